@@ -1,0 +1,77 @@
+"""Simulate deliberation under uncertainty, with credal sets on argumentation frameworks."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from credalsim.errors import (
+    CredalsimError,
+    CredalsimWarning,
+    InputError,
+    IrrationalOpinionError,
+    QuestionError,
+    StoreError,
+    TooManyExtensionsError,
+)
+from credalsim.version import __version__
+
+if TYPE_CHECKING:
+    from credalsim.core.explanation import Explanation
+    from credalsim.core.framework import Framework
+    from credalsim.model.agents import Deliberator
+    from credalsim.model.evaluation import evaluate
+    from credalsim.model.model import DeliberationModel
+    from credalsim.model.runner import run
+    from credalsim.plots.bounds import plot_bounds
+    from credalsim.scenario.formats import read_framework
+    from credalsim.scenario.scenario import Scenario
+    from credalsim.store.run import Run, open_run
+    from credalsim.store.sources import load_scenario
+
+# Imported on first use, because Mesa, pandas and matplotlib each take up to a second.
+_HOMES = {
+    "DeliberationModel": "model.model",
+    "Deliberator": "model.agents",
+    "Explanation": "core.explanation",
+    "Framework": "core.framework",
+    "Run": "store.run",
+    "Scenario": "scenario.scenario",
+    "evaluate": "model.evaluation",
+    "load_scenario": "store.sources",
+    "open_run": "store.run",
+    "plot_bounds": "plots.bounds",
+    "read_framework": "scenario.formats",
+    "run": "model.runner",
+}
+
+__all__ = [
+    "CredalsimError",
+    "CredalsimWarning",
+    "DeliberationModel",
+    "Deliberator",
+    "Explanation",
+    "Framework",
+    "InputError",
+    "IrrationalOpinionError",
+    "QuestionError",
+    "Run",
+    "Scenario",
+    "StoreError",
+    "TooManyExtensionsError",
+    "__version__",
+    "evaluate",
+    "load_scenario",
+    "open_run",
+    "plot_bounds",
+    "read_framework",
+    "run",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'credalsim' has no attribute {name!r}")
+    return getattr(import_module(f"credalsim.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

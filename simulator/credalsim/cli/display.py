@@ -1,0 +1,165 @@
+"""A run's results as tables on the terminal. Users' text is never read as markup."""
+
+import shlex
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from math import isinf
+from pathlib import Path
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from credalsim.core.explanation import CRITERION_NAMES
+from credalsim.core.framework import natural_key
+from credalsim.scenario.values import CONTROL, listed
+from credalsim.store.folder import PLOT
+from credalsim.store.run import Run
+
+LOG_WIDTH = 140
+WIDTH_FOR_TEXTS = 110
+MEMBERS_SHOWN = 12
+NUMERIC = ("Rank", "Size", "By mean")
+
+
+def show_run(run: Run, rows: int) -> None:
+    summary, policy = run.summary, run.resolved["rationality"]
+    first, last = summary.iloc[0], summary.iloc[-1]
+    _show_heading(run, int(first["agents"]))
+    outcome = (
+        f"{summary['violations'].sum():,} violations were counted and none repaired"
+        if policy in ("report", "strict")
+        else f"repair lowered {summary['repairs'].sum():,} values in all"
+    )
+    _say(f"Rationality ({policy}): {first['irrational_agents']:,.0f} agents start irrational; {outcome}.")
+    if run.last_step:
+        _say(
+            f"The opinion intervals' mean width goes from {first['mean_width']:.4f} to {last['mean_width']:.4f}. "
+            f"The largest change in the last step is {last['max_change']:.2g}."
+        )
+    _show_rankings(run, rows, f" at step {run.last_step}")
+
+
+def show_evaluation(run: Run, rows: int) -> None:
+    summary = run.summary.iloc[0]
+    _show_heading(run, int(summary["agents"]))
+    for role, arguments in run.framework.causality._asdict().items():
+        _say(f"{role.capitalize()} arguments: {_members(arguments)}")
+    _show_rankings(run, rows, "")
+    if not summary["violations"]:
+        _say("\nEvery agent is rational.")
+        return
+    found = run.violations()
+    _show_table(
+        f"Violations of rationality, not repaired: {len(found):,}, by {summary['irrational_agents']:,.0f} agents",
+        ["Agent", "Attack", "Attacker", "Target"],
+        ([agent, f"{a} -> {b}", f"{p:.4g}", f"{q:.4g}"] for agent, a, b, p, q in found[:rows].itertuples(index=False)),
+        len(found),
+    )
+
+
+def show_location(run: Run, folder: Path) -> None:
+    _say(f"\nSaved in {folder}, with the plot {folder / PLOT}")
+    last = run.table("arguments", [run.last_step]).sort_values("rank")["argument"].iloc[-1]
+    _say(f"Ask why: {shlex.join(['credalsim', 'explain', str(folder), last, '--position', '1'])}")
+
+
+def _show_heading(run: Run, agents: int) -> None:
+    sizes = f"{agents:,} agents, {len(run.framework.arguments):,} arguments"
+    trim = f", trim {run.resolved['trim']:g}" if run.resolved["trim"] else ""
+    _say(f"{run.name}: {sizes}, {run.progress}, seed {run.seed}{trim}", "bold")
+
+
+def _show_rankings(run: Run, rows: int, when: str) -> None:
+    criterion = CRITERION_NAMES[run.resolved["rank_by"]]
+    _show_arguments(run, rows, f"Arguments{when}, ranked by the {criterion} of their strength")
+    sets = run.table("extensions", [run.last_step]).sort_values("rank", kind="stable")
+    for semantics in [*run.resolved["semantics"], *(["tracked"] if run.resolved["track"] else [])]:
+        found = sets[sets["semantics"] == semantics]
+        noun = "sets" if semantics in ("tracked", "conflict-free", "admissible") else "extensions"
+        if found.empty:
+            _say(f"\nThere is no {semantics} extension.")
+        else:
+            _show_sets(run, found[:rows].to_dict("records"), f"{semantics.capitalize()} {noun}{when}", len(found))
+
+
+def _show_arguments(run: Run, rows: int, title: str) -> None:
+    table = run.table("arguments", [run.last_step])
+    table = table.assign(id_order=run.framework.id_order).sort_values(["rank", "id_order"])
+    texts, rank_by = run.framework.texts, run.resolved["rank_by"]
+    with_texts = any(texts.values()) and _console().width >= WIDTH_FOR_TEXTS
+    score = "strength_lower" if rank_by == "lower" else rank_by
+    header = ["Rank", "Id", "Opinions", "Strength", rank_by.upper(), "Mean", "By mean", "Status"]
+    cells = (
+        [
+            str(row["rank"]),
+            row["argument"],
+            f"[{row['lower']:.4f}, {row['upper']:.4f}]",
+            f"[{row['strength_lower']:.4f}, {row['strength_upper']:.4f}]",
+            f"{row[score]:.4f}",
+            f"{row['strength_mean']:.4f}",
+            str(row["mean_rank"]),
+            row["status"],
+            *[texts[row["argument"]]] * with_texts,
+        ]
+        for row in table[:rows].to_dict("records")
+    )
+    _show_table(title, header + ["Text"] * with_texts, cells, len(table))
+    _say("Mean is the mean strength over agents; Status is the grounded status.", "dim")
+
+
+def _show_sets(run: Run, rows: list[dict[Any, Any]], title: str, total: int) -> None:
+    sets = [run.members[row["extension"]] for row in rows]
+    # Large extensions mostly agree, and their first few members would not tell them apart.
+    abridged = len(sets) > 1 and max(map(len, sets)) > MEMBERS_SHOWN
+    common = frozenset.intersection(*sets) if abridged else frozenset()
+    cells = (
+        [
+            str(row["rank"]),
+            row["extension"],
+            str(row["size"]),
+            "[{}, {}]".format(*(_probability(row[end], row[f"log_{end}"]) for end in ("lower", "upper"))),
+            _members(members - common),
+        ]
+        for row, members in zip(rows, sets, strict=True)
+    )
+    _show_table(f"{title}: {total:,}", ["Rank", "Set", "Size", "Bounds", "Members"], cells, total)
+    if common:
+        _say(f"Each set shown also holds {_members(common)}.", "dim")
+
+
+def _members(members: Iterable[str]) -> str:
+    return listed(sorted(members, key=natural_key), MEMBERS_SHOWN) or "-"
+
+
+def _probability(value: float, logarithm: float) -> str:
+    """
+    >>> _probability(0.0117, -4.4), _probability(0.0, -762.4618986159)
+    ('0.0117', '7.3622e-332')
+    """
+    return f"{value:.5g}" if value > 1e-300 or isinf(logarithm) else f"{Decimal(logarithm).exp():.4e}"
+
+
+def _show_table(title: str, header: Sequence[str], cells: Iterable[Sequence[str]], total: int) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, padding=(0, 0, 0, 0))
+    for name in header:
+        # Only words may wrap: a number cut short would read as another number.
+        wraps = name in ("Text", "Members", "Id", "Set", "Agent", "Attack")
+        table.add_column(name, justify="right" if name in NUMERIC else "left", no_wrap=not wraps, overflow="fold")
+    for row in cells:
+        table.add_row(*(CONTROL.sub(" ", cell) for cell in row))
+    _say(f"\n{title}", "bold")
+    _console().print(table)
+    if total > table.row_count:
+        _say(f"... and {total - table.row_count:,} more; --rows prints more.", "dim")
+
+
+def _console() -> Console:
+    console = Console(markup=False, emoji=False, highlight=False)
+    console.width = max(console.width, 80) if console.is_terminal else LOG_WIDTH
+    return console
+
+
+def _say(text: str, style: str | None = None) -> None:
+    _console().print(text, style=style, soft_wrap=True)

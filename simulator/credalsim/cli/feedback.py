@@ -1,0 +1,52 @@
+"""What a command says on standard error while it works."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import monotonic
+from typing import Any
+
+from numba.core import event
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+SECONDS_PER_LOG_LINE = 10
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    given = False
+
+    def on_start(self, _: Any) -> None:
+        if not _CompileNotice.given:
+            _CompileNotice.given = True
+            print("Compiling numerical code for this machine. It takes a few seconds, and is kept.", file=sys.stderr)
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+@contextmanager
+def announcing_compilation() -> Iterator[None]:
+    with event.install_listener("numba:compile", _CompileNotice()):
+        yield
+
+
+@contextmanager
+def progress(steps: int) -> Iterator[Callable[[int], None]]:
+    """A bar on a terminal, and a line now and then in a log."""
+    console = Console(stderr=True)
+    columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Preparing", total=steps)
+        next_line = monotonic()
+
+        def on_step(step: int) -> None:
+            nonlocal next_line
+            if console.is_terminal:
+                bar.update(task, completed=step, description="Simulating")
+            elif monotonic() >= next_line or step == steps:
+                next_line = monotonic() + SECONDS_PER_LOG_LINE
+                print(f"step {step} of {steps}", file=sys.stderr)
+
+        with announcing_compilation():
+            yield on_step

@@ -1,0 +1,28 @@
+"""Array types, and ragged lists packed for compiled code."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Words = NDArray[np.uint64]
+
+# Rounding error must not decide a belief, a tie or who is listened to.
+DECIMALS = 12
+TOLERANCE = 10.0**-DECIMALS
+
+
+class Ragged(NamedTuple):
+    """List `i` is `items[starts[i]:starts[i + 1]]`."""
+
+    starts: Ints
+    items: Ints
+
+
+def pack(lists: Sequence[Sequence[int]]) -> Ragged:
+    starts = np.cumsum([0, *map(len, lists)], dtype=np.int64)
+    return Ragged(starts, np.fromiter(chain.from_iterable(lists), np.int64, starts[-1]))

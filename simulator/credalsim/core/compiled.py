@@ -1,0 +1,49 @@
+"""How kernels are compiled, and how their work is spread over threads.
+
+Kernels release the GIL and run on plain threads: unlike numba's own, these survive a fork and add nothing to
+the compile time. A kernel works on a range of items and no result depends on where the ranges are cut, so
+any number of threads gives the same bits.
+"""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+THREADS: int = numba.config.NUMBA_NUM_THREADS
+# Below this many simple operations, waking a thread costs more than it saves.
+WORK_PER_THREAD = 200_000
+
+
+def kernel(function: Function) -> Function:
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def inlined(function: Function) -> Function:
+    """Compile a helper into each kernel that calls it."""
+    return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One pool per process, because a forked child inherits no threads."""
+    return ThreadPoolExecutor(thread_name_prefix=f"credalsim-{process}")
+
+
+def spread(task: Callable[..., None], items: range, work: int, *arguments: Any) -> None:
+    """Call `task(start, stop, *arguments)` on pieces of `items`; `work` is the rough cost of them all."""
+    pieces = min(THREADS, len(items), work // WORK_PER_THREAD)
+    if pieces <= 1:
+        task(items.start, items.stop, *arguments)
+        return
+    cuts = [items.start + len(items) * piece // pieces for piece in range(pieces + 1)]
+    pool = _pool(os.getpid())
+    others = [pool.submit(task, cuts[piece], cuts[piece + 1], *arguments) for piece in range(1, pieces)]
+    task(cuts[0], cuts[1], *arguments)
+    for other in others:
+        other.result()

@@ -1,0 +1,50 @@
+"""Elicited conditionals: how likely an argument's supporters are if it holds, and if it does not."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from credalsim.core.arrays import TOLERANCE, Floats
+from credalsim.core.bounds import SetEvaluator
+from credalsim.core.framework import Framework
+
+
+class Likelihoods(NamedTuple):
+    """Per agent, P(supporters | argument) and P(supporters | not argument)."""
+
+    likelihood: Floats
+    otherwise: Floats
+
+
+def implied_marginal(framework: Framework, argument: str, credal: Floats) -> Floats:
+    """Each agent's value of the set of the argument's supporters."""
+    supporters = frozenset(framework.support_graph.sources[framework.index[argument]])
+    marginal: Floats = SetEvaluator(framework, [supporters], "causal", credal.shape[1]).values(credal)[0]
+    return marginal
+
+
+def solve_otherwise(prior: Floats, likelihood: Floats, marginal: Floats) -> tuple[Floats, dict[int, str]]:
+    """P(supporters | not argument) by total probability, and the cause for each agent who has none.
+
+    >>> solve_otherwise(np.array([0.5]), np.array([0.75]), np.array([0.5]))
+    (array([0.25]), {})
+    """
+    certain = prior == 1
+    otherwise = np.divide(marginal - prior * likelihood, 1 - prior, out=likelihood.copy(), where=~certain)
+    impossible = (marginal == 0) | (otherwise < -TOLERANCE) | (otherwise > 1 + TOLERANCE)
+    impossible |= certain & (np.abs(likelihood - marginal) > TOLERANCE)
+    causes = {
+        agent: _why_impossible(prior[agent], likelihood[agent], marginal[agent])
+        for agent in np.flatnonzero(impossible).tolist()
+    }
+    return otherwise.clip(0, 1), causes
+
+
+def _why_impossible(prior: float, likelihood: float, marginal: float) -> str:
+    if marginal == 0:
+        return "the marginal is 0, and nothing can be conditioned on impossible supporters"
+    least = prior * likelihood
+    needed = f"equal {least:.6g}" if prior == 1 else f"lie in [{least:.6g}, {least + 1 - prior:.6g}]"
+    return (
+        f"with opinion {prior:.6g} and likelihood {likelihood:.6g} the marginal must {needed}, but it is {marginal:.6g}"
+    )

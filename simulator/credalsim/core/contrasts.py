@@ -1,0 +1,140 @@
+"""Contrastive explanations as records: which arguments are compared, and why one is ahead."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from credalsim.core.arrays import Floats, Ints
+from credalsim.core.compiled import kernel
+from credalsim.core.ranking import rounded
+
+KINDS = ("O", "T")
+PREDICATES = ("better_located", "more_precise", "more_precise_and_better_located", "tied")
+TIED = PREDICATES.index("tied")
+# An argument can pass all the others in one step. Logging only the nearest keeps the log linear.
+LOGGED_PER_SIDE = 3
+
+
+class Standing(NamedTuple):
+    """What the contrasts need of one step, per argument. `id_order` orders the arguments within a tie."""
+
+    rank: Ints
+    prec: Floats
+    loca: Floats
+    id_order: Ints
+
+    @property
+    def order(self) -> Ints:
+        return np.lexsort((self.id_order, self.rank))
+
+
+class Contrasts(NamedTuple):
+    """Parallel columns. `reason` indexes PREDICATES, and reads reason(ahead, the other of the two)."""
+
+    argument: Ints
+    other: Ints
+    ahead: Ints
+    reason: Ints
+
+
+def compare(standing: Standing, argument: Ints, other: Ints) -> Contrasts:
+    """For each pair, the reason for whichever is ahead; in a tie, `argument` is named first."""
+    ahead, reason = np.empty_like(argument), np.empty_like(argument)
+    _reasons(standing.rank, rounded(standing.prec), rounded(standing.loca), argument, other, ahead, reason)
+    return Contrasts(argument, other, ahead, reason)
+
+
+def rivals_for_position(standing: Standing, argument: int, position: int) -> Ints:
+    """P-contrast: those who stand between an argument and a position, in ranking order."""
+    order = standing.order
+    rank, own = standing.rank[order], standing.rank[argument]
+    tie_end = rank.searchsorted(rank, side="right")
+    if position < own:
+        between = (rank < own) & (tie_end >= position)
+    elif position < own + np.count_nonzero(rank == own):
+        between = (rank == own) & (order != argument)
+    else:
+        between = (rank > own) & (rank <= position)
+    return order.compress(between)
+
+
+def rivals_since(standing: Standing, earlier_rank: Ints, argument: int) -> Ints:
+    """T-contrast: those whose order against an argument has changed, in ranking order."""
+    order = standing.order
+    now, then = (np.sign(rank[order] - rank[argument]) for rank in (standing.rank, earlier_rank))
+    return order.compress(now != then)
+
+
+def split_comb_change(prec: tuple[float, float], loca: tuple[float, float]) -> tuple[float, float]:
+    """The parts of a change in COMB that are due to precision and to location. They sum to the change.
+
+    >>> split_comb_change(prec=(0.5, 1.0), loca=(0.25, 0.75))
+    (0.25, 0.375)
+    """
+    return (prec[1] - prec[0]) * sum(loca) / 2, (loca[1] - loca[0]) * sum(prec) / 2
+
+
+def logged_contrasts(standing: Standing, earlier_rank: Ints | None) -> tuple[Ints, Contrasts]:
+    """Neighbours' O-contrasts and the nearest T-contrasts, with each one's index into KINDS."""
+    order = standing.order
+    neighbours = len(order) - 1
+    pairs = np.empty((2, neighbours + 2 * LOGGED_PER_SIDE * len(order)), np.int64)
+    pairs[0, :neighbours], pairs[1, :neighbours] = order[:-1], order[1:]
+    count = neighbours
+    if earlier_rank is not None:
+        order = np.lexsort((standing.id_order, earlier_rank, standing.rank))
+        count = _nearest_changes(order, standing.rank, earlier_rank, pairs, count)
+    kinds = np.ones(count, np.int64)
+    kinds[:neighbours] = 0
+    return kinds, compare(standing, pairs[0, :count].copy(), pairs[1, :count].copy())
+
+
+@kernel
+def _reasons(rank: Ints, prec: Floats, loca: Floats, argument: Ints, other: Ints, ahead: Ints, reason: Ints) -> None:
+    for pair in range(len(argument)):
+        a, b = argument[pair], other[pair]
+        if rank[b] < rank[a]:
+            a, b = b, a
+        ahead[pair] = a
+        if rank[a] == rank[b]:
+            reason[pair] = TIED
+        elif prec[a] > prec[b]:
+            reason[pair] = 2 if loca[a] > loca[b] else 1
+        else:
+            reason[pair] = 0
+
+
+@kernel
+def _nearest_changes(order: Ints, rank: Ints, earlier: Ints, pairs: Ints, count: int) -> int:
+    """Append, for each argument, the nearest on either side whose order against it has changed.
+
+    `order` sorts by rank, then by earlier rank. Two links per place let the search jump over those that have
+    not changed: past the arguments tied both then and now, and to the next that then stood on the wrong side.
+    """
+    size = len(order)
+    past_twins, next_displaced = np.empty((2, size), np.int64), np.empty((2, size), np.int64)
+    for side in range(2):
+        outward = 2 * side - 1
+        for distance in range(size):
+            place = size - 1 - distance if side else distance
+            own, beyond = order[place], place + outward
+            twin = distance > 0 and rank[order[beyond]] == rank[own] and earlier[order[beyond]] == earlier[own]
+            past_twins[side, place] = past_twins[side, beyond] if twin else beyond
+            while 0 <= beyond < size and outward * (earlier[order[beyond]] - earlier[own]) >= 0:
+                beyond = next_displaced[side, beyond]
+            next_displaced[side, place] = beyond
+
+    for place in range(size):
+        own = order[place]
+        for side in range(2):
+            outward, enough = 2 * side - 1, count + LOGGED_PER_SIDE
+            beyond = past_twins[side, place]
+            while 0 <= beyond < size and count < enough:
+                rival = order[beyond]
+                if rank[rival] == rank[own] or outward * (earlier[rival] - earlier[own]) <= 0:
+                    pairs[0, count], pairs[1, count] = own, rival
+                    count += 1
+                    beyond += outward
+                else:
+                    beyond = next_displaced[side, beyond]
+    return count

@@ -1,0 +1,52 @@
+"""Adjacency lists for the searches that run once per extension, where networkx's overhead would dominate."""
+
+from collections.abc import Container, Iterable, Sequence
+
+
+class Digraph:
+    """A directed graph on the nodes 0 to size - 1."""
+
+    def __init__(self, size: int, edges: Iterable[tuple[int, int]]) -> None:
+        self.nodes = range(size)
+        self.edges = list(edges)
+        self.sources: list[list[int]] = [[] for _ in self.nodes]
+        self.targets: list[list[int]] = [[] for _ in self.nodes]
+        for source, target in self.edges:
+            self.sources[target].append(source)
+            self.targets[source].append(target)
+
+    def descendants(self, starts: Iterable[int]) -> set[int]:
+        """The starts and everything that they lead to."""
+        return _reach(starts, [self.targets], self.nodes)
+
+    def ancestors(self, starts: Iterable[int]) -> set[int]:
+        """The starts and everything that leads to them."""
+        return _reach(starts, [self.sources], self.nodes)
+
+    def components(self, nodes: Iterable[int]) -> list[set[int]]:
+        """The weakly connected components of the subgraph on `nodes`."""
+        left = set(nodes)
+        found = []
+        while left:
+            found.append(_reach([left.pop()], [self.sources, self.targets], left))
+            left -= found[-1]
+        return found
+
+    def subgraph(self, nodes: Sequence[int]) -> "Digraph":
+        """The subgraph on `nodes`, renumbered in their order."""
+        number = {node: new for new, node in enumerate(nodes)}
+        edges = ((number[a], number[b]) for a in nodes for b in self.targets[a] if b in number)
+        return Digraph(len(nodes), edges)
+
+
+def _reach(starts: Iterable[int], directions: list[list[list[int]]], within: Container[int]) -> set[int]:
+    seen = set(starts)
+    stack = list(seen)
+    while stack:
+        node = stack.pop()
+        for neighbours in directions:
+            for other in neighbours[node]:
+                if other not in seen and other in within:
+                    seen.add(other)
+                    stack.append(other)
+    return seen

@@ -1,0 +1,190 @@
+"""Answers to "why?": a contrast's reasons as records, and as sentences with their numbers."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from credalsim.core.arrays import Ints
+from credalsim.core.contrasts import (
+    PREDICATES,
+    Standing,
+    compare,
+    rivals_for_position,
+    rivals_since,
+    split_comb_change,
+)
+from credalsim.core.framework import natural_key
+from credalsim.core.ranking import Criterion
+from credalsim.errors import QuestionError, unknown
+
+CRITERION_NAMES = {"comb": "COMB", "prec": "PREC", "loca": "LOCA", "lower": "lower bound"}
+
+
+class Reason(NamedTuple):
+    predicate: str
+    a: str
+    b: str
+
+
+class Entry(NamedTuple):
+    """One argument's line in a ranking."""
+
+    rank: int
+    strength_lower: float
+    strength_upper: float
+    prec: float
+    loca: float
+    comb: float
+    strength_mean: float
+    mean_rank: int
+    status: str
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`reasons` holds (predicate, a, b) records; `str()` gives the sentences."""
+
+    kind: str
+    argument: str
+    step: int
+    reasons: list[Reason]
+    sentences: list[str]
+    comb_change: tuple[float, float] | None = None
+    """For a T-contrast, the parts of the change in COMB due to precision and to location."""
+
+    def __str__(self) -> str:
+        return "\n".join(self.sentences)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """The arguments' ranking at one step, which can be asked why it is so."""
+
+    step: int
+    entries: Mapping[str, Entry]
+    rank_by: Criterion
+    elicited: Collection[str]
+
+    def why_not_at(self, argument: str, position: int) -> Explanation:
+        """P-contrast: why is the argument at its rank, rather than at `position`?"""
+        own = self._column(argument)
+        if not 1 <= position <= len(self.entries):
+            raise QuestionError(f"there is no position {position}: they run from 1 to {len(self.entries)}")
+        reasons = self._reasons(own, rivals_for_position(self._standing, own, position))
+        opening = f"At step {self.step}, {argument} is {self._place(argument)}"
+        if not reasons:
+            opening += ", which is the position asked about."
+        elif reasons[0].predicate == "tied":
+            opening += f", and that tie takes in position {position}:"
+        else:
+            opening += f" rather than {ordinal(position)} because:"
+        return Explanation("P", argument, self.step, reasons, [opening, *self._account(argument, reasons)])
+
+    def why_against(self, argument: str, other: str) -> Explanation:
+        """O-contrast: why is the argument where it is, and the other where it is?"""
+        if argument == other:
+            raise QuestionError(f"{argument} cannot be contrasted with itself; name another argument")
+        reasons = self._reasons(self._column(argument), np.array([self._column(other)]))
+        opening = f"At step {self.step}, {argument} is {self._place(argument)} and {other} is {self._place(other)}"
+        sentences = [f"{opening} because:", *self._account(argument, reasons)]
+        return Explanation("O", argument, self.step, reasons, sentences)
+
+    def why_since(self, argument: str, earlier: "Ranking") -> Explanation:
+        """T-contrast: why was the argument at one rank then, and at another now?"""
+        own = self._column(argument)
+        if earlier.step >= self.step:
+            raise QuestionError(f"`since` must be earlier than step {self.step}, but it is {earlier.step}")
+        earlier_rank = np.array([earlier.entries[name].rank for name in self._names])
+        reasons = self._reasons(own, rivals_since(self._standing, earlier_rank, own))
+        then, now = earlier.entries[argument], self.entries[argument]
+        by_prec, by_loca = split_comb_change((then.prec, now.prec), (then.loca, now.loca))
+        sentences = [
+            f"{argument} was {earlier._place(argument)} at step {earlier.step} "
+            f"and is {self._place(argument)} at step {self.step}.",
+            f"Its strength went from {_interval(then)} to {_interval(now)}, and its COMB from {then.comb:.4f} "
+            f"to {now.comb:.4f}: {by_prec:+.4f} from precision and {by_loca:+.4f} from location.",
+            f"Its order changed against {len(reasons)} of the others. At step {self.step}:"
+            if reasons
+            else "Its order against every other argument is the same.",
+            *self._account(argument, reasons),
+        ]
+        return Explanation("T", argument, self.step, reasons, sentences, (by_prec, by_loca))
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return sorted(self.entries, key=natural_key)
+
+    @cached_property
+    def _standing(self) -> Standing:
+        rows = [self.entries[name] for name in self._names]
+        rank, prec, loca = (np.array([getattr(row, field) for row in rows]) for field in ("rank", "prec", "loca"))
+        return Standing(rank, prec, loca, np.arange(len(rows)))
+
+    def _column(self, argument: str) -> int:
+        if argument not in self.entries:
+            raise QuestionError(unknown("argument", argument, self.entries))
+        return self._names.index(argument)
+
+    def _reasons(self, own: int, rivals: Ints) -> list[Reason]:
+        found = compare(self._standing, np.full_like(rivals, own), rivals)
+        return [
+            Reason(PREDICATES[reason], self._names[ahead], self._names[rival if ahead == own else own])
+            for rival, ahead, reason in zip(rivals, found.ahead, found.reason, strict=True)
+        ]
+
+    def _place(self, argument: str) -> str:
+        rank = self.entries[argument].rank
+        shared = np.count_nonzero(self._standing.rank == rank) > 1
+        return f"tied {ordinal(rank)}" if shared else ordinal(rank)
+
+    def _account(self, argument: str, reasons: Sequence[Reason]) -> list[str]:
+        """A line per reason, then what a rank alone would hide about each argument named."""
+        named = list(dict.fromkeys([argument, *(name for reason in reasons for name in reason[1:])]))
+        lines = [f"- {self._sentence(reason)}" for reason in reasons]
+        for name in named:
+            entry = self.entries[name]
+            lines.append(
+                f"{name} has strength {_interval(entry)} and mean strength {entry.strength_mean:.4f} "
+                f"({ordinal(entry.mean_rank)} by mean); its grounded status is {entry.status}."
+            )
+        if conditioned := [name for name in named if name in self.elicited]:
+            lines.append(
+                f"For {', '.join(conditioned)}, the strength is the probability given that the supporters "
+                "hold, so it does not depend on how far they are believed."
+            )
+        return lines
+
+    def _sentence(self, reason: Reason) -> str:
+        predicate, a, b = reason
+        first, second = self.entries[a], self.entries[b]
+        field = "strength_lower" if self.rank_by == "lower" else self.rank_by
+        figures = {
+            "PREC": (first.prec, second.prec),
+            "LOCA": (first.loca, second.loca),
+            CRITERION_NAMES[self.rank_by]: (getattr(first, field), getattr(second, field)),
+        }
+        numbers = ", ".join(f"{name} {_against(*pair)}" for name, pair in figures.items())
+        relation = "tied with" if predicate == "tied" else f"{predicate.replace('_', ' ')} than"
+        return f"{a} is {relation} {b} ({numbers})."
+
+
+def ordinal(number: int) -> str:
+    """
+    >>> [ordinal(number) for number in (1, 2, 3, 11, 22, 113)]
+    ['1st', '2nd', '3rd', '11th', '22nd', '113th']
+    """
+    suffix = "th" if 11 <= number % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{suffix}"
+
+
+def _interval(entry: Entry) -> str:
+    return f"[{entry.strength_lower:.4f}, {entry.strength_upper:.4f}]"
+
+
+def _against(one: float, other: float) -> str:
+    """Both numbers, with as many decimals as it takes to tell them apart."""
+    decimals = next((d for d in range(4, 13) if f"{one:.{d}f}" != f"{other:.{d}f}"), 4)
+    return f"{one:.{decimals}f} against {other:.{decimals}f}"

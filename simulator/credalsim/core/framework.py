@@ -1,0 +1,134 @@
+"""Arguments, and the attacks and supports between them."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from credalsim.core.arrays import Ints
+from credalsim.core.digraph import Digraph
+from credalsim.core.extensions import Extensions, find_extensions
+from credalsim.core.extensions.grounded import Status, grounded_labels
+from credalsim.errors import InputError, Problem, first_few, unknown
+
+Relation = Literal["attack", "support"]
+
+
+class Link(NamedTuple):
+    source: str
+    target: str
+    weight: float = 1.0
+
+
+class Causality(NamedTuple):
+    """The roles in the causality graph. An argument can be both caused and causing."""
+
+    caused: frozenset[str]
+    causing: frozenset[str]
+    isolated: frozenset[str]
+
+
+def natural_key(name: str) -> tuple[str, str]:
+    """Sort ids as people do: s2 before s10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name
+
+
+def link_faults(
+    arguments: Iterable[str], attacks: Sequence[Link], supports: Sequence[Link]
+) -> Iterator[tuple[Relation, int, str]]:
+    """Yield each link that a framework cannot have, as its relation, its position and the cause."""
+    known = dict.fromkeys(arguments)
+    attacked = {link[:2] for link in attacks}
+    relations: dict[Relation, Sequence[Link]] = {"attack": attacks, "support": supports}
+    for relation, links in relations.items():
+        weights: dict[tuple[str, str], float] = {}
+        for position, (source, target, weight) in enumerate(links):
+            if source not in known or target not in known:
+                for end in dict.fromkeys(end for end in (source, target) if end not in known):
+                    yield relation, position, unknown("argument", end, known)
+            elif not 0 <= weight <= 1:
+                yield relation, position, f"the weight {weight} is outside [0, 1]"
+            elif (earlier := weights.setdefault((source, target), weight)) != weight:
+                cause = f"{source} {relation}s {target} twice, with the weights {earlier} and {weight}"
+                yield relation, position, cause
+            elif relation == "support" and source == target:
+                yield relation, position, f"{source} cannot support itself"
+            elif relation == "support" and ((source, target) in attacked or (target, source) in attacked):
+                yield relation, position, f"{source} and {target} are joined by both an attack and a support"
+
+
+class Framework:
+    """A bipolar argumentation framework. A link is (source, target) or (source, target, weight).
+
+    >>> framework = Framework(["a", "b", "c"], attacks=[("a", "b"), ("b", "a")])
+    >>> sorted(sorted(extension) for extension in framework.extensions("preferred"))
+    [['a', 'c'], ['b', 'c']]
+    """
+
+    def __init__(
+        self,
+        arguments: Iterable[str] | Mapping[str, str],
+        attacks: Iterable[Sequence[Any]] = (),
+        supports: Iterable[Sequence[Any]] = (),
+    ) -> None:
+        texts = arguments if isinstance(arguments, Mapping) else dict.fromkeys(arguments, "")
+        self._texts = {str(argument): text for argument, text in texts.items()}
+        self.arguments = tuple(self._texts)
+        self.index = {argument: column for column, argument in enumerate(self.arguments)}
+        attacking, supporting = _links(attacks), _links(supports)
+        faults = link_faults(self.arguments, attacking, supporting)
+        if problems := first_few(Problem(f"{kind} {position + 1}", cause) for kind, position, cause in faults):
+            raise InputError(*problems)
+        self.attacks = tuple(dict.fromkeys(attacking))
+        self.supports = tuple(dict.fromkeys(supporting))
+
+    def __repr__(self) -> str:
+        counts = len(self.arguments), len(self.attacks), len(self.supports)
+        return "<Framework: {} arguments, {} attacks, {} supports>".format(*counts)
+
+    @property
+    def texts(self) -> Mapping[str, str]:
+        return MappingProxyType(self._texts)
+
+    @cached_property
+    def id_order(self) -> Ints:
+        """Each argument's place among the sorted ids.
+
+        Products and ties follow this order, so that the order of a file changes no result by even a bit.
+        """
+        by_id = [self.index[argument] for argument in sorted(self.arguments, key=natural_key)]
+        return np.argsort(by_id).astype(np.int64)
+
+    @cached_property
+    def attack_graph(self) -> Digraph:
+        return self._graph(self.attacks)
+
+    @cached_property
+    def support_graph(self) -> Digraph:
+        return self._graph(self.supports)
+
+    @cached_property
+    def causality(self) -> Causality:
+        caused = frozenset(link.target for link in self.supports)
+        causing = frozenset(link.source for link in self.supports)
+        return Causality(caused, causing, frozenset(self.arguments) - caused - causing)
+
+    @cached_property
+    def status(self) -> Mapping[str, Status]:
+        """Whether each argument is in, out or undecided under the grounded semantics."""
+        return dict(zip(self.arguments, grounded_labels(self.attack_graph), strict=True))
+
+    def extensions(self, semantics: str, limit: int | None = None) -> Extensions:
+        """Every extension, as frozensets of ids. More than `limit` of them is an error."""
+        return find_extensions(self.arguments, self.attack_graph, semantics, limit)
+
+    def _graph(self, links: Iterable[Link]) -> Digraph:
+        edges = ((self.index[link.source], self.index[link.target]) for link in links)
+        return Digraph(len(self.arguments), edges)
+
+
+def _links(links: Iterable[Sequence[Any]]) -> list[Link]:
+    return [link if isinstance(link, Link) else Link(str(link[0]), str(link[1]), *link[2:]) for link in links]

@@ -1,0 +1,97 @@
+"""Buffers the steps of a run and hands them to its archive."""
+
+from time import monotonic
+
+from credalsim.core.arrays import Floats
+from credalsim.model.records import Record, Tabulator
+from credalsim.scenario.scenario import Scenario
+from credalsim.store.archive import Archive, MemoryArchive, Part
+from credalsim.store.manifest import Kind, Manifest
+from credalsim.store.run import Run
+
+OPINIONS_KEPT = 1_000_000
+ROWS_PER_PART = 50_000
+SHORTEST_WAIT, LONGEST_WAIT = 1.0, 30.0
+
+
+def opinion_stride(steps: int, values_per_step: int) -> int:
+    """The smallest stride at which the kept opinions, the last step's included, stay within the budget.
+
+    >>> opinion_stride(99, 10_000), opinion_stride(100, 10_000), opinion_stride(100, 10_000_000)
+    (1, 2, 100)
+    """
+    gaps = max(1, OPINIONS_KEPT // values_per_step - 1)
+    return max(1, -(-steps // gaps))
+
+
+class Recorder:
+    def __init__(self, scenario: Scenario, kind: Kind, tabulator: Tabulator) -> None:
+        assert scenario.seed is not None
+        self.archive: Archive = MemoryArchive(scenario, Manifest(kind=kind, seed=scenario.seed))
+        self.edited = False
+        self._scenario, self._tabulator = scenario, tabulator
+        self._next_tabulator: Tabulator | None = None
+        self._buffer: list[Record] = []
+        self._rows = 0
+        self._started = self._flushed = monotonic()
+
+    def add(self, record: Record) -> None:
+        """Log a step. Its credal sets are let go when the next step arrives, unless they are to be kept."""
+        if self._next_tabulator is not None:
+            self.flush()
+            self._tabulator, self._next_tabulator = self._next_tabulator, None
+        assert record.credal is not None
+        kept = record if self._keeps_opinions(record.step, record.credal) else record._replace(credal=None)
+        self._buffer.append(kept)
+        self.latest = record
+        self._rows += kept.rows
+
+    def rename(self, tabulator: Tabulator) -> None:
+        """From the next step on, agents are other ones."""
+        self._next_tabulator = tabulator
+
+    def flush_if_due(self) -> None:
+        """A kill loses a second or so of a short run. A long run waits longer, so that its files stay few."""
+        now = monotonic()
+        wait = min(max(SHORTEST_WAIT, (now - self._started) / 20), LONGEST_WAIT)
+        if self._rows >= ROWS_PER_PART or now - self._flushed >= wait:
+            self.flush()
+
+    def flush(self) -> None:
+        self._hand_over(self.archive, final=False)
+        self._buffer, self._rows, self._flushed = [], 0, monotonic()
+
+    def close(self, stopped_by: str | None = None) -> None:
+        """Write what is left, and say whether the run is complete."""
+        self._hand_over(self.archive, final=True)
+        self.archive.update(complete=stopped_by is None, stopped_by=stopped_by)
+
+    def snapshot(self) -> Run:
+        """The run so far, as a complete run in memory that later steps leave alone."""
+        scenario = self._scenario.with_settings(steps=self.latest.step)
+        assert scenario.seed is not None
+        manifest = Manifest(kind=self.archive.manifest.kind, seed=scenario.seed, complete=True, edited=self.edited)
+        archive = MemoryArchive(scenario, manifest)
+        self.archive.copy_into(archive)
+        self._hand_over(archive, final=True)
+        return Run(archive)
+
+    def _hand_over(self, archive: Archive, final: bool) -> None:
+        # Ctrl-C can land between a write and the clearing of the buffer.
+        records = [record for record in self._buffer if record.step > archive.manifest.last_step]
+        latest = self.latest
+        if final:
+            records = [record for record in records if record.step < latest.step]
+            records += [latest] if latest.step > archive.manifest.last_step else []
+        if records:
+            archive.append(Part(records[0].step, records[-1].step, self._tabulator.tables(records)))
+        elif final and latest.step not in archive.manifest.opinion_steps:
+            assert latest.credal is not None
+            opinions = self._tabulator.opinions(latest.step, latest.credal)
+            archive.append(Part(latest.step, latest.step, {"opinions": opinions}))
+
+    def _keeps_opinions(self, step: int, credal: Floats) -> bool:
+        every = self._scenario.settings.keep_opinions
+        if every == "auto":
+            every = opinion_stride(max(step, self._scenario.steps), credal.size)
+        return every == "all" or step % every == 0

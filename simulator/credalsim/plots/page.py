@@ -1,0 +1,101 @@
+"""A page of small panels in headed sections, with the step on the x axis."""
+
+import textwrap
+from collections.abc import Iterator
+from math import ceil
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
+
+GREY = "#555555"
+STYLE: dict[Any, Any] = {
+    "text.parse_math": False,  # ids and texts are the user's, and may hold $ or _
+    "text.usetex": False,
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#999999",
+    "xtick.color": GREY,
+    "ytick.color": GREY,
+}
+# In inches.
+LEFT, RIGHT, TOP, HEADING, TITLE, PANEL, FOOT, GAP = 0.75, 0.2, 0.5, 0.4, 0.42, 1.25, 0.5, 0.18
+
+
+def shorten(text: str, letters: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= letters else textwrap.wrap(text, max(1, letters - 1))[0] + "…"
+
+
+class Page:
+    """Lays panels out from the top, in inches. A layout engine would take longer than the simulation."""
+
+    def __init__(self, columns: int, sections: list[int], last_step: int) -> None:
+        self._columns, self._last_step = columns, last_step
+        self._cell = {4: 2.5, 6: 2.0, 10: 1.6}[columns]
+        self.letters = int((self._cell - GAP) * 15)
+        self.width = LEFT + columns * self._cell - GAP + RIGHT
+        self._height = TOP + sum(HEADING + ceil(n / columns) * (TITLE + PANEL + 0.1) + FOOT for n in sections)
+        self._depth = TOP
+        self.figure = Figure((self.width, self._height), dpi=120, facecolor="white")
+
+    def title(self, text: str) -> None:
+        self.figure.text(*self._at(LEFT, 0.33), text, size=13, weight="bold")
+
+    def _at(self, across: float, down: float) -> tuple[float, float]:
+        return across / self.width, 1 - down / self._height
+
+    def legend(self, handles: list[Patch]) -> None:
+        corner = self._at(self.width - RIGHT, self._depth + 0.02)
+        self.figure.legend(handles=handles, loc="upper right", bbox_to_anchor=corner, ncols=2, frameon=False)
+
+    def section(self, heading: str, panels: int, y_label: str) -> Iterator[Axes]:
+        self.figure.text(*self._at(LEFT, self._depth + 0.25), heading, size=11, color=GREY, weight="bold")
+        self._depth += HEADING
+        for panel in range(panels):
+            column = panel % self._columns
+            if column == 0:
+                self._depth += TITLE + PANEL + 0.1
+            size = (self._cell - GAP) / self.width, PANEL / self._height
+            axes = self.figure.add_axes((*self._at(LEFT + column * self._cell, self._depth), *size))
+            self._scale(axes, y_label if column == 0 else None, lowest=panel + self._columns >= panels)
+            yield axes
+        self._depth += FOOT
+
+    def name(self, axes: Axes, name: str, text: str, note: str) -> None:
+        """Two lines over a panel: its name with a note, and its text."""
+        name = shorten(name, self.letters * 2 // 3 if text else self.letters - 4)
+        first, second = 1 + 0.22 / PANEL, 1 + 0.06 / PANEL
+        place: dict[str, Any] = {"transform": axes.transAxes}
+        axes.text(0, first, name, weight="bold", **place)
+        if not text:
+            axes.text(0, second, shorten(note, self.letters), size=8, color=GREY, **place)
+            return
+        axes.text(
+            1,
+            first,
+            shorten(note, self.letters - len(name) * 5 // 4),
+            size=8,
+            color=GREY,
+            ha="right",
+            **place,
+        )
+        axes.text(0, second, shorten(text, self.letters), size=8.5, **place)
+
+    def _scale(self, axes: Axes, y_label: str | None, lowest: bool) -> None:
+        axes.set(xlim=(0, self._last_step) if self._last_step else (-0.5, 0.5), ylim=(-0.03, 1.03))
+        axes.set_yticks([0, 0.5, 1], ["0", "0.5", "1"])
+        axes.grid(axis="y", color="#e3e3e3", linewidth=0.7)
+        axes.set_axisbelow(True)
+        axes.tick_params(left=False, labelleft=y_label is not None)
+        axes.set_ylabel(y_label or "", color=GREY, size=8)
+        if lowest and self._last_step:
+            ticks = MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]).tick_values(0, self._last_step)
+            # A label at the right edge would run into the next panel's 0.
+            axes.set_xticks([tick for tick in ticks if tick <= max(1, 0.92 * self._last_step)])
+            axes.set_xlabel("step", color=GREY, labelpad=1)
+        else:
+            axes.set_xticks([])

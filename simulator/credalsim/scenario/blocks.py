@@ -1,0 +1,82 @@
+"""The base of the schema: frozen pydantic models whose errors read as plain causes."""
+
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+from typing import Any, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ModelWrapValidatorHandler,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import ErrorDetails, InitErrorDetails, PydanticCustomError
+
+from credalsim.errors import unknown
+from credalsim.scenario import values
+
+EXPECTED = {
+    "bool_parsing": "true or false",
+    "bool_type": "true or false",
+    "dict_type": "a mapping of names to values",
+    "list_type": "a list",
+    "model_type": "a mapping of keys to values",
+    "string_type": "text",
+}
+
+
+class Block(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, coerce_numbers_to_str=True)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _plain_errors(cls, data: Any, handler: ModelWrapValidatorHandler[Self]) -> Self:
+        if isinstance(data, Mapping):
+            # A key such as `attacks:` may be left empty; a number may not.
+            may_be_empty = {key for key, field in cls.model_fields.items() if field.default in ([], {}, "")}
+            data = {str(k): v for k, v in data.items() if v is not None or k not in may_be_empty}
+        try:
+            return handler(data)
+        except ValidationError as error:
+            details = [
+                InitErrorDetails(
+                    type=PydanticCustomError("plain", "{cause}", {"cause": cls._cause(detail)}),
+                    loc=detail["loc"],
+                    input=None,
+                )
+                for detail in error.errors()
+            ]
+            raise ValidationError.from_exception_data(cls.__name__, details) from None
+
+    @classmethod
+    def _cause(cls, detail: ErrorDetails) -> str:
+        if detail["type"] == "extra_forbidden":
+            return unknown("key", detail["loc"][-1], cls.model_fields)
+        if detail["type"] == "missing":
+            return "this key is required"
+        if detail["type"] in EXPECTED:
+            return f"expected {EXPECTED[detail['type']]}, but found {values.describe(detail['input'])}"
+        return detail["msg"].removeprefix("Value error, ")
+
+
+def read_with(reader: Callable[..., Any], **options: Any) -> BeforeValidator:
+    bound = partial(reader, **options)
+    return BeforeValidator(lambda value: bound(value))
+
+
+def one_of(kind: str, options: Collection[str]) -> BeforeValidator:
+    return read_with(values.keyword, kind=kind, options=options)
+
+
+def pick_by_kind(data: Any, what: str, blocks: Mapping[str, type[Block]], default: str | None = None) -> Block:
+    """Validate `{kind: name, ...}`, or a bare name, with the block of that kind."""
+    if isinstance(data, str):
+        data = {"kind": data}
+    if not isinstance(data, Mapping):
+        raise ValueError(f"expected a mapping with a `kind`, but found {values.describe(data)}")
+    if data.get("kind", default) is None:
+        raise ValueError(f"a {what} needs a `kind`: {', '.join(blocks)}")
+    kind = values.keyword(data.get("kind", default), what, blocks)
+    return blocks[kind].model_validate({**data, "kind": kind})

@@ -1,0 +1,81 @@
+"""Collects a scenario's mistakes, so that all are reported at once."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from credalsim.errors import InputError, Problem, first_few
+from credalsim.scenario import values
+from credalsim.scenario.blocks import Block
+from credalsim.scenario.document import Document, KeyPath
+
+AnyBlock = TypeVar("AnyBlock", bound=Block)
+Value = TypeVar("Value")
+
+
+class Checker:
+    def __init__(self, document: Document, folder: Path) -> None:
+        self.place = document.place
+        self.problems = list(document.problems)
+        self._folder = folder
+
+    def fault(self, path: KeyPath, cause: str) -> None:
+        self.problems.append(Problem(self.place(path), cause))
+
+    def faults(self, found: Iterable[tuple[KeyPath, str]]) -> None:
+        self.problems += first_few(Problem(self.place(path), cause) for path, cause in found)
+
+    @contextmanager
+    def collecting(self) -> Iterator[None]:
+        """Note the problems that the body raises, and go on after it."""
+        try:
+            yield
+        except InputError as error:
+            self.problems += error.problems
+
+    def read(self, reader: Callable[[Any], Value], value: Any, path: KeyPath) -> Value | None:
+        try:
+            return reader(value)
+        except ValueError as error:
+            self.fault(path, str(error))
+            return None
+
+    def block(self, model: type[AnyBlock], data: Any, path: KeyPath) -> tuple[AnyBlock, set[str]]:
+        """Validate a block. Keys that fail are returned and take their defaults, so the rest can be checked."""
+        try:
+            return model.model_validate(data), set()
+        except ValidationError as error:
+            details = error.errors()
+        self.faults(((*path, *detail["loc"]), detail["msg"]) for detail in details)
+        if not isinstance(data, Mapping):
+            return model(), set(model.model_fields)
+        failed = {str(detail["loc"][0]) for detail in details}
+        return model.model_validate({k: v for k, v in data.items() if str(k) not in failed}), failed
+
+    def named(self, mapping: Mapping[Any, Value], path: KeyPath) -> dict[str, Value]:
+        """A mapping with its keys read as ids."""
+        result: dict[str, Value] = {}
+        for key, value in mapping.items():
+            name = self.read(values.identifier, key, (*path, str(key)))
+            if name in result:
+                self.fault((*path, str(key)), f"{name!r} is repeated")
+            elif name is not None:
+                result[name] = value
+        return result
+
+    def file(self, value: Any, path: KeyPath) -> Path:
+        """A path given in the scenario, which is relative to the scenario's own folder."""
+        if not isinstance(value, str | PathLike):
+            raise InputError(Problem(self.place(path), f"expected a file's path, but found {values.describe(value)}"))
+        file = self._folder / Path(str(value).replace("\\", "/")).expanduser()
+        if not file.is_file():
+            raise InputError(Problem(self.place(path), f"there is no file {file}"))
+        return file
+
+    def finish(self) -> None:
+        if self.problems:
+            raise InputError(*dict.fromkeys(self.problems))

@@ -1,0 +1,111 @@
+"""YAML as plain data that remembers where each item stood.
+
+Every scalar stays text until the schema says what it is, so ids such as `no`, `007` and `1.10` survive.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+from credalsim.errors import InputError, Problem
+
+KeyPath = tuple[str | int, ...]
+
+NULLS = ("", "~", "null", "Null", "NULL")
+DEEPEST = 30
+
+
+@dataclass
+class Document:
+    data: Any
+    source: str = ""
+    positions: dict[KeyPath, tuple[int, int]] = field(default_factory=dict)
+    overridden: list[KeyPath] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+    def place(self, path: KeyPath) -> str:
+        """Where an item is, such as `clinic.yaml:12:9, rule.epsilon`."""
+        prefixes = [path[:length] for length in range(len(path), 0, -1)]
+        origin = self.source
+        if any(prefix in self.overridden for prefix in prefixes):
+            origin += " (overridden)"
+        elif position := next((self.positions[p] for p in prefixes if p in self.positions), None):
+            origin += f":{position[0] + 1}:{position[1] + 1}"
+        return ", ".join(filter(None, [origin.strip(), ".".join(map(str, path))]))
+
+
+def parse_yaml(text: str, source: str) -> Document:
+    document = Document(None, source)
+    try:
+        stream = YAML(typ="safe").parse(text)
+        builder = _Builder(stream, document)
+        for event in stream:
+            if isinstance(event, events.NodeEvent):
+                if document.data is not None:
+                    raise builder.error(event, "a second YAML document starts here; a file holds one scenario")
+                document.data = builder.build(event, ())
+    except MarkedYAMLError as error:
+        raise InputError(_syntax_problem(error, text, source)) from None
+    except YAMLError as error:
+        raise InputError(Problem(source, f"this is not YAML text: {str(error).splitlines()[0]}")) from None
+    return document
+
+
+def _syntax_problem(error: MarkedYAMLError, text: str, source: str) -> Problem:
+    mark = error.problem_mark
+    cause = f"this is not valid YAML: {error.problem}"
+    if error.context_mark and error.context_mark.line != mark.line:
+        cause += f" ({error.context} that starts on line {error.context_mark.line + 1})"
+    if "".join(text.splitlines()[mark.line : mark.line + 1]).lstrip(" ").startswith("\t"):
+        cause += "; indent with spaces, not tabs"
+    elif "mapping values are not allowed" in cause:
+        cause += "; check the indentation, and put quotes around text that has a colon"
+    return Problem(f"{source}:{mark.line + 1}:{mark.column + 1}", cause)
+
+
+class _Builder:
+    def __init__(self, stream: Iterator[Any], document: Document) -> None:
+        self._stream, self._document = stream, document
+        self._anchors: dict[str, Any] = {}
+
+    def build(self, event: Any, path: KeyPath) -> Any:
+        self._document.positions.setdefault(path, (event.start_mark.line, event.start_mark.column))
+        if len(path) > DEEPEST:
+            raise self.error(event, f"the file is nested more than {DEEPEST} deep")
+        if isinstance(event, events.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise self.error(event, f"the alias *{event.anchor} has no anchor before it")
+            return self._anchors[event.anchor]
+        if isinstance(event, events.ScalarEvent):
+            # No list in a scenario takes a null, so there it is an id.
+            is_null = not event.style and event.value in NULLS and not (path and isinstance(path[-1], int))
+            value: Any = None if is_null else event.value
+        elif isinstance(event, events.SequenceStartEvent):
+            value = [self.build(item, (*path, index)) for index, item in enumerate(self._until_end())]
+        else:
+            value = self._mapping(path)
+        if event.anchor:
+            self._anchors[event.anchor] = value
+        return value
+
+    def error(self, event: Any, cause: str) -> InputError:
+        mark = event.start_mark
+        return InputError(Problem(f"{self._document.source}:{mark.line + 1}:{mark.column + 1}", cause))
+
+    def _mapping(self, path: KeyPath) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        for event in self._until_end():
+            if not isinstance(event, events.ScalarEvent):
+                raise self.error(event, "a key must be a plain name")
+            if event.value in mapping:
+                self._document.problems += self.error(event, f"the key {event.value!r} is repeated").problems
+            self._document.positions[(*path, event.value)] = event.start_mark.line, event.start_mark.column
+            mapping[event.value] = self.build(next(self._stream), (*path, event.value))
+        return {**mapping.pop("<<"), **mapping} if isinstance(mapping.get("<<"), dict) else mapping
+
+    def _until_end(self) -> Iterator[Any]:
+        while not isinstance(event := next(self._stream), events.CollectionEndEvent):
+            yield event

@@ -1,0 +1,127 @@
+"""The `conditionals` of a scenario, spread over the agents and checked against their opinions."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from credalsim.core.arrays import Floats
+from credalsim.core.conditionals import Likelihoods, implied_marginal, solve_otherwise
+from credalsim.core.credal import transposed
+from credalsim.core.framework import Framework
+from credalsim.errors import InputError, Problem, first_few, unknown
+from credalsim.scenario import values
+from credalsim.scenario.checker import Checker
+from credalsim.scenario.document import KeyPath
+from credalsim.scenario.population import Population
+from credalsim.scenario.schema import ConditionalKeys
+
+# One number for all, a list in agent order, or numbers by agent or group.
+Spread = float | list[float] | dict[str, float]
+
+
+@dataclass(frozen=True)
+class Conditional:
+    place: str
+    given: dict[str, Spread]
+
+    def per_agent(self, key: str, population: Population) -> Floats:
+        """NaN for the agents who do not give it. An agent's own entry outranks its group's."""
+        given = self.given.get(key, {})
+        if not isinstance(given, dict):
+            return np.full(len(population), given, np.float64)
+        result = np.full(len(population), np.nan)
+        for group in population.groups:
+            result[group.rows.start : group.rows.stop] = given.get(group.name, np.nan)
+        for name in given.keys() & population.row_of.keys():
+            result[population.row_of[name]] = given[name]
+        return result
+
+
+def read_conditionals(
+    given: Mapping[Any, Any], framework: Framework, population: Population | None, checker: Checker
+) -> dict[str, Conditional]:
+    """Those that are well formed."""
+    conditionals = {}
+    for argument, data in checker.named(given, ("conditionals",)).items():
+        path, reported = ("conditionals", argument), len(checker.problems)
+        if argument not in framework.index:
+            checker.fault(path, unknown("argument", argument, framework.arguments))
+        elif argument not in framework.causality.caused:
+            checker.fault(path, f"{argument} has no supporters, so there is nothing to condition on")
+        keys, failed = checker.block(ConditionalKeys, data, path)
+        if keys.likelihood is None and not failed:
+            checker.fault(path, "`likelihood` is required")
+        spreads = {key: _spread(value, (*path, key), population, checker) for key, value in keys if value is not None}
+        conditional = Conditional(checker.place(path), spreads)
+        if population is not None and len(checker.problems) == reported:
+            _check_coverage(conditional, path, population, checker)
+        if len(checker.problems) == reported:
+            conditionals[argument] = conditional
+    return conditionals
+
+
+def hold_likelihoods(
+    conditionals: Mapping[str, Conditional], framework: Framework, population: Population, opinions: Floats
+) -> dict[str, Likelihoods]:
+    """Fix both likelihoods from the opinions as given. Agents with a NaN opinion are not checked."""
+    if not conditionals:
+        return {}
+    credal = transposed(opinions)
+    held, problems = {}, []
+    for argument, conditional in conditionals.items():
+        likelihood, marginal, otherwise = (conditional.per_agent(k, population) for k in ConditionalKeys.model_fields)
+        note = ""
+        if conditional.given.keys() == {"likelihood"}:
+            marginal = implied_marginal(framework, argument, credal)
+            note = " (from the opinions on the supporters); give `otherwise` to avoid that"
+        solved, causes = solve_otherwise(credal[framework.index[argument]], likelihood, marginal)
+        problems += first_few(
+            Problem(
+                conditional.place,
+                f"impossible for agent {population.names[row]} on {argument}: {cause}{note}",
+            )
+            for row, cause in causes.items()
+            if not np.isnan(opinions[row]).any()
+        )
+        held[argument] = Likelihoods(likelihood, np.where(np.isnan(otherwise), solved, otherwise))
+    if problems:
+        raise InputError(*problems)
+    return held
+
+
+def _spread(value: Any, path: KeyPath, population: Population | None, checker: Checker) -> Spread:
+    def probability(item: Any, *key: str | int) -> float:
+        return checker.read(values.probability, item, (*path, *key)) or 0.0
+
+    if hasattr(value, "items"):
+        named = checker.named(value, path)
+        if population is not None:
+            groups = {group.name: group for group in population.groups}
+            for name in named:
+                if name not in groups and name not in population.row_of:
+                    checker.fault((*path, name), unknown("agent or group", name, [*groups, *population.names]))
+                elif name in groups and name in population.row_of and groups[name].agent_names != [name]:
+                    checker.fault((*path, name), f"{name!r} is both a group and an agent; rename one")
+        return {name: probability(item, name) for name, item in named.items()}
+    if isinstance(value, list | tuple | np.ndarray):
+        if population is not None and len(value) != len(population):
+            checker.fault(path, f"the list has {len(value)} values, but there are {len(population)} agents")
+        return [probability(item, position) for position, item in enumerate(value)]
+    return probability(value)
+
+
+def _check_coverage(conditional: Conditional, path: KeyPath, population: Population, checker: Checker) -> None:
+    likelihood, marginal, otherwise = (
+        ~np.isnan(conditional.per_agent(key, population)) for key in ConditionalKeys.model_fields
+    )
+    faulty = {
+        "`likelihood` is missing": ~likelihood,
+        "`marginal` and `otherwise` are both given": marginal & otherwise,
+    }
+    if len(conditional.given) > 1:
+        faulty["`marginal` or `otherwise` is missing"] = ~(marginal | otherwise)
+    for cause, agents in faulty.items():
+        if agents.any():
+            checker.fault(path, f"{cause} for {values.listed([population.names[a] for a in np.flatnonzero(agents)])}")

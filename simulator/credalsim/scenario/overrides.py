@@ -1,0 +1,63 @@
+"""Replacing any key of a scenario by its dotted path."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from credalsim.errors import InputError, Problem
+from credalsim.scenario.document import Document, KeyPath, parse_yaml
+from credalsim.scenario.schema import BLOCKS_WITH_KIND, DEFAULT_RULE, rule_as_data
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
+    """
+    >>> parse_assignments(["rule.rate=0.3", "semantics=[stable]"])
+    {'rule.rate': '0.3', 'semantics': ['stable']}
+    """
+    overrides: dict[str, Any] = {}
+    for assignment in assignments:
+        path, equals, value = (part.strip() for part in assignment.partition("="))
+        if not (path and equals and value):
+            raise InputError(Problem(f"--set {assignment}", "expected KEY=VALUE, such as rule.epsilon=0.3"))
+        document = parse_yaml(value, f"--set {path}")
+        if document.problems:
+            raise InputError(*document.problems)
+        overrides.pop(path, None)  # so that it applies in its last position
+        overrides[path] = document.data
+    return overrides
+
+
+def apply_overrides(document: Document, overrides: Mapping[str, Any]) -> None:
+    """Apply them in order. The caller's data and YAML aliases are left as they were."""
+    edits_rule = any(path.startswith("rule.") for path in overrides) and "rule.kind" not in overrides
+    if edits_rule and document.data.get("rule") is None:
+        document.data = {**document.data, "rule": rule_as_data(DEFAULT_RULE)}
+    for dotted, value in overrides.items():
+        try:
+            document.data, path = _assign(document.data, dotted.split("."), value)
+            document.overridden.append(path)
+        except ValueError as error:
+            document.problems.append(Problem(document.place(()), f"cannot override {dotted}: {error}"))
+
+
+def _assign(container: Any, parts: list[str], value: Any) -> tuple[Any, KeyPath]:
+    if not parts:
+        return value, ()
+    if isinstance(container, list | tuple):
+        if not (parts[0].isdecimal() and int(parts[0]) < len(container)):
+            raise ValueError(f"{parts[0]!r} is not a position in a list of {len(container)}, counting from 0")
+        items, position = list(container), int(parts[0])
+        items[position], path = _assign(items[position], parts[1:], value)
+        return items, (position, *path)
+    if not isinstance(container, Mapping | None):
+        raise ValueError(f"what it is part of has no keys, so {parts[0]!r} cannot be set; override the whole")
+    mapping = dict(container or {})
+    keys = {str(key): key for key in mapping}
+    # An id may itself hold dots, so the longest existing key wins.
+    used = next((length for length in range(len(parts), 1, -1) if ".".join(parts[:length]) in keys), 1)
+    name = ".".join(parts[:used])
+    key = keys.get(name, name)
+    inner = mapping.get(key)
+    if name in BLOCKS_WITH_KIND and isinstance(inner, str):
+        inner = {"kind": inner}
+    mapping[key], path = _assign(inner, parts[used:], value)
+    return mapping, (name, *path)

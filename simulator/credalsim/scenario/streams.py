@@ -1,0 +1,14 @@
+"""Named random streams. Each is seeded from its name, so adding one shifts no other."""
+
+import hashlib
+import json
+
+import numpy as np
+
+
+def stream_seed(seed: int, *name: str) -> int:
+    return int.from_bytes(hashlib.sha256(json.dumps([seed, *name]).encode()).digest()[:16])
+
+
+def stream(seed: int, *name: str) -> np.random.Generator:
+    return np.random.Generator(np.random.PCG64(stream_seed(seed, *name)))

@@ -1,0 +1,1 @@
+"""Runs: their tables, in memory or in a folder."""

@@ -1,0 +1,154 @@
+"""A run as a folder of Parquet files and a manifest."""
+
+import json
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from credalsim.errors import StoreError
+from credalsim.scenario.document import Document
+from credalsim.scenario.loader import build_scenario
+from credalsim.scenario.scenario import Scenario
+from credalsim.store.archive import Archive
+from credalsim.store.manifest import FORMAT, FORMAT_VERSION, Manifest
+from credalsim.store.tables import SCHEMAS, TEXT
+
+MANIFEST = "manifest.json"
+PLOT = "bounds.png"
+INPUTS = "inputs"
+# Bounds the memory that the Parquet writer takes for a crowd's opinions.
+ROWS_PER_GROUP = 20_000
+# Our own stamp on a part, so that one run's files are never read as another's.
+STAMP = b"credalsim.created"
+
+
+def check_destination(folder: Path, overwrite: bool) -> None:
+    """Refuse a folder that holds anything, except an earlier run that the user asked to replace."""
+    with writing_to(folder):
+        if not folder.exists() or not any(folder.iterdir()):
+            return
+    try:
+        FolderArchive.open(folder)
+    except StoreError:
+        raise StoreError(f"{folder} is not empty and holds no run that could be replaced; choose another") from None
+    if not overwrite:
+        raise StoreError(f"{folder} already holds a run; choose another folder, or ask to overwrite it")
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StoreError(f"cannot write {path}: {os.strerror(error.errno) if error.errno else error}") from error
+
+
+def write_atomically(path: Path, write: Callable[[Path], object]) -> None:
+    """The file appears whole or not at all."""
+    draft = path.with_name(f".{path.name}")
+    with writing_to(path):
+        path.parent.mkdir(exist_ok=True)
+        try:
+            write(draft)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+class FolderArchive(Archive):
+    def __init__(self, folder: Path, manifest: Manifest, resolved: Mapping[str, Any]) -> None:
+        self.folder, self.manifest, self.resolved = folder.absolute(), manifest, resolved
+
+    @classmethod
+    def create(cls, folder: Path, scenario: Scenario, manifest: Manifest, overwrite: bool) -> "FolderArchive":
+        check_destination(folder, overwrite)
+        with writing_to(folder):
+            if overwrite and (folder / MANIFEST).exists():
+                cls.open(folder)._delete()
+            folder.mkdir(parents=True, exist_ok=True)
+            if not overwrite:
+                (folder / "summary").mkdir()  # fails if another process got here first
+        archive = cls(folder, manifest, _save_inputs(scenario.to_dict(), folder, []))
+        archive.scenario = scenario
+        archive.update()
+        return archive
+
+    @classmethod
+    def open(cls, folder: Path) -> "FolderArchive":
+        if not (folder / MANIFEST).is_file():
+            raise StoreError(
+                f"{folder} is not a run: it has no {MANIFEST}" if folder.exists() else f"there is no folder {folder}"
+            )
+        try:
+            data = json.loads((folder / MANIFEST).read_bytes())
+            if not isinstance(data, dict) or data.get("format") != FORMAT:
+                raise StoreError(f"{folder} is not a run: its {MANIFEST} is not credalsim's")
+            if data["format_version"] > FORMAT_VERSION:
+                raise StoreError(
+                    f"{folder} has format version {data['format_version']}, and this credalsim reads up to "
+                    f"{FORMAT_VERSION}; upgrade credalsim to open it"
+                )
+            return cls(folder, Manifest.model_validate(data), dict(data["scenario"]))
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise StoreError(f"{folder / MANIFEST} is damaged: {error}") from None
+
+    @cached_property
+    def scenario(self) -> Scenario:  # type: ignore[override]
+        return build_scenario(Document(self.resolved, str(self.folder / MANIFEST)), self.folder, {})
+
+    def update(self, **changes: Any) -> None:
+        manifest = self.manifest.model_copy(update=changes)
+        text = json.dumps({**manifest.model_dump(), "scenario": self.resolved}, indent=1, ensure_ascii=False)
+        write_atomically(self.folder / MANIFEST, lambda draft: draft.write_text(text, encoding="utf-8"))
+        self.manifest = manifest
+
+    def load(self, name: str, number: int) -> pa.Table:
+        path = self._path(name, number)
+        try:
+            with pq.ParquetFile(path, page_checksum_verification=True) as file:
+                table = file.read(use_threads=False)
+        except (OSError, pa.ArrowException) as error:
+            raise StoreError(f"{path} is missing or damaged: {error}") from None
+        stamp = (table.schema.metadata or {}).get(STAMP)
+        if stamp != self.manifest.created.encode() or len(table) != self.manifest.parts[number].rows[name]:
+            raise StoreError(f"{path} is not the file that this run wrote; it has been changed or replaced")
+        return table
+
+    def _keep(self, name: str, number: int, table: pa.Table) -> None:
+        stamped = table.replace_schema_metadata({STAMP: self.manifest.created})
+        options = {
+            "use_dictionary": [field.name for field in table.schema if field.type == TEXT],
+            "write_statistics": ["step"],
+            "row_group_size": ROWS_PER_GROUP if name == "opinions" else None,
+            "write_page_checksum": True,
+        }
+        write_atomically(self._path(name, number), lambda draft: pq.write_table(stamped, draft, **options))
+
+    def _path(self, name: str, number: int) -> Path:
+        return self.folder / name / f"part-{number:06}.parquet"
+
+    def _delete(self) -> None:
+        """Remove what a run writes, and nothing that the user put beside it."""
+        self.update(complete=False, parts=(), opinion_steps=())
+        patterns = [PLOT, f"{INPUTS}/table-*.parquet", *(f"{name}/part-*.parquet" for name in SCHEMAS)]
+        for pattern in patterns:
+            for path in self.folder.glob(pattern):
+                path.unlink()
+
+
+def _save_inputs(data: Any, folder: Path, saved: list[str]) -> Any:
+    """Write each table in a resolved scenario to the folder, and put its path in its place."""
+    if isinstance(data, pd.DataFrame):
+        saved.append(f"{INPUTS}/table-{len(saved) + 1}.parquet")
+        write_atomically(folder / saved[-1], data.to_parquet)
+        return saved[-1]
+    if isinstance(data, dict):
+        return {key: _save_inputs(value, folder, saved) for key, value in data.items()}
+    return data

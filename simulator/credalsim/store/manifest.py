@@ -1,0 +1,53 @@
+"""What a run says about itself: its format, how it was made, and how far it got."""
+
+import platform
+from datetime import UTC, datetime
+from functools import cache
+from importlib import metadata
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from credalsim.version import __version__
+
+FORMAT = "credalsim-run"
+FORMAT_VERSION = 1
+LIBRARIES = ("mesa", "networkx", "numba", "numpy", "pandas", "pyarrow", "python-sat")
+
+Kind = Literal["simulation", "evaluation"]
+
+
+@cache
+def installed_versions() -> dict[str, str]:
+    libraries = {name: metadata.version(name) for name in LIBRARIES}
+    return {"credalsim": __version__, "python": platform.python_version(), **libraries}
+
+
+class PartEntry(BaseModel):
+    """A stretch of steps that was written in one go, and how many rows each table has in it."""
+
+    first_step: int
+    last_step: int
+    rows: dict[str, int]
+
+
+class Manifest(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    format: str = FORMAT
+    format_version: int = FORMAT_VERSION
+    kind: Kind = "simulation"
+    created: str = Field(default_factory=lambda: datetime.now(UTC).isoformat())
+    versions: dict[str, str] = Field(default_factory=installed_versions)
+    seed: int
+    complete: bool = False
+    stopped_by: str | None = None
+    edited: bool = False
+    """Whether Python code changed agents along the way, which a rerun of the scenario would not repeat."""
+    opinion_steps: tuple[int, ...] = ()
+    parts: tuple[PartEntry, ...] = ()
+
+    @property
+    def last_step(self) -> int:
+        """The last step written, or -1."""
+        return self.parts[-1].last_step if self.parts else -1

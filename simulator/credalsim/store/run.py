@@ -1,0 +1,192 @@
+"""A run's results, as users see them."""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from credalsim.core.explanation import Entry, Explanation, Ranking
+from credalsim.core.framework import Framework
+from credalsim.core.rationality import violations
+from credalsim.errors import CredalsimWarning, QuestionError, StoreError, unknown
+from credalsim.scenario import values
+from credalsim.scenario.scenario import Scenario
+from credalsim.store.archive import Archive
+from credalsim.store.folder import FolderArchive
+from credalsim.store.tables import SCHEMAS
+
+
+class Run:
+    """The tables of a simulation or an evaluation. A saved run reads each one when it is first used."""
+
+    def __init__(self, archive: Archive, path: Path | None = None) -> None:
+        self._archive = archive
+        self.path = path
+        self.manifest = archive.manifest
+        self.resolved = archive.resolved
+
+    @property
+    def name(self) -> str:
+        return str(self.resolved["name"])
+
+    @property
+    def seed(self) -> int:
+        return self.manifest.seed
+
+    @property
+    def complete(self) -> bool:
+        return self.manifest.complete
+
+    @property
+    def last_step(self) -> int:
+        return self.manifest.last_step
+
+    @property
+    def progress(self) -> str:
+        """How far the run got, in words."""
+        if self.complete:
+            return "the opinions as given" if self.manifest.kind == "evaluation" else f"{self.last_step} steps"
+        cause = self.manifest.stopped_by or "it was killed, ran out of disk, or is still running"
+        return f"incomplete, with steps 0 to {self.last_step} of {self.resolved['steps']} ({cause})"
+
+    def __repr__(self) -> str:
+        return f"<Run {self.name!r}: {self.progress}, seed {self.seed}>"
+
+    @property
+    def scenario(self) -> Scenario:
+        """The scenario with its seed. Running it gives this run again."""
+        return self._archive.scenario
+
+    @cached_property
+    def framework(self) -> Framework:
+        return Framework(self.resolved["arguments"], self.resolved["attacks"], self.resolved["supports"])
+
+    @cached_property
+    def arguments(self) -> pd.DataFrame:
+        """Per step and argument: the credal set's interval, the strength's, the scores and the ranks."""
+        return self.table("arguments")
+
+    @cached_property
+    def extensions(self) -> pd.DataFrame:
+        """Per step, semantics and set: the bounds, their logarithms and the rank."""
+        return self.table("extensions")
+
+    @cached_property
+    def explanations(self) -> pd.DataFrame:
+        """Per step: the O-contrasts of neighbours in the ranking, and the nearest T-contrasts."""
+        return self.table("explanations")
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """One row of group measures per step."""
+        return self.table("summary")
+
+    @cached_property
+    def members(self) -> Mapping[str, frozenset[str]]:
+        """The arguments in each extension and tracked set, by label."""
+        table = self._archive.read("members")
+        return dict(zip(table["extension"].to_pylist(), map(frozenset, table["members"].to_pylist()), strict=True))
+
+    def table(self, name: str, steps: Iterable[int] | None = None, **among: Sequence[str]) -> pd.DataFrame:
+        """Part of a table, without holding the rest: `run.table("arguments", [0, 50], argument=["A"])`."""
+        if name not in SCHEMAS:
+            raise QuestionError(unknown("table", name, SCHEMAS))
+        for column in among.keys() - set(SCHEMAS[name].names):
+            raise QuestionError(unknown("column", column, SCHEMAS[name].names))
+        frame: pd.DataFrame = self._archive.read(name, steps, **among).to_pandas(use_threads=False)
+        return frame
+
+    def opinions(self, step: int | None = None) -> pd.DataFrame:
+        """Agents x arguments, at the last step by default."""
+        step = self._step(step)
+        if step not in self.manifest.opinion_steps:
+            nearest = sorted(sorted(self.manifest.opinion_steps, key=lambda kept: abs(kept - step))[:2])
+            raise QuestionError(
+                f"the opinions at step {step} were not kept (nearest kept: {', '.join(map(str, nearest))}); "
+                "run with `keep_opinions: all` to keep every step"
+            )
+        table = self._archive.read("opinions", [step])
+        grid = table["opinion"].combine_chunks().flatten().to_numpy().reshape(len(table), -1)
+        agents = pd.Index(table["agent"].to_pandas(), name="agent")
+        return pd.DataFrame(grid, agents, pd.Index(self.resolved["arguments"].keys(), name="argument"), copy=True)
+
+    def violations(self, step: int | None = None) -> pd.DataFrame:
+        """Each agent and attack that break the constraint in a step's opinions, after any repair."""
+        opinions = self.opinions(step)
+        grid, index = opinions.to_numpy(), self.framework.index
+        found = list(violations(self.framework, grid.T))
+        ends = np.array([[index[link.source], index[link.target]] for link, _ in found], int).reshape(-1, 2)
+        rows = np.concatenate([np.empty(0, int), *(agents for _, agents in found)])
+        order = rows.argsort(kind="stable")
+        attackers, targets = ends.repeat([len(agents) for _, agents in found], axis=0)[order].T
+        return pd.DataFrame(
+            {
+                "agent": opinions.index[rows[order]],
+                "attacker": opinions.columns[attackers],
+                "target": opinions.columns[targets],
+                "attacker_opinion": grid[rows[order], attackers],
+                "target_opinion": grid[rows[order], targets],
+            }
+        )
+
+    def why(
+        self,
+        argument: str | int,
+        *,
+        position: int | None = None,
+        than: str | int | None = None,
+        since: int | None = None,
+        step: int | None = None,
+    ) -> Explanation:
+        """Why an argument is not at a `position`, is placed otherwise `than` another, or has moved `since`."""
+        if [position, than, since].count(None) != 2:
+            raise QuestionError("ask exactly one question: position, than or since")
+        ranking = self._ranking(step)
+        try:
+            if position is not None:
+                return ranking.why_not_at(values.identifier(argument), values.whole(position, low=1))
+            if than is not None:
+                return ranking.why_against(values.identifier(argument), values.identifier(than))
+            return ranking.why_since(values.identifier(argument), self._ranking(since))
+        except ValueError as error:
+            raise QuestionError(f"the question has a bad argument or position: {error}") from None
+
+    def save(self, out: str | PathLike[str], *, overwrite: bool = False) -> "Run":
+        """Write the run to a new folder, and return it as saved there."""
+        folder = Path(out).expanduser()
+        if isinstance(self._archive, FolderArchive) and folder.resolve() == self._archive.folder.resolve():
+            raise StoreError(f"the run is already saved in {folder}")
+        blank = self.manifest.model_copy(update={"complete": False, "parts": (), "opinion_steps": ()})
+        saved = FolderArchive.create(folder, self.scenario, blank, overwrite)
+        self._archive.copy_into(saved)
+        saved.update(complete=self.complete)
+        return Run(saved, folder)
+
+    def _step(self, step: int | None) -> int:
+        if step is None:
+            return self.last_step
+        if not isinstance(step, Integral) or not 0 <= step <= self.last_step:
+            raise QuestionError(f"there is no step {step!r}: the run has steps 0 to {self.last_step}")
+        return int(step)
+
+    def _ranking(self, step: int | None) -> Ranking:
+        step = self._step(step)
+        columns = self._archive.read("arguments", [step]).to_pydict()
+        entries = dict(zip(columns["argument"], map(Entry, *(columns[f] for f in Entry._fields)), strict=True))
+        return Ranking(step, entries, self.resolved["rank_by"], self.resolved["conditionals"].keys())
+
+
+def open_run(folder: str | PathLike[str]) -> Run:
+    """Open a saved run. An incomplete one opens with the steps that were written, and a warning."""
+    path = Path(folder).expanduser()
+    run = Run(FolderArchive.open(path), path)
+    if run.last_step < 0:
+        raise StoreError(f"{path} is incomplete: it was stopped before its first step was written")
+    if not run.complete:
+        warnings.warn(f"{path} is {run.progress}", CredalsimWarning, stacklevel=2)
+    return run

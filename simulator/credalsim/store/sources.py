@@ -1,0 +1,71 @@
+"""Everything that can stand for a scenario: a file, a bundled name, a saved run, a mapping or a scenario."""
+
+import warnings
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from credalsim.errors import CredalsimWarning, InputError, Problem, unknown
+from credalsim.scenario.bundled import bundled_scenarios
+from credalsim.scenario.document import Document
+from credalsim.scenario.loader import build_scenario, read_document
+from credalsim.scenario.scenario import Scenario
+from credalsim.store.folder import MANIFEST, FolderArchive
+from credalsim.store.manifest import installed_versions
+
+Source = Scenario | Mapping[str, Any] | str | PathLike[str]
+
+
+def load_scenario(source: Source, overrides: Mapping[str, Any] | None = None) -> Scenario:
+    """Load and check a scenario. `overrides` replaces keys by dotted path, as in `{"rule.epsilon": 0.3}`.
+
+    `source` is a YAML file, a bundled scenario's name, a saved run's folder, a mapping with a scenario
+    file's keys, or a scenario to derive from. All mistakes are raised together, as one `InputError`.
+    """
+    if isinstance(source, Scenario) and not overrides:
+        return source
+    if isinstance(source, Scenario):
+        document, folder = Document(source.to_dict(), source.name), Path()
+    elif isinstance(source, Mapping):
+        document, folder = Document(source), Path()
+    elif isinstance(source, str | PathLike):
+        document, folder = _locate(Path(source).expanduser())
+    else:
+        raise InputError(Problem("", f"expected a scenario, a path or a mapping, but got a {type(source).__name__}"))
+    return build_scenario(document, folder, overrides or {})
+
+
+def _locate(path: Path) -> tuple[Document, Path]:
+    """The document, and the folder that its paths are relative to."""
+    bundled = bundled_scenarios()
+    # A bundled name wins over a folder, or `run diagnosis --out diagnosis` would change what the name means.
+    if str(path) in bundled and not path.is_file():
+        document = read_document(bundled[str(path)])
+        document.source = str(path)
+        return document, Path()
+    if path.is_dir():
+        return _saved_scenario(path), path
+    if not path.exists():
+        raise InputError(
+            Problem(
+                str(path),
+                f"there is no such file, and it is an {unknown('bundled scenario', str(path), bundled)}",
+            )
+        )
+    return read_document(path), path.parent
+
+
+def _saved_scenario(folder: Path) -> Document:
+    archive = FolderArchive.open(folder)
+    manifest, installed = archive.manifest, installed_versions()
+    doubts = [
+        f"it was made with {name} {manifest.versions.get(name)} and this is {installed[name]}"
+        for name in ("credalsim", "networkx", "numpy")
+        if manifest.versions.get(name) != installed[name]
+    ]
+    if manifest.edited:
+        doubts.append("its agents were changed from Python along the way")
+    if doubts:
+        warnings.warn(f"a rerun of {folder} may differ: {'; '.join(doubts)}", CredalsimWarning, stacklevel=4)
+    return Document(archive.resolved, str(folder / MANIFEST))

@@ -12,7 +12,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from credalsim.core.framework import natural_key
-from credalsim.plots.page import STYLE, Page, shorten
+from credalsim.plots.page import STYLE, Page
 from credalsim.store.run import Run
 
 MOST_ARGUMENTS, MOST_STEPS = 60, 400
@@ -36,7 +36,7 @@ def plot_bounds(run: Run) -> Figure:
     sections = [section for section in (plain, tiny) if section] or [plain]
     with mpl.rc_context(STYLE):
         page = Page(columns, [len(arguments), *map(len, sections)], run.last_step)
-        page.title(_title(run, page.width))
+        page.title(run.name, _circumstances(run))
         _draw_arguments(page, run, run.table("arguments", steps, argument=arguments), argument_heading)
         for section, heading in zip(sections, (set_heading, "Those with small bounds"), strict=False):
             rows = history[history["extension"].isin(list(section))]
@@ -44,11 +44,11 @@ def plot_bounds(run: Run) -> Figure:
     return page.figure
 
 
-def _title(run: Run, width: float) -> str:
+def _circumstances(run: Run) -> str:
     trim = run.resolved["trim"]
     progress = run.progress.partition(" (")[0]
     trimmed = f", bounds trimmed by {100 * trim:g}% at each end" if trim else ""
-    return f"{shorten(run.name, int(3 * width))}: {progress}{trimmed}"
+    return f": {progress}{trimmed}"
 
 
 def _choose_arguments(run: Run) -> tuple[list[str], str]:
@@ -111,7 +111,7 @@ def _draw_sets(
     for (label, semantics), axes in zip(sets.items(), page.section(heading, len(sets), y_label), strict=True):
         rows, members = history[history["extension"] == label], sorted(run.members[label], key=natural_key)
         listed = "{" + ", ".join(members) + "}"
-        page.name(axes, label, listed if len(listed) <= page.letters else f"{len(members):,} arguments", semantics)
+        page.name(axes, label, listed if page.fits(listed[:100]) else f"{len(members):,} arguments", semantics)
         if logarithmic:
             axes.set_ylim(bottom - margin, top + margin)
             axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))

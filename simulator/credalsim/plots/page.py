@@ -1,13 +1,15 @@
 """A page of small panels in headed sections, with the step on the x axis."""
 
-import textwrap
 from collections.abc import Iterator
+from functools import partial
 from math import ceil
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Patch
+from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator
 
 GREY = "#555555"
@@ -21,13 +23,25 @@ STYLE: dict[Any, Any] = {
     "xtick.color": GREY,
     "ytick.color": GREY,
 }
+NAME_SIZE, TEXT_SIZE, NOTE_SIZE, TITLE_SIZE = 9, 8.5, 8, 13
 # In inches.
 LEFT, RIGHT, TOP, HEADING, TITLE, PANEL, FOOT, GAP = 0.75, 0.2, 0.5, 0.4, 0.42, 1.25, 0.5, 0.18
 
 
-def shorten(text: str, letters: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= letters else textwrap.wrap(text, max(1, letters - 1))[0] + "…"
+def _width(text: str, size: float, weight: str = "normal") -> float:
+    """In inches, with a little to spare for hinting."""
+    points: float = text_to_path.get_text_width_height_descent(text, FontProperties(size=size, weight=weight), False)[0]
+    return 1.04 * points / 72
+
+
+def _fit(text: str, inches: float, size: float, weight: str = "normal") -> str:
+    """The text on one line, with its middle left out if it is too wide: ids often differ only at the end."""
+    fitted = text = " ".join(text.split())
+    kept = len(text)
+    while kept and (width := _width(fitted, size, weight)) > inches:
+        kept = max(0, min(kept - 1, int(kept * inches / width)))
+        fitted = f"{text[: kept - kept // 4]}…{text[len(text) - kept // 4 :]}"
+    return fitted
 
 
 class Page:
@@ -36,14 +50,15 @@ class Page:
     def __init__(self, columns: int, sections: list[int], last_step: int) -> None:
         self._columns, self._last_step = columns, last_step
         self._cell = {4: 2.5, 6: 2.0, 10: 1.6}[columns]
-        self.letters = int((self._cell - GAP) * 15)
+        self._panel = self._cell - GAP
         self.width = LEFT + columns * self._cell - GAP + RIGHT
         self._height = TOP + sum(HEADING + ceil(n / columns) * (TITLE + PANEL + 0.1) + FOOT for n in sections)
         self._depth = TOP
         self.figure = Figure((self.width, self._height), dpi=120, facecolor="white")
 
-    def title(self, text: str) -> None:
-        self.figure.text(*self._at(LEFT, 0.33), text, size=13, weight="bold")
+    def title(self, name: str, rest: str) -> None:
+        name = _fit(name, self.width - LEFT - RIGHT - _width(rest, TITLE_SIZE, "bold"), TITLE_SIZE, "bold")
+        self.figure.text(*self._at(LEFT, 0.33), name + rest, size=TITLE_SIZE, weight="bold")
 
     def _at(self, across: float, down: float) -> tuple[float, float]:
         return across / self.width, 1 - down / self._height
@@ -59,31 +74,27 @@ class Page:
             column = panel % self._columns
             if column == 0:
                 self._depth += TITLE + PANEL + 0.1
-            size = (self._cell - GAP) / self.width, PANEL / self._height
+            size = self._panel / self.width, PANEL / self._height
             axes = self.figure.add_axes((*self._at(LEFT + column * self._cell, self._depth), *size))
             self._scale(axes, y_label if column == 0 else None, lowest=panel + self._columns >= panels)
             yield axes
         self._depth += FOOT
 
+    def fits(self, text: str) -> bool:
+        return _width(text, TEXT_SIZE) <= self._panel
+
     def name(self, axes: Axes, name: str, text: str, note: str) -> None:
-        """Two lines over a panel: its name with a note, and its text."""
-        name = shorten(name, self.letters * 2 // 3 if text else self.letters - 4)
+        """Two lines over a panel: its name with a note, and its text. With no text, the note moves down."""
         first, second = 1 + 0.22 / PANEL, 1 + 0.06 / PANEL
-        place: dict[str, Any] = {"transform": axes.transAxes}
-        axes.text(0, first, name, weight="bold", **place)
-        if not text:
-            axes.text(0, second, shorten(note, self.letters), size=8, color=GREY, **place)
-            return
-        axes.text(
-            1,
-            first,
-            shorten(note, self.letters - len(name) * 5 // 4),
-            size=8,
-            color=GREY,
-            ha="right",
-            **place,
-        )
-        axes.text(0, second, shorten(text, self.letters), size=8.5, **place)
+        write = partial(axes.text, transform=axes.transAxes)
+        name = _fit(name, self._panel * (0.6 if text else 1), NAME_SIZE, "bold")
+        write(0, first, name, size=NAME_SIZE, weight="bold")
+        if text:
+            room = self._panel - _width(name, NAME_SIZE, "bold") - 0.06
+            write(1, first, _fit(note, room, NOTE_SIZE), size=NOTE_SIZE, color=GREY, ha="right")
+            write(0, second, _fit(text, self._panel, TEXT_SIZE), size=TEXT_SIZE)
+        else:
+            write(0, second, _fit(note, self._panel, NOTE_SIZE), size=NOTE_SIZE, color=GREY)
 
     def _scale(self, axes: Axes, y_label: str | None, lowest: bool) -> None:
         axes.set(xlim=(0, self._last_step) if self._last_step else (-0.5, 0.5), ylim=(-0.03, 1.03))

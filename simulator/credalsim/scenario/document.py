@@ -3,6 +3,8 @@
 Every scalar stays text until the schema says what it is, so ids such as `no`, `007` and `1.10` survive.
 """
 
+import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,6 +18,8 @@ KeyPath = tuple[str | int, ...]
 
 NULLS = ("", "~", "null", "Null", "NULL")
 DEEPEST = 30
+# JSON writes an emoji as two escapes, which YAML parsers refuse.
+SURROGATE_PAIR = re.compile(r"(?<!\\)\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 
 
 @dataclass
@@ -39,6 +43,7 @@ class Document:
 
 def parse_yaml(text: str, source: str) -> Document:
     document = Document(None, source)
+    text = SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
     try:
         stream = YAML(typ="safe").parse(text)
         builder = _Builder(stream, document)

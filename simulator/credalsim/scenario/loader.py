@@ -45,6 +45,9 @@ def build_scenario(document: Document, folder: Path, overrides: Mapping[str, Any
         population = build_population(file.agents, framework, settings.limits.opinions, checker)
     if population is not None:
         network = read_network(file.network, population, checker)
+        overrides_rule = any(path[0] == "rule" for path in document.overridden)
+        if overrides_rule and all(group.rule for group in population.groups):
+            checker.fault(("rule",), "this changes nothing: every group has its own rule; set agents.GROUP.rule")
     if framework is not None:
         tracked = read_tracked(file.track, framework, checker)
         conditionals = read_conditionals(file.conditionals, framework, population, checker)

@@ -40,7 +40,7 @@ class Scenario:
         return f"<Scenario {self.name!r}: {sizes}>"
 
     def with_settings(self, **changes: Any) -> "Scenario":
-        return replace(self, settings=Settings.model_validate({**dict(self.settings), **changes}))
+        return replace(self, settings=Settings.model_validate({**self.settings.model_dump(), **changes}))
 
     def seeded(self) -> "Scenario":
         """This scenario, with a fresh seed if it has none."""

@@ -13,6 +13,7 @@ import pandas as pd
 
 from credalsim.errors import InputError, Problem, first_few
 from credalsim.scenario.text import read_text
+from credalsim.scenario.values import NUMBER
 
 DELIMITERS = ",;\t|"
 ROWS_SEARCHED_FOR_HEADER = 30
@@ -79,6 +80,10 @@ def _text_table(text: str, source: str, expected: set[str]) -> Table:
         raise InputError(Problem(source, "the file is empty"))
     _, position, _, delimiter = max(candidates)
     lines, rows = zip(*islice(_rows(text, delimiter), -position, None), strict=True)
+    for line, row in islice(_rows(text, delimiter), -position):
+        cells = [cell.strip() for cell in row[1:] if cell.strip()]
+        if cells and len(cells) >= sum(map(bool, rows[0][1:])) and all(map(NUMBER.fullmatch, cells)):
+            raise InputError(Problem(f"{source}:{line}", "this looks like data, but it is above the header"))
 
     width = len(rows[0])
     cause = f"the row has more cells than the header's {width}; is there a {delimiter!r} in a name or a number?"

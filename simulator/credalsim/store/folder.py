@@ -23,6 +23,10 @@ from credalsim.store.tables import SCHEMAS, TEXT
 MANIFEST = "manifest.json"
 PLOT = "bounds.png"
 INPUTS = "inputs"
+KEYS_READ = {
+    *("name", "arguments", "attacks", "supports", "conditionals", "track"),
+    *("rationality", "semantics", "rank_by", "trim", "steps"),
+}
 # Bounds the memory that the Parquet writer takes for a crowd's opinions.
 ROWS_PER_GROUP = 20_000
 # Our own stamp on a part, so that one run's files are never read as another's.
@@ -95,6 +99,8 @@ class FolderArchive(Archive):
                     f"{folder} has format version {data['format_version']}, and this credalsim reads up to "
                     f"{FORMAT_VERSION}; upgrade credalsim to open it"
                 )
+            if missing := KEYS_READ - set(data["scenario"]):
+                raise ValueError(f"its scenario lacks {', '.join(sorted(missing))}")
             return cls(folder, Manifest.model_validate(data), dict(data["scenario"]))
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise StoreError(f"{folder / MANIFEST} is damaged: {error}") from None

@@ -1,0 +1,115 @@
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import credalsim
+from cases import assert_same_run
+from credalsim.cli import main
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def command(*arguments, status=0):
+        if status:
+            with pytest.raises(SystemExit) as caught:
+                main(arguments)
+            assert caught.value.code == status
+        else:
+            main(arguments)
+        return capsys.readouterr()
+
+    return command
+
+
+def test_run_saves_prints_and_explains(command):
+    out, err = command("run", "diagnosis", "--set", "steps=5", "--set", "rule.rate=0.2")
+    assert "step 5 of 5" in err
+    assert all(word in out for word in ("By mean", "Status", "chickenpox", str(Path("runs/diagnosis"))))
+    assert Path("runs/diagnosis/bounds.png").read_bytes().startswith(b"\x89PNG")
+    run = credalsim.run(credalsim.load_scenario("diagnosis", {"steps": 5, "rule.rate": 0.2}))
+    assert_same_run(credalsim.open_run("runs/diagnosis"), run)
+    for key, value in {"position": 1, "than": "C", "since": 0}.items():
+        out, _ = command("explain", "runs/diagnosis", "B", f"--{key}", str(value), "--step", "4")
+        assert out == f"{run.why('B', step=4, **{key: value})}\n"
+
+
+def test_a_second_run_takes_a_new_folder_and_a_saved_run_reruns(command):
+    command("run", "pagerank")
+    command("run", "runs/pagerank")
+    assert_same_run(credalsim.open_run("runs/pagerank"), credalsim.open_run("runs/pagerank-2"))
+    assert "already holds a run" in command("run", "pagerank", "--out", "runs/pagerank", status=2).err
+
+
+def test_evaluate_prints_the_paper_s_analysis_and_writes_nothing(command):
+    out, _ = command("evaluate", "diagnosis")
+    assert all(text in out for text in ("[0.0117, 0.088]", "[0.7136, 0.9729]", "C -> A", "Isolated arguments: E"))
+    assert list(Path().iterdir()) == []
+
+
+def test_scenarios_lists_and_copies_without_overwriting(command):
+    assert "pagerank" in command("scenarios").out
+    command("scenarios", "diagnosis")
+    assert credalsim.load_scenario("diagnosis.yaml").to_dict() == credalsim.load_scenario("diagnosis").to_dict()
+    Path("diagnosis.yaml").write_text("mine")
+    command("scenarios", "diagnosis", status=2)
+    assert Path("diagnosis.yaml").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["run", "diagnosys"], "did you mean 'diagnosis'"),
+        (["run", "diagnosis", "--set", "rule.epsilon=0.3"], "unknown key 'epsilon'"),
+        (["run", "diagnosis", "--set", "rationality=strict"], "step 0, agent student-1"),
+        (["run", "diagnosis", "--set", "semantics=admissible", "--set", "limits.extensions=63"], "more than 63"),
+        (["run", "diagnosis", "--steps", "3"], "--steps"),
+        (["explain", "nowhere", "A", "--position", "1"], "no folder"),
+        (["scenarios", "other"], "choose from diagnosis, pagerank"),
+    ],
+)
+def test_bad_input_exits_2_and_leaves_nothing(command, arguments, cause):
+    out, err = command(*arguments, status=2)
+    assert (out, list(Path().glob("runs/*"))) == ("", [])
+    assert cause in err
+
+
+def test_users_text_stays_text(command):
+    Path("s.yaml").write_text(
+        'name: ../../$x_{\narguments: {"[/red]": "$x_{ :smile: \\e[2J", _李: "[bold]b"}\nagents: {all: {count: 2}}',
+        encoding="utf-8",
+    )
+    out, _ = command("run", "s.yaml")
+    assert all(text in out for text in ("[/red]", "$x_{ :smile:", "[bold]b"))
+    assert "\x1b" not in out
+    assert Path("runs/x_/bounds.png").exists()
+
+
+@posix_only
+@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
+def test_a_stopped_process_leaves_an_incomplete_run(tmp_path, name, status):
+    arguments = [sys.executable, "-m", "credalsim", "run", "diagnosis", "--set", "steps=1e8", "--out", tmp_path]
+    with subprocess.Popen(
+        arguments, stderr=subprocess.PIPE, text=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    ) as process:
+        try:
+            next(line for line in process.stderr if line.startswith("step "))
+            process.send_signal(getattr(signal, name))
+            assert "Traceback" not in process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
+    assert process.returncode == status
+    with pytest.warns(credalsim.CredalsimWarning, match="incomplete"):
+        run = credalsim.open_run(tmp_path)
+    assert run.arguments.equals(credalsim.run(credalsim.load_scenario("diagnosis", {"steps": run.last_step})).arguments)
+
+
+def test_help_imports_nothing_heavy():
+    check = "import sys, credalsim.cli; print({'mesa', 'numba', 'numpy', 'pandas'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "set()"

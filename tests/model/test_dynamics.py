@@ -1,0 +1,161 @@
+"""Whole steps against the twins, and the rules against published results."""
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+
+import credalsim
+import twins
+from cases import assert_same_run, one_group, random_case
+from credalsim.core import compiled
+from credalsim.scenario.network import build_circles
+
+RULES = [
+    {"kind": "fixed"},
+    {"kind": "degroot"},
+    {"kind": "degroot", "rate": 0.3},
+    {"kind": "friedkin-johnsen", "stubbornness": 0.4},
+    {"kind": "bounded-confidence", "epsilon": 0.2},
+    {"kind": "bounded-confidence", "epsilon": 0.35, "rate": 0.5},
+]
+
+
+def random_network(case):
+    """The scenario's `network`, and each agent's circle."""
+    agents, rng = range(len(case.opinions)), case.rng
+    if rng.random() < 0.5:
+        return {"kind": "complete"}, [dict.fromkeys(agents, 1) for _ in agents]
+    graph = nx.DiGraph() if rng.random() < 0.5 else nx.Graph()
+    graph.add_nodes_from(agents)
+    ties = [(a, b, rng.choice([0, 0.5, 1, 3])) for a in agents for b in agents if rng.random() < 0.4]
+    graph.add_weighted_edges_from(ties)
+    return graph, [{b: 1} | {a: graph[a][b]["weight"] for a in agents if graph.has_edge(a, b)} for b in agents]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_every_step_matches_the_twins(seed):
+    case = random_case(seed, agents=6)
+    rng, names = case.rng, case.names
+    network, circles = random_network(case)
+    rules, policy, trim = rng.sample(RULES, 2), rng.choice(["strongest", "attacker", "report"]), rng.choice([0, 0.2])
+    agents = {
+        "few": {"opinions": dict(zip(names[:2], case.opinions[:2], strict=True)), "rule": rules[0]},
+        "rest": {"opinions": dict(zip(names[2:], case.opinions[2:], strict=True))},
+    }
+    keys = {"agents": agents, "rule": rules[1], "network": network, "rationality": policy, "trim": trim}
+    run = credalsim.run(case.scenario(**keys, steps=3, semantics=["complete"]))
+
+    expected = initial = [twins.repair(opinion, case.attacks, policy) for opinion in case.opinions]
+    for step in range(4):
+        opinions = run.opinions(step).to_dict("records")
+        assert opinions == [approx(opinion, abs=1e-12) for opinion in expected]
+        assert policy == "report" or not any(p[a] > 0.5 and p[b] > 0.5 for p in opinions for a, b in case.attacks)
+        check_arguments(run, step, case, opinions, trim)
+        check_extensions(run, step, case, opinions, trim)
+        change = (run.opinions(step) - run.opinions(max(step - 1, 0))).abs().max(axis=None)
+        assert run.summary.max_change[step] == change
+        revised = [twins.revise(j, opinions, initial, circles[j], rules[j >= 2]) for j in range(6)]
+        expected = [twins.repair(opinion, case.attacks, policy) for opinion in revised]
+
+
+def check_arguments(run, step, case, opinions, trim):
+    table = run.arguments[run.arguments.step == step].set_index("argument")
+    strengths = [twins.strengths(opinion, case.supports) for opinion in opinions]
+    for a, row in table.iterrows():
+        lower, upper, lowest, highest = twins.interval([opinion[a] for opinion in opinions], trim)
+        assert (row.lower, row.upper) == (lower, upper)
+        assert (row.lower_witness, row.upper_witness) == (case.names[lowest], case.names[highest])
+        assert row["mean"] == approx(np.mean([opinion[a] for opinion in opinions]))
+        own = {name: strength[a] for name, strength in zip(case.names, strengths, strict=True)}
+        interval = twins.interval(list(own.values()), trim)[:2]
+        assert (row.strength_lower, row.strength_upper) == approx(interval)
+        assert (own[row.strength_lower_witness], own[row.strength_upper_witness]) == approx(interval)
+        assert row.strength_mean == approx(np.mean(list(own.values())))
+        assert [row.prec, row.loca, row.comb] == approx(list(twins.scores(*interval).values())[:3])
+        assert row.status == twins.status(a, case.arguments, case.attacks)
+    assert table["rank"].to_dict() == twins.ranks(table.comb.to_dict())
+    assert table.mean_rank.to_dict() == twins.ranks(table.strength_mean.to_dict())
+    assert run.summary.mean_width[step] == approx((table.upper - table.lower).mean())
+
+
+def check_extensions(run, step, case, opinions, trim):
+    table = run.extensions[run.extensions.step == step].set_index("extension")
+    expected = {
+        label: twins.bounds(run.members[label], opinions, case.supports, "causal", trim) for label in table.index
+    }
+    assert table[["lower", "upper"]].to_numpy() == approx(np.array(list(expected.values())))
+    with np.errstate(divide="ignore"):
+        logs = {label: round(float(np.log(twins.scores(*bounds)["comb"])), 9) for label, bounds in expected.items()}
+    assert table["rank"].to_dict() == twins.ranks(logs)
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_the_order_of_arguments_and_links_changes_no_bit(seed):
+    case = random_case(seed, most_arguments=10)
+    one, other = (credalsim.run(each.scenario(steps=3)) for each in (case, case.shuffled()))
+    for run in (one, other):
+        run.arguments = run.arguments.sort_values(["step", "argument"], ignore_index=True)
+    for name in ("arguments", "extensions", "explanations", "summary"):
+        pd.testing.assert_frame_equal(getattr(one, name), getattr(other, name), check_exact=True)
+
+
+@pytest.mark.parametrize("network", ["complete", "watts-strogatz"])
+@pytest.mark.parametrize("keys", [{}, {"trim": 0.1, "dependence": "frechet"}])
+def test_threads_change_no_bit(monkeypatch, network, keys):
+    case = random_case(6, most_arguments=10)
+    agents = {f"group{number}": {"count": 111, "rule": rule} for number, rule in enumerate(RULES)}
+    scenario = case.scenario(agents=agents, network=network, steps=3, **keys)
+    monkeypatch.setattr(compiled, "WORK_PER_THREAD", 1)
+    monkeypatch.setattr(compiled, "THREADS", 1)
+    alone = credalsim.run(scenario)
+    monkeypatch.setattr(compiled, "THREADS", 3)
+    assert_same_run(credalsim.run(scenario), alone)
+
+
+def clusters(agents, epsilon):
+    rule = {"kind": "bounded-confidence", "epsilon": epsilon}
+    run = credalsim.run(one_group({"a": np.linspace(0, 1, agents)}, rule=rule, steps=100))
+    return sorted(set(run.opinions().a.round(5)))
+
+
+def test_hegselmann_and_krause():
+    assert clusters(50, 0.2) == [0.30389, 0.69611]
+    assert len(clusters(100, 0.05)) == 9
+    assert clusters(100, 0.25) == [0.5]
+
+
+@pytest.mark.parametrize(("agents", "expected"), [(6, 2), (11, 3), (21, 7)])
+def test_agents_exactly_epsilon_apart_hear_each_other(agents, expected):
+    assert len(clusters(agents, 1 / (agents - 1))) == expected
+
+
+def test_friedkin_and_johnsen():
+    weights = np.array(
+        [[0.22, 0.12, 0.36, 0.3], [0.147, 0.215, 0.344, 0.294], [0, 0, 1, 0], [0.09, 0.178, 0.446, 0.286]]
+    )
+    agents = {
+        f"g{row}": {"opinions": [[start]], "rule": {"kind": "friedkin-johnsen", "stubbornness": weights[row, row]}}
+        for row, start in enumerate([0.25, 0.25, 0.75, 0.85])
+    }
+    network = nx.from_numpy_array(weights.T, create_using=nx.DiGraph)
+    run = credalsim.run({"arguments": ["a"], "agents": agents, "network": network})
+    assert list(run.opinions().a) == approx([0.6, 0.6, 0.75, 0.75], abs=0.005)
+
+
+def test_a_crowd_s_rounding_error_does_not_move_a_small_camp():
+    camp = [0.9, 0.9 + 2e-10]
+    opinions = np.concatenate([np.random.default_rng(0).uniform(0.5, 0.6, 200_000), camp])
+    run = credalsim.run(one_group({"a": opinions}, rule={"kind": "bounded-confidence", "epsilon": 0.1}, steps=1))
+    assert list(run.opinions().a[-2:]) == approx([0.9 + 1e-10] * 2, abs=1e-15)
+
+
+@pytest.mark.parametrize("p", [0, 0.5])
+def test_watts_strogatz_is_a_rewired_ring(p):
+    scenario = credalsim.load_scenario(one_group({"a": [0.5] * 30}, network={"kind": "watts-strogatz", "k": 4, "p": p}))
+    ties = build_circles(scenario.network, 30, seed=1)
+    pairs = set(zip(np.arange(30).repeat(np.diff(ties.starts)), ties.speakers, strict=True))
+    assert len(pairs) == 30 * 4
+    assert pairs == {(b, a) for a, b in pairs}
+    assert (pairs == {(a, (a + gap) % 30) for a in range(30) for gap in (-2, -1, 1, 2)}) == (p == 0)

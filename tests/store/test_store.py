@@ -1,0 +1,171 @@
+import errno
+import json
+import shutil
+
+import numpy as np
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+
+import credalsim
+from cases import assert_same_run
+from credalsim.model import recorder
+
+
+@pytest.fixture
+def small_parts(monkeypatch):
+    monkeypatch.setattr(recorder, "ROWS_PER_PART", 300)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    credalsim.run("diagnosis", out=tmp_path / "run")
+    return tmp_path / "run"
+
+
+def assert_is_start_of_diagnosis(run):
+    whole = credalsim.run("diagnosis")
+    for name in ("arguments", "extensions", "explanations", "summary"):
+        table = getattr(whole, name)
+        pd.testing.assert_frame_equal(getattr(run, name), table[table.step <= run.last_step], check_exact=True)
+    assert run.opinions().equals(whole.opinions(run.last_step))
+
+
+@pytest.mark.usefixtures("small_parts")
+def test_a_streamed_run_equals_one_in_memory(tmp_path):
+    streamed, in_memory = credalsim.run("diagnosis", out=tmp_path / "a"), credalsim.run("diagnosis")
+    assert len(streamed.manifest.parts) > 5
+    for run in (streamed, credalsim.open_run(tmp_path / "a"), in_memory.save(tmp_path / "b")):
+        assert run.complete
+        assert_same_run(run, in_memory)
+        assert str(run.why("A", since=3, step=40)) == str(in_memory.why("A", since=3, step=40))
+    assert pd.read_parquet(tmp_path / "a" / "arguments").equals(in_memory.arguments)
+
+
+def test_the_manifest_says_how_the_run_was_made(saved):
+    manifest = json.loads((saved / "manifest.json").read_text())
+    assert (manifest["format_version"], manifest["seed"], manifest["complete"]) == (1, 1, True)
+    assert manifest["versions"]["numpy"] == np.__version__
+    assert manifest["scenario"]["strength"] == {"kind": "bayes", "evidence": 2}
+
+
+def test_a_moved_run_reruns_bit_for_bit_after_its_inputs_are_gone(tmp_path):
+    inputs = tmp_path / "inputs"
+    inputs.mkdir()
+    (inputs / "debate.apx").write_text("arg(step). arg(agent). arg(007). att(step,agent).")
+    (inputs / "panel.csv").write_text(f"who,step,agent,007\nNA,{1 / 3},0.9,0.7\n01,0.8,0.6,1e-320\n")
+    (inputs / "ties.csv").write_text("source,target,weight\nNA,01,0.3\n01,crowd-2,2\nNA,NA,0\n")
+    (inputs / "s.yaml").write_text(
+        "framework: {file: debate.apx}\nsupports: [[007, step, 0.5]]\n"
+        "agents: {panel: {opinions: panel.csv, rule: {kind: friedkin-johnsen, stubbornness: 0.2}}, crowd: {count: 3}}\n"
+        "network: {file: ties.csv, directed: true}\ntrack: {both: [007, step]}\n"
+        "conditionals: {step: {likelihood: {panel: 0.9, crowd: 0.8}, otherwise: 0.1}}\nsteps: 5\n"
+    )
+    credalsim.run(inputs / "s.yaml", out=tmp_path / "first")
+    shutil.rmtree(inputs)
+    moved = (tmp_path / "first").rename(tmp_path / "moved")
+    assert_same_run(credalsim.run(moved), credalsim.open_run(moved))
+    assert_same_run(credalsim.run(credalsim.open_run(moved).scenario), credalsim.open_run(moved))
+
+
+def test_a_rerun_that_may_differ_says_so(tmp_path):
+    model = credalsim.DeliberationModel("diagnosis")
+    model.agents.set("opinion", {"A": 0})
+    model.step()
+    model.to_run().save(tmp_path / "run")
+    with pytest.warns(credalsim.CredalsimWarning, match="changed from Python"):
+        credalsim.load_scenario(tmp_path / "run")
+
+
+def test_ctrl_c_keeps_every_step_done(tmp_path):
+    def interrupt(step):
+        if step == 7:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        credalsim.run(credalsim.load_scenario("diagnosis", {"keep_opinions": 5}), tmp_path, on_step=interrupt)
+    with pytest.warns(credalsim.CredalsimWarning, match=r"incomplete, with steps 0 to 7 of 70 \(interrupted\)"):
+        run = credalsim.open_run(tmp_path)
+    assert not run.complete
+    assert_is_start_of_diagnosis(run)
+
+
+@pytest.mark.usefixtures("small_parts")
+@pytest.mark.parametrize("files_that_fit", range(12, 18))
+def test_a_full_disk_keeps_the_steps_written(tmp_path, monkeypatch, files_that_fit):
+    write_table, room = pq.write_table, iter(range(files_that_fit))
+
+    def write_until_full(table, path, **options):
+        if next(room, None) is None:
+            path.write_bytes(b"PAR1")
+            raise OSError(errno.ENOSPC, "full")
+        write_table(table, path, **options)
+
+    monkeypatch.setattr(pq, "write_table", write_until_full)
+    with pytest.raises(credalsim.StoreError, match="No space left"):
+        credalsim.run("diagnosis", out=tmp_path)
+    with pytest.warns(credalsim.CredalsimWarning, match="incomplete"):
+        run = credalsim.open_run(tmp_path)
+    assert 0 < run.last_step < 70
+    assert_is_start_of_diagnosis(run)
+
+
+def test_results_are_not_overwritten_unasked(saved):
+    (saved / "notes.txt").write_text("mine")
+    earlier = credalsim.open_run(saved)
+    with pytest.raises(credalsim.StoreError, match="already holds a run"):
+        credalsim.run("pagerank", out=saved)
+    assert credalsim.open_run(saved).name == "diagnosis"
+
+    credalsim.run("pagerank", out=saved, overwrite=True)
+    assert_same_run(credalsim.open_run(saved), credalsim.run("pagerank"))
+    assert (saved / "notes.txt").read_text() == "mine"
+    with pytest.raises(credalsim.StoreError, match="replaced"):
+        earlier.why("A", position=1, step=0)
+
+
+def test_a_folder_that_is_no_run_is_never_overwritten(tmp_path):
+    (tmp_path / "manifest.json").write_text("{}")
+    with pytest.raises(credalsim.StoreError, match="holds no run"):
+        credalsim.run("pagerank", out=tmp_path, overwrite=True)
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda text: text.replace('"format_version": 1', '"format_version": 2'), "upgrade credalsim"),
+        (lambda text: text[:100], "damaged"),
+        (lambda text: text.replace('"rank_by"', '"rank"'), "damaged"),
+        (lambda text: "[]", "not a run"),
+    ],
+)
+def test_a_newer_or_damaged_manifest(saved, damage, cause):
+    (saved / "manifest.json").write_text(damage((saved / "manifest.json").read_text()))
+    with pytest.raises(credalsim.StoreError, match=cause):
+        credalsim.open_run(saved)
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:500], lambda data: data[:3000] + b"12345678" + data[3008:]])
+def test_a_damaged_table_is_not_read(saved, damage):
+    part = max((saved / "arguments").iterdir(), key=lambda path: path.stat().st_size)
+    part.write_bytes(damage(part.read_bytes()))
+    with pytest.raises(credalsim.StoreError, match="damaged"):
+        credalsim.open_run(saved).table("arguments")
+
+
+@pytest.mark.parametrize(
+    ("keys", "kept"),
+    [
+        ({"steps": 9}, range(10)),
+        ({"steps": 21}, [0, 3, 6, 9, 12, 15, 18, 21]),
+        ({"steps": 11}, [0, 2, 4, 6, 8, 10, 11]),
+        ({"steps": 11, "keep_opinions": "all"}, range(12)),
+        ({"steps": 11, "keep_opinions": 5}, [0, 5, 10, 11]),
+    ],
+)
+def test_opinions_are_thinned_past_a_million_values(keys, kept):
+    run = credalsim.run({"arguments": range(100), "agents": {"all": {"count": 1000}}, **keys})
+    assert run.manifest.opinion_steps == tuple(kept)
+    if 1 not in kept:
+        with pytest.raises(credalsim.QuestionError, match="keep_opinions"):
+            run.opinions(1)

@@ -1,0 +1,187 @@
+"""Slow, literal versions of the definitions in docs/mathematics.md. They share no code with the product.
+
+An opinion is a dict from argument to probability; a link is a tuple that starts with source and target.
+"""
+
+import math
+from itertools import combinations
+
+
+def subsets(arguments):
+    return [frozenset(s) for size in range(len(arguments) + 1) for s in combinations(arguments, size)]
+
+
+def defended_by(members, arguments, attacks):
+    return frozenset(
+        a for a in arguments if all(any((c, b) in attacks for c in members) for b in arguments if (b, a) in attacks)
+    )
+
+
+def grounded(arguments, attacks):
+    members = frozenset()
+    while (more := defended_by(members, arguments, attacks)) != members:
+        members = more
+    return members
+
+
+def extensions(arguments, attacks):
+    attacks = set(attacks)
+    free = {s for s in subsets(arguments) if not any((a, b) in attacks for a in s for b in s)}
+    complete = {s for s in free if s == defended_by(s, arguments, attacks)}
+    return {
+        "conflict-free": free,
+        "admissible": {s for s in free if s <= defended_by(s, arguments, attacks)},
+        "complete": complete,
+        "grounded": {s for s in complete if all(s <= t for t in complete)},
+        "preferred": {s for s in complete if not any(s < t for t in complete)},
+        "stable": {s for s in free if all(a in s or any((b, a) in attacks for b in s) for a in arguments)},
+    }
+
+
+def status(argument, arguments, attacks):
+    accepted = grounded(arguments, set(attacks))
+    return "in" if argument in accepted else "out" if any((a, argument) in attacks for a in accepted) else "undecided"
+
+
+def broken_attacks(opinion, attacks):
+    return [(a, b) for a, b in attacks if opinion[a] > 0.5 + 1e-12 and opinion[b] > 0.5 + 1e-12]
+
+
+def repair(opinion, attacks, policy):
+    if policy == "report":
+        return dict(opinion)
+    attacks = set(attacks)
+    p = {a: 0.5 if abs(value - 0.5) <= 1e-12 else value for a, value in opinion.items()}
+    believed = [a for a in p if p[a] > 0.5 and (a, a) not in attacks]
+    if policy == "attacker":
+        kept = grounded(believed, attacks)
+    else:
+        kept = set()
+        for level in sorted({round(p[a], 12) for a in believed}, reverse=True):
+            at_level = [a for a in believed if round(p[a], 12) == level]
+            rest = [a for a in at_level if not any((a, k) in attacks or (k, a) in attacks for k in kept)]
+            kept |= grounded(rest, attacks)
+    return {a: value if a in kept else min(value, 0.5) for a, value in p.items()}
+
+
+def closure(pairs):
+    pairs = {tuple(pair[:2]) for pair in pairs}
+    while more := {(a, d) for a, b in pairs for c, d in pairs if b == c} - pairs:
+        pairs |= more
+    return pairs
+
+
+def classes(members, pairs):
+    joined = closure([*pairs, *((b, a) for a, b in pairs)])
+    return {frozenset(b for b in members if a == b or (a, b) in joined) for a in members}
+
+
+def groups(members, supports, dependence):
+    causes = closure(supports)
+    if dependence == "causal":
+        return classes(members, [(a, b) for a, b in causes if a in members and b in members])
+    if dependence == "algorithm-1":
+        tops = [a for a in members if all((b, a) in causes for b in members if (a, b) in causes)]
+        return {frozenset(a for a in members if a == top or (a, top) in causes) for top in tops}
+    if dependence == "components":
+        return classes(members, list(causes))
+    return {frozenset([a]) for a in members} if dependence == "independent" else {frozenset(members)}
+
+
+def interval(values, trim=0):
+    """Lower, upper, and the first agent at each."""
+    dropped = math.floor(trim * len(values) + 1e-9)
+    kept = sorted(values)[dropped : len(values) - dropped]
+    return kept[0], kept[-1], values.index(kept[0]), values.index(kept[-1])
+
+
+def set_values(members, opinions, supports, dependence):
+    """Each agent's lower and upper value."""
+    if dependence == "frechet":
+        lows = [max(0, math.fsum(p[a] for a in members) - len(members) + 1) for p in opinions]
+        return lows, [min(p[a] for a in members) for p in opinions]
+    parts = groups(members, supports, dependence)
+    values = [math.prod(min(p[a] for a in group) for group in parts) for p in opinions]
+    return values, values
+
+
+def bounds(members, opinions, supports, dependence, trim=0):
+    if not members:
+        return 0, 1
+    lows, highs = set_values(members, opinions, supports, dependence)
+    return interval(lows, trim)[0], interval(highs, trim)[1]
+
+
+def strengths(opinion, supports, evidence=2, elicited=None):
+    """`supports` holds (source, target, weight); `elicited` maps an argument to (L, N)."""
+
+    def update(a, s):
+        p = opinion[a]
+        if a in (elicited or {}):
+            likelihood, otherwise = elicited[a]
+            denominator = p * likelihood + (1 - p) * otherwise
+            return p * likelihood / denominator if denominator else p
+        ratio = math.prod(1 + (evidence - 1) * weight * s[b] for b, target, weight in supports if target == a)
+        return p / (p + (1 - p) / ratio)
+
+    s = dict(opinion)
+    while True:
+        new = {a: update(a, s) for a in s}
+        if all(abs(new[a] - s[a]) <= 1e-14 for a in s):
+            return new
+        s = new
+
+
+def scores(lower, upper):
+    prec, loca = 1 - (upper - lower), (lower + upper) / 2
+    return {"prec": prec, "loca": loca, "comb": prec * loca, "lower": lower}
+
+
+def ranks(score):
+    return {a: 1 + sum(round(other, 12) > round(own, 12) for other in score.values()) for a, own in score.items()}
+
+
+def reason(a, b, rank, score):
+    if rank[a] == rank[b]:
+        return "tied", a, b
+    if rank[b] < rank[a]:
+        a, b = b, a
+    precise, located = (round(score[a][key], 12) > round(score[b][key], 12) for key in ("prec", "loca"))
+    if precise and located:
+        return "more_precise_and_better_located", a, b
+    return "more_precise" if precise else "better_located", a, b
+
+
+def position_rivals(a, position, rank):
+    def tie_end(b):
+        return rank[b] + list(rank.values()).count(rank[b]) - 1
+
+    if position < rank[a]:
+        return {b for b in rank if rank[b] < rank[a] and tie_end(b) >= position}
+    if position > tie_end(a):
+        return {b for b in rank if rank[a] < rank[b] <= position}
+    return {b for b in rank if b != a and rank[b] == rank[a]}
+
+
+def changed_rivals(a, then, now):
+    def order(rank, b):
+        return (rank[a] < rank[b]) - (rank[a] > rank[b])
+
+    return {b for b in now if order(then, b) != order(now, b)}
+
+
+def revise(agent, opinions, initial, circle, rule):
+    """`circle` maps each agent heard, the agent itself included, to its weight."""
+    new = {}
+    for a, x in opinions[agent].items():
+        reach = rule.get("epsilon", math.inf) + 1e-12
+        heard = [(opinions[j][a], weight) for j, weight in circle.items() if abs(opinions[j][a] - x) <= reach]
+        total = sum(weight for _, weight in heard)
+        mean = sum(y * weight for y, weight in heard) / total if total else x
+        if rule["kind"] == "fixed":
+            new[a] = x
+        elif rule["kind"] == "friedkin-johnsen":
+            new[a] = mean + rule["stubbornness"] * (initial[agent][a] - mean)
+        else:
+            new[a] = x + rule.get("rate", 1) * (mean - x)
+    return new

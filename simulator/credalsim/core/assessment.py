@@ -47,10 +47,13 @@ class Assessor:
         self._set_of_row = np.array([number[catalogue.members[label]] for label in catalogue.labels], np.int64)
         distinct = [frozenset(map(framework.index.__getitem__, members)) for members in number]
         self._sets = SetEvaluator(framework, distinct, dependence, agents)
+        self._strengths = np.empty(len(framework.arguments) * agents)
 
     def assess(self, credal: Floats, semantics: BayesStrength) -> Assessment:
-        strengths = semantics.strengths(credal)
-        strength, strength_mean = intervals(strengths, self._trim), strengths.mean(axis=1)
+        mean, strength_mean = np.empty(len(credal)), np.empty(len(credal))
+        base = intervals(credal, self._trim, mean)
+        strengths = semantics.strengths(credal, self._strengths[: credal.size].reshape(credal.shape))
+        strength = intervals(strengths, self._trim, strength_mean)
         argument_scores = scores(strength.lower, strength.upper)
 
         sets = SetBounds._make(column[self._set_of_row] for column in self._sets.bounds(credal, self._trim))
@@ -60,8 +63,8 @@ class Assessor:
             set_rank[rows] = ranks(set_scores[rows], LOG_DECIMALS)
 
         return Assessment(
-            base=intervals(credal, self._trim),
-            mean=credal.mean(axis=1),
+            base=base,
+            mean=mean,
             strength=strength,
             strength_mean=strength_mean,
             scores=argument_scores,

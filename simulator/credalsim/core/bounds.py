@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from credalsim.core.arrays import TOLERANCE, Floats, Ints, Ragged, pack
-from credalsim.core.compiled import inlined, kernel, spread
+from credalsim.core.compiled import chunks, inlined, kernel, spread
 from credalsim.core.credal import NO_WITNESS, intervals
 from credalsim.core.dependence import Dependence, Grouping, Members
 from credalsim.core.framework import Framework
@@ -50,8 +50,8 @@ class SetEvaluator:
         self._empty = [row for row, members in enumerate(sets) if not members]
         self._batches = []
         per_batch = max(1, KEYS_AT_ONCE // agents)
-        for first in range(0, len(sets), per_batch):
-            rows = slice(first, first + per_batch)
+        self._scratch = np.empty((1 + self._frechet, min(per_batch, len(sets)) * agents))
+        for rows in chunks(0, len(sets), per_batch):
             grouped = [grouping.groups(members, dependence) if members else [] for members in sets[rows]]
             distinct = sorted(set().union(*grouped), key=lambda group: sorted(place[a] for a in group))
             number = {group: position for position, group in enumerate(distinct)}
@@ -73,16 +73,16 @@ class SetEvaluator:
 
     def values(self, credal: Floats) -> Floats:
         """Sets x agents: each agent's own value, which under `frechet` is its lower one."""
-        return _decode(np.concatenate([self._keys(batch, credal)[0] for batch in self._batches]))[0]
+        return np.concatenate([_decode(self._keys(batch, credal)[0])[0] for batch in self._batches])
 
     def _keys(self, batch: _Batch, credal: Floats) -> tuple[Floats, Floats]:
-        agents = credal.shape[1]
-        least = np.empty((len(batch.sets.starts) - 1, agents))
+        sets, agents = len(batch.sets.starts) - 1, credal.shape[1]
+        least = self._scratch[0, : sets * agents].reshape(sets, agents)
         work = agents * (len(batch.groups.items) + len(batch.sets.items)) // 2
         if not self._frechet:
             spread(_product_keys, range(agents), work, credal, *batch.groups, *batch.sets, least)
             return least, least
-        most = np.empty_like(least)
+        most = self._scratch[1, : least.size].reshape(least.shape)
         members = batch.groups.items[batch.sets.items]
         spread(_frechet_keys, range(agents), work, credal, batch.sets.starts, members, least, most)
         return least, most

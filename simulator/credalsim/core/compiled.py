@@ -18,6 +18,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 THREADS: int = numba.config.NUMBA_NUM_THREADS
 # Below this many simple operations, waking a thread costs more than it saves.
 WORK_PER_THREAD = 200_000
+# NumPy passes go over this much at a time, so that temporaries stay in cache and reuse their memory.
+VALUES_PER_CHUNK = 250_000
 
 
 def kernel(function: Function) -> Function:
@@ -27,6 +29,11 @@ def kernel(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """Compile a helper into each kernel that calls it."""
     return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
+
+
+def chunks(start: int, stop: int, size: int) -> list[slice]:
+    size = max(size, 1)
+    return [slice(first, min(first + size, stop)) for first in range(start, stop, size)]
 
 
 @cache
@@ -44,6 +51,9 @@ def spread(task: Callable[..., None], items: range, work: int, *arguments: Any) 
     cuts = [items.start + len(items) * piece // pieces for piece in range(pieces + 1)]
     pool = _pool(os.getpid())
     others = [pool.submit(task, cuts[piece], cuts[piece + 1], *arguments) for piece in range(1, pieces)]
-    task(cuts[0], cuts[1], *arguments)
-    for other in others:
-        other.result()
+    try:
+        task(cuts[0], cuts[1], *arguments)
+    finally:
+        # Even on Ctrl-C, so that no thread goes on writing to arrays that will be used again.
+        for other in others:
+            other.result()

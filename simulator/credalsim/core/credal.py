@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from credalsim.core.arrays import Floats, Ints
-from credalsim.core.compiled import kernel, spread
+from credalsim.core.compiled import VALUES_PER_CHUNK, chunks, kernel, spread
 
 NO_WITNESS = -1
-AGENTS_PER_TILE = 32
+AGENTS_PER_TILE = 256
 
 
 class Intervals(NamedTuple):
@@ -25,15 +25,17 @@ class Intervals(NamedTuple):
     upper_witness: Ints
 
 
-def transposed(values: Floats) -> Floats:
-    """Credal sets from opinions, or the reverse: a contiguous transpose, twice as fast as NumPy's."""
-    result = np.empty(values.shape[::-1])
-    spread(_transpose, range(len(values)), values.size, values, result)
-    return result
+def transposed(values: Floats, out: Floats | None = None) -> Floats:
+    """Credal sets from opinions, or the reverse: a contiguous transpose."""
+    out = np.empty(values.shape[::-1]) if out is None else out
+    spread(_transpose, range(len(values)), values.size, values, out)
+    return out
 
 
-def intervals(values: Floats, trim: float = 0.0) -> Intervals:
+def intervals(values: Floats, trim: float = 0.0, means: Floats | None = None) -> Intervals:
     """The least and greatest value in each row, after dropping the share `trim` at each end.
+
+    `means`, if given, is filled with the rows' untrimmed means while they are in cache.
 
     >>> intervals(np.array([[0.9, 0.1, 0.4, 0.6]]), trim=0.25)
     Intervals(lower=array([0.4]), upper=array([0.6]), lower_witness=array([2]), upper_witness=array([3]))
@@ -42,9 +44,9 @@ def intervals(values: Floats, trim: float = 0.0) -> Intervals:
     # The second term keeps one agent when trim is within rounding error of a half.
     dropped = min(floor(trim * agents + 1e-9), (agents - 1) // 2)
     witnesses = np.empty((2, quantities), np.int64)
-    spread(_find_witnesses, range(quantities), values.size, values, dropped, witnesses)
-    lower, upper = values[np.arange(quantities), witnesses]
-    return Intervals(lower, upper, witnesses[0], witnesses[1])
+    spread(_scan, range(quantities), values.size, values, dropped, witnesses, means)
+    bounds = values[np.arange(quantities), witnesses]
+    return Intervals(bounds[0], bounds[1], witnesses[0], witnesses[1])
 
 
 def largest_change(before: Floats, after: Floats) -> float:
@@ -53,16 +55,18 @@ def largest_change(before: Floats, after: Floats) -> float:
     return float(largest.view(np.float64).max())
 
 
-def _find_witnesses(start: int, stop: int, values: Floats, dropped: int, witnesses: Ints) -> None:
-    rows = values[start:stop]
-    if not dropped:
-        witnesses[0, start:stop] = rows.argmin(axis=1)
-        witnesses[1, start:stop] = rows.argmax(axis=1)
-        return
-    reordered = rows.copy()
-    for side, place in enumerate((dropped, -1 - dropped)):
-        reordered.partition(place, axis=1)
-        witnesses[side, start:stop] = (rows == reordered[:, [place]]).argmax(axis=1)
+def _scan(start: int, stop: int, values: Floats, dropped: int, witnesses: Ints, means: Floats | None) -> None:
+    for chunk in chunks(start, stop, VALUES_PER_CHUNK // values.shape[1]):
+        rows = values[chunk]
+        if means is not None:
+            means[chunk] = np.add.reduce(rows, axis=1) / rows.shape[1]
+        if not dropped:
+            witnesses[0, chunk], witnesses[1, chunk] = rows.argmin(axis=1), rows.argmax(axis=1)
+            continue
+        reordered = rows.copy()
+        for side, place in enumerate((dropped, -1 - dropped)):
+            reordered.partition(place, axis=1)
+            witnesses[side, chunk] = (rows == reordered[:, [place]]).argmax(axis=1)
 
 
 @kernel

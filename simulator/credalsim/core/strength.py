@@ -42,9 +42,9 @@ class BayesStrength:
             np.array([(evidence - 1) * link.weight for link in links], np.float64),
         )
 
-    def strengths(self, credal: Floats) -> Floats:
+    def strengths(self, credal: Floats, out: Floats | None = None) -> Floats:
         """Arguments x agents."""
-        result = np.empty_like(credal)
+        result = np.empty_like(credal) if out is None else out
         for argument, likelihood, otherwise in self._elicited:
             _posterior(credal[argument], likelihood, otherwise, result[argument])
         spread(_propagate, range(credal.shape[1]), 2 * credal.size, credal, *self._plan, result)

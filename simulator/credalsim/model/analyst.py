@@ -41,26 +41,26 @@ class Analyst:
             rank_by=settings.rank_by,
             trim=settings.trim,
         )
-        self._previous: Floats | None = None
+        # Steps take turns with these. Fresh memory at each step would cost more than the arithmetic.
+        self._credal = [np.empty(given.shape[::-1]) for _ in range(2)]
         self.recorder = Recorder(scenario, kind, Tabulator(framework, self._catalogue, self._names))
 
     def observe(self, step: int, opinions: Floats) -> None:
         """Repair the opinions in place, where the policy does, and log the step."""
-        credal = transposed(opinions)
+        credal, previous = transposed(opinions, self._credal[step % 2]), self._credal[1 - step % 2]
         audit = self._constraint.enforce(credal, opinions)
         if audit.violations and self._policy == "strict":
             raise self._refusal(step, credal, audit.violations)
         assessment = self._assessor.assess(credal, self._strength)
         standing = Standing(assessment.rank, assessment.scores.prec, assessment.scores.loca, self._framework.id_order)
         change, earlier_rank = 0.0, None
-        if self._previous is not None:
+        if step:
             change, earlier_rank = (
-                largest_change(self._previous, credal),
+                largest_change(previous, credal),
                 self.recorder.latest.assessment.rank,
             )
         kinds, contrasts = logged_contrasts(standing, earlier_rank)
-        self.recorder.add(Record(step, len(opinions), audit, change, assessment, kinds, contrasts, credal))
-        self._previous = credal
+        self.recorder.add(Record(step, len(opinions), audit, change, assessment, kinds, contrasts), credal)
 
     def keep_only(self, present: NDArray[np.bool_]) -> None:
         """Go on with the agents marked."""
@@ -69,8 +69,7 @@ class Analyst:
             argument: Likelihoods(*(values[present] for values in pair)) for argument, pair in self._elicited.items()
         }
         self._strength = BayesStrength(self._framework, self._evidence, self._elicited)
-        assert self._previous is not None
-        self._previous = np.ascontiguousarray(self._previous[:, present])
+        self._credal = [credal.compress(present, axis=1) for credal in self._credal]
         self.recorder.rename(Tabulator(self._framework, self._catalogue, self._names))
 
     def _refusal(self, step: int, credal: Floats, count: int) -> IrrationalOpinionError:

@@ -41,14 +41,16 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
         super().__init__(rng=stream_seed(spec.seed, "mesa"))
         self.spec = spec
         self.arguments = spec.framework.arguments
-        self.step_count = 0
         self.running = spec.steps > 0
 
         opinions = spec.population.opinions(self.arguments, spec.seed)
         self._analyst = Analyst(spec, opinions, "simulation")
         self._analyst.observe(0, opinions)
         self.recorder = self._analyst.recorder
-        self.situation = Situation(opinions, opinions.copy(), build_circles(spec.network, len(opinions), spec.seed))
+        self._circles = build_circles(spec.network, len(opinions), spec.seed)
+        self._initial = opinions.copy()
+        # A step reads one and writes the other, so a step that fails changes nothing.
+        self._opinions = [opinions, np.empty_like(opinions)]
 
         groups = spec.population.groups
         self._rules = {group.name: group.rule or spec.settings.rule for group in groups}
@@ -72,12 +74,10 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
     def step(self) -> None:
         """Every agent revises from the previous step's opinions; then the step is repaired and logged."""
         self.drop_removed_agents()
-        revised = np.empty_like(self.situation.opinions)
+        situation, revised = self.situation, self._opinions[1 - self.step_count % 2]
         for rule, rows in self._cohorts:
-            rule.revise(self.situation, rows, revised[rows.start : rows.stop])
+            rule.revise(situation, rows, revised[rows.start : rows.stop])
         self._analyst.observe(self.step_count + 1, revised)
-        self.situation = self.situation._replace(opinions=revised)
-        self.step_count += 1
         self.running = self.running and self.step_count < self.spec.steps
         self.recorder.flush_if_due()
         self._collect()
@@ -85,6 +85,16 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
     def to_run(self) -> Run:
         """The run so far, with this step as its last."""
         return self.recorder.snapshot()
+
+    @property
+    def step_count(self) -> int:
+        """The number of the latest step logged."""
+        return self.recorder.latest.step
+
+    @property
+    def situation(self) -> Situation:
+        """What rules read. These are the model's own arrays, which later steps reuse."""
+        return Situation(self._opinions[self.step_count % 2], self._initial, self._circles)
 
     @property
     def rules(self) -> MappingProxyType[str, Rule]:
@@ -124,8 +134,8 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
         if len(self._removed) == len(self._roster):
             raise CredalsimError("every agent has been removed, so there is nobody left to deliberate")
         present = np.array([agent.row is not None for agent in self._roster])
-        opinions, initial, circles = self.situation
-        self.situation = Situation(opinions[present], initial[present], circles.among(present))
+        self._opinions = [opinions[present] for opinions in self._opinions]
+        self._initial, self._circles = self._initial[present], self._circles.among(present)
         self._analyst.keep_only(present)
         self._roster, self._removed = [agent for agent in self._roster if agent.row is not None], []
         for row, agent in enumerate(self._roster):

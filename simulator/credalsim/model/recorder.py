@@ -3,6 +3,7 @@
 from time import monotonic
 
 from credalsim.core.arrays import Floats
+from credalsim.core.credal import transposed
 from credalsim.model.records import Record, Tabulator
 from credalsim.scenario.scenario import Scenario
 from credalsim.store.archive import Archive, MemoryArchive, Part
@@ -31,20 +32,25 @@ class Recorder:
         self.edited = False
         self._scenario, self._tabulator = scenario, tabulator
         self._next_tabulator: Tabulator | None = None
-        self._buffer: list[Record] = []
+        self._buffer: dict[int, Record] = {}
         self._rows = 0
         self._started = self._flushed = monotonic()
 
-    def add(self, record: Record) -> None:
-        """Log a step. Its credal sets are let go when the next step arrives, unless they are to be kept."""
+    def add(self, record: Record, credal: Floats) -> None:
+        """Log a step. Any step may turn out to be the last, so `credal` must stay as it is until the next."""
         if self._next_tabulator is not None:
             self.flush()
             self._tabulator, self._next_tabulator = self._next_tabulator, None
-        assert record.credal is not None
-        kept = record if self._keeps_opinions(record.step, record.credal) else record._replace(credal=None)
-        self._buffer.append(kept)
-        self.latest = record
-        self._rows += kept.rows
+        if self._keeps_opinions(record.step, credal):
+            record = record._replace(opinions=transposed(credal))
+        self._buffer[record.step] = record
+        self._rows += record.rows
+        # This one assignment makes the step count, so Ctrl-C never leaves half of one.
+        self._latest = record, credal
+
+    @property
+    def latest(self) -> Record:
+        return self._latest[0]
 
     def rename(self, tabulator: Tabulator) -> None:
         """From the next step on, agents are other ones."""
@@ -59,7 +65,7 @@ class Recorder:
 
     def flush(self) -> None:
         self._hand_over(self.archive, final=False)
-        self._buffer, self._rows, self._flushed = [], 0, monotonic()
+        self._buffer, self._rows, self._flushed = {}, 0, monotonic()
 
     def close(self, stopped_by: str | None = None) -> None:
         """Write what is left, and say whether the run is complete."""
@@ -77,17 +83,15 @@ class Recorder:
         return Run(archive)
 
     def _hand_over(self, archive: Archive, final: bool) -> None:
-        # Ctrl-C can land between a write and the clearing of the buffer.
-        records = [record for record in self._buffer if record.step > archive.manifest.last_step]
-        latest = self.latest
-        if final:
-            records = [record for record in records if record.step < latest.step]
-            records += [latest] if latest.step > archive.manifest.last_step else []
+        latest, credal = self._latest
+        records = [self._buffer[step] for step in range(archive.manifest.last_step + 1, latest.step + 1)]
+        lacks_opinions = final and latest.opinions is None and latest.step not in archive.manifest.opinion_steps
         if records:
-            archive.append(Part(records[0].step, records[-1].step, self._tabulator.tables(records)))
-        elif final and latest.step not in archive.manifest.opinion_steps:
-            assert latest.credal is not None
-            opinions = self._tabulator.opinions(latest.step, latest.credal)
+            if lacks_opinions:
+                records[-1] = latest._replace(opinions=transposed(credal))
+            archive.append(Part(records[0].step, latest.step, self._tabulator.tables(records)))
+        elif lacks_opinions:
+            opinions = self._tabulator.opinions({latest.step: transposed(credal)})
             archive.append(Part(latest.step, latest.step, {"opinions": opinions}))
 
     def _keeps_opinions(self, step: int, credal: Floats) -> bool:

@@ -1,6 +1,6 @@
 """Steps as arrays, and their conversion, many at a time, into the run's tables."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from credalsim.core.arrays import Floats, Ints
 from credalsim.core.assessment import Assessment
 from credalsim.core.catalogue import Catalogue
 from credalsim.core.contrasts import KINDS, PREDICATES, TIED, Contrasts
-from credalsim.core.credal import NO_WITNESS, transposed
+from credalsim.core.credal import NO_WITNESS
 from credalsim.core.framework import Framework, natural_key
 from credalsim.core.rationality import Audit
 from credalsim.store.tables import SCHEMAS, TEXT
@@ -26,13 +26,13 @@ class Record(NamedTuple):
     assessment: Assessment
     kinds: Ints
     contrasts: Contrasts
-    credal: Floats | None
+    opinions: Floats | None = None
     """Present at the steps whose opinions are kept."""
 
     @property
     def rows(self) -> int:
         """Roughly how much it holds, in table rows."""
-        held = 0 if self.credal is None else self.credal.size // 10
+        held = 0 if self.opinions is None else self.opinions.size // 10
         return 50 + len(self.assessment.rank) + len(self.assessment.set_rank) + len(self.kinds) + held
 
 
@@ -76,15 +76,20 @@ class Tabulator:
             listed = [sorted(arguments, key=self._id_keys.__getitem__) for arguments in members.values()]
             columns["members"] = {"step": [0] * len(members), "extension": list(members), "members": listed}
         tables = {name: pa.table(table, SCHEMAS[name]) for name, table in columns.items()}
-        if kept := [self.opinions(record.step, record.credal) for record in records if record.credal is not None]:
-            tables["opinions"] = pa.concat_tables(kept)
+        if kept := {record.step: record.opinions for record in records if record.opinions is not None}:
+            tables["opinions"] = self.opinions(kept)
         return tables
 
-    def opinions(self, step: int, credal: Floats) -> pa.Table:
-        arguments, agents = credal.shape
-        starts = np.arange(0, credal.size + 1, arguments, dtype=np.int32)
-        opinions = pa.ListArray.from_arrays(starts, transposed(credal).ravel())
-        return pa.Table.from_arrays([np.full(agents, step), self._agents, opinions], schema=SCHEMAS["opinions"])
+    def opinions(self, by_step: Mapping[int, Floats]) -> pa.Table:
+        """The table shares the arrays' memory."""
+        agents, arguments = len(self._agents), len(self._arguments)
+        starts = pa.array(np.arange(0, agents * arguments + 1, arguments, dtype=np.int32))
+        columns = [
+            np.repeat(list(by_step), agents),
+            pa.chunked_array([self._agents] * len(by_step)),
+            pa.chunked_array([pa.ListArray.from_arrays(starts, values.ravel()) for values in by_step.values()]),
+        ]
+        return pa.Table.from_arrays(columns, schema=SCHEMAS["opinions"])
 
     @cached_property
     def _id_keys(self) -> dict[str, tuple[str, str]]:

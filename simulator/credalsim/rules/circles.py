@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from credalsim.core.arrays import Floats, Ints
-from credalsim.core.compiled import inlined, kernel, spread
-from credalsim.core.credal import transposed
+from credalsim.core.compiled import VALUES_PER_CHUNK, chunks, inlined, kernel, spread
+
+FLOATS_PER_CACHE_LINE = 8
 
 
 class Circles(Protocol):
@@ -28,10 +29,7 @@ class Everyone:
             _column_means(opinions, mean)
             spread(_pull_to_mean, range(len(agents)), out.size, opinions[agents.start :], mean, rate, out)
             return
-        credal = transposed(opinions)
-        moved = np.empty((len(credal), len(agents)))
-        spread(_sort_and_pull, range(len(credal)), 20 * credal.size, credal, agents.start, rate, reach, moved)
-        out[:] = moved.T
+        spread(_sort_and_pull, range(opinions.shape[1]), 20 * opinions.size, opinions, agents.start, rate, reach, out)
 
     def among(self, present: NDArray[np.bool_]) -> "Everyone":
         return self
@@ -135,9 +133,12 @@ def _add(total: float, error: float, term: float) -> tuple[float, float]:
     return new, error + ((total - (new - taken)) + (term - taken))
 
 
-def _sort_and_pull(start: int, stop: int, credal: Floats, first: int, rate: float, reach: float, out: Floats) -> None:
-    rows = credal[start:stop]
-    _pull_within_window(rows, rows.argsort(axis=1), first, rate, reach, out[start:stop])
+def _sort_and_pull(start: int, stop: int, opinions: Floats, first: int, rate: float, reach: float, out: Floats) -> None:
+    for columns in chunks(start, stop, max(FLOATS_PER_CACHE_LINE, VALUES_PER_CHUNK // 8 // len(opinions))):
+        credal = opinions[:, columns].T.copy()
+        moved = np.empty((len(credal), len(out)))
+        _pull_within_window(credal, credal.argsort(axis=1), first, rate, reach, moved)
+        out[:, columns] = moved.T
 
 
 @kernel

@@ -1,12 +1,13 @@
 import csv
 import hashlib
+import random
 
 import pytest
 
 import credalsim
 import twins
 from cases import DATA, needs_data, random_case
-from credalsim.core.extensions import SEMANTICS
+from credalsim.core.extensions import SEMANTICS, search
 
 # Each takes the solver seconds, and none has a shape that the others lack.
 SLOW_FILES = ("WS_400_24_30_70.apx", "B-3-stb_767_429.tgf", "n192p5q2_ve.apx")
@@ -43,6 +44,22 @@ def test_independent_parts_are_counted_without_listing_them():
     assert credalsim.Framework(*mutual_pairs(80)).extensions("complete").count == 3**80
 
 
+@pytest.mark.parametrize("seed", range(60))
+def test_counting_in_regions_never_refuses_wrongly(seed, monkeypatch):
+    monkeypatch.setattr(search, "SAMPLE", 2)
+    monkeypatch.setattr(search, "SMALLEST_REGION", 2)
+    rng = random.Random(seed)
+    arguments = [f"a{n}" for n in range(16)]
+    attacks = [tuple(rng.choices(arguments, k=2)) for _ in range(22)]
+    framework = credalsim.Framework(arguments, attacks + [(b, a) for a, b in attacks if rng.random() < 0.6])
+    for semantics in ("admissible", "complete", "preferred", "stable"):
+        every = set(framework.extensions(semantics))
+        assert set(framework.extensions(semantics, limit=len(every))) == every
+        if len(every) > 1:
+            with pytest.raises(credalsim.TooManyExtensionsError):
+                framework.extensions(semantics, limit=len(every) - 1)
+
+
 def test_the_limit_is_exact():
     framework = credalsim.Framework(*mutual_pairs(5))
     assert len(framework.extensions("preferred", limit=32)) == 32
@@ -52,7 +69,7 @@ def test_the_limit_is_exact():
 
 @pytest.mark.parametrize("semantics", ["conflict-free", "admissible", "complete", "preferred", "stable"])
 def test_a_connected_framework_past_the_limit_is_refused_with_the_ways_out(semantics):
-    arguments, attacks = mutual_pairs(40)
+    arguments, attacks = mutual_pairs(400)
     attacks += [(argument, "hub") for argument in arguments]
     scenario = {"arguments": [*arguments, "hub"], "attacks": attacks, "agents": {"all": {"count": 2}}}
     with pytest.raises(credalsim.TooManyExtensionsError, match=r"10,000.*limits\.extensions.*semantics.*track"):

@@ -32,6 +32,17 @@ class Digraph:
             left -= found[-1]
         return found
 
+    def outward_from(self, starts: Iterable[int]) -> list[int]:
+        """The nodes connected to the starts, nearest first."""
+        order = list(starts)
+        seen = set(order)
+        for node in order:
+            for other in self.sources[node] + self.targets[node]:
+                if other not in seen:
+                    seen.add(other)
+                    order.append(other)
+        return order
+
     def subgraph(self, nodes: Sequence[int]) -> "Digraph":
         """The subgraph on `nodes`, renumbered in their order."""
         number = {node: new for new, node in enumerate(nodes)}

@@ -1,30 +1,31 @@
 """Extensions under Dung's semantics, kept as a product over the parts that do not interact."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import islice, product
+from itertools import product
 from math import prod
 from typing import NamedTuple
 
 from credalsim.core.digraph import Digraph
 from credalsim.core.extensions import sat
 from credalsim.core.extensions.grounded import grounded_labels
+from credalsim.core.extensions.search import Search
 from credalsim.errors import InputError, Problem, TooManyExtensionsError, unknown
 
 
 class Semantics(NamedTuple):
-    search: Callable[[Digraph], Iterator[list[int]]]
+    search: Search | None
     contains_grounded: bool
 
 
 SEMANTICS = {
-    "conflict-free": Semantics(partial(sat.all_sets, sat.conflict_free), contains_grounded=False),
-    "admissible": Semantics(partial(sat.all_sets, sat.admissible), contains_grounded=False),
-    "complete": Semantics(partial(sat.all_sets, sat.complete), contains_grounded=True),
-    "grounded": Semantics(lambda undecided: iter([[]]), contains_grounded=True),
-    "preferred": Semantics(partial(sat.maximal_sets, sat.complete), contains_grounded=True),
-    "stable": Semantics(partial(sat.all_sets, sat.stable), contains_grounded=True),
+    "conflict-free": Semantics(Search(sat.conflict_free, sat.all_sets, sat.conflict_free), contains_grounded=False),
+    "admissible": Semantics(Search(sat.admissible, sat.all_sets, sat.admissible), contains_grounded=False),
+    "complete": Semantics(Search(sat.complete, sat.all_sets, sat.complete), contains_grounded=True),
+    "grounded": Semantics(None, contains_grounded=True),
+    # Admissible sets that are maximal within a region conflict, so each lies in a preferred extension of its own.
+    "preferred": Semantics(Search(sat.complete, sat.maximal_sets, sat.admissible), contains_grounded=True),
+    "stable": Semantics(Search(sat.stable, sat.all_sets, sat.stable), contains_grounded=True),
 }
 
 
@@ -56,19 +57,23 @@ def find_extensions(ids: Sequence[str], attacks: Digraph, semantics: str, limit:
     search, contains_grounded = SEMANTICS[semantics]
     labels = grounded_labels(attacks) if contains_grounded else ["undecided"] * len(ids)
     common = frozenset(name for name, label in zip(ids, labels, strict=True) if label == "in")
+    if search is None:
+        return Extensions(common, [])
     undecided = (argument for argument in attacks.nodes if labels[argument] == "undecided")
 
     parts: list[list[list[str]]] = []
-    count = 1
+    room, too_many = limit, False
     # Small parts come first: they are cheap, and they shrink what the large ones may add within the limit.
     for nodes in sorted(map(sorted, attacks.components(undecided)), key=len):
-        enough = None if limit is None else limit // count + 1
-        choices = islice(search(attacks.subgraph(nodes)), enough)
-        parts.append([[ids[nodes[member]] for member in choice] for choice in choices])
-        count *= len(parts[-1])
-        if not count:
-            break
-    # Not checked sooner: one later part with no stable extension brings the count back to 0.
-    if limit is not None and count > limit:
+        choices = search.sets(attacks.subgraph(nodes), room)
+        if choices is None:
+            # Not refused yet: one later part with no stable extension would leave none at all.
+            room, too_many = 0, True
+        elif not choices:
+            return Extensions(common, [[]])
+        else:
+            parts.append([[ids[nodes[member]] for member in choice] for choice in choices])
+            room = None if room is None else room // len(choices)
+    if too_many:
         raise TooManyExtensionsError(f"the framework has more than {limit:,} {semantics} extensions")
     return Extensions(common, parts)

@@ -45,36 +45,47 @@ def stable(attacks: Digraph) -> Iterator[Clause]:
         yield [argument + 1, *(attacker + 1 for attacker in attackers)]
 
 
-def all_sets(encoding: Encoding, attacks: Digraph) -> Iterator[list[int]]:
-    """Every set that satisfies the encoding."""
-    with _solver(encoding, attacks) as solver:
-        while (model := _solve(solver, attacks)) is not None:
+def all_sets(clauses: Iterable[Clause], size: int) -> Iterator[list[int]]:
+    """Every set that satisfies the clauses."""
+    with _solver(clauses, size) as solver:
+        while (model := _solve(solver, size)) is not None:
             yield [literal - 1 for literal in model if literal > 0]
             solver.add_clause([-literal for literal in model])
 
 
-def maximal_sets(encoding: Encoding, attacks: Digraph) -> Iterator[list[int]]:
-    """Every set that satisfies the encoding and lies in no larger one that does."""
-    with _solver(encoding, attacks) as solver:
-        while (model := _solve(solver, attacks)) is not None:
+def maximal_sets(clauses: Iterable[Clause], size: int) -> Iterator[list[int]]:
+    """Every set that satisfies the clauses and lies in no larger one that does."""
+    with _solver(clauses, size) as solver:
+        while (model := _solve(solver, size)) is not None:
             while model is not None:
                 members = [literal for literal in model if literal > 0]
                 solver.add_clause([-literal for literal in model if literal < 0])
-                model = _solve(solver, attacks, members)
+                model = _solve(solver, size, members)
             yield [member - 1 for member in members]
 
 
-def _solver(encoding: Encoding, attacks: Digraph) -> Solver:
-    solver = Solver(name="cadical195", bootstrap_with=encoding(attacks))
+def within(region: Sequence[int], clauses: Iterable[Clause], attacks: Digraph, model: set[int]) -> Iterator[Clause]:
+    """What the clauses still ask of a region, renumbered, once all else is as in a set that satisfies them."""
+    size = len(attacks.nodes)
+    true = {a + 1 for a in model} | {size + target + 1 for a in model for target in attacks.targets[a]}
+    variables = [*(a + 1 for a in region), *(size + a + 1 for a in region)]
+    renumbered = {sign * old: sign * new for new, old in enumerate(variables, 1) for sign in (1, -1)}
+    for clause in clauses:
+        if not any((literal > 0) == (abs(literal) in true) for literal in clause if literal not in renumbered):
+            yield [renumbered[literal] for literal in clause if literal in renumbered]
+
+
+def _solver(clauses: Iterable[Clause], size: int) -> Solver:
+    solver = Solver(name="cadical195", bootstrap_with=clauses)
     # A model omits variables past the last one mentioned.
-    solver.add_clause([len(attacks.nodes), -len(attacks.nodes)])
+    solver.add_clause([size, -size])
     return solver
 
 
-def _solve(solver: Solver, attacks: Digraph, assumptions: Sequence[int] = ()) -> list[int] | None:
+def _solve(solver: Solver, size: int, assumptions: Sequence[int] = ()) -> list[int] | None:
     """The membership literals of one model, if there is any."""
     satisfiable = None
     while satisfiable is None:
         solver.conf_budget(CONFLICTS_PER_CALL)
         satisfiable = solver.solve_limited(assumptions)
-    return solver.get_model()[: len(attacks.nodes)] if satisfiable else None
+    return solver.get_model()[:size] if satisfiable else None

@@ -90,6 +90,7 @@ class TestTies:
             ("source,target\nx,y\n", True, [0, 0.5]),
             ("Weight;Target;Source\n3,0;y;x\n", False, [0.75, 0.25]),
             ("source,target,weight\nx,y,1\ny,y,0\n", True, [0, 0]),
+            ("source,target,weight,note\nx,y,3.000,friends\n", False, [0.75, 0.25]),
             ("source,target\n", False, [0, 1]),
         ],
     )
@@ -101,6 +102,7 @@ class TestTies:
         [
             ("source,target\nx,z\n", "ties.csv:2: unknown agent 'z'"),
             ("source,target,wieght\nx,y,2\n", "expected the columns"),
+            ("source;target;weight\nx;y;1.200\n", "ties.csv:2: the point in '1.200' could mark thousands"),
             ("source,target,weight\nx,y,-1\n", "ties.csv:2: -1 is outside"),
             ("source,target,weight\nx,y,1\ny,x,2\n", "ties.csv:3: this tie was already given the weight 1"),
         ],

@@ -66,6 +66,9 @@ def _syntax_problem(error: MarkedYAMLError, text: str, source: str) -> Problem:
         cause += f" ({error.context} that starts on line {error.context_mark.line + 1})"
     if "".join(text.splitlines()[mark.line : mark.line + 1]).lstrip(" ").startswith("\t"):
         cause += "; indent with spaces, not tabs"
+    elif "\N{NO-BREAK SPACE}" in text:
+        line = text.count("\n", 0, text.index("\N{NO-BREAK SPACE}")) + 1
+        cause += f"; line {line} has a no-break space, which may have to be a plain one"
     elif "mapping values are not allowed" in cause:
         cause += "; check the indentation, and put quotes around text that has a colon"
     return Problem(f"{source}:{mark.line + 1}:{mark.column + 1}", cause)

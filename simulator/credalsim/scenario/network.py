@@ -85,9 +85,12 @@ def _graph_frame(graph: nx.Graph, population: Population) -> pd.DataFrame:
 
 def _listed(table: Table, directed: bool, population: Population) -> ListedTies:
     columns = table.columns_for(COLUMNS)
-    if sorted(map(str, columns)) not in (list(COLUMNS[:2]), list(COLUMNS)):
+    # Other columns are ignored only beside `weight`, since one of them might be it, misspelt.
+    if sorted(filter(None, columns)) != list(COLUMNS) and sorted(map(str, columns)) != list(COLUMNS[:2]):
         cause = f"expected the columns source, target and optionally weight, but found {values.listed(table.header)}"
         raise InputError(Problem(table.place(), cause))
+    if "weight" in columns:
+        table.check_separators(columns.index("weight"))
     cells = [
         table.cells.iloc[:, columns.index(name)].tolist() if name in columns else [1] * len(table.cells)
         for name in COLUMNS

@@ -99,7 +99,7 @@ def build_population(
         return None
     if (total := size * len(framework.arguments if framework else "?")) > limit:
         cause = f"{size:,} agents would hold {total:,} opinions, and the limit is {limit:,}"
-        checker.fault(("agents",), f"{cause}; each takes about 70 bytes, and `limits.opinions` raises it")
+        checker.fault(("agents",), f"{cause}; each takes about 80 bytes, and `limits.opinions` raises it")
         return None
     _check_names(groups, checker)
     return Population(tuple(groups))

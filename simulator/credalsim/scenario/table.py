@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from credalsim.scenario.values import NUMBER
 
 DELIMITERS = ",;\t|"
 ROWS_SEARCHED_FOR_HEADER = 30
+THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
 @dataclass(frozen=True)
@@ -27,12 +29,22 @@ class Table:
     header: list[str]
     cells: pd.DataFrame
     lines: Sequence[int] | None = None
+    delimiter: str = ","
 
     def place(self, row: int | None = None) -> str:
         """Where a row is, or the header."""
         if self.lines is not None:
             return f"{self.source}:{self.lines[0 if row is None else row + 1]}"
         return self.source if row is None else f"{self.source}, row {row + 1}"
+
+    def check_separators(self, position: int) -> None:
+        """Refuse 1.200 in a column of large numbers, where the file suggests that it may mean 1200."""
+        cells = [str(cell).strip() for cell in self.cells.iloc[:, position]] if self.lines else []
+        doubtful = [row for row, cell in enumerate(cells) if THOUSANDS_OR_DECIMALS.fullmatch(cell)]
+        has_decimal_points = sum("." in cell for cell in cells) > len(doubtful)
+        if doubtful and (any("," in cell for cell in cells) or (self.delimiter == ";" and not has_decimal_points)):
+            cause = f"the point in {cells[doubtful[0]]!r} could mark thousands or decimals; drop it or use a comma"
+            raise InputError(Problem(self.place(doubtful[0]), cause))
 
     def columns_for(self, names: Collection[str]) -> list[str | None]:
         """The name that each column stands for. Letter case may differ where only one name fits."""
@@ -92,4 +104,4 @@ def _text_table(text: str, source: str, expected: set[str]) -> Table:
         raise InputError(*problems)
     grid = np.array([(row + [""] * (width - len(row)))[:width] for row in rows], dtype=object)
     grid = grid[:, [any(map(str.strip, column)) for column in grid.T]]
-    return Table(source, [_title(cell) for cell in grid[0]], pd.DataFrame(grid[1:], dtype=object), lines)
+    return Table(source, [_title(cell) for cell in grid[0]], pd.DataFrame(grid[1:], dtype=object), lines, delimiter)

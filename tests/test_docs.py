@@ -1,0 +1,45 @@
+"""The examples in the manual and the studies run as they stand."""
+
+import re
+import runpy
+from pathlib import Path
+
+import matplotlib as mpl
+import pytest
+
+import credalsim
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples(language):
+    return [
+        pytest.param(code, id=f"{page.stem}-{number}")
+        for page in PAGES
+        for number, code in enumerate(re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
+    ]
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    mpl.use("agg")
+
+
+@pytest.mark.parametrize("code", examples("python"))
+def test_python_examples_show_or_save_something(code, capsys):
+    exec(code, {})
+    assert capsys.readouterr().out or any(Path().iterdir())
+
+
+@pytest.mark.parametrize("text", examples("yaml"))
+def test_scenario_examples_run(text):
+    Path("example.yaml").write_text(text, "utf-8")
+    assert credalsim.run("example.yaml").complete
+
+
+def test_the_study_of_dependence(capsys):
+    runpy.run_path(ROOT / "analysis" / "dependence.py")["main"]("figure.png")
+    assert Path("figure.png").exists()
+    assert "causal       at step 70, measles is wholly above chickenpox" in capsys.readouterr().out

@@ -59,7 +59,7 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
             for group in groups
             for name, row in zip(group.agent_names, group.rows, strict=True)
         ]
-        self._removed: list[int] = []
+        self._leavers: list[int] = []
         self._cohorts = self._find_cohorts()
 
         self._summary: dict[str, float] = {}
@@ -104,7 +104,7 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
     @property
     def opinions(self) -> Floats:
         """A copy of all opinions, agents x arguments."""
-        return np.delete(self.situation.opinions, self._removed, axis=0)
+        return np.delete(self.situation.opinions, self._leavers, axis=0)
 
     @property
     def assessment(self) -> Assessment:
@@ -125,19 +125,19 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
 
     def mark_removed(self, row: int) -> None:
         """For agents. Rows are closed up later, so that removing many agents costs one copy."""
-        self._removed.append(row)
+        self._leavers.append(row)
         self.recorder.edited = True
 
     def drop_removed_agents(self) -> None:
-        if not self._removed:
+        if not self._leavers:
             return
-        if len(self._removed) == len(self._roster):
+        if len(self._leavers) == len(self._roster):
             raise CredalsimError("every agent has been removed, so there is nobody left to deliberate")
         present = np.array([agent.row is not None for agent in self._roster])
         self._opinions = [opinions[present] for opinions in self._opinions]
         self._initial, self._circles = self._initial[present], self._circles.among(present)
         self._analyst.keep_only(present)
-        self._roster, self._removed = [agent for agent in self._roster if agent.row is not None], []
+        self._roster, self._leavers = [agent for agent in self._roster if agent.row is not None], []
         for row, agent in enumerate(self._roster):
             agent.row = row
         self._cohorts = self._find_cohorts()

@@ -27,8 +27,7 @@ def time_product(job):
 
 
 def time_plain_mesa(job):
-    ties = credalsim.DeliberationModel(job).situation.circles
-    neighbours = np.split(ties.speakers, ties.starts[1:-1])
+    neighbours = [[other.row for other in agent.neighbours] for agent in credalsim.DeliberationModel(job).agents]
     given = credalsim.evaluate(job)
     model = PlainModel(job, given.opinions().to_numpy().tolist(), neighbours, given.members.values())
     start = perf_counter()

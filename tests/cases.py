@@ -13,7 +13,7 @@ import credalsim
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the public data in ../shared/data is absent")
 
-TABLES = ("arguments", "extensions", "explanations", "summary")
+TABLES = ("arguments", "extensions", "explanations", "summary", "events", "group_arguments", "group_extensions")
 # Few values, so that ties, zeros and the edge of belief all come up.
 COARSE = (0, 0.2, 0.5, 0.5 + 1e-13, 0.5 - 1e-13, 0.7, 0.7 + 1e-14, 0.7, 0.9, 0.9, 1)
 

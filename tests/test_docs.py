@@ -39,7 +39,15 @@ def test_scenario_examples_run(text):
     assert credalsim.run("example.yaml").complete
 
 
-def test_the_study_of_dependence(capsys):
-    runpy.run_path(ROOT / "analysis" / "dependence.py")["main"]("figure.png")
+@pytest.mark.parametrize(
+    ("study", "arguments", "finding"),
+    [
+        ("dependence", [], r"causal +at step 70, measles is wholly above chickenpox"),
+        ("rationality", [2], r"report +0 +0\.\d+ +1\.000 +1\.000 +0\.000"),
+        ("published_dynamics", [1], r"Deffuant: clusters above 2%, by epsilon: 0.5 -> 1,"),
+    ],
+)
+def test_studies(study, arguments, finding, capsys):
+    runpy.run_path(ROOT / "analysis" / f"{study}.py")["main"]("figure.png", *arguments)
     assert Path("figure.png").exists()
-    assert "causal       at step 70, measles is wholly above chickenpox" in capsys.readouterr().out
+    assert re.search(finding, capsys.readouterr().out)

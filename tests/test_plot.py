@@ -21,7 +21,7 @@ def test_the_lines_are_the_logged_bounds():
     run = credalsim.run("diagnosis")
     drawn = panels(credalsim.plot_bounds(run))
     a, measles = run.arguments.query("argument == 'A'"), run.extensions.query("extension == 'measles'")
-    expected = [list(a[column]) for column in ("strength_lower", "strength_upper", "lower", "upper")]
+    expected = [list(a[column]) for column in ("strength_lower", "strength_upper", "lower", "upper", "mean")]
     assert [list(line.get_ydata()) for line in drawn["A"].lines] == expected
     assert [list(line.get_ydata()) for line in drawn["measles"].lines] == [list(measles.lower), list(measles.upper)]
 
@@ -31,6 +31,16 @@ def test_a_large_run_says_what_is_left_out_and_draws_bounds_that_underflow():
     figure = credalsim.plot_bounds(run)
     assert "1,040 left out" in headings(figure)
     assert panels(figure)["E1"].lines[0].get_ydata() == pytest.approx([1100 * math.log10(0.5)] * 2)
+
+
+def test_arguments_and_sets_are_drawn_only_while_they_are_there():
+    drawn = panels(credalsim.plot_bounds(credalsim.run("jury")))
+
+    def steps(name):
+        line = drawn[name].lines[0]
+        return [step for step, value in zip(*line.get_data(), strict=True) if not math.isnan(value)]
+
+    assert (steps("witness"), steps("alibi"), steps("E1")) == (list(range(45)), list(range(20, 61)), list(range(20)))
 
 
 def test_no_extension_and_bounds_of_zero():

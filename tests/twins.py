@@ -170,18 +170,29 @@ def changed_rivals(a, then, now):
     return {b for b in now if order(then, b) != order(now, b)}
 
 
-def revise(agent, opinions, initial, circle, rule):
+def revise(agent, opinions, initial, circle, rule, truth=()):
     """`circle` maps each agent heard, the agent itself included, to its weight."""
-    new = {}
-    for a, x in opinions[agent].items():
-        reach = rule.get("epsilon", math.inf) + 1e-12
-        heard = [(opinions[j][a], weight) for j, weight in circle.items() if abs(opinions[j][a] - x) <= reach]
+    own, reach, new = opinions[agent], rule.get("epsilon", math.inf) + 1e-12, {}
+    for a, x in own.items():
+        if rule.get("distance") == "whole":
+            distance = {j: math.dist(own.values(), opinions[j].values()) / math.sqrt(len(own)) for j in circle}
+        else:
+            distance = {j: abs(opinions[j][a] - x) for j in circle}
+        heard = [(opinions[j][a], weight) for j, weight in circle.items() if distance[j] <= reach]
         total = sum(weight for _, weight in heard)
         mean = sum(y * weight for y, weight in heard) / total if total else x
         if rule["kind"] == "fixed":
             new[a] = x
         elif rule["kind"] == "friedkin-johnsen":
             new[a] = mean + rule["stubbornness"] * (initial[agent][a] - mean)
+        elif rule["kind"] == "truth-seeking":
+            new[a] = rule["alpha"] * truth[a] + (1 - rule["alpha"]) * mean if a in truth else mean
+        elif rule["kind"] == "biased-assimilation":
+            others, bias = [(opinions[j][a], weight) for j, weight in circle.items() if j != agent], rule.get("bias", 1)
+            pro = x**bias * sum(weight * y for y, weight in others)
+            con = (1 - x) ** bias * sum(weight * (1 - y) for y, weight in others)
+            total = circle[agent] + pro + con
+            new[a] = (circle[agent] * x + pro) / total if total else x
         else:
             new[a] = x + rule.get("rate", 1) * (mean - x)
     return new

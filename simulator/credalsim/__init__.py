@@ -9,6 +9,7 @@ from credalsim.errors import (
     InputError,
     IrrationalOpinionError,
     QuestionError,
+    RuleError,
     StoreError,
     TooManyExtensionsError,
 )
@@ -53,6 +54,7 @@ __all__ = [
     "InputError",
     "IrrationalOpinionError",
     "QuestionError",
+    "RuleError",
     "Run",
     "Scenario",
     "StoreError",

@@ -44,6 +44,10 @@ class IrrationalOpinionError(CredalsimError):
     """An agent broke the rationality constraint under the `strict` policy."""
 
 
+class RuleError(CredalsimError):
+    """A user's own rule failed, or returned something that is not a probability."""
+
+
 class QuestionError(CredalsimError):
     """A run was asked about a step, an argument or a position that it does not have."""
 
@@ -72,6 +76,8 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     most_listed, most_searched = 12, 2000
     by_folded = {option.casefold(): option for option in islice(known, most_searched)}
     message = f"unknown {kind} {name!r}"
+    if isinstance(name, str) and ":" in name and name.partition(":")[0].casefold() in by_folded:
+        return f"{message}; put a space after the colon"
     if close := get_close_matches(str(name).casefold(), by_folded, n=1):
         return f"{message}; did you mean {by_folded[close[0]]!r}?"
     if 0 < len(by_folded) <= most_listed:

@@ -71,13 +71,23 @@ def test_scenarios_lists_and_copies_without_overwriting(command):
         (["run", "diagnosis", "--set", "semantics=admissible", "--set", "limits.extensions=63"], "more than 63"),
         (["run", "diagnosis", "--steps", "3"], "--steps"),
         (["explain", "nowhere", "A", "--position", "1"], "no folder"),
-        (["scenarios", "other"], "choose from diagnosis, pagerank"),
+        (["scenarios", "other"], "choose from diagnosis, expert-panel"),
     ],
 )
 def test_bad_input_exits_2_and_leaves_nothing(command, arguments, cause):
     out, err = command(*arguments, status=2)
     assert (out, list(Path().glob("runs/*"))) == ("", [])
     assert cause in err
+
+
+def test_a_rule_from_the_user_s_own_file(tmp_path):
+    (tmp_path / "mine.py").write_text("def halve(view, by):\n    return view.opinions / by\n")
+    (tmp_path / "s.yaml").write_text(
+        "arguments: [a]\nagents: {all: {opinions: [[0.8]]}}\nrule: {code: mine.py:halve, by: 4}\nsteps: 2\n"
+    )
+    installed = Path(sys.executable).with_name("credalsim")
+    subprocess.run([installed, "run", "s.yaml", "--set", "rule.by=2"], cwd=tmp_path, check=True, capture_output=True)
+    assert credalsim.open_run(tmp_path / "runs" / "s").opinions().a.iloc[0] == 0.2
 
 
 def test_users_text_stays_text(command):

@@ -17,7 +17,7 @@ def all_bounds(case, dependence, trim=0.0):
     sets = twins.subsets(case.arguments)[1:]
     columns = [frozenset(map(case.arguments.index, members)) for members in sets]
     evaluator = SetEvaluator(case.framework, columns, dependence, len(case.opinions))
-    return sets, evaluator.bounds(case.array.T.copy(), trim)
+    return sets, evaluator.bounds(case.array.T.copy(), trim)[0]
 
 
 @pytest.mark.parametrize("dependence", RULES)

@@ -9,8 +9,8 @@ from pytest import approx
 import credalsim
 import twins
 from cases import assert_same_run, one_group, random_case
+from checks import check_arguments, check_extensions
 from credalsim.core import compiled
-from credalsim.scenario.network import build_circles
 
 RULES = [
     {"kind": "fixed"},
@@ -19,7 +19,18 @@ RULES = [
     {"kind": "friedkin-johnsen", "stubbornness": 0.4},
     {"kind": "bounded-confidence", "epsilon": 0.2},
     {"kind": "bounded-confidence", "epsilon": 0.35, "rate": 0.5},
+    {"kind": "bounded-confidence", "epsilon": 0.37, "rate": 0.8, "distance": "whole"},
+    {"kind": "truth-seeking", "alpha": 0.3, "epsilon": 0.4},
+    {"kind": "biased-assimilation", "bias": 2},
+    {"kind": "biased-assimilation", "bias": 0.7},
 ]
+RANDOM_RULES = [
+    {"kind": "deffuant", "epsilon": 0.3},
+    {"kind": "bayesian", "accuracy": 0.7, "rate": 0.5},
+    {"kind": "stay-or-move"},
+    {"kind": "argument-exchange", "homophily": 2, "bias": 1, "forgetting": 0.5},
+]
+TRUTH = {"a0": 0.25}
 
 
 def random_network(case):
@@ -34,7 +45,7 @@ def random_network(case):
     return graph, [{b: 1} | {a: graph[a][b]["weight"] for a in agents if graph.has_edge(a, b)} for b in agents]
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(100))
 def test_every_step_matches_the_twins(seed):
     case = random_case(seed, agents=6)
     rng, names = case.rng, case.names
@@ -45,7 +56,7 @@ def test_every_step_matches_the_twins(seed):
         "rest": {"opinions": dict(zip(names[2:], case.opinions[2:], strict=True))},
     }
     keys = {"agents": agents, "rule": rules[1], "network": network, "rationality": policy, "trim": trim}
-    run = credalsim.run(case.scenario(**keys, steps=3, semantics=["complete"]))
+    run = credalsim.run(case.scenario(**keys, steps=3, semantics=["complete"], truth=TRUTH))
 
     expected = initial = [twins.repair(opinion, case.attacks, policy) for opinion in case.opinions]
     for step in range(4):
@@ -56,45 +67,17 @@ def test_every_step_matches_the_twins(seed):
         check_extensions(run, step, case, opinions, trim)
         change = (run.opinions(step) - run.opinions(max(step - 1, 0))).abs().max(axis=None)
         assert run.summary.max_change[step] == change
-        revised = [twins.revise(j, opinions, initial, circles[j], rules[j >= 2]) for j in range(6)]
+        revised = [twins.revise(j, opinions, initial, circles[j], rules[j >= 2], TRUTH) for j in range(6)]
         expected = [twins.repair(opinion, case.attacks, policy) for opinion in revised]
-
-
-def check_arguments(run, step, case, opinions, trim):
-    table = run.arguments[run.arguments.step == step].set_index("argument")
-    strengths = [twins.strengths(opinion, case.supports) for opinion in opinions]
-    for a, row in table.iterrows():
-        lower, upper, lowest, highest = twins.interval([opinion[a] for opinion in opinions], trim)
-        assert (row.lower, row.upper) == (lower, upper)
-        assert (row.lower_witness, row.upper_witness) == (case.names[lowest], case.names[highest])
-        assert row["mean"] == approx(np.mean([opinion[a] for opinion in opinions]))
-        own = {name: strength[a] for name, strength in zip(case.names, strengths, strict=True)}
-        interval = twins.interval(list(own.values()), trim)[:2]
-        assert (row.strength_lower, row.strength_upper) == approx(interval)
-        assert (own[row.strength_lower_witness], own[row.strength_upper_witness]) == approx(interval)
-        assert row.strength_mean == approx(np.mean(list(own.values())))
-        assert [row.prec, row.loca, row.comb] == approx(list(twins.scores(*interval).values())[:3])
-        assert row.status == twins.status(a, case.arguments, case.attacks)
-    assert table["rank"].to_dict() == twins.ranks(table.comb.to_dict())
-    assert table.mean_rank.to_dict() == twins.ranks(table.strength_mean.to_dict())
-    assert run.summary.mean_width[step] == approx((table.upper - table.lower).mean())
-
-
-def check_extensions(run, step, case, opinions, trim):
-    table = run.extensions[run.extensions.step == step].set_index("extension")
-    expected = {
-        label: twins.bounds(run.members[label], opinions, case.supports, "causal", trim) for label in table.index
-    }
-    assert table[["lower", "upper"]].to_numpy() == approx(np.array(list(expected.values())))
-    with np.errstate(divide="ignore"):
-        logs = {label: round(float(np.log(twins.scores(*bounds)["comb"])), 9) for label, bounds in expected.items()}
-    assert table["rank"].to_dict() == twins.ranks(logs)
 
 
 @pytest.mark.parametrize("seed", range(15))
 def test_the_order_of_arguments_and_links_changes_no_bit(seed):
     case = random_case(seed, most_arguments=10)
-    one, other = (credalsim.run(each.scenario(steps=3)) for each in (case, case.shuffled()))
+    one, other = (
+        credalsim.run(each.scenario(steps=3, rule=[RULES[2], *RANDOM_RULES], truth=TRUTH))
+        for each in (case, case.shuffled())
+    )
     for run in (one, other):
         run.arguments = run.arguments.sort_values(["step", "argument"], ignore_index=True)
     for name in ("arguments", "extensions", "explanations", "summary"):
@@ -105,13 +88,35 @@ def test_the_order_of_arguments_and_links_changes_no_bit(seed):
 @pytest.mark.parametrize("keys", [{}, {"trim": 0.1, "dependence": "frechet"}])
 def test_threads_change_no_bit(monkeypatch, network, keys):
     case = random_case(6, most_arguments=10)
-    agents = {f"group{number}": {"count": 111, "rule": rule} for number, rule in enumerate(RULES)}
-    scenario = case.scenario(agents=agents, network=network, steps=3, **keys)
+    agents = {f"group{number}": {"count": 111, "rule": rule} for number, rule in enumerate(RULES + RANDOM_RULES)}
+    scenario = case.scenario(agents=agents, network=network, steps=3, truth=TRUTH, **keys)
     monkeypatch.setattr(compiled, "WORK_PER_THREAD", 1)
     monkeypatch.setattr(compiled, "THREADS", 1)
     alone = credalsim.run(scenario)
     monkeypatch.setattr(compiled, "THREADS", 3)
     assert_same_run(credalsim.run(scenario), alone)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_rules_in_a_list_run_in_order_with_parameters_by_agent(seed):
+    case = random_case(seed, agents=9)
+    network, circles = random_network(case)
+    epsilons = {name: case.rng.choice([0, 0.2, 0.2, 0.5, 1]) for name in case.names}
+    rules = [{"kind": "bounded-confidence", "epsilon": epsilons}, {"kind": "biased-assimilation"}]
+    run = credalsim.run(case.scenario(rule=rules, network=network, rationality="report", steps=1))
+    own = [{**rules[0], "epsilon": epsilon} for epsilon in epsilons.values()]
+    halfway = [twins.revise(j, case.opinions, None, circles[j], own[j]) for j in range(9)]
+    expected = [twins.revise(j, halfway, None, circles[j], rules[1]) for j in range(9)]
+    assert run.opinions().to_dict("records") == [approx(opinion, abs=1e-12) for opinion in expected]
+
+
+def test_every_truth_seeker_reaches_the_truth():
+    agents = {
+        "seekers": {"count": 50, "rule": {"kind": "truth-seeking", "alpha": 0.1, "epsilon": 0.1}},
+        "others": {"count": 50, "rule": {"kind": "bounded-confidence", "epsilon": 0.1}},
+    }
+    run = credalsim.run({"arguments": ["a"], "agents": agents, "truth": {"a": 0.25}, "steps": 500, "seed": 1})
+    assert list(run.opinions().a[:50]) == approx([0.25] * 50, abs=2e-10)
 
 
 def clusters(agents, epsilon):
@@ -154,8 +159,9 @@ def test_a_crowd_s_rounding_error_does_not_move_a_small_camp():
 @pytest.mark.parametrize("p", [0, 0.5])
 def test_watts_strogatz_is_a_rewired_ring(p):
     scenario = credalsim.load_scenario(one_group({"a": [0.5] * 30}, network={"kind": "watts-strogatz", "k": 4, "p": p}))
-    ties = build_circles(scenario.network, 30, seed=1)
-    pairs = set(zip(np.arange(30).repeat(np.diff(ties.starts)), ties.speakers, strict=True))
+    pairs = {
+        (agent.row, other.row) for agent in credalsim.DeliberationModel(scenario).agents for other in agent.neighbours
+    }
     assert len(pairs) == 30 * 4
     assert pairs == {(b, a) for a, b in pairs}
     assert (pairs == {(a, (a + gap) % 30) for a in range(30) for gap in (-2, -1, 1, 2)}) == (p == 0)

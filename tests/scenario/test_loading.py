@@ -91,13 +91,13 @@ def test_all_mistakes_are_reported_at_once_with_their_places(write):
     )
     text += "rule: {kind: degroot, rat: 0.2}\nstep: 3\ntrack: {both: [A, B]}\n"
     assert problems_of(write(text)) == [
-        "clinic.yaml:15:23, rule.rat: unknown key 'rat'; did you mean 'rate'?",
         "clinic.yaml:16:1, step: unknown key 'step'; did you mean 'steps'?",
         "clinic.yaml:5:19, attacks.1: unknown argument 'Z'; choose from A, B, G",
         "clinic.yaml:6:20, supports.1: B and A are joined by both an attack and a support",
         "clinic.yaml:10:13, agents.doctors.opinions.ana.A: 1.8 is outside [0, 1]",
         "clinic.yaml:10:21, agents.doctors.opinions.ana.B: expected a number, but found 'high'",
         "clinic.yaml:11:7, agents.doctors.opinions.bo: the opinion on G is missing",
+        "clinic.yaml:15:23, rule.rat: unknown key 'rat'; did you mean 'rate'?",
         "clinic.yaml:17:9, track.both: a tracked set must be conflict-free, but A attacks B",
     ]
 

@@ -91,7 +91,7 @@ def test_ctrl_c_keeps_every_step_done(tmp_path):
 
 
 @pytest.mark.usefixtures("small_parts")
-@pytest.mark.parametrize("files_that_fit", range(12, 18))
+@pytest.mark.parametrize("files_that_fit", range(18, 26))
 def test_a_full_disk_keeps_the_steps_written(tmp_path, monkeypatch, files_that_fit):
     write_table, room = pq.write_table, iter(range(files_that_fit))
 

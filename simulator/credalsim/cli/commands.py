@@ -136,7 +136,7 @@ def scenarios(name: str | None = None, /, *, out: Path | None = None) -> None:
     if out is not None:
         raise CredalsimError("--out needs the name of a scenario to copy")
     for bundled, description in bundled_descriptions().items():
-        print(f"{bundled:12}{description}")
+        print(f"{bundled:20}{description}")
     print("\nRun one: credalsim run NAME\nCopy one out to edit: credalsim scenarios NAME")
 
 

@@ -20,24 +20,33 @@ from credalsim.store.run import Run
 LOG_WIDTH = 140
 WIDTH_FOR_TEXTS = 110
 MEMBERS_SHOWN = 12
-NUMERIC = ("Rank", "Size", "By mean")
+NUMERIC = ("Step", "Rank", "Size", "By mean")
 
 
 def show_run(run: Run, rows: int) -> None:
     summary, policy = run.summary, run.resolved["rationality"]
     first, last = summary.iloc[0], summary.iloc[-1]
-    _show_heading(run, int(first["agents"]))
+    _show_heading(run, int(last["agents"]))
     outcome = (
-        f"{summary['violations'].sum():,} violations were counted and none repaired"
-        if policy in ("report", "strict")
-        else f"repair lowered {summary['repairs'].sum():,} values in all"
+        f"repair lowered {summary['repairs'].sum():,} values, by {summary['belief_removed'].sum():,.2f} in all"
+        if summary["repairs"].any()
+        else f"{summary['violations'].sum():,} violations were counted and none repaired"
     )
-    _say(f"Rationality ({policy}): {first['irrational_agents']:,.0f} agents start irrational; {outcome}.")
+    irrational = f"{first['irrational_agents']:,.0f} of {first['agents']:,.0f} agents start irrational"
+    _say(f"Rationality ({policy}): {irrational}; {outcome}.")
     if run.last_step:
         _say(
             f"The opinion intervals' mean width goes from {first['mean_width']:.4f} to {last['mean_width']:.4f}. "
             f"The largest change in the last step is {last['max_change']:.2g}."
         )
+        measures = ["spread", "clusters", "polarisation", *(["brier"] if summary["brier"].notna().any() else [])]
+        changes = (f"{name.capitalize()} {first[name]:.3g} -> {last[name]:.3g}" for name in measures)
+        _say(f"As means over arguments: {'; '.join(changes)}.")
+    if len(run.events):
+        events = (
+            [str(step), text] for step, text in run.events[["step", "description"]][:rows].itertuples(index=False)
+        )
+        _show_table("Events", ["Step", "Text"], events, len(run.events))
     _show_rankings(run, rows, f" at step {run.last_step}")
 
 
@@ -77,6 +86,8 @@ def _show_rankings(run: Run, rows: int, when: str) -> None:
     sets = run.table("extensions", [run.last_step]).sort_values("rank", kind="stable")
     for semantics in [*run.resolved["semantics"], *(["tracked"] if run.resolved["track"] else [])]:
         found = sets[sets["semantics"] == semantics]
+        if found.empty and semantics == "tracked":
+            continue
         noun = "sets" if semantics in ("tracked", "conflict-free", "admissible") else "extensions"
         if found.empty:
             _say(f"\nThere is no {semantics} extension.")

@@ -12,7 +12,7 @@ import numpy as np
 
 from credalsim.core.arrays import TOLERANCE, Floats, Ints, Ragged, pack
 from credalsim.core.compiled import chunks, inlined, kernel, spread
-from credalsim.core.credal import NO_WITNESS, intervals
+from credalsim.core.credal import EVERYONE, NO_WITNESS, intervals
 from credalsim.core.dependence import Dependence, Grouping, Members
 from credalsim.core.framework import Framework
 
@@ -58,18 +58,23 @@ class SetEvaluator:
             as_numbers = [sorted(number[group] for group in groups) for groups in grouped]
             self._batches.append(_Batch(rows, pack([list(group) for group in distinct]), pack(as_numbers)))
 
-    def bounds(self, credal: Floats, trim: float = 0.0) -> SetBounds:
-        keys, witnesses = np.empty((2, self._size)), np.empty((2, self._size), np.int64)
+    def bounds(self, credal: Floats, trim: float = 0.0, spans: Sequence[slice] = (EVERYONE,)) -> list[SetBounds]:
+        """The bounds among each span of agents."""
+        keys, witnesses = np.empty((len(spans), 2, self._size)), np.empty((len(spans), 2, self._size), np.int64)
         for batch in self._batches:
             least, most = self._keys(batch, credal)
-            low = intervals(least, trim)
-            high = low if most is least else intervals(most, trim)
-            keys[0, batch.rows], witnesses[0, batch.rows] = low.lower, low.lower_witness
-            keys[1, batch.rows], witnesses[1, batch.rows] = high.upper, high.upper_witness
+            for at, span in enumerate(spans):
+                low = intervals(least, trim, among=span)
+                high = low if most is least else intervals(most, trim, among=span)
+                keys[at, 0, batch.rows], witnesses[at, 0, batch.rows] = low.lower, low.lower_witness
+                keys[at, 1, batch.rows], witnesses[at, 1, batch.rows] = high.upper, high.upper_witness
         if self._empty:
-            keys[0, self._empty], witnesses[:, self._empty] = -np.inf, NO_WITNESS
+            keys[:, 0, self._empty], witnesses[:, :, self._empty] = -np.inf, NO_WITNESS
         values, logs = _decode(keys)
-        return SetBounds(values[0], values[1], logs[0], logs[1], witnesses[0], witnesses[1])
+        return [
+            SetBounds(values[at, 0], values[at, 1], logs[at, 0], logs[at, 1], witnesses[at, 0], witnesses[at, 1])
+            for at in range(len(spans))
+        ]
 
     def values(self, credal: Floats) -> Floats:
         """Sets x agents: each agent's own value, which under `frechet` is its lower one."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from credalsim.core.arrays import Floats, Ints
 from credalsim.core.compiled import kernel
+from credalsim.core.measures import NEW
 from credalsim.core.ranking import rounded
 
 KINDS = ("O", "T")
@@ -62,7 +63,7 @@ def rivals_since(standing: Standing, earlier_rank: Ints, argument: int) -> Ints:
     """T-contrast: those whose order against an argument has changed, in ranking order."""
     order = standing.order
     now, then = (np.sign(rank[order] - rank[argument]) for rank in (standing.rank, earlier_rank))
-    return order.compress(now != then)
+    return order.compress((now != then) & (earlier_rank[order] != NEW))
 
 
 def split_comb_change(prec: tuple[float, float], loca: tuple[float, float]) -> tuple[float, float]:
@@ -74,16 +75,14 @@ def split_comb_change(prec: tuple[float, float], loca: tuple[float, float]) -> t
     return (prec[1] - prec[0]) * sum(loca) / 2, (loca[1] - loca[0]) * sum(prec) / 2
 
 
-def logged_contrasts(standing: Standing, earlier_rank: Ints | None) -> tuple[Ints, Contrasts]:
+def logged_contrasts(standing: Standing, earlier_rank: Ints) -> tuple[Ints, Contrasts]:
     """Neighbours' O-contrasts and the nearest T-contrasts, with each one's index into KINDS."""
     order = standing.order
     neighbours = len(order) - 1
     pairs = np.empty((2, neighbours + 2 * LOGGED_PER_SIDE * len(order)), np.int64)
     pairs[0, :neighbours], pairs[1, :neighbours] = order[:-1], order[1:]
-    count = neighbours
-    if earlier_rank is not None:
-        order = np.lexsort((standing.id_order, earlier_rank, standing.rank))
-        count = _nearest_changes(order, standing.rank, earlier_rank, pairs, count)
+    order = np.lexsort((standing.id_order, earlier_rank, standing.rank))
+    count = _nearest_changes(order[earlier_rank[order] != NEW], standing.rank, earlier_rank, pairs, neighbours)
     kinds = np.ones(count, np.int64)
     kinds[:neighbours] = 0
     return kinds, compare(standing, pairs[0, :count].copy(), pairs[1, :count].copy())

@@ -13,6 +13,7 @@ from credalsim.core.arrays import Floats, Ints
 from credalsim.core.compiled import VALUES_PER_CHUNK, chunks, kernel, spread
 
 NO_WITNESS = -1
+EVERYONE = slice(None)
 AGENTS_PER_TILE = 256
 
 
@@ -32,27 +33,24 @@ def transposed(values: Floats, out: Floats | None = None) -> Floats:
     return out
 
 
-def intervals(values: Floats, trim: float = 0.0, means: Floats | None = None) -> Intervals:
-    """The least and greatest value in each row, after dropping the share `trim` at each end.
+def intervals(values: Floats, trim: float = 0.0, means: Floats | None = None, among: slice = EVERYONE) -> Intervals:
+    """The least and greatest value in each row, `among` some agents, after dropping the share `trim` at each end.
 
     `means`, if given, is filled with the rows' untrimmed means while they are in cache.
 
     >>> intervals(np.array([[0.9, 0.1, 0.4, 0.6]]), trim=0.25)
     Intervals(lower=array([0.4]), upper=array([0.6]), lower_witness=array([2]), upper_witness=array([3]))
     """
+    values = values[:, among]
     quantities, agents = values.shape
     # The second term keeps one agent when trim is within rounding error of a half.
     dropped = min(floor(trim * agents + 1e-9), (agents - 1) // 2)
     witnesses = np.empty((2, quantities), np.int64)
     spread(_scan, range(quantities), values.size, values, dropped, witnesses, means)
     bounds = values[np.arange(quantities), witnesses]
+    if among.start:
+        witnesses += among.start
     return Intervals(bounds[0], bounds[1], witnesses[0], witnesses[1])
-
-
-def largest_change(before: Floats, after: Floats) -> float:
-    largest = np.empty(len(before), np.int64)
-    spread(_largest_changes, range(len(before)), before.size, before, after, largest)
-    return float(largest.view(np.float64).max())
 
 
 def _scan(start: int, stop: int, values: Floats, dropped: int, witnesses: Ints, means: Floats | None) -> None:
@@ -77,13 +75,3 @@ def _transpose(start: int, stop: int, values: Floats, result: Floats) -> None:
             row = result[column, first:]
             for offset in range(len(tile)):
                 row[offset] = tile[offset, column]
-
-
-@kernel
-def _largest_changes(start: int, stop: int, before: Floats, after: Floats, largest: Ints) -> None:
-    """Floats that are not negative order as their bits do, and a maximum of integers is vectorised."""
-    for row in range(start, stop):
-        bits = np.int64(0)
-        for agent in range(before.shape[1]):
-            bits = max(bits, np.float64(abs(after[row, agent] - before[row, agent])).view(np.int64))
-        largest[row] = bits

@@ -1,6 +1,6 @@
 """Answers to "why?": a contrast's reasons as records, and as sentences with their numbers."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from credalsim.core.contrasts import (
     split_comb_change,
 )
 from credalsim.core.framework import natural_key
+from credalsim.core.measures import NEW
 from credalsim.core.ranking import Criterion
 from credalsim.errors import QuestionError, unknown
 
@@ -97,7 +98,10 @@ class Ranking:
         own = self._column(argument)
         if earlier.step >= self.step:
             raise QuestionError(f"`since` must be earlier than step {self.step}, but it is {earlier.step}")
-        earlier_rank = np.array([earlier.entries[name].rank for name in self._names])
+        earlier._column(argument)
+        earlier_rank = np.array(
+            [earlier.entries[name].rank if name in earlier.entries else NEW for name in self._names]
+        )
         reasons = self._reasons(own, rivals_since(self._standing, earlier_rank, own))
         then, now = earlier.entries[argument], self.entries[argument]
         by_prec, by_loca = split_comb_change((then.prec, now.prec), (then.loca, now.loca))
@@ -106,9 +110,10 @@ class Ranking:
             f"and is {self._place(argument)} at step {self.step}.",
             f"Its strength went from {_interval(then)} to {_interval(now)}, and its COMB from {then.comb:.4f} "
             f"to {now.comb:.4f}: {by_prec:+.4f} from precision and {by_loca:+.4f} from location.",
+            *self._comings_and_goings(argument, earlier),
             f"Its order changed against {len(reasons)} of the others. At step {self.step}:"
             if reasons
-            else "Its order against every other argument is the same.",
+            else "Its order against every argument that was there both times is the same.",
             *self._account(argument, reasons),
         ]
         return Explanation("T", argument, self.step, reasons, sentences, (by_prec, by_loca))
@@ -125,8 +130,18 @@ class Ranking:
 
     def _column(self, argument: str) -> int:
         if argument not in self.entries:
-            raise QuestionError(unknown("argument", argument, self.entries))
+            raise QuestionError(f"at step {self.step}: {unknown('argument', argument, self.entries)}")
         return self._names.index(argument)
+
+    def _comings_and_goings(self, argument: str, earlier: "Ranking") -> Iterator[str]:
+        """A rank also moves when arguments ahead appear or vanish, with no change of order."""
+        for ranking, other, words in (
+            (self, earlier, "New since then, and ahead of it"),
+            (earlier, self, "Ahead of it then, and now gone"),
+        ):
+            own = ranking.entries[argument].rank
+            if names := [a for a in ranking._names if a not in other.entries and ranking.entries[a].rank < own]:
+                yield f"{words}: {', '.join(names)}."
 
     def _reasons(self, own: int, rivals: Ints) -> list[Reason]:
         found = compare(self._standing, np.full_like(rivals, own), rivals)

@@ -1,7 +1,7 @@
 """Arguments, and the attacks and supports between them."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
@@ -120,6 +120,27 @@ class Framework:
     def status(self) -> Mapping[str, Status]:
         """Whether each argument is in, out or undecided under the grounded semantics."""
         return dict(zip(self.arguments, grounded_labels(self.attack_graph), strict=True))
+
+    def supporters(self, argument: str) -> frozenset[str]:
+        return frozenset(self.arguments[source] for source in self.support_graph.sources[self.index[argument]])
+
+    def without(self, arguments: Collection[str]) -> "Framework":
+        """The framework that is left when some arguments go, with their links."""
+        if not arguments:
+            return self
+        texts = {argument: text for argument, text in self._texts.items() if argument not in arguments}
+        attacks, supports = (
+            [link for link in links if link.source in texts and link.target in texts]
+            for links in (self.attacks, self.supports)
+        )
+        return Framework(texts, attacks, supports)
+
+    def to_dict(self) -> dict[str, Any]:
+        """As a scenario's keys, which are also this class's parameters."""
+        attacks, supports = (
+            [list(link[:2] if link.weight == 1 else link) for link in links] for links in (self.attacks, self.supports)
+        )
+        return {"arguments": dict(self._texts), "attacks": attacks, "supports": supports}
 
     def extensions(self, semantics: str, limit: int | None = None) -> Extensions:
         """Every extension, as frozensets of ids. More than `limit` of them is an error."""

@@ -7,8 +7,9 @@ import mesa
 
 from credalsim.core.arrays import Floats
 from credalsim.errors import CredalsimError, InputError, Problem, unknown
-from credalsim.rules.base import Rule
 from credalsim.scenario import values
+from credalsim.scenario.blocks import plain
+from credalsim.scenario.rule_keys import Rules, agent_classes
 
 if TYPE_CHECKING:
     from credalsim.model.model import DeliberationModel
@@ -19,11 +20,10 @@ class Deliberator(mesa.Agent):  # type: ignore[misc]
 
     model: "DeliberationModel"
 
-    def __init__(self, model: "DeliberationModel", name: str, group: str, row: int) -> None:
+    def __init__(self, model: "DeliberationModel", name: str, group: str, number: int) -> None:
         super().__init__(model)
-        self.name = name
-        self._group = group
-        self.row: int | None = row
+        self.name, self._group, self.number = name, group, number
+        self.row: int | None = None
 
     def __repr__(self) -> str:
         return f"<Deliberator {self.name!r} of {self.group!r}>"
@@ -33,8 +33,9 @@ class Deliberator(mesa.Agent):  # type: ignore[misc]
         return self._group
 
     @property
-    def rule(self) -> Rule:
-        return self.model.rules[self.group]
+    def rule(self) -> Any:
+        """A copy of its group's rule, as a scenario would give it."""
+        return plain(self.model.state.rules[self.group])
 
     @property
     def opinion(self) -> Floats:
@@ -42,7 +43,7 @@ class Deliberator(mesa.Agent):  # type: ignore[misc]
 
         Assign to it to change them: all of them as a sequence, or some as `{argument: probability}`.
         """
-        opinion: Floats = self.model.situation.opinions[self._present_row].copy()
+        opinion: Floats = self.model.state.opinions[self._present_row].copy()
         return opinion
 
     @opinion.setter
@@ -58,7 +59,8 @@ class Deliberator(mesa.Agent):  # type: ignore[misc]
                 opinion[self._column(argument)] = values.probability(belief)
             except ValueError as error:
                 raise InputError(Problem(f"agent {self.name}, argument {argument}", str(error))) from None
-        self.model.set_opinion(self._present_row, opinion)
+        self.model.note_edit()
+        self.model.state.opinions[self._present_row] = opinion
 
     @property
     def beliefs(self) -> Mapping[str, float]:
@@ -66,21 +68,33 @@ class Deliberator(mesa.Agent):  # type: ignore[misc]
         return dict(zip(self.model.arguments, self.opinion.tolist(), strict=True))
 
     def belief(self, argument: str | int) -> float:
-        return float(self.model.situation.opinions[self._present_row, self._column(argument)])
+        return float(self.model.state.opinions[self._present_row, self._column(argument)])
+
+    @property
+    def neighbours(self) -> list["Deliberator"]:
+        """The others in this agent's circle."""
+        self.model.catch_up()
+        return [self.model.roster[row] for row in self.model.reviser.circles.heard_by(self._present_row)]
+
+    def revise(self) -> Any:
+        """Override this, and name the class as a group's rule, to return the new opinion: whole, or as a mapping.
+
+        It is called once a step, while every agent still holds its old opinion.
+        """
+        return self.opinion
 
     def step(self) -> None:
         """Revise now, alone, from the others' present opinions. The next `model.step()` repairs and logs."""
-        self.model.drop_removed_agents()
-        row, revised = self._present_row, self.opinion[None]
-        self.rule.revise(self.model.situation, range(row, row + 1), revised)
-        self.model.set_opinion(row, revised[0])
+        self.model.note_edit()
+        self.model.catch_up()
+        self.model.reviser.revise_one(self.model.step_count + 1, self._present_row)
 
     def remove(self) -> None:
         """Leave the deliberation: from the next step, nobody hears this agent and no bound counts it."""
-        super().remove()
         if self.row is not None:
-            self.model.mark_removed(self.row)
+            self.model.note_removal(self)
             self.row = None
+        super().remove()
 
     @property
     def _present_row(self) -> int:
@@ -89,7 +103,13 @@ class Deliberator(mesa.Agent):  # type: ignore[misc]
         return self.row
 
     def _column(self, argument: str | int) -> int:
-        index = self.model.spec.framework.index
+        index = self.model.framework.index
         if str(argument) not in index:
             raise InputError(Problem(f"agent {self.name}", unknown("argument", argument, index)))
         return index[str(argument)]
+
+
+def agent_class(rules: Rules) -> type[Deliberator]:
+    """The class of the agents who follow some rules. A plain `mesa.Agent` subclass gains what a deliberator has."""
+    named = next(iter(agent_classes(rules)), Deliberator)
+    return named if issubclass(named, Deliberator) else type(named.__name__, (named, Deliberator), {})

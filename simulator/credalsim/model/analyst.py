@@ -1,83 +1,118 @@
 """Everything in a step after revision: the check, repair, bounds, strengths, rankings and explanations."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from credalsim.core.arrays import Floats
 from credalsim.core.assessment import Assessor
-from credalsim.core.catalogue import Catalogue
+from credalsim.core.catalogue import Cataloguer
 from credalsim.core.conditionals import Likelihoods
 from credalsim.core.contrasts import Standing, logged_contrasts
-from credalsim.core.credal import largest_change, transposed
+from credalsim.core.credal import transposed
+from credalsim.core.measures import NEW, rank_stability, shape
 from credalsim.core.rationality import Constraint, Policy, violations
 from credalsim.core.strength import BayesStrength
 from credalsim.errors import IrrationalOpinionError
 from credalsim.model.recorder import Recorder
-from credalsim.model.records import Record, Tabulator
-from credalsim.scenario.elicitation import hold_likelihoods
-from credalsim.scenario.scenario import Scenario
+from credalsim.model.records import Era, Record
+from credalsim.model.state import State
+from credalsim.scenario.events import GraphChange, in_time_order
 from credalsim.store.manifest import Kind
 
 
 class Analyst:
-    """Follows a population from its opinions as given. An evaluation only reports violations."""
+    """Follows a state from the opinions as given. An evaluation only reports violations."""
 
-    def __init__(self, scenario: Scenario, given: Floats, kind: Kind) -> None:
-        settings, framework = scenario.settings, scenario.framework
-        self._framework, self._evidence = framework, settings.strength.evidence
-        self._names: Sequence[str] = scenario.population.names
-        self._policy: Policy = "report" if kind == "evaluation" else settings.rationality
-        self._constraint = Constraint(framework, self._policy)
-        self._elicited = hold_likelihoods(scenario.conditionals, framework, scenario.population, given)
-        self._strength = BayesStrength(framework, self._evidence, self._elicited)
-        self._catalogue = Catalogue(framework, settings.semantics, scenario.tracked, settings.limits.extensions)
-        self._assessor = Assessor(
-            framework,
-            self._catalogue,
-            len(given),
-            dependence=settings.dependence,
-            rank_by=settings.rank_by,
-            trim=settings.trim,
-        )
-        # Steps take turns with these. Fresh memory at each step would cost more than the arithmetic.
-        self._credal = [np.empty(given.shape[::-1]) for _ in range(2)]
-        self.recorder = Recorder(scenario, kind, Tabulator(framework, self._catalogue, self._names))
+    def __init__(self, state: State, kind: Kind) -> None:
+        spec, self._state, self._evaluates = state.spec, state, kind == "evaluation"
+        self._settings = settings = spec.settings
+        self._cataloguer = Cataloguer(settings.semantics, spec.tracked, settings.limits.extensions)
+        self._cataloguer.solve(state.framework, step=0)
+        if not state.private and not self._evaluates:
+            # These graphs are known in advance, so too many extensions can be refused before the run.
+            changes = {e.step: e.outcome for e in in_time_order(spec.events) if isinstance(e.outcome, GraphChange)}
+            for step, change in changes.items():
+                self._cataloguer.solve(change.framework, step)
+        self._prepared_for: tuple[Any, ...] = (None, None, None, None)
+        self._labels_used: set[str] = set()
+        self.recorder = Recorder(spec, kind)
 
-    def observe(self, step: int, opinions: Floats) -> None:
+    def observe(self, step: int, happenings: Sequence[tuple[str, str]] = ()) -> None:
         """Repair the opinions in place, where the policy does, and log the step."""
-        credal, previous = transposed(opinions, self._credal[step % 2]), self._credal[1 - step % 2]
-        audit = self._constraint.enforce(credal, opinions)
+        state = self._state
+        if step:
+            self._earlier_rank = self.recorder.latest.assessment.rank
+        now = state.framework, state.present, state.likelihoods, state.policy
+        if any(new is not old for new, old in zip(now, self._prepared_for, strict=True)):
+            self._prepare(step)
+            self._prepared_for = now
+
+        credal, previous = transposed(state.opinions, self._credal[step % 2]), self._credal[1 - step % 2]
+        audit = self._constraint.enforce(credal, state.opinions)
         if audit.violations and self._policy == "strict":
             raise self._refusal(step, credal, audit.violations)
         assessment = self._assessor.assess(credal, self._strength)
-        standing = Standing(assessment.rank, assessment.scores.prec, assessment.scores.loca, self._framework.id_order)
-        change, earlier_rank = 0.0, None
-        if step:
-            change, earlier_rank = (
-                largest_change(previous, credal),
-                self.recorder.latest.assessment.rank,
-            )
-        kinds, contrasts = logged_contrasts(standing, earlier_rank)
-        self.recorder.add(Record(step, len(opinions), audit, change, assessment, kinds, contrasts), credal)
+        standing = Standing(assessment.rank, assessment.scores.prec, assessment.scores.loca, state.framework.id_order)
+        record = Record(
+            step,
+            self._era,
+            happenings,
+            audit,
+            shape(credal, previous, assessment.overall.mean, self._settings.cluster_gap),
+            rank_stability(assessment.rank, self._earlier_rank),
+            assessment,
+            *logged_contrasts(standing, self._earlier_rank),
+        )
+        self.recorder.add(record, credal)
 
-    def keep_only(self, present: NDArray[np.bool_]) -> None:
-        """Go on with the agents marked."""
-        self._names = [name for name, stays in zip(self._names, present, strict=True) if stays]
-        self._elicited = {
-            argument: Likelihoods(*(values[present] for values in pair)) for argument, pair in self._elicited.items()
-        }
-        self._strength = BayesStrength(self._framework, self._evidence, self._elicited)
-        self._credal = [credal.compress(present, axis=1) for credal in self._credal]
-        self.recorder.rename(Tabulator(self._framework, self._catalogue, self._names))
+    def _prepare(self, step: int) -> None:
+        state, settings = self._state, self._settings
+        framework, agents = state.framework, len(state.present)
+        self._policy: Policy = "report" if self._evaluates else state.policy
+        self._constraint = Constraint(framework, self._policy)
+        elicited = {a: Likelihoods(*(v[state.present] for v in pair)) for a, pair in state.likelihoods.items()}
+        self._strength = BayesStrength(framework, settings.strength.evidence, elicited)
+        catalogue = self._cataloguer.catalogue(framework, step)
+        by_group = settings.by_group and len(state.spec.everyone.groups) > 1
+        groups = {group.name: rows for group, rows in state.groups().items()} if by_group else {}
+        options: dict[str, Any] = {key: getattr(settings, key) for key in ("dependence", "rank_by", "trim")}
+        self._assessor = Assessor(framework, catalogue, agents, list(groups.values()), **options)
+
+        # Steps take turns with two arrays. Fresh memory at each step would cost more than the arithmetic.
+        previous, earlier_rank = (
+            np.full((len(framework.arguments), agents), np.nan),
+            np.full(len(framework.arguments), NEW),
+        )
+        if step:
+            old_framework, old_present = self._prepared_for[:2]
+            new, old = (
+                np.array(
+                    [(at, old_framework.index[a]) for a, at in framework.index.items() if a in old_framework.index], int
+                )
+                .reshape(-1, 2)
+                .T
+            )
+            _, new_rows, old_rows = np.intersect1d(state.present, old_present, assume_unique=True, return_indices=True)
+            previous[np.ix_(new, new_rows)] = self._credal[1 - step % 2][np.ix_(old, old_rows)]
+            earlier_rank[new] = self._earlier_rank[old]
+        self._earlier_rank = earlier_rank
+        self._credal: list[Floats] = [np.empty_like(previous), previous][:: 1 - 2 * (step % 2)]
+
+        new_labels = [label for label in catalogue.members if label not in self._labels_used]
+        self._labels_used.update(new_labels)
+        names = state.spec.everyone.names
+        present = [names[number] for number in state.present.tolist()]
+        self._era = Era(step, framework, list(elicited), catalogue, new_labels, present, groups, state.spec.truth)
 
     def _refusal(self, step: int, credal: Floats, count: int) -> IrrationalOpinionError:
-        agent, (attacker, target, _) = min((rows[0], link) for link, rows in violations(self._framework, credal))
-        first, second = (credal[self._framework.index[argument], agent] for argument in (attacker, target))
+        state = self._state
+        row, (attacker, target, _) = min((rows[0], link) for link, rows in violations(state.framework, credal))
+        first, second = (credal[state.framework.index[argument], row] for argument in (attacker, target))
         others = f" There are {count - 1:,} more violations at this step." if count > 1 else ""
         return IrrationalOpinionError(
-            f"at step {step}, agent {self._names[agent]} breaks the attack {attacker} -> {target} by believing "
-            f"both {attacker} ({first:.12g}) and {target} ({second:.12g}).{others} `rationality: strict` stops "
-            "here; `strongest` and `attacker` would repair it, and `report` would count it."
+            f"at step {step}, agent {state.spec.everyone.names[state.present[row]]} breaks the attack {attacker} -> "
+            f"{target} by believing both {attacker} ({first:.12g}) and {target} ({second:.12g}).{others} "
+            "`rationality: strict` stops here; `strongest` and `attacker` would repair it, and `report` would count it."
         )

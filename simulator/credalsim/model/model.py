@@ -1,21 +1,22 @@
-"""The Mesa model: revise, repair, assess, log."""
+"""The Mesa model: events, revision, repair, assessment, log."""
 
+from collections import defaultdict
 from functools import partial
-from itertools import groupby
-from types import MappingProxyType
 from typing import Any, Literal
 
 import mesa
-import numpy as np
 
 from credalsim.core.arrays import Floats
 from credalsim.core.assessment import Assessment
+from credalsim.core.framework import Framework
 from credalsim.errors import CredalsimError
-from credalsim.model.agents import Deliberator
+from credalsim.model.agents import Deliberator, agent_class
 from credalsim.model.analyst import Analyst
-from credalsim.model.records import summary_columns
-from credalsim.rules.base import Rule, Situation
-from credalsim.scenario.network import build_circles
+from credalsim.model.floor import Floor
+from credalsim.model.happenings import apply_event
+from credalsim.model.revision import Reviser
+from credalsim.model.state import State
+from credalsim.scenario.events import Event
 from credalsim.scenario.streams import stream_seed
 from credalsim.store.run import Run
 from credalsim.store.sources import Source, load_scenario
@@ -36,49 +37,53 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
         rng: int | None = None,
         datacollector: mesa.DataCollector | Literal["summary"] | None = "summary",
     ) -> None:
-        spec = load_scenario(spec, None if rng is None else {"seed": rng}).seeded()
-        assert spec.seed is not None
-        super().__init__(rng=stream_seed(spec.seed, "mesa"))
-        self.spec = spec
-        self.arguments = spec.framework.arguments
-        self.running = spec.steps > 0
+        self.spec = spec = load_scenario(spec, None if rng is None else {"seed": rng}).seeded()
+        self.state = state = State(spec)
+        super().__init__(rng=stream_seed(state.seed, "mesa"))
+        self._floor, self._analyst = Floor(state), Analyst(state, "simulation")
+        self._analyst.observe(0)
+        self.recorder, self.reviser = self._analyst.recorder, Reviser(state)
+        self._events: dict[int, list[Event]] = defaultdict(list)
+        for event in spec.events:
+            self._events[event.step].append(event)
 
-        opinions = spec.population.opinions(self.arguments, spec.seed)
-        self._analyst = Analyst(spec, opinions, "simulation")
-        self._analyst.observe(0, opinions)
-        self.recorder = self._analyst.recorder
-        self._circles = build_circles(spec.network, len(opinions), spec.seed)
-        self._initial = opinions.copy()
-        # A step reads one and writes the other, so a step that fails changes nothing.
-        self._opinions = [opinions, np.empty_like(opinions)]
-
-        groups = spec.population.groups
-        self._rules = {group.name: group.rule or spec.settings.rule for group in groups}
-        self._roster = [
-            Deliberator(self, name, group.name, row)
-            for group in groups
-            for name, row in zip(group.agent_names, group.rows, strict=True)
-        ]
+        self.roster: list[Deliberator] = []
+        """The agent in each row of the opinions."""
+        self._seated: Any = None
         self._leavers: list[int] = []
-        self._cohorts = self._find_cohorts()
+        self.catch_up()
+        self._quiet_steps, self._stepping = 0, False
+        self.running = not self._is_over()
 
         self._summary: dict[str, float] = {}
         if datacollector == "summary":
-            measures = SCHEMAS["summary"].names
-            datacollector = mesa.DataCollector({name: partial(_measure, name) for name in measures})
+            datacollector = mesa.DataCollector({name: partial(_measure, name) for name in SCHEMAS["summary"].names})
         # Only this one is collected here, so one that a subclass sets and collects is not collected twice.
         self._collector: Any = datacollector
         self.datacollector = self._collector
         self._collect()
 
     def step(self) -> None:
-        """Every agent revises from the previous step's opinions; then the step is repaired and logged."""
-        self.drop_removed_agents()
-        situation, revised = self.situation, self._opinions[1 - self.step_count % 2]
-        for rule, rows in self._cohorts:
-            rule.revise(situation, rows, revised[rows.start : rows.stop])
-        self._analyst.observe(self.step_count + 1, revised)
-        self.running = self.running and self.step_count < self.spec.steps
+        """Apply this step's events and debate; revise every agent at once; then repair and log."""
+        if self._stepping:
+            raise CredalsimError("a step was stopped halfway, so the model cannot go on; to_run() has those before it")
+        self.catch_up()
+        step, self._stepping = self.step_count + 1, True
+        happenings = []
+        for event in self._events.pop(step, ()):
+            apply_event(event, self.state)
+            happenings.append((event.kind, event.description))
+        if statement := self._floor.take_turn(step, self.state):
+            happenings.append(("debate", statement))
+        self.catch_up()
+        self.reviser.revise(step)
+        self._analyst.observe(step, happenings)
+        self._stepping = False
+
+        tolerance = self.spec.settings.stop.tolerance
+        quiet = tolerance is not None and not happenings and self.recorder.latest.shape.change.max() <= tolerance
+        self._quiet_steps = self._quiet_steps + 1 if quiet else 0
+        self.running = self.running and not self._is_over()
         self.recorder.flush_if_due()
         self._collect()
 
@@ -92,19 +97,19 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
         return self.recorder.latest.step
 
     @property
-    def situation(self) -> Situation:
-        """What rules read. These are the model's own arrays, which later steps reuse."""
-        return Situation(self._opinions[self.step_count % 2], self._initial, self._circles)
+    def framework(self) -> Framework:
+        """As it is now, without the arguments that are still private."""
+        return self.state.framework
 
     @property
-    def rules(self) -> MappingProxyType[str, Rule]:
-        """Each group's rule."""
-        return MappingProxyType(self._rules)
+    def arguments(self) -> tuple[str, ...]:
+        return self.state.framework.arguments
 
     @property
     def opinions(self) -> Floats:
         """A copy of all opinions, agents x arguments."""
-        return np.delete(self.situation.opinions, self._leavers, axis=0)
+        self.catch_up()
+        return self.state.opinions.copy()
 
     @property
     def assessment(self) -> Assessment:
@@ -115,41 +120,51 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
     def summary(self) -> dict[str, float]:
         """The latest step's row of the summary table."""
         if self._summary.get("step") != self.step_count:
-            self._summary = {name: column[0] for name, column in summary_columns([self.recorder.latest]).items()}
+            latest = self.recorder.latest
+            self._summary = {name: column[0] for name, column in latest.era.summary([latest]).items()}
         return dict(self._summary)
 
-    def set_opinion(self, row: int, opinion: Floats) -> None:
-        """For agents, which check the values first."""
-        self.situation.opinions[row] = opinion
+    def note_edit(self) -> None:
+        """For agents, before they change anything by hand."""
+        if self._stepping:
+            raise CredalsimError("agents cannot be changed in the middle of a step; revise() returns the new opinion")
         self.recorder.edited = True
 
-    def mark_removed(self, row: int) -> None:
+    def note_removal(self, agent: Deliberator) -> None:
         """For agents. Rows are closed up later, so that removing many agents costs one copy."""
-        self._leavers.append(row)
-        self.recorder.edited = True
+        self.note_edit()
+        self._leavers.append(agent.number)
 
-    def drop_removed_agents(self) -> None:
-        if not self._leavers:
-            return
-        if len(self._leavers) == len(self._roster):
-            raise CredalsimError("every agent has been removed, so there is nobody left to deliberate")
-        present = np.array([agent.row is not None for agent in self._roster])
-        self._opinions = [opinions[present] for opinions in self._opinions]
-        self._initial, self._circles = self._initial[present], self._circles.among(present)
-        self._analyst.keep_only(present)
-        self._roster, self._leavers = [agent for agent in self._roster if agent.row is not None], []
-        for row, agent in enumerate(self._roster):
-            agent.row = row
-        self._cohorts = self._find_cohorts()
+    def catch_up(self) -> None:
+        """Make the Mesa agents and the rules match the state."""
+        state = self.state
+        if self._leavers:
+            state.dismiss(self._leavers)
+            self._leavers = []
+        if state.present is not self._seated:
+            self._seat_agents()
+            self._seated = state.present
+        self.reviser.prepare(self.roster)
 
-    def _find_cohorts(self) -> list[tuple[Rule, range]]:
-        """Runs of rows that follow one rule, each revised by one call."""
-        cohorts, start = [], 0
-        for rule, agents in groupby(self._roster, key=lambda agent: self._rules[agent.group]):
-            stop = start + sum(1 for _ in agents)
-            cohorts.append((rule, range(start, stop)))
-            start = stop
-        return cohorts
+    def _seat_agents(self) -> None:
+        state, names = self.state, self.spec.everyone.names
+        earlier = {agent.number: agent for agent in self.roster}
+        self.roster = []
+        for group, rows in state.groups().items():
+            make = agent_class(state.rules[group.name])
+            for row, number in enumerate(state.present[rows].tolist(), rows.start):
+                agent = earlier.pop(number) if number in earlier else make(self, names[number], group.name, number)
+                agent.row = row
+                self.roster.append(agent)
+        for agent in earlier.values():
+            agent.row = None
+            agent.remove()
+
+    def _is_over(self) -> bool:
+        stop = self.spec.settings.stop
+        if self.step_count >= self.spec.steps or self.step_count == stop.at:
+            return True
+        return self._quiet_steps >= stop.patience and not self._events and not self._floor.has_more_to_hear(self.state)
 
     def _collect(self) -> None:
         if self._collector is not None:

@@ -4,7 +4,7 @@ from time import monotonic
 
 from credalsim.core.arrays import Floats
 from credalsim.core.credal import transposed
-from credalsim.model.records import Record, Tabulator
+from credalsim.model.records import Record, tabulate
 from credalsim.scenario.scenario import Scenario
 from credalsim.store.archive import Archive, MemoryArchive, Part
 from credalsim.store.manifest import Kind, Manifest
@@ -26,21 +26,17 @@ def opinion_stride(steps: int, values_per_step: int) -> int:
 
 
 class Recorder:
-    def __init__(self, scenario: Scenario, kind: Kind, tabulator: Tabulator) -> None:
+    def __init__(self, scenario: Scenario, kind: Kind) -> None:
         assert scenario.seed is not None
         self.archive: Archive = MemoryArchive(scenario, Manifest(kind=kind, seed=scenario.seed))
         self.edited = False
-        self._scenario, self._tabulator = scenario, tabulator
-        self._next_tabulator: Tabulator | None = None
+        self._scenario = scenario
         self._buffer: dict[int, Record] = {}
         self._rows = 0
         self._started = self._flushed = monotonic()
 
     def add(self, record: Record, credal: Floats) -> None:
         """Log a step. Any step may turn out to be the last, so `credal` must stay as it is until the next."""
-        if self._next_tabulator is not None:
-            self.flush()
-            self._tabulator, self._next_tabulator = self._next_tabulator, None
         if self._keeps_opinions(record.step, credal):
             record = record._replace(opinions=transposed(credal))
         self._buffer[record.step] = record
@@ -51,10 +47,6 @@ class Recorder:
     @property
     def latest(self) -> Record:
         return self._latest[0]
-
-    def rename(self, tabulator: Tabulator) -> None:
-        """From the next step on, agents are other ones."""
-        self._next_tabulator = tabulator
 
     def flush_if_due(self) -> None:
         """A kill loses a second or so of a short run. A long run waits longer, so that its files stay few."""
@@ -74,7 +66,9 @@ class Recorder:
 
     def snapshot(self) -> Run:
         """The run so far, as a complete run in memory that later steps leave alone."""
-        scenario = self._scenario.with_settings(steps=self.latest.step)
+        step = self.latest.step
+        # Its scenario stops here too, and not before.
+        scenario = self._scenario.with_settings(steps=max(step, self._scenario.steps), stop={"at": step})
         assert scenario.seed is not None
         manifest = Manifest(kind=self.archive.manifest.kind, seed=scenario.seed, complete=True, edited=self.edited)
         archive = MemoryArchive(scenario, manifest)
@@ -89,9 +83,9 @@ class Recorder:
         if records:
             if lacks_opinions:
                 records[-1] = latest._replace(opinions=transposed(credal))
-            archive.append(Part(records[0].step, latest.step, self._tabulator.tables(records)))
+            archive.append(Part(records[0].step, latest.step, tabulate(records)))
         elif lacks_opinions:
-            opinions = self._tabulator.opinions({latest.step: transposed(credal)})
+            opinions = latest.era.opinions({latest.step: transposed(credal)})
             archive.append(Part(latest.step, latest.step, {"opinions": opinions}))
 
     def _keeps_opinions(self, step: int, credal: Floats) -> bool:

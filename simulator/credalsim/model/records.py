@@ -1,28 +1,34 @@
 """Steps as arrays, and their conversion, many at a time, into the run's tables."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from credalsim.core.arrays import Floats, Ints
-from credalsim.core.assessment import Assessment
+from credalsim.core.arrays import TOLERANCE, Floats, Ints
+from credalsim.core.assessment import Assessment, Bounds
 from credalsim.core.catalogue import Catalogue
 from credalsim.core.contrasts import KINDS, PREDICATES, TIED, Contrasts
 from credalsim.core.credal import NO_WITNESS
-from credalsim.core.framework import Framework, natural_key
+from credalsim.core.framework import Framework
+from credalsim.core.measures import Shape
 from credalsim.core.rationality import Audit
 from credalsim.store.tables import SCHEMAS, TEXT
+
+Columns = dict[str, Any]
 
 
 class Record(NamedTuple):
     step: int
-    agents: int
+    era: "Era"
+    happenings: Sequence[tuple[str, str]]
     audit: Audit
-    max_change: float
+    shape: Shape
+    rank_stability: float
     assessment: Assessment
     kinds: Ints
     contrasts: Contrasts
@@ -33,48 +39,55 @@ class Record(NamedTuple):
     def rows(self) -> int:
         """Roughly how much it holds, in table rows."""
         held = 0 if self.opinions is None else self.opinions.size // 10
-        return 50 + len(self.assessment.rank) + len(self.assessment.set_rank) + len(self.kinds) + held
+        bounded = len(self.assessment.rank) + len(self.assessment.set_rank)
+        return (50 + bounded) * (1 + len(self.assessment.groups)) + len(self.kinds) + held
 
 
-def summary_columns(records: Sequence[Record]) -> dict[str, Any]:
-    def mean_width(intervals: str) -> Any:
-        lower, upper = (np.array([attrgetter(f"{intervals}.{end}")(r) for r in records]) for end in ("lower", "upper"))
-        # Sorted, so that the order of the arguments does not change the rounding.
-        return np.sort(upper - lower, axis=1).mean(axis=1)
-
-    return {
-        "step": [record.step for record in records],
-        "agents": [record.agents for record in records],
-        **dict(zip(Audit._fields, zip(*(record.audit for record in records), strict=True), strict=True)),
-        "max_change": [record.max_change for record in records],
-        "mean_width": mean_width("assessment.base"),
-        "mean_strength_width": mean_width("assessment.strength"),
-    }
+def tabulate(records: Iterable[Record]) -> dict[str, pa.Table]:
+    by_era = [era.tables(list(own)) for era, own in groupby(records, key=attrgetter("era"))]
+    names = [name for name in SCHEMAS if any(name in tables for tables in by_era)]
+    return {name: pa.concat_tables(tables[name] for tables in by_era if name in tables) for name in names}
 
 
-class Tabulator:
-    """Puts names to the numbers in records."""
+class Era:
+    """Steps with the same arguments and agents. It puts names to the numbers in their records."""
 
-    def __init__(self, framework: Framework, catalogue: Catalogue, agents: Sequence[str]) -> None:
-        self._framework, self._catalogue = framework, catalogue
-        self._agents = pa.array(agents, TEXT)
-        self._arguments = pa.array(framework.arguments, TEXT)
+    def __init__(
+        self,
+        first_step: int,
+        framework: Framework,
+        elicited: Sequence[str],
+        catalogue: Catalogue,
+        new_labels: Sequence[str],
+        agents: Sequence[str],
+        groups: Mapping[str, slice],
+        truth: Mapping[str, float],
+    ) -> None:
+        self._first_step, self._framework, self._elicited = first_step, framework, elicited
+        self._catalogue, self._new_labels, self._groups = catalogue, new_labels, groups
+        self._agents, self._arguments = pa.array(agents, TEXT), pa.array(framework.arguments, TEXT)
+        self._judged = [column for argument, column in framework.index.items() if argument in truth]
+        self._truth = np.array([truth[framework.arguments[column]] for column in self._judged])
 
     def tables(self, records: Sequence[Record]) -> dict[str, pa.Table]:
-        def column(path: str) -> Any:
-            return np.concatenate(list(map(attrgetter(path), records)))
-
-        steps = np.array([record.step for record in records])
+        steps, assessments = np.array([record.step for record in records]), [record.assessment for record in records]
+        overall = [assessment.overall for assessment in assessments]
         columns = {
-            "arguments": self._argument_columns(steps, lambda path: column(f"assessment.{path}")),
-            "extensions": self._extension_columns(steps, lambda path: column(f"assessment.{path}")),
-            "explanations": self._explanation_columns(steps.repeat([len(r.kinds) for r in records]), column),
-            "summary": summary_columns(records),
+            "arguments": self._argument_bounds(steps, overall) | self._argument_standing(records),
+            "extensions": self._set_bounds(steps, overall) | {"rank": _joined(assessments, "set_rank")},
+            "explanations": self._explanations(steps, records),
+            "summary": self.summary(records),
         }
-        if steps[0] == 0:
-            members = self._catalogue.members
-            listed = [sorted(arguments, key=self._id_keys.__getitem__) for arguments in members.values()]
-            columns["members"] = {"step": [0] * len(members), "extension": list(members), "members": listed}
+        if self._groups:
+            bounds = [group for assessment in assessments for group in assessment.groups]
+            each = np.tile(np.arange(len(self._groups)), len(steps))
+            for name, build in (("group_arguments", self._argument_bounds), ("group_extensions", self._set_bounds)):
+                table = columns[name] = build(steps.repeat(len(self._groups)), bounds)
+                table["group"] = _named(list(self._groups), each.repeat(len(table["step"]) // len(each)))
+        if happenings := [(record.step, *happening) for record in records for happening in record.happenings]:
+            columns["events"] = dict(zip(SCHEMAS["events"].names, zip(*happenings, strict=True), strict=True))
+        if steps[0] == self._first_step:
+            columns |= self._introduction()
         tables = {name: pa.table(table, SCHEMAS[name]) for name, table in columns.items()}
         if kept := {record.step: record.opinions for record in records if record.opinions is not None}:
             tables["opinions"] = self.opinions(kept)
@@ -91,26 +104,66 @@ class Tabulator:
         ]
         return pa.Table.from_arrays(columns, schema=SCHEMAS["opinions"])
 
-    @cached_property
-    def _id_keys(self) -> dict[str, tuple[str, str]]:
-        return {argument: natural_key(argument) for argument in self._framework.arguments}
+    def summary(self, records: Sequence[Record]) -> Columns:
+        def grid(path: str) -> Any:
+            return _joined(records, path).reshape(len(records), -1)
 
-    def _argument_columns(self, steps: Ints, column: Callable[[str], Any]) -> dict[str, Any]:
-        each = np.tile(np.arange(len(self._arguments)), len(steps))
+        lower, upper = (grid(f"assessment.overall.base.{end}") for end in ("lower", "upper"))
+        strength_width = grid("assessment.overall.strength.upper") - grid("assessment.overall.strength.lower")
+        judged, truth = self._judged, self._truth
+        squared_errors = (grid("assessment.overall.mean")[:, judged] - truth) ** 2 + grid("shape.spread")[
+            :, judged
+        ] ** 2
+        covered = (lower[:, judged] - TOLERANCE <= truth) & (truth <= upper[:, judged] + TOLERANCE)
+        return {
+            "step": [record.step for record in records],
+            "agents": [len(self._agents)] * len(records),
+            "arguments": [len(self._arguments)] * len(records),
+            **dict(zip(Audit._fields, zip(*(record.audit for record in records), strict=True), strict=True)),
+            "max_change": grid("shape.change").max(axis=1),
+            "mean_width": _row_means(upper - lower),
+            "mean_strength_width": _row_means(strength_width),
+            **{name: _row_means(grid(f"shape.{name}")) for name in ("spread", "clusters", "polarisation")},
+            "rank_stability": [record.rank_stability for record in records],
+            "brier": _row_means(squared_errors),
+            "coverage": _row_means(covered),
+        }
+
+    def _introduction(self) -> dict[str, Columns]:
+        step, labels, framework = self._first_step, self._new_labels, self._framework
+        place = dict(zip(framework.arguments, framework.id_order.tolist(), strict=True))
+        members = [sorted(self._catalogue.members[label], key=place.__getitem__) for label in labels]
+        return {
+            "members": {"step": [step] * len(labels), "extension": labels, "members": members},
+            "frameworks": {
+                "step": [step],
+                "framework": [json.dumps(framework.to_dict())],
+                "elicited": [self._elicited],
+            },
+        }
+
+    def _argument_bounds(self, steps: Ints, bounds: Sequence[Bounds]) -> Columns:
         columns = {
             "step": steps.repeat(len(self._arguments)),
-            "argument": self._arguments.take(each),
-            "status": _named(list(self._framework.status.values()), each),
-            **{name: column(name) for name in ("mean", "strength_mean", "rank", "mean_rank")},
-            **{name: column(f"scores.{name}") for name in ("prec", "loca", "comb")},
+            "argument": self._arguments.take(np.tile(np.arange(len(self._arguments)), len(steps))),
+            **{name: _joined(bounds, name) for name in ("mean", "strength_mean")},
         }
         for prefix, intervals in (("", "base"), ("strength_", "strength")):
             for end in ("lower", "upper"):
-                columns[f"{prefix}{end}"] = column(f"{intervals}.{end}")
-                columns[f"{prefix}{end}_witness"] = self._agents.take(column(f"{intervals}.{end}_witness"))
+                columns[f"{prefix}{end}"] = _joined(bounds, f"{intervals}.{end}")
+                columns[f"{prefix}{end}_witness"] = self._agents.take(_joined(bounds, f"{intervals}.{end}_witness"))
         return columns
 
-    def _extension_columns(self, steps: Ints, column: Callable[[str], Any]) -> dict[str, Any]:
+    def _argument_standing(self, records: Sequence[Record]) -> Columns:
+        each = np.tile(np.arange(len(self._arguments)), len(records))
+        return {
+            "status": _named(list(self._framework.status.values()), each),
+            **{name: _joined(records, f"assessment.{name}") for name in ("rank", "mean_rank")},
+            **{name: _joined(records, f"assessment.scores.{name}") for name in ("prec", "loca", "comb")},
+            **{name: _joined(records, f"shape.{name}") for name in ("spread", "clusters", "polarisation")},
+        }
+
+    def _set_bounds(self, steps: Ints, bounds: Sequence[Bounds]) -> Columns:
         catalogue = self._catalogue
         each = np.tile(np.arange(len(catalogue.labels)), len(steps))
         columns = {
@@ -118,25 +171,33 @@ class Tabulator:
             "semantics": _named(catalogue.semantics, each),
             "extension": _named(catalogue.labels, each),
             "size": np.array([len(catalogue.members[label]) for label in catalogue.labels], np.int64)[each],
-            "rank": column("set_rank"),
-            **{name: column(f"sets.{name}") for name in ("lower", "upper", "log_lower", "log_upper")},
+            **{name: _joined(bounds, f"sets.{name}") for name in ("lower", "upper", "log_lower", "log_upper")},
         }
         for name in ("lower_witness", "upper_witness"):
-            rows = column(f"sets.{name}")
+            rows = _joined(bounds, f"sets.{name}")
             columns[name] = self._agents.take(pa.array(rows, mask=rows == NO_WITNESS))
         return columns
 
-    def _explanation_columns(self, steps: Ints, column: Callable[[str], Any]) -> dict[str, Any]:
-        reasons = column("contrasts.reason")
+    def _explanations(self, steps: Ints, records: Sequence[Record]) -> Columns:
+        reasons = _joined(records, "contrasts.reason")
         return {
-            "step": steps,
-            "kind": _named(KINDS, column("kinds")),
-            "argument": self._arguments.take(column("contrasts.argument")),
-            "other": self._arguments.take(column("contrasts.other")),
+            "step": steps.repeat([len(record.kinds) for record in records]),
+            "kind": _named(KINDS, _joined(records, "kinds")),
+            "argument": self._arguments.take(_joined(records, "contrasts.argument")),
+            "other": self._arguments.take(_joined(records, "contrasts.other")),
             "reason": _named(PREDICATES, reasons),
-            "ahead": self._arguments.take(pa.array(column("contrasts.ahead"), mask=reasons == TIED)),
+            "ahead": self._arguments.take(pa.array(_joined(records, "contrasts.ahead"), mask=reasons == TIED)),
         }
+
+
+def _joined(items: Sequence[Any], path: str) -> Any:
+    return np.concatenate(list(map(attrgetter(path), items)))
 
 
 def _named(names: Sequence[str], numbers: Ints) -> pa.Array:
     return pa.array(names, TEXT).take(numbers)
+
+
+def _row_means(grid: Any) -> Any:
+    """Sorted first, so that the order of the arguments does not change the rounding."""
+    return np.sort(grid, axis=1).cumsum(axis=1)[:, -1] / grid.shape[1] if grid.size else np.full(len(grid), np.nan)

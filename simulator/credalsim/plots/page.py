@@ -5,10 +5,11 @@ from functools import partial
 from math import ceil
 from typing import Any
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
-from matplotlib.patches import Patch
+from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator
 
@@ -24,6 +25,7 @@ STYLE: dict[Any, Any] = {
     "ytick.color": GREY,
 }
 NAME_SIZE, TEXT_SIZE, NOTE_SIZE, TITLE_SIZE = 9, 8.5, 8, 13
+EVENT: dict[str, Any] = {"color": "#999999", "linewidth": 0.7, "linestyle": ":"}
 # In inches.
 LEFT, RIGHT, TOP, HEADING, TITLE, PANEL, FOOT, GAP = 0.75, 0.2, 0.5, 0.4, 0.42, 1.25, 0.5, 0.18
 
@@ -35,20 +37,21 @@ def _width(text: str, size: float, weight: str = "normal") -> float:
 
 
 def _fit(text: str, inches: float, size: float, weight: str = "normal") -> str:
-    """The text on one line, with its middle left out if it is too wide: ids often differ only at the end."""
+    """The text on one line, cut if it is too wide. An id keeps its end, which is often all that sets it apart."""
     fitted = text = " ".join(text.split())
     kept = len(text)
     while kept and (width := _width(fitted, size, weight)) > inches:
         kept = max(0, min(kept - 1, int(kept * inches / width)))
-        fitted = f"{text[: kept - kept // 4]}…{text[len(text) - kept // 4 :]}"
+        end = 0 if " " in text else kept // 4
+        fitted = f"{text[: kept - end]}…{text[len(text) - end :]}"
     return fitted
 
 
 class Page:
     """Lays panels out from the top, in inches. A layout engine would take longer than the simulation."""
 
-    def __init__(self, columns: int, sections: list[int], last_step: int) -> None:
-        self._columns, self._last_step = columns, last_step
+    def __init__(self, columns: int, sections: list[int], last_step: int, events: list[int]) -> None:
+        self._columns, self._last_step, self._events = columns, last_step, events
         self._cell = {4: 2.5, 6: 2.0, 10: 1.6}[columns]
         self._panel = self._cell - GAP
         self.width = LEFT + columns * self._cell - GAP + RIGHT
@@ -63,9 +66,10 @@ class Page:
     def _at(self, across: float, down: float) -> tuple[float, float]:
         return across / self.width, 1 - down / self._height
 
-    def legend(self, handles: list[Patch]) -> None:
+    def legend(self, handles: list[Artist]) -> None:
         corner = self._at(self.width - RIGHT, self._depth + 0.02)
-        self.figure.legend(handles=handles, loc="upper right", bbox_to_anchor=corner, ncols=2, frameon=False)
+        event = [Line2D([], [], label="event", **EVENT)] if self._events else []
+        self.figure.legend(handles=[*handles, *event], loc="upper right", bbox_to_anchor=corner, ncols=4, frameon=False)
 
     def section(self, heading: str, panels: int, y_label: str) -> Iterator[Axes]:
         self.figure.text(*self._at(LEFT, self._depth + 0.25), heading, size=11, color=GREY, weight="bold")
@@ -91,6 +95,7 @@ class Page:
         write(0, first, name, size=NAME_SIZE, weight="bold")
         if text:
             room = self._panel - _width(name, NAME_SIZE, "bold") - 0.06
+            note = note if _width(note, NOTE_SIZE) <= room else note.rpartition(": ")[2]
             write(1, first, _fit(note, room, NOTE_SIZE), size=NOTE_SIZE, color=GREY, ha="right")
             write(0, second, _fit(text, self._panel, TEXT_SIZE), size=TEXT_SIZE)
         else:
@@ -101,6 +106,8 @@ class Page:
         axes.set_yticks([0, 0.5, 1], ["0", "0.5", "1"])
         axes.grid(axis="y", color="#e3e3e3", linewidth=0.7)
         axes.set_axisbelow(True)
+        if self._events:
+            axes.vlines(self._events, 0, 1, transform=axes.get_xaxis_transform(), zorder=0, **EVENT)
         axes.tick_params(left=False, labelleft=y_label is not None)
         axes.set_ylabel(y_label or "", color=GREY, size=8)
         if lowest and self._last_step:

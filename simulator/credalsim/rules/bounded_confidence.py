@@ -1,16 +1,72 @@
 from dataclasses import dataclass
 
-from credalsim.core.arrays import TOLERANCE, Floats
-from credalsim.rules.base import Rule, Share, Situation
+import numpy as np
+
+from credalsim.core.arrays import TOLERANCE, Floats, Ints
+from credalsim.core.compiled import inlined, kernel, spread
+from credalsim.rules.averaging import clamp
+from credalsim.rules.base import Rule, Situation, option, parameter
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class BoundedConfidence(Rule):
-    """As DeGroot, but on each argument hear only those within `epsilon` (Hegselmann and Krause)."""
+    """As DeGroot, but hear only those within `epsilon`: on each argument, or over the whole opinion."""
 
     kind = "bounded-confidence"
-    epsilon: Share
-    rate: Share = 1.0
+    epsilon: Floats = parameter(0, 1)
+    rate: Floats = parameter(0, 1, default=1)
+    distance: str = option("per-argument", "whole")
 
-    def revise(self, situation: Situation, agents: range, out: Floats) -> None:
-        situation.circles.pull(situation.opinions, agents, out, self.rate, reach=self.epsilon + TOLERANCE)
+    def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:
+        opinions, circles = situation.opinions, situation.circles
+        if self.distance == "per-argument":
+            circles.pull(opinions, agents, out, self.rate, self.epsilon)
+            return
+        work = len(agents) * opinions.shape[1] * circles.mean_size
+        arguments = opinions, *circles.lists, self.epsilon, self.rate, agents, out
+        spread(_pull_by_whole_distance, range(len(agents)), work, *arguments)
+
+
+@kernel
+def _pull_by_whole_distance(
+    start: int,
+    stop: int,
+    opinions: Floats,
+    starts: Ints,
+    speakers: Ints,
+    weights: Floats,
+    own_weights: Floats,
+    epsilon: Floats,
+    rate: Floats,
+    agents: Ints,
+    out: Floats,
+) -> None:
+    """The distance is the root mean square of the differences, so it runs from 0 to 1 like epsilon."""
+    size, everyone = opinions.shape[1], not len(starts)
+    gaps = np.empty(size)
+    for agent in agents[start:stop]:
+        own, heard, furthest = opinions[agent], own_weights[agent], size * (epsilon[agent] + TOLERANCE) ** 2
+        for argument in range(size):
+            gaps[argument] = 0.0
+        for tie in range(len(opinions)) if everyone else range(starts[agent], starts[agent + 1]):
+            speaker, weight = (tie, 1.0) if everyone else (speakers[tie], weights[tie])
+            spoken = opinions[speaker]
+            if speaker != agent and _squared_distance(own, spoken) <= furthest:
+                heard += weight
+                for argument in range(size):
+                    gaps[argument] += weight * (spoken[argument] - own[argument])
+        share = rate[agent] / heard if heard > 0 else 0.0
+        for argument in range(size):
+            out[agent, argument] = clamp(own[argument] + share * gaps[argument])
+
+
+@inlined
+def _squared_distance(one: Floats, other: Floats) -> float:
+    """Two sums, so that each addition need not wait for the last."""
+    size = len(one)
+    even = 0.0
+    odd = (one[size - 1] - other[size - 1]) ** 2 if size % 2 else 0.0
+    for pair in range(size // 2):
+        even += (one[2 * pair] - other[2 * pair]) ** 2
+        odd += (one[2 * pair + 1] - other[2 * pair + 1]) ** 2
+    return float(even + odd)

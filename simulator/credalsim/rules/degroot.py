@@ -1,15 +1,15 @@
 from dataclasses import dataclass
 
-from credalsim.core.arrays import Floats
-from credalsim.rules.base import Rule, Share, Situation
+from credalsim.core.arrays import Floats, Ints
+from credalsim.rules.base import Rule, Situation, parameter
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class DeGroot(Rule):
     """Move the share `rate` of the way to the circle's mean."""
 
     kind = "degroot"
-    rate: Share = 1.0
+    rate: Floats = parameter(0, 1, default=1)
 
-    def revise(self, situation: Situation, agents: range, out: Floats) -> None:
+    def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:
         situation.circles.pull(situation.opinions, agents, out, self.rate)

@@ -1,14 +1,22 @@
 from dataclasses import dataclass
 
-from credalsim.core.arrays import Floats
+from credalsim.core.arrays import Floats, Ints
+from credalsim.core.compiled import kernel
 from credalsim.rules.base import Rule, Situation
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fixed(Rule):
     """Never move."""
 
     kind = "fixed"
 
-    def revise(self, situation: Situation, agents: range, out: Floats) -> None:
-        out[:] = situation.opinions[agents.start : agents.stop]
+    def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:
+        copy_rows(situation.opinions, agents, out)
+
+
+@kernel
+def copy_rows(opinions: Floats, agents: Ints, out: Floats) -> None:
+    for agent in agents:
+        for argument in range(opinions.shape[1]):
+            out[agent, argument] = opinions[agent, argument]

@@ -1,27 +1,35 @@
 from dataclasses import dataclass
 
-from credalsim.core.arrays import Floats
+import numpy as np
+
+from credalsim.core.arrays import Floats, Ints
 from credalsim.core.compiled import kernel, spread
-from credalsim.rules.base import Rule, Share, Situation
+from credalsim.rules.base import Rule, Situation, parameter
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FriedkinJohnsen(Rule):
     """Take the circle's mean, then go the share `stubbornness` of the way back to the opinion at step 0."""
 
     kind = "friedkin-johnsen"
-    stubbornness: Share
+    remembers = ("initial",)
+    stubbornness: Floats = parameter(0, 1)
 
-    def revise(self, situation: Situation, agents: range, out: Floats) -> None:
-        situation.circles.pull(situation.opinions, agents, out, rate=1.0)
-        initial = situation.initial[agents.start : agents.stop]
-        spread(_anchor, range(len(agents)), out.size, initial, self.stubbornness, out)
+    def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:
+        situation.circles.pull(situation.opinions, agents, out)
+        blend_toward(situation.memories["initial"], self.stubbornness, agents, out)
+
+
+def blend_toward(anchors: Floats, shares: Floats, agents: Ints, out: Floats) -> None:
+    """`anchors` has a row per agent, or one row for all. A NaN anchor has no pull."""
+    spread(_blend, range(len(agents)), len(agents) * out.shape[1], anchors, shares, agents, out)
 
 
 @kernel
-def _anchor(start: int, stop: int, initial: Floats, stubbornness: float, means: Floats) -> None:
-    for agent in range(start, stop):
-        for argument in range(means.shape[1]):
-            # Measured from the anchor, so that full stubbornness holds it exactly.
-            anchor = initial[agent, argument]
-            means[agent, argument] = anchor + (1 - stubbornness) * (means[agent, argument] - anchor)
+def _blend(start: int, stop: int, anchors: Floats, shares: Floats, agents: Ints, out: Floats) -> None:
+    for agent in agents[start:stop]:
+        own, means, freedom = anchors[min(agent, len(anchors) - 1)], out[agent], 1 - shares[agent]
+        for argument in range(len(means)):
+            # Measured from the anchor, so that a share of 1 holds it exactly.
+            blended = own[argument] + freedom * (means[argument] - own[argument])
+            means[argument] = means[argument] if np.isnan(blended) or freedom == 1 else blended

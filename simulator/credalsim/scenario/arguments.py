@@ -1,71 +1,120 @@
-"""The parts of a scenario that are about the graph: the framework and the tracked sets."""
+"""The parts of a scenario that are about the graph: the framework, the tracked sets and the truth."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import networkx as nx
 
 from credalsim.core.framework import Framework, Link, Relation, link_faults
-from credalsim.errors import unknown
+from credalsim.errors import InputError, unknown
 from credalsim.scenario import values
+from credalsim.scenario.blocks import pick_by_kind
 from credalsim.scenario.checker import Checker
 from credalsim.scenario.document import KeyPath
 from credalsim.scenario.formats import RELATIONS, read_framework
+from credalsim.scenario.generators import GENERATORS, Generator
 from credalsim.scenario.schema import FrameworkFile, ScenarioFile
 
 PlacedLinks = dict[Relation, list[tuple[KeyPath, Link]]]
 
 
-def build_framework(file: ScenarioFile, checker: Checker) -> Framework | None:
+def read_generator(file: ScenarioFile, checker: Checker) -> Generator | None:
+    if not _is_generated(file):
+        return None
+    if file.attacks or file.supports:
+        checker.fault(("framework",), "a generated framework takes no further `attacks` or `supports`")
+    return checker.read(lambda data: pick_by_kind(data, "framework", GENERATORS), file.framework, ("framework",))
+
+
+def build_framework(
+    file: ScenarioFile, generator: Generator | None, seed: int | None, checker: Checker
+) -> Framework | None:
     """The framework without its faulty links, or None if not even the arguments are known."""
-    links: PlacedLinks = {"attack": [], "support": []}
-    texts: Mapping[str, str] = {}
+    given: Framework | None = None
     if (file.arguments is None) == (file.framework is None):
         checker.fault(("arguments",), "give either `arguments` or `framework`")
     elif file.framework is None:
         texts = _read_arguments(file.arguments, ("arguments",), checker)
+        return add_links(texts, None, file.attacks, file.supports, (), checker) if texts else None
+    elif _is_generated(file):
+        return None if generator is None or seed is None else generator.generate(seed)
     elif isinstance(file.framework, nx.Graph):
-        texts = _read_graph(file.framework, links, checker)
-    elif (given := _given_framework(file.framework, checker)) is not None:
-        if not file.attacks and not file.supports:
-            return given
-        texts = given.texts
-        links["attack"] += [(("framework",), link) for link in given.attacks]
-        links["support"] += [(("framework",), link) for link in given.supports]
-    for relation, listed in zip(links, (file.attacks, file.supports), strict=True):
-        for position, item in enumerate(listed):
-            _add_link(item, (f"{relation}s", position), links[relation], checker)
-    if not texts:
+        given = _read_graph(file.framework, checker)
+    else:
+        given = _given_framework(file.framework, checker)
+    if given is None or not given.arguments:
         return None
-
-    attacks, supports = ([link for _, link in placed] for placed in links.values())
-    reported = len(checker.problems)
-    checker.faults((links[kind][at][0], cause) for kind, at, cause in link_faults(texts, attacks, supports))
-    if len(checker.problems) > reported:
-        attacks = [Link(a, b) for a, b, _ in attacks if a in texts and b in texts]
-        opposed = {frozenset(link[:2]) for link in attacks} | {frozenset([a]) for a in texts}
-        supports = [Link(a, b) for a, b, _ in supports if {a, b} <= texts.keys() and {a, b} not in opposed]
-    return Framework(texts, attacks, supports)
+    if not file.attacks and not file.supports:
+        return given
+    return add_links(given.texts, given, file.attacks, file.supports, (), checker)
 
 
-def read_tracked(track: Mapping[Any, Any], framework: Framework, checker: Checker) -> dict[str, frozenset[str]]:
-    tracked = {}
-    for name, listed in checker.named(track, ("track",)).items():
-        if not isinstance(listed, list | tuple | set | frozenset):
-            checker.fault(("track", name), f"expected a list of arguments, but found {values.describe(listed)}")
-            continue
-        members = set()
+def add_links(
+    texts: Mapping[str, str],
+    base: Framework | None,
+    attacks: Sequence[Any],
+    supports: Sequence[Any],
+    path: KeyPath,
+    checker: Checker,
+) -> Framework:
+    """A framework on `texts` with the links of `base`, and those of the listed ones that are sound."""
+    links: PlacedLinks = {"attack": [], "support": []}
+    if base is not None:
+        links = {"attack": [(path, link) for link in base.attacks], "support": [(path, link) for link in base.supports]}
+    for relation, listed in zip(links, (attacks, supports), strict=True):
         for position, item in enumerate(listed):
-            member = checker.read(values.identifier, item, ("track", name, position))
-            if member in framework.index:
-                members.add(member)
-            elif member is not None:
-                checker.fault(("track", name, position), unknown("argument", member, framework.arguments))
-        conflicts = [f"{a} attacks {b}" for a, b, _ in framework.attacks if a in members and b in members]
-        if conflicts:
-            checker.fault(("track", name), f"a tracked set must be conflict-free, but {', '.join(conflicts[:10])}")
-        tracked[name] = frozenset(members)
+            _add_link(item, (*path, f"{relation}s", position), links[relation], checker)
+    return _sound_framework(texts, links, checker)
+
+
+def read_tracked(
+    track: Mapping[Any, Any], frameworks: Sequence[Framework], checker: Checker
+) -> dict[str, frozenset[str]]:
+    """A set must be conflict-free when its members are first all there."""
+    tracked, ever = {}, _ever_present(frameworks)
+    for name, listed in checker.named(track, ("track",)).items():
+        path = ("track", name)
+        if not isinstance(listed, list | tuple | set | frozenset):
+            checker.fault(path, f"expected a list of arguments, but found {values.describe(listed)}")
+            continue
+        members = tracked[name] = frozenset(checker.arguments(listed, ever, path))
+        first = next((framework for framework in frameworks if members <= framework.index.keys()), None)
+        if first is None:
+            checker.fault(path, "these arguments are never all there at once")
+        elif conflicts := [f"{a} attacks {b}" for a, b, _ in first.attacks if a in members and b in members]:
+            checker.fault(path, f"a tracked set must be conflict-free, but {values.listed(conflicts)}")
     return tracked
+
+
+def read_truth(truth: Mapping[Any, Any], frameworks: Sequence[Framework], checker: Checker) -> dict[str, float]:
+    checked, ever = {}, _ever_present(frameworks)
+    for argument, given in checker.named(truth, ("truth",)).items():
+        if argument not in ever:
+            checker.fault(("truth", argument), unknown("argument", argument, ever))
+        value = {"true": 1, "yes": 1, "false": 0, "no": 0}.get(str(given).lower(), given)
+        checked[argument] = checker.read(values.probability, value, ("truth", argument)) or 0.0
+    return checked
+
+
+def _ever_present(frameworks: Sequence[Framework]) -> dict[str, None]:
+    return dict.fromkeys(argument for framework in frameworks for argument in framework.arguments)
+
+
+def _is_generated(file: ScenarioFile) -> bool:
+    return isinstance(file.framework, Mapping) and "kind" in file.framework
+
+
+def _sound_framework(texts: Mapping[str, str], links: PlacedLinks, checker: Checker) -> Framework:
+    attacks, supports = ([link for _, link in placed] for placed in links.values())
+    with suppress(InputError):
+        return Framework(texts, attacks, supports)
+    checker.faults((links[kind][at][0], cause) for kind, at, cause in link_faults(texts, attacks, supports))
+    attacks = [Link(a, b) for a, b, _ in attacks if a in texts and b in texts]
+    opposed = {frozenset(link[:2]) for link in attacks} | {frozenset([a]) for a in texts}
+    return Framework(
+        texts, attacks, [Link(a, b) for a, b, _ in supports if {a, b} <= texts.keys() and {a, b} not in opposed]
+    )
 
 
 def _read_arguments(given: Any, path: KeyPath, checker: Checker) -> dict[str, str]:
@@ -110,7 +159,8 @@ def _given_framework(given: Any, checker: Checker) -> Framework | None:
     return None
 
 
-def _read_graph(graph: nx.Graph, links: PlacedLinks, checker: Checker) -> dict[str, str]:
+def _read_graph(graph: nx.Graph, checker: Checker) -> Framework:
+    links: PlacedLinks = {"attack": [], "support": []}
     if not graph.is_directed():
         checker.fault(("framework",), "attacks have a direction, so the graph must be a DiGraph")
     for source, target, data in graph.edges(data=True):
@@ -118,4 +168,4 @@ def _read_graph(graph: nx.Graph, links: PlacedLinks, checker: Checker) -> dict[s
         label = next((data[key] for key in ("relation", "type", "kind") if key in data), "attack")
         if relation := checker.read(lambda word: values.keyword(word, "relation", RELATIONS), label, path):
             _add_link((source, target, data.get("weight", 1)), path, links[RELATIONS[relation]], checker)
-    return _read_arguments(dict(graph.nodes(data="text")), ("framework",), checker)
+    return _sound_framework(_read_arguments(dict(graph.nodes(data="text")), ("framework",), checker), links, checker)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
-from typing import Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
     BaseModel,
@@ -70,13 +70,28 @@ def one_of(kind: str, options: Collection[str]) -> BeforeValidator:
     return read_with(values.keyword, kind=kind, options=options)
 
 
-def pick_by_kind(data: Any, what: str, blocks: Mapping[str, type[Block]], default: str | None = None) -> Block:
+AnyBlock = TypeVar("AnyBlock", bound=Block)
+Name = Annotated[str, read_with(values.identifier)]
+Number = Annotated[float, read_with(values.number)]
+Probability = Annotated[float, read_with(values.probability)]
+Count = Annotated[int, read_with(values.whole)]
+Positive = Annotated[int, read_with(values.whole, low=1)]
+
+
+def plain(data: Any) -> Any:
+    """A copy with blocks as mappings and tuples as lists."""
+    if isinstance(data, Block | Mapping):
+        return {key: plain(value) for key, value in dict(data).items()}
+    return [plain(item) for item in data] if isinstance(data, list | tuple) else data
+
+
+def pick_by_kind(data: Any, what: str, blocks: Mapping[str, type[AnyBlock]], default: str | None = None) -> AnyBlock:
     """Validate `{kind: name, ...}`, or a bare name, with the block of that kind."""
     if isinstance(data, str):
         data = {"kind": data}
     if not isinstance(data, Mapping):
         raise ValueError(f"expected a mapping with a `kind`, but found {values.describe(data)}")
     if data.get("kind", default) is None:
-        raise ValueError(f"a {what} needs a `kind`: {', '.join(blocks)}")
+        raise ValueError(f"the {what} needs a `kind`: {', '.join(blocks)}")
     kind = values.keyword(data.get("kind", default), what, blocks)
     return blocks[kind].model_validate({**data, "kind": kind})

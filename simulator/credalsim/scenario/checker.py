@@ -1,6 +1,6 @@
 """Collects a scenario's mistakes, so that all are reported at once."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
@@ -8,12 +8,11 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from credalsim.errors import InputError, Problem, first_few
+from credalsim.errors import InputError, Problem, first_few, unknown
 from credalsim.scenario import values
-from credalsim.scenario.blocks import Block
+from credalsim.scenario.blocks import AnyBlock
 from credalsim.scenario.document import Document, KeyPath
 
-AnyBlock = TypeVar("AnyBlock", bound=Block)
 Value = TypeVar("Value")
 
 
@@ -22,12 +21,20 @@ class Checker:
         self.place = document.place
         self.problems = list(document.problems)
         self._folder = folder
+        # What can be settled only when the whole scenario has been read.
+        self.names_used: list[tuple[KeyPath, list[str]]] = []
+        self.truth_needed: list[KeyPath] = []
+        self.excused: set[str] = set()
+        """Places whose problem is none after all: a table's extra column that turns out to be a parameter."""
+
+    def add(self, problems: Iterable[Problem]) -> None:
+        self.problems += first_few(problems)
 
     def fault(self, path: KeyPath, cause: str) -> None:
         self.problems.append(Problem(self.place(path), cause))
 
     def faults(self, found: Iterable[tuple[KeyPath, str]]) -> None:
-        self.problems += first_few(Problem(self.place(path), cause) for path, cause in found)
+        self.add(Problem(self.place(path), cause) for path, cause in found)
 
     @contextmanager
     def collecting(self) -> Iterator[None]:
@@ -40,9 +47,35 @@ class Checker:
     def read(self, reader: Callable[[Any], Value], value: Any, path: KeyPath) -> Value | None:
         try:
             return reader(value)
+        except ValidationError as error:
+            self.faults(
+                ((*path, *detail["loc"]), detail["msg"].removeprefix("Value error, ")) for detail in error.errors()
+            )
         except ValueError as error:
             self.fault(path, str(error))
-            return None
+        return None
+
+    def arguments(self, listed: Iterable[Any], known: Collection[str], path: KeyPath) -> list[str]:
+        """Those of the listed ids that are known."""
+        return self._names(listed, lambda name: None if name in known else unknown("argument", name, known), path)
+
+    def agents(self, given: Any, name_fault: Callable[[str], str | None], path: KeyPath) -> list[str]:
+        """Those of one name, or a list, that stand for a group or an agent."""
+        listed = given if isinstance(given, list | tuple) else [given]
+        if not listed:
+            self.fault(path, "name at least one group or agent")
+        return self._names(listed, name_fault, path)
+
+    def _names(self, listed: Iterable[Any], name_fault: Callable[[str], str | None], path: KeyPath) -> list[str]:
+        names = []
+        for position, item in enumerate(listed):
+            if (name := self.read(values.identifier, item, (*path, position))) is None:
+                continue
+            if cause := name_fault(name):
+                self.fault((*path, position), cause)
+            else:
+                names.append(name)
+        return names
 
     def block(self, model: type[AnyBlock], data: Any, path: KeyPath) -> tuple[AnyBlock, set[str]]:
         """Validate a block. Keys that fail are returned and take their defaults, so the rest can be checked."""
@@ -76,6 +109,9 @@ class Checker:
             raise InputError(Problem(self.place(path), f"there is no file {file}"))
         return file
 
-    def finish(self) -> None:
-        if self.problems:
-            raise InputError(*dict.fromkeys(self.problems))
+    @property
+    def failed(self) -> bool:
+        return bool(self.error().problems)
+
+    def error(self) -> InputError:
+        return InputError(*dict.fromkeys(problem for problem in self.problems if problem.place not in self.excused))

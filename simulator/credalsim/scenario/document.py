@@ -6,6 +6,7 @@ Every scalar stays text until the schema says what it is, so ids such as `no`, `
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -42,20 +43,26 @@ class Document:
 
 
 def parse_yaml(text: str, source: str) -> Document:
-    document = Document(None, source)
     text = SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
+    # The C parser is 15 times faster, but refuses some YAML 1.2, such as {code: rules.py:mine}.
+    with suppress(YAMLError):
+        return _build(YAML(typ="safe").parse(text), source)
     try:
-        stream = YAML(typ="safe").parse(text)
-        builder = _Builder(stream, document)
-        for event in stream:
-            if isinstance(event, events.NodeEvent):
-                if document.data is not None:
-                    raise builder.error(event, "a second YAML document starts here; a file holds one scenario")
-                document.data = builder.build(event, ())
+        return _build(YAML(typ="safe", pure=True).parse(text), source)
     except MarkedYAMLError as error:
         raise InputError(_syntax_problem(error, text, source)) from None
     except YAMLError as error:
         raise InputError(Problem(source, f"this is not YAML text: {str(error).splitlines()[0]}")) from None
+
+
+def _build(stream: Iterator[Any], source: str) -> Document:
+    document = Document(None, source)
+    builder = _Builder(stream, document)
+    for event in stream:
+        if isinstance(event, events.NodeEvent):
+            if document.data is not None:
+                raise builder.error(event, "a second YAML document starts here; a file holds one scenario")
+            document.data = builder.build(event, ())
     return document
 
 

@@ -1,12 +1,12 @@
 """The `conditionals` of a scenario, spread over the agents and checked against their opinions."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from credalsim.core.arrays import Floats
+from credalsim.core.arrays import Floats, Ints
 from credalsim.core.conditionals import Likelihoods, implied_marginal, solve_otherwise
 from credalsim.core.credal import transposed
 from credalsim.core.framework import Framework
@@ -40,23 +40,38 @@ class Conditional:
 
 
 def read_conditionals(
-    given: Mapping[Any, Any], framework: Framework, population: Population | None, checker: Checker
+    given: Mapping[Any, Any],
+    framework: Framework,
+    private: Collection[str],
+    population: Population | None,
+    checker: Checker,
+    parent: KeyPath = ("conditionals",),
+    rows: Ints | None = None,
 ) -> dict[str, Conditional]:
-    """Those that are well formed."""
+    """Those that are well formed. An event's conditionals are for the agents in `rows`."""
     conditionals = {}
-    for argument, data in checker.named(given, ("conditionals",)).items():
-        path, reported = ("conditionals", argument), len(checker.problems)
+    for argument, data in checker.named(given, parent).items():
+        path, reported = (*parent, argument), len(checker.problems)
         if argument not in framework.index:
             checker.fault(path, unknown("argument", argument, framework.arguments))
         elif argument not in framework.causality.caused:
             checker.fault(path, f"{argument} has no supporters, so there is nothing to condition on")
+        elif hidden := sorted((framework.supporters(argument) | {argument}).intersection(private)):
+            checker.fault(path, f"conditionals need known supporters, but {values.listed(hidden)} starts private")
         keys, failed = checker.block(ConditionalKeys, data, path)
         if keys.likelihood is None and not failed:
             checker.fault(path, "`likelihood` is required")
         spreads = {key: _spread(value, (*path, key), population, checker) for key, value in keys if value is not None}
+        if rows is not None and (
+            keys.marginal is not None or keys.otherwise is None or any(isinstance(s, list) for s in spreads.values())
+        ):
+            cause = "an event gives `likelihood` and `otherwise`, as numbers or by name"
+            checker.fault(path, f"{cause}, since the opinions and the agents of its step are not known in advance")
         conditional = Conditional(checker.place(path), spreads)
         if population is not None and len(checker.problems) == reported:
-            _check_coverage(conditional, path, population, checker)
+            _check_coverage(
+                conditional, path, population, np.arange(len(population)) if rows is None else rows, checker
+            )
         if len(checker.problems) == reported:
             conditionals[argument] = conditional
     return conditionals
@@ -98,12 +113,7 @@ def _spread(value: Any, path: KeyPath, population: Population | None, checker: C
     if hasattr(value, "items"):
         named = checker.named(value, path)
         if population is not None:
-            groups = {group.name: group for group in population.groups}
-            for name in named:
-                if name not in groups and name not in population.row_of:
-                    checker.fault((*path, name), unknown("agent or group", name, [*groups, *population.names]))
-                elif name in groups and name in population.row_of and groups[name].agent_names != [name]:
-                    checker.fault((*path, name), f"{name!r} is both a group and an agent; rename one")
+            checker.faults(((*path, name), cause) for name in named if (cause := population.name_fault(name)))
         return {name: probability(item, name) for name, item in named.items()}
     if isinstance(value, list | tuple | np.ndarray):
         if population is not None and len(value) != len(population):
@@ -112,9 +122,11 @@ def _spread(value: Any, path: KeyPath, population: Population | None, checker: C
     return probability(value)
 
 
-def _check_coverage(conditional: Conditional, path: KeyPath, population: Population, checker: Checker) -> None:
+def _check_coverage(
+    conditional: Conditional, path: KeyPath, population: Population, rows: Ints, checker: Checker
+) -> None:
     likelihood, marginal, otherwise = (
-        ~np.isnan(conditional.per_agent(key, population)) for key in ConditionalKeys.model_fields
+        ~np.isnan(conditional.per_agent(key, population)[rows]) for key in ConditionalKeys.model_fields
     )
     faulty = {
         "`likelihood` is missing": ~likelihood,
@@ -124,4 +136,4 @@ def _check_coverage(conditional: Conditional, path: KeyPath, population: Populat
         faulty["`marginal` or `otherwise` is missing"] = ~(marginal | otherwise)
     for cause, agents in faulty.items():
         if agents.any():
-            checker.fault(path, f"{cause} for {values.listed([population.names[a] for a in np.flatnonzero(agents)])}")
+            checker.fault(path, f"{cause} for {values.listed([population.names[a] for a in rows[agents]])}")

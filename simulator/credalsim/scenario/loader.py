@@ -5,17 +5,21 @@ from pathlib import Path
 from typing import Any
 
 from credalsim.errors import InputError, Problem
-from credalsim.scenario.arguments import build_framework, read_tracked
+from credalsim.scenario.arguments import build_framework, read_generator, read_tracked, read_truth
 from credalsim.scenario.checker import Checker
+from credalsim.scenario.debate import Debate, private_arguments, with_knowers
 from credalsim.scenario.document import Document, parse_yaml
 from credalsim.scenario.elicitation import hold_likelihoods, read_conditionals
 from credalsim.scenario.formats import PARSERS
+from credalsim.scenario.groups import GroupReader
 from credalsim.scenario.network import read_network
 from credalsim.scenario.overrides import apply_overrides
-from credalsim.scenario.population import build_population
-from credalsim.scenario.scenario import Scenario
-from credalsim.scenario.schema import ScenarioFile, Settings
+from credalsim.scenario.population import Population
+from credalsim.scenario.rulebook import Rulebook
+from credalsim.scenario.scenario import Scenario, fresh_seed
+from credalsim.scenario.schema import GroupKeys, ScenarioFile, Settings
 from credalsim.scenario.text import read_text
+from credalsim.scenario.timeline import TimelineReader
 
 
 def read_document(path: Path) -> Document:
@@ -37,25 +41,67 @@ def build_scenario(document: Document, folder: Path, overrides: Mapping[str, Any
     apply_overrides(document, overrides)
     checker = Checker(document, folder)
     file, failed = checker.block(ScenarioFile, document.data, ())
+    debate, _ = checker.block(Debate, file.debate, ("debate",))
     settings = Settings.model_construct(**{key: getattr(file, key) for key in Settings.model_fields})
 
-    framework = build_framework(file, checker)
-    population = None
-    if "agents" not in failed:
-        population = build_population(file.agents, framework, settings.limits.opinions, checker)
-    if population is not None:
-        network = read_network(file.network, population, checker)
-        overrides_rule = any(path[0] == "rule" for path in document.overridden)
-        if overrides_rule and all(group.rule for group in population.groups):
-            checker.fault(("rule",), "this changes nothing: every group has its own rule; set agents.GROUP.rule")
-    if framework is not None:
-        tracked = read_tracked(file.track, framework, checker)
-        conditionals = read_conditionals(file.conditionals, framework, population, checker)
-        if population is not None and conditionals:
-            with checker.collecting():
-                opinions = population.opinions(framework.arguments, settings.seed)
-                hold_likelihoods(conditionals, framework, population, opinions)
-    checker.finish()
-    assert framework is not None
-    assert population is not None
-    return Scenario(settings, framework, population, network, tracked, conditionals)
+    generator = read_generator(file, checker)
+    if generator is not None and settings.seed is None:
+        settings = settings.model_copy(update={"seed": fresh_seed()})
+    framework = build_framework(file, generator, settings.seed, checker)
+    private = private_arguments(debate, framework, checker) if framework else {}
+
+    reader = GroupReader(private, settings.limits, checker)
+    own_rules = {}
+    for name, data in checker.named(file.agents, ("agents",)).items():
+        keys, failed_keys = checker.block(GroupKeys, data, ("agents", name))
+        if group := reader.read(name, keys, failed_keys, framework, ("agents", name)):
+            own_rules[group] = keys.rule
+    population = Population(tuple(reader.groups)) if reader.complete and any(g.rows for g in reader.groups) else None
+    if population is None and reader.complete and "agents" not in failed:
+        checker.fault(("agents",), "a scenario needs at least one agent")
+    rulebook = Rulebook(file.rule, own_rules, settings.rationality, checker)
+
+    if framework is None or population is None:
+        if framework is not None and not file.events:
+            read_tracked(file.track, [framework], checker)
+            read_conditionals(file.conditionals, framework, private, None, checker)
+        raise checker.error()
+
+    debate = with_knowers(debate, private, population, checker)
+    conditionals = read_conditionals(file.conditionals, framework, private, population, checker)
+    if conditionals:
+        public = framework.without(private)
+        with checker.collecting():
+            hold_likelihoods(conditionals, public, population, population.opinions(public.arguments, settings.seed))
+    default, own, rules = rulebook.default, rulebook.own, rulebook.by_group()
+    timeline = TimelineReader(framework, private, conditionals, reader, rulebook, checker)
+    events = timeline.read(file.events, None if "steps" in failed else settings.steps)
+    everyone = timeline.everyone
+    if any(path[0] == "rule" for path in document.overridden) and not rulebook.default_is_used:
+        checker.fault(("rule",), "this changes nothing: every group has its own rule; set agents.GROUP.rule")
+    if reader.complete:
+        network = read_network(file.network, population, everyone, settings.limits, checker)
+        for path, names in checker.names_used:
+            checker.faults((path, cause) for name in names if (cause := everyone.name_fault(name)))
+    tracked = read_tracked(file.track, timeline.frameworks, checker)
+    truth = read_truth(file.truth, timeline.frameworks, checker)
+    if not file.truth:
+        checker.faults((path, "this rule needs the scenario's `truth`") for path in checker.truth_needed)
+    if checker.failed:
+        raise checker.error()
+    return Scenario(
+        settings=settings,
+        framework=framework,
+        generator=generator,
+        population=population,
+        everyone=everyone,
+        rule=default,
+        own_rules=own,
+        rules=rules,
+        network=network,
+        tracked=tracked,
+        conditionals=conditionals,
+        truth=truth,
+        debate=debate,
+        events=events,
+    )

@@ -1,8 +1,7 @@
 """Who influences whom: everyone, a generated network, or listed ties."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 import networkx as nx
@@ -11,13 +10,13 @@ import pandas as pd
 
 from credalsim.core.arrays import Floats, Ints
 from credalsim.errors import InputError, Problem, first_few, unknown
-from credalsim.rules.circles import Circles, Everyone, Ties
 from credalsim.scenario import values
+from credalsim.scenario.blocks import Block, pick_by_kind
 from credalsim.scenario.checker import Checker
 from credalsim.scenario.population import Population
-from credalsim.scenario.schema import Complete, TiesFile, WattsStrogatz
-from credalsim.scenario.streams import stream_seed
+from credalsim.scenario.schema import Limits
 from credalsim.scenario.table import Table, frame_table, read_table
+from credalsim.scenario.topologies import TOPOLOGIES, Topology
 
 COLUMNS = ("source", "target", "weight")
 # Sums of weights must stay finite.
@@ -33,46 +32,56 @@ class ListedTies:
     directed: bool
 
 
-Network = Complete | WattsStrogatz | ListedTies
+class Complete(Block):
+    kind: str = "complete"
 
 
-def read_network(given: Any, population: Population, checker: Checker) -> Network:
-    place = checker.place(("network",))
+class TiesFile(Block):
+    file: Any
+    directed: bool = False
+
+
+Network = Complete | Topology | ListedTies
+
+
+def read_network(given: Any, population: Population, everyone: Population, limits: Limits, checker: Checker) -> Network:
+    """A generated network is on the first population; listed ties may also name those who join."""
+    path, place = ("network",), checker.place(("network",))
     with checker.collecting():
         if isinstance(given, nx.Graph):
-            return _listed(frame_table(_graph_frame(given, population), place), given.is_directed(), population)
-        if isinstance(given, TiesFile):
-            if isinstance(given.file, pd.DataFrame):
-                return _listed(frame_table(given.file, place), given.directed, population)
-            table = read_table(checker.file(given.file, ("network", "file")), COLUMNS)
-            return _listed(table, given.directed, population)
-    if not isinstance(given, WattsStrogatz):
-        return Complete()
-    if given.k > len(population):
-        checker.fault(("network", "k"), f"k is {given.k}, but there are only {len(population)} agents")
-    return given
+            return _listed(frame_table(_graph_frame(given, everyone), place), given.is_directed(), everyone)
+        if isinstance(given, Mapping) and "file" in given:
+            if keys := checker.read(TiesFile.model_validate, given, path):
+                if isinstance(keys.file, pd.DataFrame):
+                    return _listed(frame_table(keys.file, place), keys.directed, everyone)
+                return _listed(read_table(checker.file(keys.file, (*path, "file")), COLUMNS), keys.directed, everyone)
+        else:
+            kinds: dict[str, type[Block]] = {"complete": Complete, **TOPOLOGIES}
+            network = checker.read(lambda data: pick_by_kind(data, "network", kinds, "complete"), given, path)
+            if isinstance(network, Topology):
+                ties = round((checker.read(network.mean_degree, population, path) or 0) * len(everyone) / 2)
+                if ties > limits.ties:
+                    checker.fault(
+                        path, f"that is about {ties:,} ties, and the limit is {limits.ties:,}; `limits.ties` raises it"
+                    )
+                return network
+    return Complete()
 
 
-def network_as_data(network: Network, population: Population) -> dict[str, Any]:
+def network_as_data(network: Network, everyone: Population) -> dict[str, Any]:
     if not isinstance(network, ListedTies):
         return network.model_dump()
-    source, target = np.array(population.names, dtype=object)[network.pairs.T]
+    source, target = np.array(everyone.names, dtype=object)[network.pairs.T]
     ties = pd.DataFrame({"source": source, "target": target, "weight": network.weights})
     return {"file": ties, "directed": network.directed}
 
 
-def build_circles(network: Network, agents: int, seed: int) -> Circles:
-    if isinstance(network, Complete):
-        return Everyone()
-    if isinstance(network, WattsStrogatz):
-        graph = nx.watts_strogatz_graph(agents, network.k, network.p, seed=stream_seed(seed, "network"))
-        pairs = np.fromiter(chain.from_iterable(graph.edges), np.int64).reshape(-1, 2)
-        graph.clear()  # it refers to itself, so it would otherwise outlive this call
-        network = ListedTies(pairs, np.ones(len(pairs)), directed=False)
-    pairs, weights = network.pairs, network.weights
-    if not network.directed:
-        pairs, weights = np.concatenate([pairs, pairs[:, ::-1]]), np.tile(weights, 2)
-    return Ties.between(agents, pairs[:, 0], pairs[:, 1], weights)
+def first_ties(network: Network, population: Population, seed: int) -> ListedTies | None:
+    """None stands for everyone hearing everyone."""
+    if isinstance(network, Topology):
+        pairs = network.pairs(population, seed)
+        return ListedTies(pairs, np.ones(len(pairs)), directed=False)
+    return network if isinstance(network, ListedTies) else None
 
 
 def _graph_frame(graph: nx.Graph, population: Population) -> pd.DataFrame:

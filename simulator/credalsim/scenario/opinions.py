@@ -1,7 +1,7 @@
 """A group's given opinions: inline, from a table, or from an array. A faulty value is left as NaN."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ import pandas as pd
 
 from credalsim.core.arrays import Floats
 from credalsim.core.framework import Framework
-from credalsim.errors import InputError, Problem, first_few, unknown
+from credalsim.errors import InputError, Problem, unknown
 from credalsim.scenario import values
 from credalsim.scenario.checker import Checker
 from credalsim.scenario.document import KeyPath
@@ -23,24 +23,33 @@ class Given(NamedTuple):
     """`names` is None where the source names nobody."""
 
     names: list[str] | None
+    arguments: tuple[str, ...]
     opinions: Floats
+    inline: bool
 
 
-def read_opinions(source: Any, path: KeyPath, framework: Framework, checker: Checker) -> Given:
+def read_opinions(
+    source: Any, path: KeyPath, framework: Framework, optional: Collection[str], checker: Checker
+) -> Given:
+    """Opinions on the `optional` arguments may be left out."""
     if isinstance(source, Mapping):
-        return _inline(source, path, framework, checker)
+        return _inline(source, path, framework, optional, checker)
     if isinstance(source, np.ndarray | list):
         table = frame_table(_array_frame(source, framework, checker.place(path)), checker.place(path))
     elif isinstance(source, pd.DataFrame):
         table = frame_table(source, checker.place(path))
     else:
         table = read_table(checker.file(source, path), framework.arguments)
-    return _from_table(table, framework, checker)
+    return _from_table(table, framework, optional, checker)
 
 
-def _inline(agents: Mapping[Any, Any], path: KeyPath, framework: Framework, checker: Checker) -> Given:
+def _inline(
+    agents: Mapping[Any, Any], path: KeyPath, framework: Framework, optional: Collection[str], checker: Checker
+) -> Given:
     named = checker.named(agents, path)
     opinions = np.full((len(named), len(framework.arguments)), np.nan)
+
+    required = [argument for argument in framework.arguments if argument not in optional]
 
     def faults() -> Iterator[tuple[KeyPath, str]]:
         for row, (agent, given) in enumerate(named.items()):
@@ -60,11 +69,11 @@ def _inline(agents: Mapping[Any, Any], path: KeyPath, framework: Framework, chec
                     opinions[row, framework.index[argument]] = values.probability(belief)
                 except ValueError as error:
                     yield (*path, agent, argument), str(error)
-            if missing := [argument for argument in framework.arguments if argument not in beliefs]:
+            if missing := [argument for argument in required if argument not in beliefs]:
                 yield (*path, agent), f"the opinion on {values.listed(missing)} is missing"
 
     checker.faults(faults())
-    return Given(list(named), opinions)
+    return Given(list(named), framework.arguments, opinions, inline=True)
 
 
 def _array_frame(rows: Any, framework: Framework, place: str) -> pd.DataFrame:
@@ -76,37 +85,39 @@ def _array_frame(rows: Any, framework: Framework, place: str) -> pd.DataFrame:
     return pd.DataFrame(array, columns=list(framework.arguments), copy=False)
 
 
-def _from_table(table: Table, framework: Framework, checker: Checker) -> Given:
+def _from_table(table: Table, framework: Framework, optional: Collection[str], checker: Checker) -> Given:
     columns = table.columns_for(framework.index)
-    name_column = _name_column(table, columns)
-    if name_column is not None:
-        columns[name_column] = None
-    checker.problems += first_few(_header_problems(table, columns, name_column, framework))
+    names_at = name_column(table, columns)
+    if names_at is not None:
+        columns[names_at] = None
+    checker.add(_header_problems(table, columns, names_at, framework, optional))
     if not len(table.cells):
         checker.problems.append(Problem(table.place(), "the table has no agents"))
 
     names = None
-    if name_column is not None:
-        names = _names(table, table.cells.iloc[:, name_column].tolist(), checker)
+    if names_at is not None:
+        names = read_names(table, table.cells.iloc[:, names_at].tolist(), checker)
     elif table.lines is None and not table.cells.index.equals(pd.RangeIndex(len(table.cells))):
-        names = _names(table, table.cells.index.tolist(), checker)
+        names = read_names(table, table.cells.index.tolist(), checker)
 
     opinions = np.full((len(table.cells), len(framework.arguments)), np.nan)
     position_of = {framework.index[argument]: at for at, argument in enumerate(columns) if argument is not None}
     for column, position in position_of.items():
         opinions[:, column] = _probabilities(table.cells.iloc[:, position])
     faulty = np.isnan(opinions) & np.isin(np.arange(opinions.shape[1]), list(position_of))
-    checker.problems += first_few(
+    for column in position_of.keys() & {framework.index.get(argument) for argument in optional}:
+        faulty[:, column] &= ~np.array([_is_blank(cell) for cell in table.cells.iloc[:, position_of[column]]], bool)
+    checker.add(
         Problem(
             f"{table.place(row)}{f', agent {names[row]}' if names else ''}, column {framework.arguments[column]}",
             _cell_cause(table.cells.iloc[row, position_of[column]]),
         )
         for row, column in (divmod(int(cell), opinions.shape[1]) for cell in np.flatnonzero(faulty))
     )
-    return Given(names, opinions)
+    return Given(names, framework.arguments, opinions, inline=False)
 
 
-def _name_column(table: Table, columns: list[str | None]) -> int | None:
+def name_column(table: Table, columns: list[str | None]) -> int | None:
     """A column titled as one for names, or else the first, unless that is needed for an argument."""
     for position, title in enumerate(table.header):
         if columns[position] is None and title.casefold() in NAME_TITLES:
@@ -114,20 +125,25 @@ def _name_column(table: Table, columns: list[str | None]) -> int | None:
     return 0 if columns and (columns[0] is None or columns[0] in columns[1:]) else None
 
 
+def stray_column(table: Table, position: int) -> str:
+    """The place of the problem with a column that is no argument."""
+    return f"{table.place()}, column {position + 1}"
+
+
 def _header_problems(
-    table: Table, columns: list[str | None], name_column: int | None, framework: Framework
+    table: Table, columns: list[str | None], names_at: int | None, framework: Framework, optional: Collection[str]
 ) -> Iterator[Problem]:
     for position, title in enumerate(table.header):
-        if columns[position] is None and position != name_column:
-            yield Problem(f"{table.place()}, column {position + 1}", unknown("argument", title, framework.arguments))
+        if columns[position] is None and position != names_at:
+            yield Problem(stray_column(table, position), unknown("argument", title, framework.arguments))
     counts = Counter(filter(None, columns))
     if repeated := [argument for argument, count in counts.items() if count > 1]:
         yield Problem(table.place(), f"there is more than one column for {values.listed(repeated)}")
-    if missing := [argument for argument in framework.arguments if argument not in counts]:
+    if missing := [argument for argument in framework.arguments if argument not in counts and argument not in optional]:
         yield Problem(table.place(), f"the opinions on {values.listed(missing)} are missing: there is no such column")
 
 
-def _names(table: Table, cells: list[Any], checker: Checker) -> list[str]:
+def read_names(table: Table, cells: list[Any], checker: Checker) -> list[str]:
     names: list[str] = []
     first_row: dict[str, int] = {}
     faults = []
@@ -139,7 +155,7 @@ def _names(table: Table, cells: list[Any], checker: Checker) -> list[str]:
             faults.append((row, str(error)))
         if first_row.setdefault(names[-1], row) != row:
             faults.append((row, f"the agent {names[-1]!r} is repeated from {table.place(first_row[names[-1]])}"))
-    checker.problems += first_few(Problem(table.place(row), cause) for row, cause in faults)
+    checker.add(Problem(table.place(row), cause) for row, cause in faults)
     return names
 
 
@@ -159,8 +175,12 @@ def _probabilities(column: "pd.Series[Any]") -> Floats:
     return numbers
 
 
+def _is_blank(cell: Any) -> bool:
+    return pd.isna(cell) is True or values.describe(cell) == "nothing"
+
+
 def _cell_cause(cell: Any) -> str:
-    if pd.isna(cell) is True or values.describe(cell) == "nothing":
+    if _is_blank(cell):
         return "the opinion is missing"
     try:
         number = values.number(cell)

@@ -5,7 +5,7 @@ from typing import Any
 
 from credalsim.errors import InputError, Problem
 from credalsim.scenario.document import Document, KeyPath, parse_yaml
-from credalsim.scenario.schema import BLOCKS_WITH_KIND, DEFAULT_RULE, rule_as_data
+from credalsim.scenario.schema import BLOCKS_WITH_KIND, DEFAULT_RULE
 
 
 def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
@@ -30,23 +30,24 @@ def apply_overrides(document: Document, overrides: Mapping[str, Any]) -> None:
     """Apply them in order. The caller's data and YAML aliases are left as they were."""
     edits_rule = any(path.startswith("rule.") for path in overrides) and "rule.kind" not in overrides
     if edits_rule and document.data.get("rule") is None:
-        document.data = {**document.data, "rule": rule_as_data(DEFAULT_RULE)}
+        document.data = {**document.data, "rule": DEFAULT_RULE}
     for dotted, value in overrides.items():
         try:
-            document.data, path = _assign(document.data, dotted.split("."), value)
+            document.data, path = assign(document.data, dotted.split("."), value)
             document.overridden.append(path)
         except ValueError as error:
             document.problems.append(Problem(document.place(()), f"cannot override {dotted}: {error}"))
 
 
-def _assign(container: Any, parts: list[str], value: Any) -> tuple[Any, KeyPath]:
+def assign(container: Any, parts: list[str], value: Any) -> tuple[Any, KeyPath]:
+    """A copy of the container with one item replaced, and the keys that led to it."""
     if not parts:
         return value, ()
     if isinstance(container, list | tuple):
         if not (parts[0].isdecimal() and int(parts[0]) < len(container)):
             raise ValueError(f"{parts[0]!r} is not a position in a list of {len(container)}, counting from 0")
         items, position = list(container), int(parts[0])
-        items[position], path = _assign(items[position], parts[1:], value)
+        items[position], path = assign(items[position], parts[1:], value)
         return items, (position, *path)
     if not isinstance(container, Mapping | None):
         raise ValueError(f"what it is part of has no keys, so {parts[0]!r} cannot be set; override the whole")
@@ -58,6 +59,6 @@ def _assign(container: Any, parts: list[str], value: Any) -> tuple[Any, KeyPath]
     key = keys.get(name, name)
     inner = mapping.get(key)
     if name in BLOCKS_WITH_KIND and isinstance(inner, str):
-        inner = {"kind": inner}
-    mapping[key], path = _assign(inner, parts[used:], value)
+        inner = {"code" if ":" in inner else "kind": inner}
+    mapping[key], path = assign(inner, parts[used:], value)
     return mapping, (name, *path)

@@ -1,21 +1,23 @@
 """The agents of a scenario, in groups."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from credalsim.core.arrays import Floats
-from credalsim.core.framework import Framework
-from credalsim.rules.base import Rule
-from credalsim.scenario import values
-from credalsim.scenario.checker import Checker
-from credalsim.scenario.opinions import Given, read_opinions
-from credalsim.scenario.schema import GroupKeys, rule_as_data
+from credalsim.errors import unknown
+from credalsim.scenario.distributions import Source, Uniform
+from credalsim.scenario.opinions import Given
 from credalsim.scenario.streams import stream
+
+
+def draw(source: Source, count: int, seed: int, *name: str) -> Floats:
+    return np.full(count, source) if isinstance(source, float) else source.draw(stream(seed, *name), count)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +26,13 @@ class Group:
 
     name: str
     rows: range
-    rule: Rule | None
-    given: Given | None
-    inline: bool
+    zealots: bool = False
+    given: Given | None = None
+    sources: Mapping[str, Source] = field(default_factory=dict)
+    """What each argument's opinions are drawn from, where it is not `default_source`."""
+    default_source: Source = field(default_factory=Uniform)
+    keys: Mapping[str, Any] = field(default_factory=dict)
+    """How the scenario described the draws."""
 
     @cached_property
     def agent_names(self) -> list[str]:
@@ -34,13 +40,28 @@ class Group:
             return self.given.names
         return [f"{self.name}-{number}" for number in range(1, len(self.rows) + 1)]
 
-    def as_data(self, arguments: Sequence[str]) -> dict[str, Any]:
-        data: dict[str, Any] = {"count": len(self.rows)}
+    def opinions(self, arguments: Sequence[str], seed: int | None) -> Floats:
+        """Agents x arguments. NaN stands where none was given, and with no seed for those to be drawn."""
         if self.given is not None:
-            names = pd.Index(self.agent_names, name=None)
-            table = pd.DataFrame(self.given.opinions, names, list(arguments), copy=False)
-            data = {"opinions": table.to_dict("index") if self.inline else table}
-        return data if self.rule is None else {**data, "rule": rule_as_data(self.rule)}
+            column = {argument: position for position, argument in enumerate(self.given.arguments)}
+            return self.given.opinions.take([column[argument] for argument in arguments], axis=1)
+        credal = np.full((len(arguments), len(self.rows)), np.nan)
+        if seed is not None:
+            for row, argument in zip(credal, arguments, strict=True):
+                row[:] = draw(
+                    self.sources.get(argument, self.default_source), len(row), seed, "opinions", self.name, argument
+                )
+        return credal.T
+
+    def as_data(self) -> dict[str, Any]:
+        zealots = {"zealots": True} if self.zealots else {}
+        if self.given is None:
+            return {"count": len(self.rows), **self.keys, **zealots}
+        table = pd.DataFrame(self.given.opinions, self.agent_names, list(self.given.arguments), copy=False)
+        if not self.given.inline:
+            return {"opinions": table, **zealots}
+        rows = table.to_dict("index").items()
+        return {"opinions": {agent: {a: p for a, p in row.items() if p == p} for agent, row in rows}, **zealots}
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,59 +79,26 @@ class Population:
     def row_of(self) -> dict[str, int]:
         return {name: row for row, name in enumerate(self.names)}
 
+    @cached_property
+    def group_called(self) -> dict[str, Group]:
+        return {group.name: group for group in self.groups}
+
+    def rows_of(self, name: str) -> range:
+        """The rows of a group, or of one agent."""
+        if name in self.group_called:
+            return self.group_called[name].rows
+        return range(self.row_of[name], self.row_of[name] + 1)
+
+    def name_fault(self, name: str) -> str | None:
+        """Why a name does not stand for one group or one agent."""
+        if name in self.group_called:
+            ambiguous = name in self.row_of and self.group_called[name].agent_names != [name]
+            return f"{name!r} is both a group and an agent; rename one" if ambiguous else None
+        return None if name in self.row_of else unknown("agent or group", name, chain(self.group_called, self.names))
+
     def opinions(self, arguments: Sequence[str], seed: int | None) -> Floats:
-        """Agents x arguments, before any repair. With no seed, the opinions to be drawn are NaN."""
-        opinions = np.full((len(self), len(arguments)), np.nan)
+        """Agents x arguments, before any repair."""
+        opinions = np.empty((len(self), len(arguments)))
         for group in self.groups:
-            rows = opinions[group.rows.start : group.rows.stop]
-            if group.given is not None:
-                rows[:] = group.given.opinions
-            elif seed is not None:
-                for column, argument in enumerate(arguments):
-                    rows[:, column] = stream(seed, "opinions", group.name, argument).random(len(rows))
+            opinions[group.rows.start : group.rows.stop] = group.opinions(arguments, seed)
         return opinions
-
-
-def build_population(
-    agents: Mapping[Any, Any], framework: Framework | None, limit: int, checker: Checker
-) -> Population | None:
-    """The population, or None if it is not known who is in it."""
-    named = checker.named(agents, ("agents",))
-    groups: list[Group] = []
-    for name, data in named.items():
-        path = ("agents", name)
-        keys, failed = checker.block(GroupKeys, data, path)
-        start = groups[-1].rows.stop if groups else 0
-        if (keys.opinions is None) == (keys.count is None):
-            if not failed - {"rule"}:
-                checker.fault(path, "give either `opinions` or a `count` of agents to draw")
-        elif keys.count is not None:
-            groups.append(Group(name, range(start, start + keys.count), keys.rule, None, inline=False))
-        elif framework is not None:
-            with checker.collecting():
-                given = read_opinions(keys.opinions, (*path, "opinions"), framework, checker)
-                rows = range(start, start + len(given.opinions))
-                groups.append(Group(name, rows, keys.rule, given, isinstance(keys.opinions, Mapping)))
-    if len(groups) < len(named):
-        return None
-    size = groups[-1].rows.stop if groups else 0
-    if not size:
-        checker.fault(("agents",), "a scenario needs at least one agent")
-        return None
-    if (total := size * len(framework.arguments if framework else "?")) > limit:
-        cause = f"{size:,} agents would hold {total:,} opinions, and the limit is {limit:,}"
-        checker.fault(("agents",), f"{cause}; each takes about 80 bytes, and `limits.opinions` raises it")
-        return None
-    _check_names(groups, checker)
-    return Population(tuple(groups))
-
-
-def _check_names(groups: Sequence[Group], checker: Checker) -> None:
-    """Witnesses, ties and conditionals name agents, so a name must mean one agent."""
-    seen: set[str] = set()
-    for group in groups if len(groups) > 1 else []:
-        if repeated := sorted(seen.intersection(group.agent_names)):
-            checker.fault(
-                ("agents", group.name), f"an earlier group also has an agent called {values.listed(repeated)}"
-            )
-        seen.update(group.agent_names)

@@ -1,15 +1,24 @@
 """A checked scenario, which holds all its inputs and needs no file."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from credalsim.core.framework import Framework, Link, natural_key
+from credalsim.core.framework import Framework, natural_key
+from credalsim.scenario.blocks import plain
+from credalsim.scenario.debate import Debate
 from credalsim.scenario.elicitation import Conditional
+from credalsim.scenario.events import Event
+from credalsim.scenario.generators import Generator
 from credalsim.scenario.network import Network, network_as_data
 from credalsim.scenario.population import Population
+from credalsim.scenario.rule_keys import Rules
 from credalsim.scenario.schema import Settings
+
+
+def fresh_seed() -> int:
+    return secrets.randbits(32)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -18,10 +27,23 @@ class Scenario:
 
     settings: Settings
     framework: Framework
+    """At the start, with the private arguments."""
+    generator: Generator | None
     population: Population
+    """At the start."""
+    everyone: Population
+    """The population, and then all who join."""
+    rule: Rules
+    own_rules: Mapping[str, Rules]
+    """Of the first groups that have one."""
+    rules: Mapping[str, Rules]
+    """What each of the first groups follows."""
     network: Network
     tracked: Mapping[str, frozenset[str]]
     conditionals: Mapping[str, Conditional]
+    truth: Mapping[str, float]
+    debate: Debate
+    events: Sequence[Event]
 
     @property
     def name(self) -> str:
@@ -44,22 +66,23 @@ class Scenario:
 
     def seeded(self) -> "Scenario":
         """This scenario, with a fresh seed if it has none."""
-        return self.with_settings(seed=secrets.randbits(32)) if self.seed is None else self
+        return self.with_settings(seed=fresh_seed()) if self.seed is None else self
 
     def to_dict(self) -> dict[str, Any]:
         """Every key with its value or default, in a form that loads again. Tables are DataFrames."""
-        framework = self.framework
-        return {
-            **self.settings.model_dump(),
-            "arguments": dict(framework.texts),
-            "attacks": [_link_as_data(link) for link in framework.attacks],
-            "supports": [_link_as_data(link) for link in framework.supports],
-            "agents": {group.name: group.as_data(framework.arguments) for group in self.population.groups},
-            "network": network_as_data(self.network, self.population),
-            "track": {name: sorted(members, key=natural_key) for name, members in self.tracked.items()},
-            "conditionals": {argument: dict(held.given) for argument, held in self.conditionals.items()},
-        }
-
-
-def _link_as_data(link: Link) -> list[str | float]:
-    return list(link[:2] if link.weight == 1 else link)
+        own = {name: {"rule": rules} for name, rules in self.own_rules.items()}
+        data: dict[str, Any] = plain(
+            {
+                **dict(self.settings),
+                **({"framework": self.generator} if self.generator else self.framework.to_dict()),
+                "agents": {group.name: group.as_data() | own.get(group.name, {}) for group in self.population.groups},
+                "rule": self.rule,
+                "network": network_as_data(self.network, self.everyone),
+                "track": {name: sorted(members, key=natural_key) for name, members in self.tracked.items()},
+                "conditionals": {argument: held.given for argument, held in self.conditionals.items()},
+                "truth": self.truth,
+                "debate": self.debate,
+                "events": [{"step": event.step, "kind": event.kind, **event.keys} for event in self.events],
+            }
+        )
+        return data

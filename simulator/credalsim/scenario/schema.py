@@ -1,82 +1,18 @@
 """The keys of a scenario file. What depends on the arguments or the agents is checked by the loader."""
 
-from collections.abc import Mapping
-from dataclasses import MISSING, asdict, fields
 from typing import Annotated, Any, Literal, get_args
 
-import networkx as nx
-from pydantic import AfterValidator, BeforeValidator, PlainSerializer, PlainValidator, create_model
+from pydantic import AfterValidator, BeforeValidator
 
 from credalsim.core.dependence import Dependence
 from credalsim.core.extensions import SEMANTICS
 from credalsim.core.ranking import Criterion
 from credalsim.core.rationality import Policy
-from credalsim.rules import RULES
-from credalsim.rules.base import Rule
-from credalsim.rules.degroot import DeGroot
 from credalsim.scenario import values
-from credalsim.scenario.blocks import Block, one_of, pick_by_kind, read_with
+from credalsim.scenario.blocks import Block, Count, Name, Positive, Probability, one_of, pick_by_kind, read_with
 
-DEFAULT_RULE = DeGroot(rate=0.1)
-BLOCKS_WITH_KIND = ("rule", "network", "strength")
-
-Count = Annotated[int, read_with(values.whole)]
-Positive = Annotated[int, read_with(values.whole, low=1)]
-
-
-def _rule_block(rule: type[Rule]) -> type[Block]:
-    """A rule declares its parameters once, as its fields."""
-    parameters: dict[str, Any] = {"kind": (str, rule.kind)}
-    for parameter in fields(rule):
-        low, high = get_args(parameter.type)[1]
-        default = ... if parameter.default is MISSING else parameter.default
-        parameters[parameter.name] = (Annotated[float, read_with(values.number, low=low, high=high)], default)
-    return create_model(rule.__name__, __base__=Block, **parameters)
-
-
-RULE_BLOCKS = {kind: _rule_block(rule) for kind, rule in RULES.items()}
-
-
-def rule_as_data(rule: Rule) -> dict[str, Any]:
-    return {"kind": rule.kind, **asdict(rule)}
-
-
-def _read_rule(data: Any) -> Rule:
-    block = pick_by_kind(rule_as_data(data) if isinstance(data, Rule) else data, "rule", RULE_BLOCKS)
-    parameters = dict(block)
-    return RULES[parameters.pop("kind")](**parameters)
-
-
-RuleKey = Annotated[Rule, PlainValidator(_read_rule), PlainSerializer(rule_as_data)]
-
-
-class Complete(Block):
-    kind: str = "complete"
-
-
-def _even(k: int) -> int:
-    if k % 2:
-        raise ValueError(f"k must be even, since each agent starts with k/2 ties on either side; found {k}")
-    return k
-
-
-class WattsStrogatz(Block):
-    kind: str = "watts-strogatz"
-    k: Annotated[Count, AfterValidator(_even)] = 10
-    p: Annotated[float, read_with(values.probability)] = 0.1
-
-
-class TiesFile(Block):
-    file: Any
-    directed: bool = False
-
-
-def _read_network(data: Any) -> Any:
-    if isinstance(data, nx.Graph):
-        return data
-    if isinstance(data, Mapping) and "file" in data:
-        return TiesFile.model_validate(data)
-    return pick_by_kind(data, "network", {"complete": Complete, "watts-strogatz": WattsStrogatz}, "complete")
+DEFAULT_RULE = {"kind": "degroot", "rate": 0.1}
+BLOCKS_WITH_KIND = ("rule", "network", "strength", "distribution")
 
 
 class Bayes(Block):
@@ -91,6 +27,13 @@ def _read_strength(data: Any) -> Block:
 class Limits(Block):
     extensions: Positive = 10_000
     opinions: Positive = 100_000_000
+    ties: Positive = 20_000_000
+
+
+class Stop(Block):
+    tolerance: Probability | None = None
+    patience: Positive = 1
+    at: Count | None = None
 
 
 def _read_trim(value: Any) -> float:
@@ -109,9 +52,8 @@ def _read_keep(value: Any) -> str | int:
 class Settings(Block):
     """The keys that stand on their own."""
 
-    name: Annotated[str, read_with(values.identifier)] = "scenario"
+    name: Name = "scenario"
     description: str = ""
-    rule: RuleKey = DEFAULT_RULE
     rationality: Annotated[Policy, one_of("policy", get_args(Policy))] = "strongest"
     semantics: Annotated[
         list[Annotated[str, one_of("semantics", SEMANTICS)]],
@@ -125,6 +67,9 @@ class Settings(Block):
     steps: Count = 50
     seed: Count | None = None
     keep_opinions: Annotated[Literal["auto", "all"] | int, BeforeValidator(_read_keep)] = "auto"
+    stop: Stop = Stop()
+    cluster_gap: Annotated[float, read_with(values.number, low=1e-4, high=1)] = 0.01
+    by_group: bool = True
     limits: Limits = Limits()
 
 
@@ -134,7 +79,11 @@ class ScenarioFile(Settings):
     supports: list[Any] = []
     framework: Any = None
     agents: dict[Any, Any] = {}
-    network: Annotated[Any, BeforeValidator(_read_network)] = Complete()
+    rule: Any = DEFAULT_RULE
+    network: Any = "complete"
+    truth: dict[Any, Any] = {}
+    debate: dict[Any, Any] = {}
+    events: list[Any] = []
     track: dict[Any, Any] = {}
     conditionals: dict[Any, Any] = {}
 
@@ -146,7 +95,10 @@ class FrameworkFile(Block):
 class GroupKeys(Block):
     opinions: Any = None
     count: Count | None = None
-    rule: RuleKey | None = None
+    distribution: Any = None
+    by_argument: dict[Any, Any] = {}
+    zealots: bool = False
+    rule: Any = None
 
 
 class ConditionalKeys(Block):

@@ -8,11 +8,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from credalsim.errors import StoreError
+from credalsim.scenario.code import code_name
 from credalsim.scenario.document import Document
 from credalsim.scenario.loader import build_scenario
 from credalsim.scenario.scenario import Scenario
@@ -23,10 +25,7 @@ from credalsim.store.tables import SCHEMAS, TEXT
 MANIFEST = "manifest.json"
 PLOT = "bounds.png"
 INPUTS = "inputs"
-KEYS_READ = {
-    *("name", "arguments", "attacks", "supports", "conditionals", "track"),
-    *("rationality", "semantics", "rank_by", "trim", "steps"),
-}
+KEYS_READ = {"name", "agents", "by_group", "track", "rationality", "semantics", "rank_by", "trim", "steps", "stop"}
 # Bounds the memory that the Parquet writer takes for a crowd's opinions.
 ROWS_PER_GROUP = 20_000
 # Our own stamp on a part, so that one run's files are never read as another's.
@@ -111,7 +110,9 @@ class FolderArchive(Archive):
 
     def update(self, **changes: Any) -> None:
         manifest = self.manifest.model_copy(update=changes)
-        text = json.dumps({**manifest.model_dump(), "scenario": self.resolved}, indent=1, ensure_ascii=False)
+        text = json.dumps(
+            {**manifest.model_dump(), "scenario": self.resolved}, indent=1, ensure_ascii=False, default=_as_json
+        )
         write_atomically(self.folder / MANIFEST, lambda draft: draft.write_text(text, encoding="utf-8"))
         self.manifest = manifest
 
@@ -149,12 +150,20 @@ class FolderArchive(Archive):
                 path.unlink()
 
 
+def _as_json(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    raise StoreError(f"a rule's parameter cannot be saved, because it is a {type(value).__name__}; use numbers or text")
+
+
 def _save_inputs(data: Any, folder: Path, saved: list[str]) -> Any:
-    """Write each table in a resolved scenario to the folder, and put its path in its place."""
+    """Write each table in a resolved scenario to the folder, and put its path in its place; name any code."""
     if isinstance(data, pd.DataFrame):
         saved.append(f"{INPUTS}/table-{len(saved) + 1}.parquet")
         write_atomically(folder / saved[-1], data.to_parquet)
         return saved[-1]
     if isinstance(data, dict):
         return {key: _save_inputs(value, folder, saved) for key, value in data.items()}
-    return data
+    if isinstance(data, list):
+        return [_save_inputs(item, folder, saved) for item in data]
+    return code_name(data) if callable(data) else data

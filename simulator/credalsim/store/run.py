@@ -1,11 +1,14 @@
 """A run's results, as users see them."""
 
+import json
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import groupby
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -47,10 +50,18 @@ class Run:
         return self.manifest.last_step
 
     @property
+    def converged(self) -> bool:
+        """Whether `stop.tolerance` ended the run before its last step."""
+        planned = self.resolved["steps"], self.resolved["stop"]["at"]
+        return self.complete and self.manifest.kind == "simulation" and self.last_step not in planned
+
+    @property
     def progress(self) -> str:
         """How far the run got, in words."""
+        if self.complete and self.manifest.kind == "evaluation":
+            return "the opinions as given"
         if self.complete:
-            return "the opinions as given" if self.manifest.kind == "evaluation" else f"{self.last_step} steps"
+            return f"converged at step {self.last_step}" if self.converged else f"{self.last_step} steps"
         cause = self.manifest.stopped_by or "it was killed, ran out of disk, or is still running"
         return f"incomplete, with steps 0 to {self.last_step} of {self.resolved['steps']} ({cause})"
 
@@ -64,7 +75,19 @@ class Run:
 
     @cached_property
     def framework(self) -> Framework:
-        return Framework(self.resolved["arguments"], self.resolved["attacks"], self.resolved["supports"])
+        """At the last step."""
+        return self.framework_at(self.last_step)
+
+    @cached_property
+    def frameworks(self) -> Mapping[int, Framework]:
+        """The first framework, and each later one by the step from which it holds."""
+        eras = self._archive.read("frameworks").to_pylist()
+        changed = (next(same) for _, same in groupby(eras, key=lambda era: era["framework"]))
+        return {era["step"]: Framework(**json.loads(era["framework"])) for era in changed}
+
+    def framework_at(self, step: int) -> Framework:
+        """The public arguments and their links at a step."""
+        return Framework(**json.loads(self._era(step)["framework"]))
 
     @cached_property
     def arguments(self) -> pd.DataFrame:
@@ -75,6 +98,21 @@ class Run:
     def extensions(self) -> pd.DataFrame:
         """Per step, semantics and set: the bounds, their logarithms and the rank."""
         return self.table("extensions")
+
+    @cached_property
+    def group_arguments(self) -> pd.DataFrame:
+        """The intervals of opinions and strengths within each group."""
+        return self._by_group("arguments")
+
+    @cached_property
+    def group_extensions(self) -> pd.DataFrame:
+        """The bounds of sets within each group."""
+        return self._by_group("extensions")
+
+    @cached_property
+    def events(self) -> pd.DataFrame:
+        """What happened at which step: the timeline's events, and the arguments put forward."""
+        return self.table("events")
 
     @cached_property
     def explanations(self) -> pd.DataFrame:
@@ -113,13 +151,14 @@ class Run:
         table = self._archive.read("opinions", [step])
         grid = table["opinion"].combine_chunks().flatten().to_numpy().reshape(len(table), -1)
         agents = pd.Index(table["agent"].to_pandas(), name="agent")
-        return pd.DataFrame(grid, agents, pd.Index(self.resolved["arguments"].keys(), name="argument"), copy=True)
+        return pd.DataFrame(grid, agents, pd.Index(self.framework_at(step).arguments, name="argument"), copy=True)
 
     def violations(self, step: int | None = None) -> pd.DataFrame:
         """Each agent and attack that break the constraint in a step's opinions, after any repair."""
         opinions = self.opinions(step)
-        grid, index = opinions.to_numpy(), self.framework.index
-        found = list(violations(self.framework, grid.T))
+        framework = self.framework_at(self._step(step))
+        grid, index = opinions.to_numpy(), framework.index
+        found = list(violations(framework, grid.T))
         ends = np.array([[index[link.source], index[link.target]] for link, _ in found], int).reshape(-1, 2)
         rows = np.concatenate([np.empty(0, int), *(agents for _, agents in found)])
         order = rows.argsort(kind="stable")
@@ -174,11 +213,24 @@ class Run:
             raise QuestionError(f"there is no step {step!r}: the run has steps 0 to {self.last_step}")
         return int(step)
 
+    def _era(self, step: int) -> dict[str, Any]:
+        eras = self._archive.read("frameworks")
+        row = int(eras["step"].to_numpy().searchsorted(self._step(step), side="right")) - 1
+        return dict(eras.slice(row, 1).to_pylist()[0])
+
+    def _by_group(self, name: str) -> pd.DataFrame:
+        if not self.resolved["by_group"]:
+            raise QuestionError("this run has `by_group: false`, so it has no bounds per group")
+        if any("group_arguments" in part.rows for part in self.manifest.parts):
+            return self.table(f"group_{name}")
+        # A run with one group does not store the same numbers twice.
+        return self.table(name).assign(group=next(iter(self.resolved["agents"])))[list(SCHEMAS[f"group_{name}"].names)]
+
     def _ranking(self, step: int | None) -> Ranking:
         step = self._step(step)
         columns = self._archive.read("arguments", [step]).to_pydict()
         entries = dict(zip(columns["argument"], map(Entry, *(columns[f] for f in Entry._fields)), strict=True))
-        return Ranking(step, entries, self.resolved["rank_by"], self.resolved["conditionals"].keys())
+        return Ranking(step, entries, self.resolved["rank_by"], self._era(step)["elicited"])
 
 
 def open_run(folder: str | PathLike[str]) -> Run:

@@ -1,0 +1,131 @@
+"""Running every group's rules. Groups with the same kind of rule are revised together, by one kernel."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import fields
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from credalsim.core.arrays import Floats, Ints, Words
+from credalsim.model.society import Society
+from credalsim.model.state import State
+from credalsim.rules import RULES
+from credalsim.rules.base import Rule, Situation
+from credalsim.rules.chance import GOLDEN, Dice
+from credalsim.rules.custom import Custom
+from credalsim.scenario.code import code_name, load_code
+from credalsim.scenario.events import Arrival, NewSettings
+from credalsim.scenario.population import Group
+from credalsim.scenario.rule_keys import CUSTOM, RuleKeys, in_order, varies_by_agent
+from credalsim.scenario.scenario import Scenario
+from credalsim.scenario.streams import stream_seed
+
+KEYS = 2**64
+FIXED = {"kind": "fixed"}
+
+
+class Cohort(NamedTuple):
+    rule: Rule
+    rows: Ints
+    key: int
+
+
+def _memories_needed(spec: Scenario) -> set[str]:
+    books = list(spec.rules.values())
+    for event in spec.events:
+        if isinstance(event.outcome, Arrival):
+            books.append(event.outcome.rules)
+        elif isinstance(event.outcome, NewSettings):
+            books += event.outcome.rules.values()
+    return {name for rules in books for keys in in_order(rules) for name in RULES.get(keys["kind"], Custom).remembers}
+
+
+class Reviser:
+    """Stage k runs the kth rule of every group, on what stage k - 1 left."""
+
+    def __init__(self, state: State) -> None:
+        self._state, self._society = state, Society(state.spec, state.seed)
+        self._present: Any = None
+        self._framework: Any = None
+        self._rules: Any = None
+        self._spares: list[Floats] = []
+        # Taken now, even for a rule that an event brings in later: memories start at step 0.
+        state.memories = {name: state.opinions.copy() for name in _memories_needed(state.spec)}
+
+    def prepare(self, roster: Sequence[Any]) -> None:
+        """Catch up with whatever has changed in the state."""
+        state = self._state
+        if state.framework is not self._framework:
+            arguments = state.framework.arguments
+            self._truth = np.array([state.spec.truth.get(argument, np.nan) for argument in arguments])
+            self._argument_keys = np.array([stream_seed(0, argument) % KEYS for argument in arguments], np.uint64)
+        if state.present is not self._present:
+            self.circles = self._society.circles(state.present)
+            self._agent_keys = np.concatenate([self._keys_of(group, rows) for group, rows in state.groups().items()])
+        if state.present is not self._present or state.rules is not self._rules:
+            stages = max(len(in_order(state.rules[group.name])) for group in state.groups())
+            self._stages = [list(self._cohorts(stage, roster)) for stage in range(stages)]
+        self._present, self._framework, self._rules = state.present, state.framework, state.rules
+
+    def revise(self, step: int) -> None:
+        for cohorts in self._stages:
+            old, new = self._state.opinions, self._spare()
+            self._run(cohorts, step, new)
+            self._state.opinions, self._spares = new, [old]
+
+    def revise_one(self, step: int, row: int) -> None:
+        """One agent's rules, at once."""
+        for cohorts in self._stages:
+            new = self._spare()
+            self._run([cohort._replace(rows=np.array([row])) for cohort in cohorts if row in cohort.rows], step, new)
+            self._state.opinions[row] = new[row]
+
+    def _spare(self) -> Floats:
+        """Fresh memory at each step would cost more than the arithmetic."""
+        if not self._spares or self._spares[0].shape != self._state.opinions.shape:
+            self._spares = [np.empty(self._state.opinions.shape)]
+        return self._spares[0]
+
+    def _run(self, cohorts: Sequence[Cohort], step: int, out: Floats) -> None:
+        state = self._state
+        for rule, rows, key in cohorts:
+            dice = Dice(np.uint64(stream_seed(key, str(step)) % KEYS), self._agent_keys, self._argument_keys)
+            situation = Situation(
+                step, state.opinions, state.memories, self.circles, state.framework, self._truth, dice
+            )
+            rule.revise(situation, rows, out)
+
+    def _keys_of(self, group: Group, rows: slice) -> Words:
+        places = (self._state.present[rows] - group.rows.start).astype(np.uint64)
+        return np.uint64(stream_seed(0, group.name) % KEYS) + places * GOLDEN
+
+    def _cohorts(self, stage: int, roster: Sequence[Any]) -> Iterator[Cohort]:
+        state, spans = self._state, self._state.groups()
+        alike: dict[Hashable, dict[Group, tuple[RuleKeys, tuple[str, ...]]]] = {}
+        for group in spans:
+            rules = in_order(state.rules[group.name])
+            keys = rules[stage] if stage < len(rules) else FIXED
+            # A stream is named by its rule's kind, so another kind in the list does not shift it.
+            name: tuple[str, ...] = keys["kind"], str([rule["kind"] for rule in rules[:stage]].count(keys["kind"]))
+            if keys["kind"] == CUSTOM:
+                name += (group.name,)
+            options = tuple(value for value in keys.values() if isinstance(value, str))
+            alike.setdefault((name, options), {})[group] = keys, name
+        for members in alike.values():
+            rows = np.concatenate([np.arange(spans[group].start, spans[group].stop) for group in members])
+            name = next(iter(members.values()))[1]
+            rule = self._build({group: keys for group, (keys, _) in members.items()}, name, roster)
+            yield Cohort(rule, rows, stream_seed(state.seed, "rule", *name))
+
+    def _build(self, members: dict[Group, RuleKeys], name: tuple[str, ...], roster: Sequence[Any]) -> Rule:
+        def values(key: str) -> Floats:
+            return self._state.per_group({group: keys[key] for group, keys in members.items()}, "parameter", *name, key)
+
+        keys = next(iter(members.values()))
+        if keys["kind"] != CUSTOM:
+            rule = RULES[keys["kind"]]
+            return rule(**{f.name: keys[f.name] if "choices" in f.metadata else values(f.name) for f in fields(rule)})
+        given = {key: value for key, value in keys.items() if key not in ("kind", "code")}
+        per_agent = {key: values(key) for key, value in given.items() if varies_by_agent(value)}
+        constants = {key: value for key, value in given.items() if key not in per_agent}
+        return Custom(code_name(keys["code"]), load_code(keys["code"]), constants, per_agent, roster)

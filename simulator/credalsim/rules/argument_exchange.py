@@ -1,0 +1,235 @@
+"""Agents pass on arguments, and what they take on moves their view of whatever it attacks or supports."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from credalsim.core.arrays import TOLERANCE, Floats, Ints, Words, pack
+from credalsim.core.compiled import inlined, kernel, spread
+from credalsim.core.framework import Framework
+from credalsim.rules.base import Rule, Situation, parameter
+from credalsim.rules.chance import derive, uniform
+from credalsim.rules.circles import pick_speaker
+from credalsim.rules.fixed import copy_rows
+from credalsim.rules.odds import updated
+
+APPROACHES = 10
+NOTHING = -1
+# What each of an agent's draws is for.
+STATEMENT, OPENNESS, FORGETS, FORGOTTEN, FIRST_APPROACH = range(5)
+
+
+class Bearings(NamedTuple):
+    """Per argument, others with a signed weight: positive for a support, negative for an attack."""
+
+    starts: Ints
+    others: Ints
+    weights: Floats
+
+
+class Layout(NamedTuple):
+    reasons: Ints
+    """What can be stated: all but the pure conclusions, which only follow from other arguments."""
+    claims: Ints
+    """What likeness is judged on: the arguments that others bear on, or all if there are none."""
+    effects: Bearings
+    fit: Bearings
+
+
+@dataclass(frozen=True, eq=False)
+class ArgumentExchange(Rule):
+    """Each listener approaches a like-minded speaker, and may take on the one argument that it states.
+
+    The memory `heard` is the level at which an agent holds each argument at first hand. Only a statement
+    above that level is news, and nobody states more than it, so an echo never counts as evidence.
+    """
+
+    kind = "argument-exchange"
+    remembers = ("heard",)
+    homophily: Floats = parameter(0, 100, default=0)
+    bias: Floats = parameter(0, 100, default=0)
+    evidence: Floats = parameter(1, 1e6, default=2)
+    forgetting: Floats = parameter(0, 1, default=0)
+
+    def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:
+        opinions, heard, layout = situation.opinions, situation.memories["heard"], _layout(situation.framework)
+        stated, levels = np.empty(len(opinions), np.int64), np.empty(len(opinions))
+        spread(
+            _state,
+            range(len(opinions)),
+            opinions.size,
+            opinions,
+            heard,
+            layout.reasons,
+            *situation.dice,
+            stated,
+            levels,
+        )
+        copy_rows(opinions, agents, out)
+        talk = stated, levels, *situation.circles.lists[:3], *situation.dice
+        minds = self.homophily, self.bias, self.evidence, self.forgetting
+        graph = layout.reasons, layout.claims, *layout.effects, *layout.fit
+        spread(
+            _listen,
+            range(len(agents)),
+            2 * len(agents) * out.shape[1],
+            opinions,
+            heard,
+            *talk,
+            *minds,
+            *graph,
+            agents,
+            out,
+        )
+
+
+@lru_cache(maxsize=4)
+def _layout(framework: Framework) -> Layout:
+    index, place = framework.index, framework.id_order.tolist()
+    effects: list[list[tuple[int, float]]] = [[] for _ in index]
+    attackers: list[list[tuple[int, float]]] = [[] for _ in index]
+    for sign, links in ((1, framework.supports), (-1, framework.attacks)):
+        for source, target, weight in links:
+            if source != target:
+                effects[index[source]].append((index[target], sign * weight))
+                if sign < 0:
+                    attackers[index[target]].append((index[source], -weight))
+
+    def bearings(lists: list[list[tuple[int, float]]]) -> Bearings:
+        lists = [sorted(own, key=lambda pair: (place[pair[0]], pair[1])) for own in lists]
+        weights = np.array([weight for own in lists for _, weight in own], np.float64)
+        return Bearings(*pack([[other for other, _ in own] for own in lists]), weights)
+
+    by_id = np.argsort(place).tolist()
+    targets = {target for own in effects for target, _ in own}
+    return Layout(
+        np.array([a for a in by_id if effects[a] or a not in targets], np.int64),
+        np.array([a for a in by_id if a in targets or not targets], np.int64),
+        bearings(effects),
+        bearings([own + against for own, against in zip(effects, attackers, strict=True)]),
+    )
+
+
+@kernel
+def _state(
+    start: int,
+    stop: int,
+    opinions: Floats,
+    heard: Floats,
+    reasons: Ints,
+    turn: np.uint64,
+    agent_keys: Words,
+    argument_keys: Words,
+    stated: Ints,
+    levels: Floats,
+) -> None:
+    for agent in range(start, stop):
+        key = derive(derive(turn, agent_keys[agent]), STATEMENT)
+        choice = stated[agent] = _pick_held(opinions, heard, agent, reasons, argument_keys, key)
+        levels[agent] = min(opinions[agent, choice], heard[agent, choice])
+
+
+@inlined
+def _pick_held(opinions: Floats, heard: Floats, agent: int, reasons: Ints, argument_keys: Words, key: np.uint64) -> int:
+    """One of the reasons that the agent believes at first hand, each as likely as the next."""
+    choice, best = NOTHING, -1.0
+    for reason in reasons:
+        held = min(opinions[agent, reason], heard[agent, reason]) - 0.5 > TOLERANCE
+        lot = uniform(key, argument_keys[reason]) - 2 * (not held)
+        choice, best = (reason, lot) if lot > best else (choice, best)
+    return choice
+
+
+@kernel
+def _listen(
+    start: int,
+    stop: int,
+    opinions: Floats,
+    heard: Floats,
+    stated: Ints,
+    levels: Floats,
+    starts: Ints,
+    speakers: Ints,
+    weights: Floats,
+    turn: np.uint64,
+    agent_keys: Words,
+    argument_keys: Words,
+    homophily: Floats,
+    bias: Floats,
+    evidence: Floats,
+    forgetting: Floats,
+    reasons: Ints,
+    claims: Ints,
+    effect_starts: Ints,
+    effect_targets: Ints,
+    effect_weights: Floats,
+    fit_starts: Ints,
+    fit_others: Ints,
+    fit_weights: Floats,
+    agents: Ints,
+    out: Floats,
+) -> None:
+    for agent in agents[start:stop]:
+        key = derive(turn, agent_keys[agent])
+        speaker = _approach(opinions, starts, speakers, weights, claims, agent, homophily[agent], key)
+        if speaker < 0 or stated[speaker] == NOTHING:
+            continue
+        argument, level = stated[speaker], levels[speaker]
+        before = heard[agent, argument]
+        if level - before <= TOLERANCE:
+            continue
+        fit = 0.0
+        for link in range(fit_starts[argument], fit_starts[argument + 1]):
+            fit += fit_weights[link] * (2 * opinions[agent, fit_others[link]] - 1)
+        fit /= max(1, fit_starts[argument + 1] - fit_starts[argument])
+        if uniform(key, OPENNESS) >= 1 / (1 + np.exp(-bias[agent] * fit)):
+            continue
+
+        effects = effect_starts, effect_targets, effect_weights
+        if before - 0.5 <= TOLERANCE and uniform(key, FORGETS) < forgetting[agent]:
+            dropped = _pick_held(opinions, heard, agent, reasons, argument_keys, derive(key, FORGOTTEN))
+            if dropped != NOTHING:
+                out[agent, dropped] = before
+                _take_on(heard[agent], dropped, before, evidence[agent], effects, out[agent])
+        out[agent, argument] = max(out[agent, argument], level)
+        _take_on(heard[agent], argument, level, evidence[agent], effects, out[agent])
+
+
+@inlined
+def _approach(
+    opinions: Floats,
+    starts: Ints,
+    speakers: Ints,
+    weights: Floats,
+    claims: Ints,
+    agent: int,
+    homophily: float,
+    key: np.uint64,
+) -> int:
+    """By rejection, so that a speaker's chance is its tie's weight times likeness to the power `homophily`."""
+    chosen = NOTHING
+    for attempt in range(APPROACHES):
+        draws = derive(key, FIRST_APPROACH + attempt)
+        speaker = pick_speaker(starts, speakers, weights, len(opinions), agent, uniform(draws, 0))
+        distance = 0.0
+        if speaker >= 0 and homophily > 0:
+            for claim in claims:
+                distance += abs(opinions[agent, claim] - opinions[speaker, claim])
+        if distance == 0 or uniform(draws, 1) < max(1 - distance / len(claims), 0.0) ** homophily:
+            chosen = speaker
+            break
+    return chosen
+
+
+@inlined
+def _take_on(
+    heard: Floats, argument: int, level: float, evidence: float, effects: tuple[Ints, Ints, Floats], opinion: Floats
+) -> None:
+    """Note an argument's new level, and carry the change to its targets."""
+    starts, targets, weights = effects
+    for link in range(starts[argument], starts[argument + 1]):
+        ratio = evidence ** (weights[link] * (level - heard[argument]))
+        opinion[targets[link]] = updated(opinion[targets[link]], ratio, 1.0)
+    heard[argument] = level

@@ -1,0 +1,62 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from credalsim.core.arrays import Floats, Ints
+from credalsim.core.compiled import inlined, kernel, spread
+from credalsim.rules.averaging import clamp
+from credalsim.rules.base import Rule, Situation, parameter
+
+
+@dataclass(frozen=True, eq=False)
+class BiasedAssimilation(Rule):
+    """Average, but weigh what others say for and against by one's own leaning, to the power `bias`."""
+
+    kind = "biased-assimilation"
+    bias: Floats = parameter(0, 100, default=1)
+
+    def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:
+        opinions, circles = situation.opinions, situation.circles
+        circles.pull(opinions, agents, out)
+        arguments = opinions, circles.lists.own_weights, circles.others_weights, self.bias, agents, out
+        spread(_assimilate, range(len(agents)), 10 * len(agents) * out.shape[1], *arguments)
+
+
+@kernel
+def _assimilate(
+    start: int,
+    stop: int,
+    opinions: Floats,
+    own_weights: Floats,
+    others_weights: Floats,
+    bias: Floats,
+    agents: Ints,
+    means: Floats,
+) -> None:
+    size = opinions.shape[1]
+    leaning_for, leaning_against = np.empty(size), np.empty(size)
+    for agent in agents[start:stop]:
+        own, mean, inertia, others = opinions[agent], means[agent], own_weights[agent], others_weights[agent]
+        _leanings(own, bias[agent], leaning_for, leaning_against)
+        for argument in range(size):
+            x = own[argument]
+            said_for = min(max(mean[argument] * others + (mean[argument] - x) * inertia, 0.0), others)
+            pro, con = leaning_for[argument] * said_for, leaning_against[argument] * (others - said_for)
+            total = inertia + pro + con
+            mean[argument] = clamp((inertia * x + pro) / total) if total > 0 else x
+
+
+@inlined
+def _leanings(own: Floats, bias: float, leaning_for: Floats, leaning_against: Floats) -> None:
+    """x and 1 - x to the power of the bias. Whole powers are many times quicker as products."""
+    whole = bias == int(bias) and bias <= 20
+    if whole:
+        for argument in range(len(own)):
+            leaning_for[argument] = leaning_against[argument] = 1.0
+        for _ in range(int(bias)):
+            for argument in range(len(own)):
+                leaning_for[argument] *= own[argument]
+                leaning_against[argument] *= 1 - own[argument]
+    else:
+        for argument in range(len(own)):
+            leaning_for[argument], leaning_against[argument] = own[argument] ** bias, (1 - own[argument]) ** bias

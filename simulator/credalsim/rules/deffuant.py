@@ -1,0 +1,60 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from credalsim.core.arrays import TOLERANCE, Floats, Ints
+from credalsim.core.compiled import kernel
+from credalsim.rules.averaging import clamp
+from credalsim.rules.base import Rule, Situation, parameter
+from credalsim.rules.chance import derive, uniform
+from credalsim.rules.circles import pick_speaker
+from credalsim.rules.fixed import copy_rows
+
+
+@dataclass(frozen=True, eq=False)
+class Deffuant(Rule):
+    """Meet in pairs, one after another, and close the share `mu` of each gap that is within `epsilon`."""
+
+    kind = "deffuant"
+    epsilon: Floats = parameter(0, 1)
+    mu: Floats = parameter(0, 1, default=0.5)
+
+    def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:
+        opinions, circles = situation.opinions, situation.circles
+        copy_rows(opinions, agents, out)
+        ties = *circles.lists[:3], circles.directed
+        _meet(opinions, *ties, self.epsilon, self.mu, situation.dice.turn, agents, out)
+
+
+@kernel
+def _meet(
+    opinions: Floats,
+    starts: Ints,
+    speakers: Ints,
+    weights: Floats,
+    directed: bool,
+    epsilon: Floats,
+    mu: Floats,
+    turn: np.uint64,
+    agents: Ints,
+    out: Floats,
+) -> None:
+    """Those who follow other rules take part with their previous opinions, and are not moved here."""
+    population = len(opinions)
+    follows = np.zeros(population, np.bool_)
+    for agent in agents:
+        follows[agent] = True
+    for meeting in range(population):
+        key = derive(turn, meeting)
+        host = int(uniform(key, 0) * population)
+        guest = pick_speaker(starts, speakers, weights, population, host, uniform(key, 1))
+        if guest < 0:
+            continue
+        one, other = (out if follows[host] else opinions)[host], (out if follows[guest] else opinions)[guest]
+        one_share = mu[host] if follows[host] else 0.0
+        other_share = mu[guest] if follows[guest] and not directed else 0.0
+        one_reach, other_reach = epsilon[host] + TOLERANCE, epsilon[guest] + TOLERANCE
+        for argument in range(len(one)):
+            gap = other[argument] - one[argument]
+            one[argument] = clamp(one[argument] + (one_share if abs(gap) <= one_reach else 0.0) * gap)
+            other[argument] = clamp(other[argument] - (other_share if abs(gap) <= other_reach else 0.0) * gap)

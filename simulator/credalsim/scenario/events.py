@@ -1,0 +1,65 @@
+"""What can happen during a run. Each event holds its outcome, worked out and checked before the run starts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from credalsim.core.arrays import Ints
+from credalsim.core.framework import Framework
+from credalsim.core.rationality import Policy
+from credalsim.scenario.elicitation import Conditional
+from credalsim.scenario.per_agent import PerAgent
+from credalsim.scenario.population import Group
+from credalsim.scenario.rule_keys import Rules
+
+
+@dataclass(frozen=True)
+class GraphChange:
+    framework: Framework
+    """With the private arguments."""
+    first_beliefs: Mapping[str, PerAgent]
+    conditionals: Mapping[str, Conditional | None]
+    """None where an argument stops having any."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    argument: str
+    likelihood_ratio: PerAgent
+    rows: Ints
+
+
+@dataclass(frozen=True)
+class Arrival:
+    group: Group
+    rules: Rules
+    conditionals: Mapping[str, Conditional | None]
+
+
+@dataclass(frozen=True)
+class Departure:
+    rows: Ints
+
+
+@dataclass(frozen=True)
+class NewSettings:
+    rules: Mapping[str, Rules]
+    """By group."""
+    policy: Policy
+
+
+Outcome = GraphChange | Evidence | Arrival | Departure | NewSettings
+
+
+@dataclass(frozen=True)
+class Event:
+    step: int
+    kind: str
+    description: str
+    outcome: Outcome
+    keys: Mapping[str, Any]
+    """Its other keys, checked and needing no file."""
+
+
+def in_time_order(events: Sequence[Event]) -> list[Event]:
+    return sorted(events, key=lambda event: event.step)

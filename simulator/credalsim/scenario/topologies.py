@@ -1,0 +1,163 @@
+"""Generated networks, through networkx. Node i is the agent in row i."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from itertools import chain, combinations_with_replacement
+from math import ceil, sqrt
+
+import networkx as nx
+import numpy as np
+
+from credalsim.core.arrays import Ints
+from credalsim.scenario.blocks import Block, Count, Positive, Probability
+from credalsim.scenario.population import Population
+from credalsim.scenario.streams import stream_seed
+
+
+class Topology(Block):
+    @abstractmethod
+    def mean_degree(self, population: Population) -> float:
+        """Roughly; or ValueError, where the population cannot have this network."""
+
+    @abstractmethod
+    def pairs(self, population: Population, seed: int) -> Ints:
+        """Each tie once, as two rows of agents."""
+
+
+class _OneGraph(Topology):
+    @abstractmethod
+    def _graph(self, agents: int, seed: int) -> nx.Graph: ...
+
+    def pairs(self, population: Population, seed: int) -> Ints:
+        return _edges(self._graph(len(population), stream_seed(seed, "network")))
+
+
+def _edges(graph: nx.Graph) -> Ints:
+    pairs = np.fromiter(chain.from_iterable(graph.edges), np.int64).reshape(-1, 2)
+    graph.clear()  # it refers to itself, so it would otherwise outlive this call
+    return pairs
+
+
+def _at_most(key: str, value: int, most: int, agents: int) -> None:
+    if value > most:
+        raise ValueError(f"{key} is {value}, but there are only {agents} agents")
+
+
+class Ring(_OneGraph):
+    kind: str = "ring"
+    k: Count = 2
+
+    def mean_degree(self, population: Population) -> float:
+        if self.k % 2:
+            raise ValueError(f"k must be even, since each agent starts with k/2 ties on either side; found {self.k}")
+        _at_most("k", self.k, len(population), len(population))
+        return self.k
+
+    def _graph(self, agents: int, seed: int) -> nx.Graph:
+        return nx.watts_strogatz_graph(agents, self.k, 0, seed)
+
+
+class WattsStrogatz(Ring):
+    kind: str = "watts-strogatz"
+    k: Count = 10
+    p: Probability = 0.1
+
+    def _graph(self, agents: int, seed: int) -> nx.Graph:
+        return nx.watts_strogatz_graph(agents, self.k, self.p, seed)
+
+
+class ErdosRenyi(_OneGraph):
+    kind: str = "erdos-renyi"
+    p: Probability
+
+    def mean_degree(self, population: Population) -> float:
+        return self.p * (len(population) - 1)
+
+    def _graph(self, agents: int, seed: int) -> nx.Graph:
+        return nx.fast_gnp_random_graph(agents, self.p, seed)
+
+
+class BarabasiAlbert(_OneGraph):
+    kind: str = "barabasi-albert"
+    m: Positive = 2
+
+    def mean_degree(self, population: Population) -> float:
+        _at_most("m", self.m, len(population) - 1, len(population))
+        return 2 * self.m
+
+    def _graph(self, agents: int, seed: int) -> nx.Graph:
+        return nx.barabasi_albert_graph(agents, self.m, seed)
+
+
+class RandomRegular(_OneGraph):
+    kind: str = "random-regular"
+    k: Count
+
+    def mean_degree(self, population: Population) -> float:
+        _at_most("k", self.k, len(population) - 1, len(population))
+        if self.k * len(population) % 2:
+            raise ValueError("k and the number of agents cannot both be odd")
+        return self.k
+
+    def _graph(self, agents: int, seed: int) -> nx.Graph:
+        # networkx's method all but stalls on dense graphs, whose complements are sparse.
+        if 2 * self.k > agents:
+            return nx.complement(nx.random_regular_graph(agents - 1 - self.k, agents, seed))
+        return nx.random_regular_graph(self.k, agents, seed)
+
+
+class Star(_OneGraph):
+    kind: str = "star"
+
+    def mean_degree(self, population: Population) -> float:
+        return 2
+
+    def _graph(self, agents: int, seed: int) -> nx.Graph:
+        return nx.star_graph(agents - 1)
+
+
+class Grid(_OneGraph):
+    """As square as can be, filled row by row."""
+
+    kind: str = "grid"
+
+    def mean_degree(self, population: Population) -> float:
+        return 4
+
+    def _graph(self, agents: int, seed: int) -> nx.Graph:
+        width = ceil(sqrt(agents))
+        graph = nx.convert_node_labels_to_integers(nx.grid_2d_graph(ceil(agents / width), width))
+        graph.remove_nodes_from(range(agents, len(graph)))
+        return graph
+
+
+class Blocks(Topology):
+    """A tie has the chance `within` inside a group and `between` across two."""
+
+    kind: str = "blocks"
+    within: Probability
+    between: Probability
+
+    def mean_degree(self, population: Population) -> float:
+        same = sum(len(group.rows) ** 2 for group in population.groups) / len(population)
+        return self.within * (same - 1) + self.between * (len(population) - same)
+
+    def pairs(self, population: Population, seed: int) -> Ints:
+        return np.concatenate(list(self._blocks(population, seed)))
+
+    def _blocks(self, population: Population, seed: int) -> Iterator[Ints]:
+        """Each pair of groups has its own stream, so one more group leaves the others' ties alone."""
+        groups = sorted((group for group in population.groups if group.rows), key=lambda group: group.name)
+        for one, other in combinations_with_replacement(groups, 2):
+            own_seed = stream_seed(seed, "network", one.name, other.name)
+            if one is other:
+                graph = nx.fast_gnp_random_graph(len(one.rows), self.within, own_seed)
+            else:
+                graph = nx.bipartite.random_graph(len(one.rows), len(other.rows), self.between, own_seed)
+            yield np.array([*one.rows, *other.rows], np.int64)[_edges(graph)]
+
+
+TOPOLOGIES: dict[str, type[Topology]] = {
+    topology.model_fields["kind"].default: topology
+    for topology in (Ring, WattsStrogatz, ErdosRenyi, BarabasiAlbert, RandomRegular, Star, Grid, Blocks)
+}

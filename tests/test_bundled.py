@@ -1,0 +1,46 @@
+"""Each bundled scenario shows what its comments say that it shows."""
+
+import credalsim
+
+
+def run(name, **overrides):
+    return credalsim.run(credalsim.load_scenario(name, overrides))
+
+
+def history(run, argument):
+    return run.arguments[run.arguments.argument == argument].set_index("step")
+
+
+def test_diagnosis():
+    result = run("diagnosis")
+    assert list(result.opinions(30).loc["student-1", ["A", "B"]]) == [0.5, 0.8]
+    assert result.opinions().loc["student-1", "A"] > 0.6
+
+
+def test_polarisation():
+    split = history(run("polarisation"), "policy").polarisation
+    mixed = history(run("polarisation", **{"rule.homophily": 0, "rule.bias": 0}), "policy").polarisation
+    assert split.iloc[0] < 0.1 < mixed.iloc[-1] < 0.45 < 0.6 < split.iloc[-1]
+
+
+def test_jury():
+    result = run("jury")
+    assert (result.opinions(24).alibi <= 0.5).mean() > 0.5
+    assert history(result, "guilty")["mean"][30] > 0.5 > history(result, "guilty").upper[60]
+    assert result.summary.brier[60] < result.summary.brier[30] / 3
+
+
+def test_hidden_profile():
+    spoken, silent = (run("hidden-profile", **{"debate.start": start}).opinions().mean() for start in (10, 100))
+    assert spoken.outsider > 0.5 > spoken.insider
+    assert silent.insider > 0.5 > silent.outsider
+
+
+def test_stubborn_minority():
+    assert run("stubborn-minority").opinions().rival.min() > 0.8
+    assert run("stubborn-minority", **{"agents.minority.count": 0}).opinions().rival.max() < 0.3
+
+
+def test_expert_panel():
+    talking, silent = (run("expert-panel", **{"rule.1.rate": rate}).summary.brier for rate in (0.3, 0))
+    assert talking.iloc[-1] < silent.iloc[-1] / 2 < talking.iloc[0] / 4

@@ -135,3 +135,10 @@ def test_brexit():
     grounded = run.extensions.query("step == 10 and semantics == 'grounded'").iloc[0]
     assert len(run.members[grounded.extension]) == grounded["size"] == 32
     assert [grounded.lower, grounded.upper] == approx([1.0748e-8, 8.3424e-8], abs=5e-13)
+
+
+@needs_data
+@pytest.mark.parametrize(("policy", "expected"), [("strongest", 0.5), ("report", 0.566)])
+def test_repair_drags_a_brexit_statement_down(policy, expected):
+    run = credalsim.run(credalsim.load_scenario(DATA / "brexit" / "scenario.yaml", {"rationality": policy}))
+    assert run.opinions().s8.mean() == approx(expected, abs=5e-4)

@@ -20,8 +20,12 @@ class Averager(credalsim.Deliberator):
         return self.opinion + rate * (sum(agent.opinion for agent in circle) / len(circle) - self.opinion)
 
 class Plain(mesa.Agent):
+    def __init__(self, model):
+        super().__init__(model)
+        self.mirror = 1
+
     def revise(self):
-        return {"b": 1 - self.belief("b")}
+        return {"b": self.mirror - self.belief("b")}
 
 def jitter(view):
     return view.rng.random(view.opinions.shape)
@@ -94,7 +98,7 @@ def test_a_function_given_in_python_runs_and_saves_but_does_not_rerun(tmp_path):
         (lambda view: view.opinions + 1, r"which is not in \[0, 1\]"),
         (lambda view: view.opinions[0], r"the shape \(2,\), where \(12, 2\) is needed"),
         (lambda view: None, "returned nothing"),
-        ("mine.py:broken", "the rule mine.py:broken failed at mine.py:20: ZeroDivisionError"),
+        ("mine.py:broken", "the rule mine.py:broken failed at mine.py:24: ZeroDivisionError"),
     ],
 )
 def test_a_rule_that_goes_wrong_is_stopped_by_name(scenario, rule, cause):

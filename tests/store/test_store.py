@@ -10,6 +10,7 @@ import pytest
 import credalsim
 from cases import assert_same_run
 from credalsim.model import recorder
+from credalsim.store import folder
 
 
 @pytest.fixture
@@ -40,6 +41,24 @@ def test_a_streamed_run_equals_one_in_memory(tmp_path):
         assert_same_run(run, in_memory)
         assert str(run.why("A", since=3, step=40)) == str(in_memory.why("A", since=3, step=40))
     assert pd.read_parquet(tmp_path / "a" / "arguments").equals(in_memory.arguments)
+
+
+def test_only_a_small_run_stays_in_memory_too(tmp_path, monkeypatch):
+    small = credalsim.run("diagnosis", out=tmp_path / "small")
+    monkeypatch.setattr(folder, "BYTES_HELD", 50_000)
+    large = credalsim.run("diagnosis", out=tmp_path / "large")
+    shutil.rmtree(tmp_path)
+    assert_same_run(small, credalsim.run("diagnosis"))
+    with pytest.raises(credalsim.StoreError, match="missing"):
+        large.table("summary")
+
+
+def test_a_folder_named_like_a_bundled_scenario(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    credalsim.run(credalsim.load_scenario("diagnosis", {"steps": 2}), out="diagnosis")
+    assert credalsim.load_scenario("./diagnosis").steps == 2
+    with pytest.warns(credalsim.CredalsimWarning, match="bundled"):
+        assert credalsim.load_scenario("diagnosis").steps == 70
 
 
 def test_the_manifest_says_how_the_run_was_made(saved):

@@ -1,7 +1,7 @@
 """The agents. Their opinions are rows of one array, which the model revises a group at a time."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import mesa
 
@@ -20,10 +20,14 @@ class Deliberator(mesa.Agent):  # type: ignore[misc]
 
     model: "DeliberationModel"
 
-    def __init__(self, model: "DeliberationModel", name: str, group: str, number: int) -> None:
-        super().__init__(model)
+    # The model sets these when it seats the agent, so a subclass's __init__ takes the model alone, as in Mesa.
+    name = _group = ""
+    number = -1
+    row: int | None = None
+
+    def introduce(self, name: str, group: str, number: int) -> Self:
         self.name, self._group, self.number = name, group, number
-        self.row: int | None = None
+        return self
 
     def __repr__(self) -> str:
         return f"<Deliberator {self.name!r} of {self.group!r}>"
@@ -99,7 +103,11 @@ class Deliberator(mesa.Agent):  # type: ignore[misc]
     @property
     def _present_row(self) -> int:
         if self.row is None:
-            raise CredalsimError(f"agent {self.name} has been removed")
+            raise CredalsimError(
+                f"agent {self.name} has been removed"
+                if self.name
+                else "this agent has no opinion yet: agents come from the scenario, and get theirs after __init__"
+            )
         return self.row
 
     def _column(self, argument: str | int) -> int:

@@ -153,7 +153,11 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
         for group, rows in state.groups().items():
             make = agent_class(state.rules[group.name])
             for row, number in enumerate(state.present[rows].tolist(), rows.start):
-                agent = earlier.pop(number) if number in earlier else make(self, names[number], group.name, number)
+                agent = (
+                    earlier.pop(number)
+                    if number in earlier
+                    else make(self).introduce(names[number], group.name, number)
+                )
                 agent.row = row
                 self.roster.append(agent)
         for agent in earlier.values():

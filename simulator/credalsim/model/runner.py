@@ -21,7 +21,7 @@ def run(
     overwrite: bool = False,
     on_step: Callable[[int], object] | None = None,
 ) -> Run:
-    """Simulate a scenario. With `out`, steps stream to that folder and memory does not grow with them.
+    """Simulate a scenario. With `out`, steps stream to that folder, and a large run is not held in memory.
 
     `on_step` is called with each step's number once it is logged. Whatever stops the run, the steps done so
     far are saved and marked as incomplete.
@@ -31,8 +31,6 @@ def run(
     if folder is not None:
         check_destination(folder, overwrite)
     model = DeliberationModel(spec, datacollector=None)
-    # Mesa 3.3 keeps every model that has made an agent in this table, and with it all the model's arrays.
-    getattr(mesa.Agent, "_ids", {}).pop(model, None)
     recorder = model.recorder
     if folder is not None:
         recorder.archive = FolderArchive.create(folder, model.spec, recorder.archive.manifest, overwrite)
@@ -54,4 +52,7 @@ def run(
                 f"Steps 0 to {recorder.archive.manifest.last_step} are saved in {folder}, marked as incomplete."
             )
         raise
+    finally:
+        # Mesa 3.3 keeps every model that has made an agent in this table, and with it all the model's arrays.
+        getattr(mesa.Agent, "_ids", {}).pop(model, None)
     return Run(recorder.archive, folder)

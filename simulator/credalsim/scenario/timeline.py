@@ -106,7 +106,8 @@ class TimelineReader:
         for at, keys in sorted(timed.items(), key=lambda item: item[1].step):
             if keys.step < 1 or (steps is not None and keys.step > steps):
                 checker.fault(
-                    ("events", at, "step"), f"step {keys.step} is outside the run, whose steps are 1 to {steps}"
+                    ("events", at, "step"),
+                    f"step {keys.step} is outside the run, whose steps are 1 to {steps}; `stop.at` ends a run early",
                 )
             reader: Callable[[Any, KeyPath], Reading] = getattr(self, f"_{keys.kind.replace('-', '_')}")
             if reading := reader(keys, ("events", at)):

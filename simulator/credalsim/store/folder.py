@@ -28,6 +28,8 @@ INPUTS = "inputs"
 KEYS_READ = {"name", "agents", "by_group", "track", "rationality", "semantics", "rank_by", "trim", "steps", "stop"}
 # Bounds the memory that the Parquet writer takes for a crowd's opinions.
 ROWS_PER_GROUP = 20_000
+# A run this small also stays in memory, so its tables outlive its folder.
+BYTES_HELD = 16_000_000
 # Our own stamp on a part, so that one run's files are never read as another's.
 STAMP = b"credalsim.created"
 
@@ -68,6 +70,8 @@ def write_atomically(path: Path, write: Callable[[Path], object]) -> None:
 class FolderArchive(Archive):
     def __init__(self, folder: Path, manifest: Manifest, resolved: Mapping[str, Any]) -> None:
         self.folder, self.manifest, self.resolved = folder.absolute(), manifest, resolved
+        self._held: dict[tuple[str, int], pa.Table] = {}
+        self._bytes_written = 0
 
     @classmethod
     def create(cls, folder: Path, scenario: Scenario, manifest: Manifest, overwrite: bool) -> "FolderArchive":
@@ -117,6 +121,8 @@ class FolderArchive(Archive):
         self.manifest = manifest
 
     def load(self, name: str, number: int) -> pa.Table:
+        if (name, number) in self._held:
+            return self._held[name, number]
         path = self._path(name, number)
         try:
             with pq.ParquetFile(path, page_checksum_verification=True) as file:
@@ -137,6 +143,10 @@ class FolderArchive(Archive):
             "write_page_checksum": True,
         }
         write_atomically(self._path(name, number), lambda draft: pq.write_table(stamped, draft, **options))
+        self._bytes_written += table.nbytes
+        self._held[name, number] = table
+        if self._bytes_written > BYTES_HELD:
+            self._held.clear()
 
     def _path(self, name: str, number: int) -> Path:
         return self.folder / name / f"part-{number:06}.parquet"

@@ -30,19 +30,22 @@ def load_scenario(source: Source, overrides: Mapping[str, Any] | None = None) ->
     elif isinstance(source, Mapping):
         document, folder = Document(source), Path()
     elif isinstance(source, str | PathLike):
-        document, folder = _locate(Path(source).expanduser())
+        document, folder = _locate(source)
     else:
         raise InputError(Problem("", f"expected a scenario, a path or a mapping, but got a {type(source).__name__}"))
     return build_scenario(document, folder, overrides or {})
 
 
-def _locate(path: Path) -> tuple[Document, Path]:
+def _locate(source: str | PathLike[str]) -> tuple[Document, Path]:
     """The document, and the folder that its paths are relative to."""
-    bundled = bundled_scenarios()
-    # A bundled name wins over a folder, or `run diagnosis --out diagnosis` would change what the name means.
-    if str(path) in bundled and not path.is_file():
-        document = read_document(bundled[str(path)])
-        document.source = str(path)
+    bundled, path = bundled_scenarios(), Path(source).expanduser()
+    # A bare name wins over a folder, or `run diagnosis --out diagnosis` would change what the name means.
+    if isinstance(source, str) and source in bundled and not path.is_file():
+        if (path / MANIFEST).exists():
+            message = f"this is the bundled scenario {source}; write ./{source} for the run saved in that folder"
+            warnings.warn(message, CredalsimWarning, stacklevel=3)
+        document = read_document(bundled[source])
+        document.source = source
         return document, Path()
     if path.is_dir():
         return _saved_scenario(path), path

@@ -13,7 +13,7 @@ from rich.table import Table
 
 from credalsim.core.explanation import CRITERION_NAMES
 from credalsim.core.framework import natural_key
-from credalsim.scenario.values import CONTROL, listed
+from credalsim.scenario.reading.values import CONTROL, listed
 from credalsim.store.folder import PLOT
 from credalsim.store.run import Run
 

@@ -42,15 +42,11 @@ def _measure(start: int, stop: int, credal: Floats, previous: Floats, means: Flo
             squares += (value - mean) * (value - mean)
             conviction += abs(value - 0.5)
             own = np.uint32(np.int32(value * per_unit))
-            if value < lowest[own]:
-                lowest[own] = value
-            if value > highest[own]:
-                highest[own] = value
+            lowest[own], highest[own] = min(lowest[own], value), max(highest[own], value)
         clusters, last = 0, -np.inf
         for bucket in range(len(lowest)):
-            if highest[bucket] >= 0:
-                clusters += lowest[bucket] - last > gap + TOLERANCE
-                last = highest[bucket]
+            clusters += (highest[bucket] >= 0) & (lowest[bucket] - last > gap + TOLERANCE)
+            last = max(last, highest[bucket])
         opposed = 2 * (conviction / agents - abs(mean - 0.5))
         found[0, row], found[1, row] = np.sqrt(squares / agents), opposed if opposed > TOLERANCE else 0.0
         found[2, row], found[3, row] = clusters, _largest_change(values, previous[row])

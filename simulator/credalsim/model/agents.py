@@ -7,8 +7,8 @@ import mesa
 
 from credalsim.core.arrays import Floats
 from credalsim.errors import CredalsimError, InputError, Problem, unknown
-from credalsim.scenario import values
-from credalsim.scenario.blocks import plain
+from credalsim.scenario.reading import values
+from credalsim.scenario.reading.blocks import plain
 from credalsim.scenario.rule_keys import Rules, agent_classes
 
 if TYPE_CHECKING:

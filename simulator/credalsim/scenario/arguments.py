@@ -8,12 +8,12 @@ import networkx as nx
 
 from credalsim.core.framework import Framework, Link, Relation, link_faults
 from credalsim.errors import InputError, unknown
-from credalsim.scenario import values
-from credalsim.scenario.blocks import pick_by_kind
-from credalsim.scenario.checker import Checker
-from credalsim.scenario.document import KeyPath
 from credalsim.scenario.formats import RELATIONS, read_framework
 from credalsim.scenario.generators import GENERATORS, Generator
+from credalsim.scenario.reading import values
+from credalsim.scenario.reading.blocks import pick_by_kind
+from credalsim.scenario.reading.checker import Checker
+from credalsim.scenario.reading.document import KeyPath
 from credalsim.scenario.schema import FrameworkFile, ScenarioFile
 
 PlacedLinks = dict[Relation, list[tuple[KeyPath, Link]]]

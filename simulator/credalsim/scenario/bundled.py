@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from credalsim.errors import CredalsimError, unknown
-from credalsim.scenario.document import parse_yaml
-from credalsim.scenario.text import read_text
+from credalsim.scenario.reading.document import parse_yaml
+from credalsim.scenario.reading.text import read_text
 
 PACKAGE = Path(__file__).resolve().parents[1]
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from credalsim.core.framework import Framework
 from credalsim.errors import unknown
-from credalsim.scenario import values
-from credalsim.scenario.blocks import Block, Positive, Probability, one_of, read_with
-from credalsim.scenario.checker import Checker
 from credalsim.scenario.population import Population
+from credalsim.scenario.reading import values
+from credalsim.scenario.reading.blocks import Block, Positive, Probability, one_of, read_with
+from credalsim.scenario.reading.checker import Checker
 
 Protocol = Literal["in-turn", "random", "most-convinced"]
 PATH = ("debate", "private")

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import numpy as np
 
 from credalsim.core.arrays import Floats
-from credalsim.scenario import values
-from credalsim.scenario.blocks import Block, Number, pick_by_kind, read_with
+from credalsim.scenario.reading import values
+from credalsim.scenario.reading.blocks import Block, Number, pick_by_kind, read_with
 
 NotNegative = Annotated[float, read_with(values.number, low=0)]
 AboveZero = Annotated[float, read_with(values.number, low=1e-9)]

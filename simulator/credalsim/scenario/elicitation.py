@@ -11,10 +11,10 @@ from credalsim.core.conditionals import Likelihoods, implied_marginal, solve_oth
 from credalsim.core.credal import transposed
 from credalsim.core.framework import Framework
 from credalsim.errors import InputError, Problem, first_few, unknown
-from credalsim.scenario import values
-from credalsim.scenario.checker import Checker
-from credalsim.scenario.document import KeyPath
 from credalsim.scenario.population import Population
+from credalsim.scenario.reading import values
+from credalsim.scenario.reading.checker import Checker
+from credalsim.scenario.reading.document import KeyPath
 from credalsim.scenario.schema import ConditionalKeys
 
 # One number for all, a list in agent order, or numbers by agent or group.

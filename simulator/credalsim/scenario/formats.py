@@ -10,8 +10,8 @@ from pathlib import Path
 
 from credalsim.core.framework import Framework, Link, Relation, link_faults
 from credalsim.errors import InputError, Problem, first_few
-from credalsim.scenario.text import read_text
-from credalsim.scenario.values import describe
+from credalsim.scenario.reading.text import read_text
+from credalsim.scenario.reading.values import describe
 
 RELATIONS: dict[str, Relation] = {
     **dict.fromkeys(("att", "attack", "attacks"), "attack"),

@@ -9,7 +9,7 @@ import networkx as nx
 from pydantic import model_validator
 
 from credalsim.core.framework import Framework, Link
-from credalsim.scenario.blocks import Block, Count, Positive, Probability
+from credalsim.scenario.reading.blocks import Block, Count, Positive, Probability
 from credalsim.scenario.streams import stream_seed
 
 MOST_ITEMS = 2_000_000

@@ -7,13 +7,13 @@ from credalsim.core.catalogue import in_label_order
 from credalsim.core.extensions import SEMANTICS
 from credalsim.core.framework import Framework
 from credalsim.errors import TooManyExtensionsError, unknown
-from credalsim.scenario import values
-from credalsim.scenario.blocks import Block, Probability, one_of
-from credalsim.scenario.checker import Checker
 from credalsim.scenario.distributions import Normal, Source, Uniform, read_source
-from credalsim.scenario.document import KeyPath
 from credalsim.scenario.opinions import read_opinions
 from credalsim.scenario.population import Group
+from credalsim.scenario.reading import values
+from credalsim.scenario.reading.blocks import Block, Probability, one_of
+from credalsim.scenario.reading.checker import Checker
+from credalsim.scenario.reading.document import KeyPath
 from credalsim.scenario.schema import GroupKeys, Limits
 
 

@@ -6,19 +6,19 @@ from typing import Any
 
 from credalsim.errors import InputError, Problem
 from credalsim.scenario.arguments import build_framework, read_generator, read_tracked, read_truth
-from credalsim.scenario.checker import Checker
 from credalsim.scenario.debate import Debate, private_arguments, with_knowers
-from credalsim.scenario.document import Document, parse_yaml
 from credalsim.scenario.elicitation import hold_likelihoods, read_conditionals
 from credalsim.scenario.formats import PARSERS
 from credalsim.scenario.groups import GroupReader
 from credalsim.scenario.network import read_network
 from credalsim.scenario.overrides import apply_overrides
 from credalsim.scenario.population import Population
+from credalsim.scenario.reading.checker import Checker
+from credalsim.scenario.reading.document import Document, parse_yaml
+from credalsim.scenario.reading.text import read_text
 from credalsim.scenario.rulebook import Rulebook
 from credalsim.scenario.scenario import Scenario, fresh_seed
 from credalsim.scenario.schema import GroupKeys, ScenarioFile, Settings
-from credalsim.scenario.text import read_text
 from credalsim.scenario.timeline import TimelineReader
 
 

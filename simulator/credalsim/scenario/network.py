@@ -10,12 +10,12 @@ import pandas as pd
 
 from credalsim.core.arrays import Floats, Ints
 from credalsim.errors import InputError, Problem, first_few, unknown
-from credalsim.scenario import values
-from credalsim.scenario.blocks import Block, pick_by_kind
-from credalsim.scenario.checker import Checker
 from credalsim.scenario.population import Population
+from credalsim.scenario.reading import values
+from credalsim.scenario.reading.blocks import Block, pick_by_kind
+from credalsim.scenario.reading.checker import Checker
+from credalsim.scenario.reading.table import Table, frame_table, read_table
 from credalsim.scenario.schema import Limits
-from credalsim.scenario.table import Table, frame_table, read_table
 from credalsim.scenario.topologies import TOPOLOGIES, Topology
 
 COLUMNS = ("source", "target", "weight")

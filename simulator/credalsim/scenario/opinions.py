@@ -11,10 +11,10 @@ import pandas as pd
 from credalsim.core.arrays import Floats
 from credalsim.core.framework import Framework
 from credalsim.errors import InputError, Problem, unknown
-from credalsim.scenario import values
-from credalsim.scenario.checker import Checker
-from credalsim.scenario.document import KeyPath
-from credalsim.scenario.table import Table, frame_table, read_table
+from credalsim.scenario.reading import values
+from credalsim.scenario.reading.checker import Checker
+from credalsim.scenario.reading.document import KeyPath
+from credalsim.scenario.reading.table import Table, frame_table, read_table
 
 NAME_TITLES = ("agent", "name", "id", "participant")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from credalsim.errors import InputError, Problem
-from credalsim.scenario.document import Document, KeyPath, parse_yaml
+from credalsim.scenario.reading.document import Document, KeyPath, parse_yaml
 from credalsim.scenario.schema import BLOCKS_WITH_KIND, DEFAULT_RULE
 
 

@@ -8,14 +8,14 @@ import pandas as pd
 
 from credalsim.core.arrays import Floats
 from credalsim.errors import InputError, Problem, unknown
-from credalsim.scenario import values
-from credalsim.scenario.blocks import Block
-from credalsim.scenario.checker import Checker
 from credalsim.scenario.distributions import Source, read_source
-from credalsim.scenario.document import KeyPath
 from credalsim.scenario.opinions import name_column, read_names, stray_column
 from credalsim.scenario.population import Group, draw
-from credalsim.scenario.table import read_table
+from credalsim.scenario.reading import values
+from credalsim.scenario.reading.blocks import Block
+from credalsim.scenario.reading.checker import Checker
+from credalsim.scenario.reading.document import KeyPath
+from credalsim.scenario.reading.table import read_table
 
 PerAgent = Source | dict[str, Source]
 

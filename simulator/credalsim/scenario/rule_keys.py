@@ -10,13 +10,13 @@ from typing import Any
 
 from credalsim.errors import unknown
 from credalsim.rules import RULES
-from credalsim.scenario import values
-from credalsim.scenario.checker import Checker
 from credalsim.scenario.code import load_code, read_code
 from credalsim.scenario.distributions import DISTRIBUTIONS
-from credalsim.scenario.document import KeyPath
 from credalsim.scenario.per_agent import read_per_agent
 from credalsim.scenario.population import Group
+from credalsim.scenario.reading import values
+from credalsim.scenario.reading.checker import Checker
+from credalsim.scenario.reading.document import KeyPath
 
 CUSTOM = "custom"
 ANY_NUMBER = -1e100, 1e100

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from credalsim.core.framework import Framework, natural_key
-from credalsim.scenario.blocks import plain
 from credalsim.scenario.debate import Debate
 from credalsim.scenario.elicitation import Conditional
 from credalsim.scenario.events import Event
 from credalsim.scenario.generators import Generator
 from credalsim.scenario.network import Network, network_as_data
 from credalsim.scenario.population import Population
+from credalsim.scenario.reading.blocks import plain
 from credalsim.scenario.rule_keys import Rules
 from credalsim.scenario.schema import Settings
 

@@ -8,8 +8,8 @@ from credalsim.core.dependence import Dependence
 from credalsim.core.extensions import SEMANTICS
 from credalsim.core.ranking import Criterion
 from credalsim.core.rationality import Policy
-from credalsim.scenario import values
-from credalsim.scenario.blocks import Block, Count, Name, Positive, Probability, one_of, pick_by_kind, read_with
+from credalsim.scenario.reading import values
+from credalsim.scenario.reading.blocks import Block, Count, Name, Positive, Probability, one_of, pick_by_kind, read_with
 
 DEFAULT_RULE = {"kind": "degroot", "rate": 0.1}
 BLOCKS_WITH_KIND = ("rule", "network", "strength", "distribution")

@@ -9,16 +9,16 @@ import numpy as np
 from credalsim.core.arrays import Ints
 from credalsim.core.framework import Framework, Link
 from credalsim.errors import unknown
-from credalsim.scenario import values
 from credalsim.scenario.arguments import add_links
-from credalsim.scenario.blocks import Block, Count, Name, pick_by_kind
-from credalsim.scenario.checker import Checker
-from credalsim.scenario.document import KeyPath
 from credalsim.scenario.elicitation import Conditional, read_conditionals
 from credalsim.scenario.events import Arrival, Departure, Event, Evidence, GraphChange, NewSettings, Outcome
 from credalsim.scenario.groups import GroupReader
 from credalsim.scenario.per_agent import read_per_agent
 from credalsim.scenario.population import Population
+from credalsim.scenario.reading import values
+from credalsim.scenario.reading.blocks import Block, Count, Name, pick_by_kind
+from credalsim.scenario.reading.checker import Checker
+from credalsim.scenario.reading.document import KeyPath
 from credalsim.scenario.rulebook import Rulebook
 from credalsim.scenario.schema import GroupKeys
 

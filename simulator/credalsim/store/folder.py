@@ -15,8 +15,8 @@ import pyarrow.parquet as pq
 
 from credalsim.errors import StoreError
 from credalsim.scenario.code import code_name
-from credalsim.scenario.document import Document
 from credalsim.scenario.loader import build_scenario
+from credalsim.scenario.reading.document import Document
 from credalsim.scenario.scenario import Scenario
 from credalsim.store.archive import Archive
 from credalsim.store.manifest import FORMAT, FORMAT_VERSION, Manifest

@@ -17,7 +17,7 @@ from credalsim.core.explanation import Entry, Explanation, Ranking
 from credalsim.core.framework import Framework
 from credalsim.core.rationality import violations
 from credalsim.errors import CredalsimWarning, QuestionError, StoreError, unknown
-from credalsim.scenario import values
+from credalsim.scenario.reading import values
 from credalsim.scenario.scenario import Scenario
 from credalsim.store.archive import Archive
 from credalsim.store.folder import FolderArchive

@@ -8,8 +8,8 @@ from typing import Any
 
 from credalsim.errors import CredalsimWarning, InputError, Problem, unknown
 from credalsim.scenario.bundled import bundled_scenarios
-from credalsim.scenario.document import Document
 from credalsim.scenario.loader import build_scenario, read_document
+from credalsim.scenario.reading.document import Document
 from credalsim.scenario.scenario import Scenario
 from credalsim.store.folder import MANIFEST, FolderArchive
 from credalsim.store.manifest import installed_versions

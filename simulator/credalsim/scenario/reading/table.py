@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 
 from credalsim.errors import InputError, Problem, first_few
-from credalsim.scenario.text import read_text
-from credalsim.scenario.values import NUMBER
+from credalsim.scenario.reading.text import read_text
+from credalsim.scenario.reading.values import NUMBER
 
 DELIMITERS = ",;\t|"
 ROWS_SEARCHED_FOR_HEADER = 30

@@ -15,7 +15,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails, InitErrorDetails, PydanticCustomError
 
 from credalsim.errors import unknown
-from credalsim.scenario import values
+from credalsim.scenario.reading import values
 
 EXPECTED = {
     "bool_parsing": "true or false",

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from credalsim.errors import InputError, Problem, first_few, unknown
-from credalsim.scenario import values
-from credalsim.scenario.blocks import AnyBlock
-from credalsim.scenario.document import Document, KeyPath
+from credalsim.scenario.reading import values
+from credalsim.scenario.reading.blocks import AnyBlock
+from credalsim.scenario.reading.document import Document, KeyPath
 
 Value = TypeVar("Value")
 

@@ -110,13 +110,13 @@ def test_rules_in_a_list_run_in_order_with_parameters_by_agent(seed):
     assert run.opinions().to_dict("records") == [approx(opinion, abs=1e-12) for opinion in expected]
 
 
-@pytest.mark.parametrize(("bias", "low", "high"), [(0.45, 0.4999, 0.5001), (0.6, 0.6, 0.95), (1, 0.9999, 1)])
+@pytest.mark.parametrize(("bias", "low", "high"), [(0.45, 0, 1e-4), (0.6, 0.2, 0.9), (1, 0.9999, 1)])
 def test_two_biased_islands_agree_disagree_or_polarise(bias, low, high):
     # With ties h = 3 times as strong within an island as across, agreement is stable for bias < 2 / (h + 1).
     network = nx.from_numpy_array(np.kron([[3, 1], [1, 3]], np.ones((2, 2)) - np.eye(2)))
     rule = {"kind": "biased-assimilation", "bias": bias}
     run = credalsim.run(one_group({"a": [0.625, 0.625, 0.375, 0.375]}, network=network, rule=rule, steps=300))
-    assert low <= run.opinions().a.iloc[0] <= high
+    assert low <= np.ptp(run.opinions().a) <= high
 
 
 def test_every_truth_seeker_reaches_the_truth():

@@ -1,6 +1,7 @@
 import errno
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -87,6 +88,22 @@ def test_a_moved_run_reruns_bit_for_bit_after_its_inputs_are_gone(tmp_path):
     assert_same_run(credalsim.run(credalsim.open_run(moved).scenario), credalsim.open_run(moved))
 
 
+@pytest.mark.filterwarnings("ignore:a rerun may differ")
+def test_a_run_in_format_1_opens_whole():
+    run = credalsim.open_run(Path(__file__).with_name("format-1"))
+    assert run.opinions(1).to_dict("list") == {"a": [0.5, 0.5], "b": [0.25, 0.25]}
+    assert list(run.arguments.query("argument == 'a'").upper) == [0.75, 0.5]
+    assert list(run.extensions.lower) == [0.25, 0.25]
+    assert run.members == {"E1": {"a"}, "E2": {"b"}}
+    assert list(run.group_arguments.group) == ["x", "y", "x", "x", "y", "y"]
+    assert len(run.group_extensions) == 4
+    assert list(run.summary.arguments) == [1, 2]
+    assert list(run.events.kind) == ["add-argument"]
+    assert list(run.explanations.reason) == ["better_located"]
+    assert run.why("b", than="a").reasons == [("better_located", "a", "b")]
+    assert credalsim.run(run.scenario).opinions().equals(run.opinions())
+
+
 def test_a_rerun_that_may_differ_says_so(tmp_path):
     model = credalsim.DeliberationModel("diagnosis")
     model.agents.set("opinion", {"A": 0})
@@ -94,6 +111,8 @@ def test_a_rerun_that_may_differ_says_so(tmp_path):
     model.to_run().save(tmp_path / "run")
     with pytest.warns(credalsim.CredalsimWarning, match="changed from Python"):
         credalsim.load_scenario(tmp_path / "run")
+    with pytest.warns(credalsim.CredalsimWarning, match="changed from Python"):
+        credalsim.run(model.to_run().scenario)
 
 
 def test_ctrl_c_keeps_every_step_done(tmp_path):

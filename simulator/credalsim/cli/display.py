@@ -13,7 +13,7 @@ from rich.table import Table
 
 from credalsim.core.explanation import CRITERION_NAMES
 from credalsim.core.framework import natural_key
-from credalsim.scenario.reading.values import CONTROL, listed
+from credalsim.scenario.reading.values import CONTROL, counted, listed
 from credalsim.store.folder import PLOT
 from credalsim.store.run import Run
 
@@ -30,7 +30,7 @@ def show_run(run: Run, rows: int) -> None:
     outcome = (
         f"repair lowered {summary['repairs'].sum():,} values, by {summary['belief_removed'].sum():,.2f} in all"
         if summary["repairs"].any()
-        else f"{summary['violations'].sum():,} violations were counted and none repaired"
+        else f"violations counted: {summary['violations'].sum():,}, with no repair"
     )
     irrational = f"{first['irrational_agents']:,.0f} of {first['agents']:,.0f} agents start irrational"
     _say(f"Rationality ({policy}): {irrational}; {outcome}.")
@@ -59,9 +59,9 @@ def show_evaluation(run: Run, rows: int) -> None:
     if not summary["violations"]:
         _say("\nEvery agent is rational.")
         return
-    found = run.violations()
+    found, irrational = run.violations(), counted(int(summary["irrational_agents"]), "agent")
     _show_table(
-        f"Violations of rationality, not repaired: {len(found):,}, by {summary['irrational_agents']:,.0f} agents",
+        f"Violations of rationality, not repaired: {len(found):,}, by {irrational}",
         ["Agent", "Attack", "Attacker", "Target"],
         ([agent, f"{a} -> {b}", f"{p:.4g}", f"{q:.4g}"] for agent, a, b, p, q in found[:rows].itertuples(index=False)),
         len(found),
@@ -75,7 +75,7 @@ def show_location(run: Run, folder: Path) -> None:
 
 
 def _show_heading(run: Run, agents: int) -> None:
-    sizes = f"{agents:,} agents, {len(run.framework.arguments):,} arguments"
+    sizes = f"{counted(agents, 'agent')}, {counted(len(run.framework.arguments), 'argument')}"
     trim = f", trim {run.resolved['trim']:g}" if run.resolved["trim"] else ""
     _say(f"{run.name}: {sizes}, {run.progress}, seed {run.seed}{trim}", "bold")
 

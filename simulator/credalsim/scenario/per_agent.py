@@ -42,9 +42,11 @@ def read_per_agent(
         for name, item in checker.named(data, path).items():
             source = checker.read(lambda value: read_source(value, low, high), item, (*path, name))
             by_name[name] = low if source is None else source
+    if len(checker.problems) > reported:
+        return by_name
     checker.names_used.append((path, list(by_name)))
     uncovered = [a for group in groups if group.name not in by_name for a in group.agent_names if a not in by_name]
-    if uncovered and len(checker.problems) == reported:
+    if uncovered:
         checker.fault(path, f"there is no value for {values.listed(uncovered)}")
     return by_name
 

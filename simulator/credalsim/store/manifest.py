@@ -1,6 +1,7 @@
 """What a run says about itself: its format, how it was made, and how far it got."""
 
 import platform
+import warnings
 from datetime import UTC, datetime
 from functools import cache
 from importlib import metadata
@@ -8,11 +9,12 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from credalsim.errors import CredalsimWarning
 from credalsim.version import __version__
 
 FORMAT = "credalsim-run"
 FORMAT_VERSION = 1
-LIBRARIES = ("mesa", "networkx", "numba", "numpy", "pandas", "pyarrow", "python-sat")
+LIBRARIES = ("mesa", "networkx", "numba", "numpy", "pandas", "pyarrow", "python-sat", "scipy")
 
 Kind = Literal["simulation", "evaluation"]
 
@@ -46,6 +48,18 @@ class Manifest(BaseModel):
     """Whether Python code changed agents along the way, which a rerun of the scenario would not repeat."""
     opinion_steps: tuple[int, ...] = ()
     parts: tuple[PartEntry, ...] = ()
+
+    def warn_if_a_rerun_may_differ(self) -> None:
+        installed = installed_versions()
+        doubts = [
+            f"it was made with {name} {self.versions.get(name)} and this is {installed[name]}"
+            for name in ("credalsim", "networkx", "numpy", "scipy")
+            if self.versions.get(name) != installed[name]
+        ]
+        if self.edited:
+            doubts.append("its agents were changed from Python along the way")
+        if doubts:
+            warnings.warn(f"a rerun may differ from this run: {'; '.join(doubts)}", CredalsimWarning, stacklevel=3)
 
     @property
     def last_step(self) -> int:

@@ -61,7 +61,7 @@ class Run:
         if self.complete and self.manifest.kind == "evaluation":
             return "the opinions as given"
         if self.complete:
-            return f"converged at step {self.last_step}" if self.converged else f"{self.last_step} steps"
+            return f"converged at step {self.last_step}" if self.converged else values.counted(self.last_step, "step")
         cause = self.manifest.stopped_by or "it was killed, ran out of disk, or is still running"
         return f"incomplete, with steps 0 to {self.last_step} of {self.resolved['steps']} ({cause})"
 
@@ -71,6 +71,7 @@ class Run:
     @property
     def scenario(self) -> Scenario:
         """The scenario with its seed. Running it gives this run again."""
+        self.manifest.warn_if_a_rerun_may_differ()
         return self._archive.scenario
 
     @cached_property
@@ -201,7 +202,7 @@ class Run:
         if isinstance(self._archive, FolderArchive) and folder.resolve() == self._archive.folder.resolve():
             raise StoreError(f"the run is already saved in {folder}")
         blank = self.manifest.model_copy(update={"complete": False, "parts": (), "opinion_steps": ()})
-        saved = FolderArchive.create(folder, self.scenario, blank, overwrite)
+        saved = FolderArchive.create(folder, self._archive.scenario, blank, overwrite)
         self._archive.copy_into(saved)
         saved.update(complete=self.complete)
         return Run(saved, folder)

@@ -12,7 +12,6 @@ from credalsim.scenario.loader import build_scenario, read_document
 from credalsim.scenario.reading.document import Document
 from credalsim.scenario.scenario import Scenario
 from credalsim.store.folder import MANIFEST, FolderArchive
-from credalsim.store.manifest import installed_versions
 
 Source = Scenario | Mapping[str, Any] | str | PathLike[str]
 
@@ -61,14 +60,5 @@ def _locate(source: str | PathLike[str]) -> tuple[Document, Path]:
 
 def _saved_scenario(folder: Path) -> Document:
     archive = FolderArchive.open(folder)
-    manifest, installed = archive.manifest, installed_versions()
-    doubts = [
-        f"it was made with {name} {manifest.versions.get(name)} and this is {installed[name]}"
-        for name in ("credalsim", "networkx", "numpy")
-        if manifest.versions.get(name) != installed[name]
-    ]
-    if manifest.edited:
-        doubts.append("its agents were changed from Python along the way")
-    if doubts:
-        warnings.warn(f"a rerun of {folder} may differ: {'; '.join(doubts)}", CredalsimWarning, stacklevel=4)
+    archive.manifest.warn_if_a_rerun_may_differ()
     return Document(archive.resolved, str(folder / MANIFEST))

@@ -32,6 +32,10 @@ def listed(names: Sequence[str], most: int = 10) -> str:
     return ", ".join(names[:most]) + rest
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def number(value: object, low: float = -inf, high: float = inf) -> float:
     """
     >>> number("0,75"), number(" 7 %"), number("1e-3")

@@ -16,7 +16,8 @@ SETS = {"measles": "#0072B2", "chickenpox": "#D55E00"}
 
 def main(figure_path="dependence.png"):
     runs = {rule: credalsim.run(credalsim.load_scenario("diagnosis", {"dependence": rule})) for rule in RULES}
-    bounds = pd.concat({rule: run.extensions.set_index(["step", "extension"]) for rule, run in runs.items()})
+    tracked = {rule: run.table("extensions", extension=list(SETS)) for rule, run in runs.items()}
+    bounds = pd.concat({rule: table.set_index(["step", "extension"]) for rule, table in tracked.items()}).sort_index()
     last = runs["causal"].last_step
 
     figure, panels = plt.subplots(1, 2, figsize=(9, 3.5), sharex=True, sharey=True, layout="constrained")
@@ -27,7 +28,7 @@ def main(figure_path="dependence.png"):
             axes.barh(places, rows.upper - rows.lower, 0.3, rows.lower, color=colour, edgecolor=colour, label=name)
         axes.set(title=f"Step {step}", xlabel="probability of the set", xlim=(0, 1))
     panels[0].set_yticks(range(len(RULES)), RULES)
-    panels[1].legend(loc="lower right")
+    panels[1].legend(loc="center right")
     figure.savefig(figure_path, dpi=130)
 
     for rule in RULES:

@@ -57,7 +57,7 @@ def main(figure_path="rationality.png", replicates=30):
                 ATTACKS, means[column][policy], errors[column][policy], color=colour, label=policy, marker="o"
             )
         axes.set(title=title, xlabel="attacks among 20 arguments")
-    panels[0].legend(title="mean and 95% interval")
+    panels[1].legend(loc="lower left", title="mean and 95% interval")
     figure.savefig(figure_path, dpi=110)
     print(means.round(3).to_string(), f"Saved {figure_path}", sep="\n")
 

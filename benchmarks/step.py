@@ -1,6 +1,6 @@
 """Time the standard job beside plain Mesa, after checking that both give the same numbers.
 
-python benchmarks/step.py [--agents 100 10000] [--graphs 3] [--steps 20]
+python benchmarks/step.py [--agents 100 10000] [--graphs 3] [--steps 50]
 """
 
 import argparse
@@ -64,7 +64,7 @@ def main():
     parser.add_argument("--agents", type=int, nargs="+", default=[100, 10_000])
     parser.add_argument("--graphs", type=int, default=3)
     parser.add_argument("--first-seed", type=int, default=1)
-    parser.add_argument("--steps", type=int, default=20)
+    parser.add_argument("--steps", type=int, default=50)
     options = parser.parse_args()
     print(f"Milliseconds per step, over {options.steps} steps; credalsim has {THREADS} threads.")
     print(" agents  seed  sets  largest support cycle  plain Mesa  credalsim  ratio")

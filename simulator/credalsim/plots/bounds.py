@@ -12,6 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
+from credalsim.core.arrays import Floats
 from credalsim.core.framework import natural_key
 from credalsim.plots.page import STYLE, Page
 from credalsim.store.run import Run
@@ -111,7 +112,7 @@ def _draw_arguments(page: Page, run: Run, history: dict[str, pd.DataFrame], head
         if any(argument in framework.causality.caused for framework in frameworks):
             _band(axes, rows[["strength_lower", "strength_upper"]], STRENGTH, offset=0.15)
         _band(axes, rows[["lower", "upper"]], OPINION, offset=-0.15)
-        axes.plot(rows.index, rows["mean"], **MEAN)
+        axes.plot(*_span(rows[["mean"]], offset=-0.15), **MEAN)
 
 
 def _draw_sets(
@@ -141,10 +142,14 @@ def _draw_sets(
         _band(axes, bounds[label], SET, offset=0)
 
 
+def _span(rows: pd.DataFrame, offset: float) -> tuple[Floats, Floats]:
+    """Steps and values to draw. A single step is widened to a bar, at `offset` beside it."""
+    if len(alone := rows.dropna()) == 1:
+        return alone.index[0] + offset + np.array([-0.1, 0.1]), alone.to_numpy().repeat(2, axis=0)
+    return rows.index.to_numpy(float), rows.to_numpy()
+
+
 def _band(axes: Axes, bounds: pd.DataFrame, colour: str, offset: float) -> None:
-    """A band over the steps or, where there is only one, a bar beside it."""
-    steps, values = bounds.index.to_numpy(float), bounds.to_numpy()
-    if len(alone := bounds.dropna()) == 1:
-        steps, values = alone.index[0] + offset + np.array([-0.1, 0.1]), alone.to_numpy().repeat(2, axis=0)
+    steps, values = _span(bounds, offset)
     axes.fill_between(steps, *values.T, color=colour, alpha=OPACITY, linewidth=0)
     axes.plot(steps, values, color=colour, linewidth=1.1)

@@ -207,6 +207,11 @@ class TestOverrides:
         overrides = {"agents.doctors.rule": "fixed", "agents.students.rule": "fixed", "rule.rate": 0.3}
         assert "every group has its own rule" in problems_of(write(CLINIC), overrides)[0]
 
+    def test_a_misspelt_group_is_not_added_in_silence(self, write):
+        assert "did you mean 'students'" in problems_of(write(CLINIC), {"agents.studnets.count": 9})[0]
+        with pytest.warns(credalsim.CredalsimWarning, match="adds one"):
+            assert self.resolve(write(CLINIC), "agents.nurses.count=2")["agents"]["nurses"] == {"count": 2}
+
     def test_an_assignment_needs_a_value(self):
         with pytest.raises(credalsim.InputError, match="KEY=VALUE"):
             parse_assignments(["steps"])

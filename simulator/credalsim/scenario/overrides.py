@@ -1,9 +1,11 @@
 """Replacing any key of a scenario by its dotted path."""
 
+import warnings
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from typing import Any
 
-from credalsim.errors import InputError, Problem
+from credalsim.errors import CredalsimWarning, InputError, Problem, unknown
 from credalsim.scenario.reading.document import Document, KeyPath, parse_yaml
 from credalsim.scenario.schema import BLOCKS_WITH_KIND, DEFAULT_RULE
 
@@ -33,10 +35,24 @@ def apply_overrides(document: Document, overrides: Mapping[str, Any]) -> None:
         document.data = {**document.data, "rule": DEFAULT_RULE}
     for dotted, value in overrides.items():
         try:
-            document.data, path = assign(document.data, dotted.split("."), value)
+            data, path = assign(document.data, dotted.split("."), value)
+            _check_group(path, document.data.get("agents"))
+            document.data = data
             document.overridden.append(path)
         except ValueError as error:
             document.problems.append(Problem(document.place(()), f"cannot override {dotted}: {error}"))
+
+
+def _check_group(path: KeyPath, groups: Any) -> None:
+    """A slip in a group's name would otherwise add a group, and quietly leave the one meant as it was."""
+    if len(path) < 3 or path[0] != "agents" or not isinstance(groups, Mapping):
+        return
+    name, names = str(path[1]), [str(group) for group in groups]
+    if name in names:
+        return
+    if get_close_matches(name.casefold(), [known.casefold() for known in names], cutoff=0.75):
+        raise ValueError(f"{unknown('group', name, names)} To add a group, set agents.{name} to a whole mapping.")
+    warnings.warn(f"there was no group {name!r}, so the override adds one", CredalsimWarning, stacklevel=5)
 
 
 def assign(container: Any, parts: list[str], value: Any) -> tuple[Any, KeyPath]:

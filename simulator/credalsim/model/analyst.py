@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from credalsim.core.arrays import Floats
+from credalsim.core.arrays import Floats, Ints
 from credalsim.core.assessment import Assessor
 from credalsim.core.catalogue import Cataloguer
 from credalsim.core.conditionals import Likelihoods
@@ -80,31 +80,28 @@ class Analyst:
         options: dict[str, Any] = {key: getattr(settings, key) for key in ("dependence", "rank_by", "trim")}
         self._assessor = Assessor(framework, catalogue, agents, list(groups.values()), **options)
 
+        previous, self._earlier_rank = self._previous_step_relaid(step)
         # Steps take turns with two arrays. Fresh memory at each step would cost more than the arithmetic.
-        previous, earlier_rank = (
-            np.full((len(framework.arguments), agents), np.nan),
-            np.full(len(framework.arguments), NEW),
-        )
-        if step:
-            old_framework, old_present = self._prepared_for[:2]
-            new, old = (
-                np.array(
-                    [(at, old_framework.index[a]) for a, at in framework.index.items() if a in old_framework.index], int
-                )
-                .reshape(-1, 2)
-                .T
-            )
-            _, new_rows, old_rows = np.intersect1d(state.present, old_present, assume_unique=True, return_indices=True)
-            previous[np.ix_(new, new_rows)] = self._credal[1 - step % 2][np.ix_(old, old_rows)]
-            earlier_rank[new] = self._earlier_rank[old]
-        self._earlier_rank = earlier_rank
-        self._credal: list[Floats] = [np.empty_like(previous), previous][:: 1 - 2 * (step % 2)]
+        self._credal: dict[int, Floats] = {step % 2: np.empty_like(previous), 1 - step % 2: previous}
 
         new_labels = [label for label in catalogue.members if label not in self._labels_used]
         self._labels_used.update(new_labels)
         names = state.spec.everyone.names
         present = [names[number] for number in state.present.tolist()]
         self._era = Era(step, framework, list(elicited), catalogue, new_labels, present, groups, state.spec.truth)
+
+    def _previous_step_relaid(self, step: int) -> tuple[Floats, Ints]:
+        """Its credal sets and ranks in the present layout, with NaN and NEW for what was not there."""
+        arguments, present = self._state.framework.arguments, self._state.present
+        credal, rank = np.full((len(arguments), len(present)), np.nan), np.full(len(arguments), NEW)
+        if step:
+            old_framework, old_present = self._prepared_for[:2]
+            new = [at for at, argument in enumerate(arguments) if argument in old_framework.index]
+            old = [old_framework.index[arguments[at]] for at in new]
+            _, new_rows, old_rows = np.intersect1d(present, old_present, assume_unique=True, return_indices=True)
+            credal[np.ix_(new, new_rows)] = self._credal[1 - step % 2][np.ix_(old, old_rows)]
+            rank[new] = self._earlier_rank[old]
+        return credal, rank
 
     def _refusal(self, step: int, credal: Floats, count: int) -> IrrationalOpinionError:
         state = self._state

@@ -16,12 +16,11 @@ from credalsim.rules.custom import Custom
 from credalsim.scenario.code import code_name, load_code
 from credalsim.scenario.events import Arrival, NewSettings
 from credalsim.scenario.population import Group
-from credalsim.scenario.rule_keys import CUSTOM, RuleKeys, in_order, varies_by_agent
+from credalsim.scenario.rule_keys import CUSTOM, FIXED, RuleKeys, in_order, varies_by_agent
 from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.streams import stream_seed
 
 KEYS = 2**64
-FIXED = {"kind": "fixed"}
 
 
 class Cohort(NamedTuple):
@@ -48,7 +47,7 @@ class Reviser:
         self._present: Any = None
         self._framework: Any = None
         self._rules: Any = None
-        self._spares: list[Floats] = []
+        self._unused: Floats = np.empty((0, 0))
         # Taken now, even for a rule that an event brings in later: memories start at step 0.
         state.memories = {name: state.opinions.copy() for name in _memories_needed(state.spec)}
 
@@ -71,7 +70,7 @@ class Reviser:
         for cohorts in self._stages:
             old, new = self._state.opinions, self._spare()
             self._run(cohorts, step, new)
-            self._state.opinions, self._spares = new, [old]
+            self._state.opinions, self._unused = new, old
 
     def revise_one(self, step: int, row: int) -> None:
         """One agent's rules, at once."""
@@ -82,9 +81,9 @@ class Reviser:
 
     def _spare(self) -> Floats:
         """Fresh memory at each step would cost more than the arithmetic."""
-        if not self._spares or self._spares[0].shape != self._state.opinions.shape:
-            self._spares = [np.empty(self._state.opinions.shape)]
-        return self._spares[0]
+        if self._unused.shape != self._state.opinions.shape:
+            self._unused = np.empty(self._state.opinions.shape)
+        return self._unused
 
     def _run(self, cohorts: Sequence[Cohort], step: int, out: Floats) -> None:
         state = self._state

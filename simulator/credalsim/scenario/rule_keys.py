@@ -19,6 +19,7 @@ from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.document import KeyPath
 
 CUSTOM = "custom"
+FIXED = {"kind": "fixed"}
 ANY_NUMBER = -1e100, 1e100
 
 # A rule's kind and all its keys, or a list of such rules to run in order.
@@ -59,13 +60,13 @@ def _read_rule(data: Any, groups: Sequence[Group], path: KeyPath, checker: Check
         data = {"kind": data}
     if not isinstance(data, Mapping) or not data.keys() & {"kind", "code"}:
         checker.fault(path, f"a rule needs a `kind`: {', '.join(RULES)} or {CUSTOM}")
-        return {"kind": "fixed"}
+        return FIXED
     read_kind = partial(values.keyword, kind="rule", options=[*RULES, CUSTOM])
-    kind = checker.read(read_kind, data.get("kind", CUSTOM), (*path, "kind")) or "fixed"
+    kind = checker.read(read_kind, data.get("kind", CUSTOM), (*path, "kind"))
+    if kind is None:
+        return FIXED
     if kind == CUSTOM:
         return _read_custom(data, groups, path, checker)
-    if kind == "fixed" and str(data["kind"]).strip().lower() != kind:
-        return {"kind": kind}
 
     declared = {field.name: field.metadata for field in fields(RULES[kind])}
     for key in data.keys() - {"kind", *declared}:
@@ -99,7 +100,7 @@ def _read_custom(data: Mapping[str, Any], groups: Sequence[Group], path: KeyPath
         code = read_code(data.get("code"), (*path, "code"), checker)
         if checker.read(lambda found: _check_call(load_code(found), parameters), code, path):
             return {"kind": CUSTOM, "code": code, **parameters}
-    return {"kind": "fixed"}
+    return FIXED
 
 
 def _as_typed(value: Any) -> Any:

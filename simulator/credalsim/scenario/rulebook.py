@@ -11,7 +11,7 @@ from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import plain
 from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.document import KeyPath
-from credalsim.scenario.rule_keys import Rules, agent_classes, read_rules
+from credalsim.scenario.rule_keys import FIXED, Rules, agent_classes, read_rules
 
 
 class Rulebook:
@@ -83,7 +83,7 @@ class Rulebook:
         return checked
 
     def _rules_of(self, group: Group) -> Rules:
-        return {"kind": "fixed"} if group.zealots else self._own.get(group.name, self.default)
+        return FIXED if group.zealots else self._own.get(group.name, self.default)
 
     def _edit(
         self, rules: Rules, parts: list[str], value: Any, groups: Sequence[Group], at: KeyPath

@@ -28,7 +28,7 @@ def main(figure_path="dependence.png"):
             axes.barh(places, rows.upper - rows.lower, 0.3, rows.lower, color=colour, edgecolor=colour, label=name)
         axes.set(title=f"Step {step}", xlabel="probability of the set", xlim=(0, 1))
     panels[0].set_yticks(range(len(RULES)), RULES)
-    panels[1].legend(loc="center right")
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right upper")
     figure.savefig(figure_path, dpi=130)
 
     for rule in RULES:

@@ -50,14 +50,14 @@ def main(figure_path="rationality.png", replicates=30):
     runs = pd.DataFrame(outcome(policy, attacks, seed) for policy in POLICIES for attacks in ATTACKS for seed in seeds)
     grouped = runs.groupby(["policy", "attacks"])
     means, errors = grouped.mean(), 1.96 * grouped.sem()
-    figure, panels = plt.subplots(1, len(OUTCOMES), figsize=(14, 3.4), layout="constrained")
+    figure, panels = plt.subplots(1, len(OUTCOMES), figsize=(16, 3.4), layout="constrained")
     for axes, (column, title) in zip(panels, OUTCOMES.items(), strict=True):
         for policy, colour in POLICIES.items():
             axes.errorbar(
                 ATTACKS, means[column][policy], errors[column][policy], color=colour, label=policy, marker="o"
             )
         axes.set(title=title, xlabel="attacks among 20 arguments")
-    panels[1].legend(loc="lower left", title="mean and 95% interval")
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right upper", title="mean and 95% interval")
     figure.savefig(figure_path, dpi=110)
     print(means.round(3).to_string(), f"Saved {figure_path}", sep="\n")
 

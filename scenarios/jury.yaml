@@ -2,8 +2,8 @@
 # verdict and the witness. At step 25 three jurors check it, at step 35 the court confirms it, and at step 45
 # the witness is withdrawn.
 #
-# What to look for: at first most jurors cannot believe the alibi, because they believe in guilt more firmly,
-# and repair holds it at 0.5. The defendant is innocent, so the Brier score falls when they come round.
+# What to look for: nobody can believe both guilt and the alibi, so repair holds the weaker of the two at 0.5,
+# and at first few believe the alibi. The defendant is innocent, so the Brier score falls when they come round.
 name: jury
 description: A jury leans toward guilt until an alibi arrives late
 arguments:

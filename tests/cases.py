@@ -1,6 +1,7 @@
 """Seeded random cases, and other helpers that tests share."""
 
 import random
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import credalsim
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the public data in ../shared/data is absent")
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
 TABLES = ("arguments", "extensions", "explanations", "summary", "events", "group_arguments", "group_extensions")
 # Few values, so that ties, zeros and the edge of belief all come up.

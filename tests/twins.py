@@ -28,12 +28,19 @@ def extensions(arguments, attacks):
     attacks = set(attacks)
     free = {s for s in subsets(arguments) if not any((a, b) in attacks for a in s for b in s)}
     complete = {s for s in free if s == defended_by(s, arguments, attacks)}
+    admissible = {s for s in free if s <= defended_by(s, arguments, attacks)}
+    preferred = {s for s in complete if not any(s < t for t in complete)}
+    sceptical = {s for s in admissible if all(s <= t for t in preferred)}
+    reach = {s: s | {b for a, b in attacks if a in s} for s in free}
     return {
+        "semi-stable": {s for s in complete if not any(reach[s] < reach[t] for t in complete)},
+        "stage": {s for s in free if not any(reach[s] < reach[t] for t in free)},
+        "ideal": {s for s in sceptical if not any(s < t for t in sceptical)},
         "conflict-free": free,
-        "admissible": {s for s in free if s <= defended_by(s, arguments, attacks)},
+        "admissible": admissible,
         "complete": complete,
         "grounded": {s for s in complete if all(s <= t for t in complete)},
-        "preferred": {s for s in complete if not any(s < t for t in complete)},
+        "preferred": preferred,
         "stable": {s for s in free if all(a in s or any((b, a) in attacks for b in s) for a in arguments)},
     }
 

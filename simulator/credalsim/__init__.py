@@ -11,6 +11,7 @@ from credalsim.errors import (
     QuestionError,
     RuleError,
     StoreError,
+    TimeLimitError,
     TooManyExtensionsError,
 )
 from credalsim.version import __version__
@@ -58,6 +59,7 @@ __all__ = [
     "Run",
     "Scenario",
     "StoreError",
+    "TimeLimitError",
     "TooManyExtensionsError",
     "__version__",
     "evaluate",

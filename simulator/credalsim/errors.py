@@ -40,6 +40,10 @@ class TooManyExtensionsError(CredalsimError):
     """A semantics has more extensions than the limit allows."""
 
 
+class TimeLimitError(CredalsimError):
+    """A search was still going when its time limit came."""
+
+
 class IrrationalOpinionError(CredalsimError):
     """An agent broke the rationality constraint under the `strict` policy."""
 

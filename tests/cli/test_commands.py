@@ -6,26 +6,7 @@ from pathlib import Path
 import pytest
 
 import credalsim
-from cases import assert_same_run
-from credalsim.cli import main
-
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
-
-
-@pytest.fixture
-def command(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def command(*arguments, status=0):
-        if status:
-            with pytest.raises(SystemExit) as caught:
-                main(arguments)
-            assert caught.value.code == status
-        else:
-            main(arguments)
-        return capsys.readouterr()
-
-    return command
+from cases import assert_same_run, posix_only
 
 
 def test_run_saves_prints_and_explains(command):

@@ -1,5 +1,6 @@
 """The `credalsim` command."""
 
+import logging
 import os
 import sys
 import warnings
@@ -8,11 +9,12 @@ from typing import Any
 
 from cyclopts import App, CycloptsError, Parameter
 
-from credalsim.cli import commands
-from credalsim.errors import CredalsimError, CredalsimWarning
+from credalsim.cli import commands, solving
+from credalsim.core.watch import PROGRESS
+from credalsim.errors import CredalsimError, CredalsimWarning, TimeLimitError
 from credalsim.version import __version__
 
-BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
+BAD_INPUT, OUT_OF_TIME, INTERRUPTED, BROKEN_PIPE = 2, 124, 130, 141
 
 app = App(
     name="credalsim",
@@ -23,11 +25,19 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-for command in (commands.run, commands.evaluate, commands.explain, commands.scenarios):
+for command in (commands.run, commands.evaluate, commands.explain, commands.scenarios, solving.solve):
     app.command(command)
 
 
+class _ToStandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # Looked up each time, because a progress bar stands in for the stream while it is shown.
+        print(record.getMessage(), file=sys.stderr)
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
+    PROGRESS.handlers, PROGRESS.propagate = [_ToStandardError()], False
+    PROGRESS.setLevel(logging.INFO)
     with warnings.catch_warnings():
         warnings.simplefilter("default", CredalsimWarning)
         warnings.showwarning = _show_warning
@@ -36,6 +46,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
             sys.stdout.flush()
         except CycloptsError:
             sys.exit(BAD_INPUT)
+        except TimeLimitError as error:
+            _stop(f"error: {error}", error, OUT_OF_TIME)
         except CredalsimError as error:
             _stop(f"error: {error}", error, BAD_INPUT)
         except KeyboardInterrupt as error:

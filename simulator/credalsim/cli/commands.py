@@ -71,12 +71,11 @@ def evaluate(
     rows
         The most rows to print in each table.
     """
-    from credalsim.cli import display, feedback, saving
+    from credalsim.cli import display, saving
     from credalsim.model.evaluation import evaluate as analyse
 
     spec = _load(scenario, overrides)
-    with feedback.announcing_compilation():
-        result = analyse(spec)
+    result = analyse(spec)
     if out is not None:
         saving.save_plot(result.save(out, overwrite=overwrite), out)
     display.show_evaluation(result, rows)
@@ -141,9 +140,7 @@ def scenarios(name: str | None = None, /, *, out: Path | None = None) -> None:
 
 
 def _load(scenario: str, overrides: list[str] | None) -> "Scenario":
-    from credalsim.cli.feedback import announcing_compilation
     from credalsim.scenario.overrides import parse_assignments
     from credalsim.store.sources import load_scenario
 
-    with announcing_compilation():
-        return load_scenario(scenario, parse_assignments(overrides or []))
+    return load_scenario(scenario, parse_assignments(overrides or []))

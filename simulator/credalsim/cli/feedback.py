@@ -4,31 +4,11 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
-from typing import Any
 
-from numba.core import event
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 SECONDS_PER_LOG_LINE = 10
-
-
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    given = False
-
-    def on_start(self, _: Any) -> None:
-        if not _CompileNotice.given:
-            _CompileNotice.given = True
-            print("Compiling numerical code for this machine. It takes a few seconds, and is kept.", file=sys.stderr)
-
-    def on_end(self, _: Any) -> None:
-        pass
-
-
-@contextmanager
-def announcing_compilation() -> Iterator[None]:
-    with event.install_listener("numba:compile", _CompileNotice()):
-        yield
 
 
 @contextmanager
@@ -48,5 +28,4 @@ def progress(steps: int) -> Iterator[Callable[[int], None]]:
                 next_line = monotonic() + SECONDS_PER_LOG_LINE
                 print(f"step {step} of {steps}", file=sys.stderr)
 
-        with announcing_compilation():
-            yield on_step
+        yield on_step

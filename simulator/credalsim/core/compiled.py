@@ -12,6 +12,9 @@ from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
+
+from credalsim.core.watch import PROGRESS
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -20,6 +23,21 @@ THREADS: int = numba.config.NUMBA_NUM_THREADS
 WORK_PER_THREAD = 200_000
 # NumPy passes go over this much at a time, so that temporaries stay in cache and reuse their memory.
 VALUES_PER_CHUNK = 250_000
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    given = False
+
+    def on_start(self, _: Any) -> None:
+        if not self.given:
+            self.given = True
+            PROGRESS.info("Compiling numerical code for this machine. It takes a few seconds, and is kept.")
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())
 
 
 def kernel(function: Function) -> Function:

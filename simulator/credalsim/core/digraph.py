@@ -45,6 +45,8 @@ class Digraph:
 
     def subgraph(self, nodes: Sequence[int]) -> "Digraph":
         """The subgraph on `nodes`, renumbered in their order."""
+        if len(nodes) == len(self.nodes) and list(nodes) == list(self.nodes):
+            return self
         number = {node: new for new, node in enumerate(nodes)}
         edges = ((number[a], number[b]) for a in nodes for b in self.targets[a] if b in number)
         return Digraph(len(nodes), edges)

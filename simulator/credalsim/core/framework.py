@@ -10,9 +10,10 @@ import numpy as np
 
 from credalsim.core.arrays import Ints
 from credalsim.core.digraph import Digraph
-from credalsim.core.extensions import Extensions, find_extensions
+from credalsim.core.extensions import find_extensions
 from credalsim.core.extensions.grounded import Status, grounded_labels
-from credalsim.errors import InputError, Problem, first_few, unknown
+from credalsim.core.extensions.product import Extensions
+from credalsim.errors import InputError, Problem, TooManyExtensionsError, first_few, unknown
 
 Relation = Literal["attack", "support"]
 
@@ -41,7 +42,7 @@ def link_faults(
 ) -> Iterator[tuple[Relation, int, str]]:
     """Yield each link that a framework cannot have, as its relation, its position and the cause."""
     known = dict.fromkeys(arguments)
-    attacked = {link[:2] for link in attacks}
+    attacked = {link[:2] for link in attacks} if supports else set()
     relations: dict[Relation, Sequence[Link]] = {"attack": attacks, "support": supports}
     for relation, links in relations.items():
         weights: dict[tuple[str, str], float] = {}
@@ -119,7 +120,7 @@ class Framework:
     @cached_property
     def status(self) -> Mapping[str, Status]:
         """Whether each argument is in, out or undecided under the grounded semantics."""
-        return dict(zip(self.arguments, grounded_labels(self.attack_graph), strict=True))
+        return dict(zip(self.arguments, self._labels, strict=True))
 
     def supporters(self, argument: str) -> frozenset[str]:
         return frozenset(self.arguments[source] for source in self.support_graph.sources[self.index[argument]])
@@ -142,14 +143,26 @@ class Framework:
         )
         return {"arguments": dict(self._texts), "attacks": attacks, "supports": supports}
 
-    def extensions(self, semantics: str, limit: int | None = None) -> Extensions:
-        """Every extension, as frozensets of ids. More than `limit` of them is an error."""
-        return find_extensions(self.arguments, self.attack_graph, semantics, limit)
+    def extensions(self, semantics: str, limit: int | None = None, *, time_limit: float | None = None) -> Extensions:
+        """Every extension, as frozensets of ids.
+
+        More than `limit` of them is an error, and so is a question that takes more than `time_limit` seconds.
+        """
+        found = find_extensions(self.arguments, self.attack_graph, self._labels, semantics, time_limit)
+        if limit is not None and found.exceeds(limit):
+            raise TooManyExtensionsError(f"the framework has more than {limit:,} {semantics} extensions")
+        return found
+
+    @cached_property
+    def _labels(self) -> list[Status]:
+        return grounded_labels(self.attack_graph)
 
     def _graph(self, links: Iterable[Link]) -> Digraph:
-        edges = ((self.index[link.source], self.index[link.target]) for link in links)
-        return Digraph(len(self.arguments), edges)
+        index = self.index
+        return Digraph(len(index), [(index[source], index[target]) for source, target, _ in links])
 
 
 def _links(links: Iterable[Sequence[Any]]) -> list[Link]:
-    return [link if isinstance(link, Link) else Link(str(link[0]), str(link[1]), *link[2:]) for link in links]
+    # Link's own constructor would take longer than the search for a dense graph's extensions.
+    make = tuple.__new__
+    return [make(Link, (str(link[0]), str(link[1]), link[2] if len(link) > 2 else 1.0)) for link in links]

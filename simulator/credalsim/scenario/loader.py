@@ -24,6 +24,9 @@ from credalsim.scenario.timeline import TimelineReader
 
 def read_document(path: Path) -> Document:
     """A scenario file's contents. It is named after the file unless it says otherwise."""
+    if path.suffix.lower() == ".bag":
+        keys = {"framework": {"file": path.name}, "agents": {"file": {"opinions": path.name}}}
+        return Document({"name": path.stem, **keys}, str(path))
     if path.suffix.lower() in PARSERS:
         raise InputError(
             Problem(str(path), f"this is a framework; a scenario reads it with `framework: {{file: {path.name}}}`")

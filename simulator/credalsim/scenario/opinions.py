@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
+from os import PathLike
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ import pandas as pd
 from credalsim.core.arrays import Floats
 from credalsim.core.framework import Framework
 from credalsim.errors import InputError, Problem, unknown
+from credalsim.scenario.formats import read_base_scores
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.document import KeyPath
@@ -34,6 +36,9 @@ def read_opinions(
     """Opinions on the `optional` arguments may be left out."""
     if isinstance(source, Mapping):
         return _inline(source, path, framework, optional, checker)
+    if isinstance(source, str | PathLike) and str(source).lower().endswith(".bag"):
+        file = checker.file(source, path)
+        return _inline({file.stem: read_base_scores(file)}, path, framework, optional, checker)
     if isinstance(source, np.ndarray | list):
         table = frame_table(_array_frame(source, framework, checker.place(path)), checker.place(path))
     elif isinstance(source, pd.DataFrame):

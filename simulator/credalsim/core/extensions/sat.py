@@ -1,19 +1,21 @@
-"""Dung's semantics as clauses, enumerated with CaDiCaL.
+"""The base semantics as clauses, searched with CaDiCaL, whose clause learning suits large sparse graphs.
 
 Of n arguments, variable a + 1 says that a is in the set, and n + a + 1 that the set attacks a.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from itertools import count
 
-from pysat.solvers import Solver
+import pysolvers
+from pysat.solvers import Cadical195
 
 from credalsim.core.digraph import Digraph
+from credalsim.core.extensions.search import Base, Query, Spell
 
 Clause = list[int]
-Encoding = Callable[[Digraph], Iterable[Clause]]
 
-# The solver cannot be interrupted, so it comes back to Python this often, where Ctrl-C is heard.
-CONFLICTS_PER_CALL = 20_000
+FEWEST_CONFLICTS, MOST_CONFLICTS = 200, 10_000
+MICROSECONDS_PER_CONFLICT = 25
 
 
 def conflict_free(attacks: Digraph) -> Iterator[Clause]:
@@ -45,47 +47,74 @@ def stable(attacks: Digraph) -> Iterator[Clause]:
         yield [argument + 1, *(attacker + 1 for attacker in attackers)]
 
 
-def all_sets(clauses: Iterable[Clause], size: int) -> Iterator[list[int]]:
-    """Every set that satisfies the clauses."""
-    with _solver(clauses, size) as solver:
-        while (model := _solve(solver, size)) is not None:
-            yield [literal - 1 for literal in model if literal > 0]
-            solver.add_clause([-literal for literal in model])
+ENCODINGS: dict[Base, Callable[[Digraph], Iterable[Clause]]] = {
+    "conflict-free": conflict_free,
+    "admissible": admissible,
+    "complete": complete,
+    "stable": stable,
+}
 
 
-def maximal_sets(clauses: Iterable[Clause], size: int) -> Iterator[list[int]]:
-    """Every set that satisfies the clauses and lies in no larger one that does."""
-    with _solver(clauses, size) as solver:
-        while (model := _solve(solver, size)) is not None:
-            while model is not None:
-                members = [literal for literal in model if literal > 0]
-                solver.add_clause([-literal for literal in model if literal < 0])
-                model = _solve(solver, size, members)
-            yield [member - 1 for member in members]
+def microseconds_to_load(attacks: Digraph) -> float:
+    return 300 + 3 * (len(attacks.nodes) + len(attacks.edges))
 
 
-def within(region: Sequence[int], clauses: Iterable[Clause], attacks: Digraph, model: set[int]) -> Iterator[Clause]:
-    """What the clauses still ask of a region, renumbered, once all else is as in a set that satisfies them."""
-    size = len(attacks.nodes)
-    true = {a + 1 for a in model} | {size + target + 1 for a in model for target in attacks.targets[a]}
-    variables = [*(a + 1 for a in region), *(size + a + 1 for a in region)]
-    renumbered = {sign * old: sign * new for new, old in enumerate(variables, 1) for sign in (1, -1)}
-    for clause in clauses:
-        if not any((literal > 0) == (abs(literal) in true) for literal in clause if literal not in renumbered):
-            yield [renumbered[literal] for literal in clause if literal in renumbered]
+def microseconds_per_model(size: int) -> float:
+    return 20 + size / 2
 
 
-def _solver(clauses: Iterable[Clause], size: int) -> Solver:
-    solver = Solver(name="cadical195", bootstrap_with=clauses)
-    # A model omits variables past the last one mentioned.
-    solver.add_clause([size, -size])
-    return solver
+class SatSearch:
+    """One solver answers every query, and keeps what it learns. A query's own clauses each have a switch."""
 
+    def __init__(self, clauses: Iterable[Clause], size: int) -> None:
+        self._size = size
+        self._solver = Cadical195()
+        for clause in clauses:
+            self._solver.add_clause(clause)
+        # A model omits variables past the last one mentioned.
+        self._solver.add_clause([size, -size])
+        self._switches = count(2 * size + 1)
+        self._switch_of: dict[frozenset[int], int] = {}
 
-def _solve(solver: Solver, size: int, assumptions: Sequence[int] = ()) -> list[int] | None:
-    """The membership literals of one model, if there is any."""
-    satisfiable = None
-    while satisfiable is None:
-        solver.conf_budget(CONFLICTS_PER_CALL)
-        satisfiable = solver.solve_limited(assumptions)
-    return solver.get_model()[:size] if satisfiable else None
+    def spells(self, query: Query) -> Iterator[Spell]:
+        unseen = next(self._switches)
+        assumptions = [unseen, *map(self._demand, query.demands), *(-a - 1 for a in sorted(query.banned))]
+        try:
+            while model := (yield from self._solve(assumptions)):
+                while query.maximal:
+                    self._solver.add_clause([-unseen, *(-literal for literal in model if literal < 0)])
+                    larger = yield from self._solve([*assumptions, *(literal for literal in model if literal > 0)])
+                    if not larger:
+                        break
+                    model = larger
+                yield Spell([bytes([literal > 0 for literal in model])], 0)
+                if not query.maximal:
+                    self._solver.add_clause([-unseen, *(-literal for literal in model)])
+        finally:
+            self._solver.add_clause([-unseen])
+
+    def _demand(self, arguments: frozenset[int]) -> int:
+        if len(arguments) == 1:
+            return min(arguments) + 1
+        if arguments not in self._switch_of:
+            switch = self._switch_of[arguments] = next(self._switches)
+            self._solver.add_clause([-switch, *(a + 1 for a in sorted(arguments))])
+        return self._switch_of[arguments]
+
+    def _solve(self, assumptions: Sequence[int]) -> Generator[Spell, None, list[int]]:
+        """Return the membership literals of one model, or nothing."""
+        solver, budget = self._solver, FEWEST_CONFLICTS
+        while True:
+            solver.conf_budget(budget)
+            # `solve_limited` would catch Ctrl-C itself, and jump out of a solver that is then unsafe to touch.
+            verdict = pysolvers.cadical195_solve_lim(solver.cadical, assumptions, 0)
+            if verdict:
+                break
+            yield Spell([], budget * MICROSECONDS_PER_CONFLICT)
+            budget = min(2 * budget, MOST_CONFLICTS)
+        model: list[int] = pysolvers.cadical195_model(solver.cadical)[: self._size] if verdict > 0 else []
+        if model:
+            yield Spell(
+                [], microseconds_per_model(self._size) + (budget - FEWEST_CONFLICTS) * MICROSECONDS_PER_CONFLICT / 2
+            )
+        return model

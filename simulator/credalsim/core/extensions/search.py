@@ -1,42 +1,46 @@
-"""The extensions of one connected part of a framework, or the finding that there are too many."""
+"""The interface that both searches have. Every semantics is written once, on top of it."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import compress, count
+from typing import Literal, NamedTuple, Protocol
 
-from credalsim.core.digraph import Digraph
-from credalsim.core.extensions import sat
+from credalsim.core.watch import Watch
 
-SAMPLE = 50
-SMALLEST_REGION = 64
+Base = Literal["conflict-free", "admissible", "complete", "stable"]
+# A set of arguments as one byte each: 1 for a member, and otherwise 0.
+Row = bytes
 
 
-class Search(NamedTuple):
-    encoding: sat.Encoding
-    enumerate: Callable[[Iterable[sat.Clause], int], Iterator[list[int]]]
-    local_encoding: sat.Encoding
-    """Enumerated in a region, with all else held still, it must give no more sets than the whole has."""
+class Query(NamedTuple):
+    demands: Sequence[frozenset[int]] = ()
+    """A set must hold at least one argument from each."""
+    banned: frozenset[int] = frozenset()
+    maximal: bool = False
+    """Leave out the sets that lie in a larger one with the same properties."""
 
-    def sets(self, attacks: Digraph, most: int | None) -> list[list[int]] | None:
-        """All the sets, or None if there are more than `most`."""
-        sets = self.enumerate(self.encoding(attacks), len(attacks.nodes))
-        if most is None:
-            return list(sets)
-        found = list(islice(sets, min(SAMPLE, most + 1)))
-        if len(found) == SAMPLE and self._exceeds_locally(attacks, found, most):
-            return None
-        found += islice(sets, most + 1 - len(found))
-        return found if len(found) <= most else None
 
-    def _exceeds_locally(self, attacks: Digraph, sample: list[list[int]], most: int) -> bool:
-        """Each set costs time in the size of the graph, so count in small regions around where the sample varies."""
-        model = set(sample[-1])
-        varying = (argument for other in reversed(sample) for argument in sorted(model.symmetric_difference(other)))
-        nearest = attacks.outward_from(islice(dict.fromkeys(varying), SMALLEST_REGION // 2))
-        size = SMALLEST_REGION
-        while 4 * size <= len(attacks.nodes):
-            clauses = sat.within(nearest[:size], self.local_encoding(attacks), attacks, model)
-            if next(islice(self.enumerate(clauses, size), most, None), None) is not None:
-                return True
-            size *= 2
-        return False
+class Spell(NamedTuple):
+    """A short stretch of work. Compiled code cannot be interrupted, so Ctrl-C is heard between spells."""
+
+    rows: list[Row]
+    microseconds: float
+    """Estimated from counts of work rather than timed, so that results come in one order on every machine."""
+
+
+class Search(Protocol):
+    """Over the sets of one base semantics, on one attack graph."""
+
+    def spells(self, query: Query) -> Iterator[Spell]:
+        """Together they give each set once."""
+
+
+def sets(search: Search, query: Query, watch: Watch) -> Iterator[Row]:
+    watch.check()
+    for spell in search.spells(query):
+        watch.found += len(spell.rows)
+        yield from spell.rows
+        watch.check()
+
+
+def members(row: Row) -> list[int]:
+    return list(compress(count(), row))

@@ -16,6 +16,7 @@ needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the public data in ..
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
 TABLES = ("arguments", "extensions", "explanations", "summary", "events", "group_arguments", "group_extensions")
+TABLES += ("acceptance",)
 # Few values, so that ties, zeros and the edge of belief all come up.
 COARSE = (0, 0.2, 0.5, 0.5 + 1e-13, 0.5 - 1e-13, 0.7, 0.7 + 1e-14, 0.7, 0.9, 0.9, 1)
 
@@ -69,6 +70,13 @@ def random_case(seed, most_arguments=7, agents=None, coarse=None):
 def one_group(opinions, **keys):
     """A scenario from {argument: each agent's probability}."""
     return {"arguments": list(opinions), "agents": {"all": {"opinions": pd.DataFrame(opinions)}}, "seed": 1, **keys}
+
+
+def swinging_ring():
+    """Five layers of three, each attacking the next. From these opinions DF-QuAD swings for ever."""
+    layers = [[f"r{layer}{place}" for place in range(3)] for layer in range(5)]
+    attacks = [(a, b) for layer in range(5) for a in layers[layer - 1] for b in layers[layer]]
+    return {name: 0.9 if name[1] == "0" else 1 for layer in layers for name in layer}, attacks
 
 
 def assert_same_run(one, other):

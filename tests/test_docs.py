@@ -43,6 +43,7 @@ def test_scenario_examples_run(text):
     ("study", "arguments", "finding"),
     [
         ("dependence", [], r"causal +at step 70, measles is wholly above chickenpox"),
+        ("pagerank", [], r"By COMB: E, D, F, C, B, A\nBy PageRank: C, E, B, F, D, A"),
         ("rationality", [2], r"report +0 +0\.\d+ +1\.000 +1\.000 +0\.000"),
         ("published_dynamics", [1], r"Deffuant: clusters above 2%, by epsilon: 0.5 -> 1,"),
     ],

@@ -6,6 +6,8 @@ An opinion is a dict from argument to probability; a link is a tuple that starts
 import math
 from itertools import combinations
 
+from scipy.integrate import solve_ivp
+
 
 def subsets(arguments):
     return [frozenset(s) for size in range(len(arguments) + 1) for s in combinations(arguments, size)]
@@ -137,6 +139,29 @@ def strengths(opinion, supports, evidence=2, elicited=None):
         if all(abs(new[a] - s[a]) <= 1e-14 for a in s):
             return new
         s = new
+
+
+def bipolar_update(kind, p, supporting, attacking):
+    energy = sum(supporting) - sum(attacking)
+    if kind == "df-quad":
+        d = math.prod(1 - s for s in attacking) - math.prod(1 - s for s in supporting)
+        return p + (1 - p) * d if d >= 0 else p + p * d
+    if kind == "quadratic-energy":
+        up, down = (max(x, 0) ** 2 / (1 + max(x, 0) ** 2) for x in (energy, -energy))
+        return p + (1 - p) * up - p * down
+    return 1 - (1 - p * p) / (1 + p * math.exp(energy)) if kind == "euler" else p / (1 + sum(attacking))
+
+
+def bipolar_strengths(kind, opinion, attacks, supports, until=300):
+    """Where ds/dt = f(s) - s has got to, or None if it is not at rest by then. Links have weights."""
+
+    def rates(_, values):
+        s = dict(zip(opinion, values, strict=True))
+        sides = ([[w * s[b] for b, target, w in links if target == a] for links in (supports, attacks)] for a in s)
+        return [bipolar_update(kind, opinion[a], *lists) - s[a] for a, lists in zip(s, sides, strict=True)]
+
+    last = solve_ivp(rates, (0, until), list(opinion.values()), "LSODA", rtol=1e-10, atol=1e-12).y[:, -1]
+    return dict(zip(opinion, last, strict=True)) if max(map(abs, rates(0, last))) < 1e-10 else None
 
 
 def scores(lower, upper):

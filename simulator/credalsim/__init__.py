@@ -17,9 +17,10 @@ from credalsim.errors import (
 from credalsim.version import __version__
 
 if TYPE_CHECKING:
-    from credalsim.core.explanation import Explanation
+    from credalsim.core.explanation.records import Explanation
     from credalsim.core.framework import Framework
     from credalsim.model.agents import Deliberator
+    from credalsim.model.axioms import check_axioms, search_axioms
     from credalsim.model.evaluation import evaluate
     from credalsim.model.model import DeliberationModel
     from credalsim.model.runner import run
@@ -33,16 +34,18 @@ if TYPE_CHECKING:
 _HOMES = {
     "DeliberationModel": "model.model",
     "Deliberator": "model.agents",
-    "Explanation": "core.explanation",
+    "Explanation": "core.explanation.records",
     "Framework": "core.framework",
     "Run": "store.run",
     "Scenario": "scenario.scenario",
+    "check_axioms": "model.axioms",
     "evaluate": "model.evaluation",
     "load_scenario": "store.sources",
     "open_run": "store.run",
     "plot_bounds": "plots.bounds",
     "read_framework": "scenario.formats",
     "run": "model.runner",
+    "search_axioms": "model.axioms",
 }
 
 __all__ = [
@@ -62,12 +65,14 @@ __all__ = [
     "TimeLimitError",
     "TooManyExtensionsError",
     "__version__",
+    "check_axioms",
     "evaluate",
     "load_scenario",
     "open_run",
     "plot_bounds",
     "read_framework",
     "run",
+    "search_axioms",
 ]
 
 

@@ -49,7 +49,7 @@ class IrrationalOpinionError(CredalsimError):
 
 
 class RuleError(CredalsimError):
-    """A user's own rule failed, or returned something that is not a probability."""
+    """A user's own rule or semantics failed, or returned something that is not a probability."""
 
 
 class QuestionError(CredalsimError):

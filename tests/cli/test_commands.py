@@ -1,3 +1,4 @@
+import re
 import signal
 import subprocess
 import sys
@@ -26,6 +27,22 @@ def test_a_second_run_takes_a_new_folder_and_a_saved_run_reruns(command):
     command("run", "runs/pagerank")
     assert_same_run(credalsim.open_run("runs/pagerank"), credalsim.open_run("runs/pagerank-2"))
     assert "already holds a run" in command("run", "pagerank", "--out", "runs/pagerank", status=2).err
+
+
+def test_explain_an_extension(command):
+    command("evaluate", "diagnosis", "--out", "now")
+    out, _ = command("explain", "now", "--extension", "chickenpox")
+    assert "chickenpox's lower bound is held down most by student-4's 0.1 for B" in out
+    assert "held down" not in command("explain", "now", "--extension", "chickenpox", "--brief").out
+
+
+def test_axioms_saves_counterexamples_that_it_can_check_again(command):
+    out, _ = command("axioms", "--strength", "h-categoriser", "--frameworks", "40")
+    assert re.search(r"soundness +prec +premise never held", out)
+    out, _ = command("axioms", "runs/axioms-h-categoriser/counting-loca.yaml", "--out", "again")
+    assert re.search(r"counting +loca +violated", out)
+    assert "not empty" in command("axioms", "--out", "again", status=2).err
+    assert "name one" in command("axioms", "--set", "trim=0.1", status=2).err
 
 
 def test_evaluate_prints_the_paper_s_analysis_and_writes_nothing(command):

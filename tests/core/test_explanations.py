@@ -7,7 +7,7 @@ from pytest import approx
 import credalsim
 import twins
 from cases import one_group, random_case
-from credalsim.core.contrasts import LOGGED_PER_SIDE, Standing, logged_contrasts
+from credalsim.core.explanation.contrasts import LOGGED_PER_SIDE, Standing, logged_contrasts
 
 
 def standing_at(run, step, rank_by):
@@ -68,7 +68,8 @@ def test_sentences_carry_their_numbers():
         "At step 0, wide is 2nd and narrow is 1st because:",
         "- narrow is more precise than wide "
         "(PREC 0.9000 against 0.5000, LOCA 0.6500 against 0.7500, COMB 0.5850 against 0.3750).",
-        "wide has strength [0.5000, 1.0000] and mean strength 0.7500 (1st by mean); its grounded status is in.",
+        "wide has strength [0.5000, 1.0000] and mean strength 0.7500 (1st by mean); its grounded status is in. "
+        "all-1 sets its lower bound and all-2 its upper.",
     ]
     since = run.why("wide", since=0)
     assert since.comb_change == approx((0.375, 0))

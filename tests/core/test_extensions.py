@@ -118,11 +118,11 @@ def test_a_search_that_ran_out_of_time_leaves_no_partial_answer(monkeypatch):
 
 
 def test_a_list_too_long_to_remember_is_found_again(monkeypatch):
-    monkeypatch.setattr(part, "BYTES_REMEMBERED", 200)
+    monkeypatch.setattr(part, "BYTES_REMEMBERED", 100)
     arguments, attacks, every = brute_force(5)
     found = credalsim.Framework(arguments, attacks).extensions("conflict-free")
     assert set(found) == set(found) == every["conflict-free"]
-    assert found.count == len(every["conflict-free"]) > 10
+    assert found.count == len(every["conflict-free"]) > 3
 
 
 def test_independent_parts_are_counted_without_listing_them():

@@ -26,7 +26,9 @@ def test_repair_matches_its_twin(seed, policy):
     assert repaired.tolist() == [[opinion[a] for a in case.arguments] for opinion in expected]
     broken = [len(twins.broken_attacks(opinion, case.attacks)) for opinion in case.opinions]
     drops = case.array - repaired
-    assert audit == pytest.approx((sum(broken), np.count_nonzero(broken), (drops > 1e-12).sum(), drops.sum()), abs=1e-9)
+    totals = sum(broken), np.count_nonzero(broken), (drops > 1e-12).sum(), drops.sum()
+    assert audit[:4] == pytest.approx(totals, abs=1e-9)
+    assert audit.repairs_by_argument.tolist() == (drops > 1e-12).sum(axis=0).tolist()
 
 
 @pytest.mark.parametrize("policy", POLICIES)
@@ -46,7 +48,7 @@ def test_repair_is_idempotent_and_independent_of_order(seed, policy):
     once, _ = enforce(case, policy)
     twice, audit = enforce(case, policy, once)
     assert np.array_equal(once, twice)
-    assert audit == (0, 0, 0, 0)
+    assert audit[:4] == (0, 0, 0, 0)
 
     shuffled = case.shuffled()
     columns = [shuffled.arguments.index(a) for a in case.arguments]

@@ -8,7 +8,7 @@ import credalsim
 import twins
 from cases import one_group, random_case
 from credalsim.core.conditionals import Likelihoods
-from credalsim.core.strength import BayesStrength
+from credalsim.core.strength.bayes import BayesStrength
 
 
 def strengths_of(scenario):

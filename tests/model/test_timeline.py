@@ -69,7 +69,7 @@ def test_tables_labels_and_explanations_stay_right_across_events(seed, tmp_path)
 
 def test_extensions_are_solved_again_only_for_a_new_attack_graph(monkeypatch):
     solved, extensions = [], credalsim.Framework.extensions
-    monkeypatch.setattr(credalsim.Framework, "extensions", lambda self, *a: solved.append(self) or extensions(self, *a))
+    monkeypatch.setattr(credalsim.Framework, "extensions", lambda *a, **k: solved.append(a) or extensions(*a, **k))
     events = [
         at(1, "add-links", supports=[("a", "c")]),
         at(2, "add-links", attacks=[("a", "b")]),
@@ -159,7 +159,10 @@ def test_conditionals_follow_the_supporters_and_the_agents():
 def test_a_t_contrast_names_arguments_that_came_and_went():
     events = [at(1, "add-argument", argument="new", opinion=0.9), at(1, "withdraw-argument", argument="old")]
     run = credalsim.run(one_group({"a": [0.5], "old": [0.8]}, events=events, steps=1))
-    assert "New since then, and ahead of it: new.\nAhead of it then, and now gone: old." in str(run.why("a", since=0))
+    assert (
+        "New to the ranking since then, and ahead of it: new.\nAhead of it then, and now gone from the ranking: old."
+        in str(run.why("a", since=0))
+    )
     with pytest.raises(credalsim.QuestionError, match="at step 0: unknown argument 'new'"):
         run.why("new", since=0)
 

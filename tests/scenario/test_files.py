@@ -114,6 +114,7 @@ class TestTies:
 FRAMEWORKS = {
     "f.apx": '% three\narg(1).\narg( 2 ). arg("3").\n\natt(1, 2). % one\natt(2,2).\natt(1,2)\n',
     "f.tgf": "1 The first\n2\n\n3\n#\n1\t2\n2 2 attack\n",
+    "f.bag": "arg(1, 0.5)\narg( 2 ,5e-1 ).\n\n# three\narg(3, .1) att(1, 2, 1.0). // one\natt(2,2)\n",
     "f.AF": "# three\np af 3\n\n1  2 # one\n2 2",
 }
 
@@ -137,6 +138,12 @@ def test_framework_formats(tmp_path, name, newline):
         ("f.af", "p af 2\n0 1", r"f.af:2: expected two arguments from 1 to 2"),
         ("f.af", "1 2", r"f.af:1: expected `p af N`"),
         ("f.af", "p af 99999999999", "at most"),
+        ("f.bag", "arg(a, 0.5)\narg(b, 1.5)", r"f.bag:2: 1.5 is outside"),
+        ("f.bag", "arg(a, 0,5)", r"f.bag:1: expected arg"),
+        ("f.bag", "arg(a)", r"f.bag:1: expected arg\(a, 0.5\)"),
+        ("f.bag", "arg(a, 0.5)\narg(a, 0.6)", r"f.bag:2: a already has the base score 0.5"),
+        ("f.bag", "arg(a, 0.5)\nsup(b, a)", r"f.bag:2: unknown argument 'b'"),
+        ("f.bag", "arg(a, 0.5)\narg(b, 0.5)\natt(a, b, 0,5)", r"f.bag:3: expected arg"),
         ("f.txt", "a", "must end in"),
     ],
 )

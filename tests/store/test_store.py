@@ -12,6 +12,7 @@ import credalsim
 from cases import assert_same_run
 from credalsim.model import recorder
 from credalsim.store import folder
+from credalsim.store.manifest import FORMAT_VERSION
 
 
 @pytest.fixture
@@ -64,7 +65,7 @@ def test_a_folder_named_like_a_bundled_scenario(tmp_path, monkeypatch):
 
 def test_the_manifest_says_how_the_run_was_made(saved):
     manifest = json.loads((saved / "manifest.json").read_text())
-    assert (manifest["format_version"], manifest["seed"], manifest["complete"]) == (1, 1, True)
+    assert (manifest["format_version"], manifest["seed"], manifest["complete"]) == (2, 1, True)
     assert manifest["versions"]["numpy"] == np.__version__
     assert manifest["scenario"]["strength"] == {"kind": "bayes", "evidence": 2}
 
@@ -89,8 +90,19 @@ def test_a_moved_run_reruns_bit_for_bit_after_its_inputs_are_gone(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:a rerun may differ")
-def test_a_run_in_format_1_opens_whole():
-    run = credalsim.open_run(Path(__file__).with_name("format-1"))
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_run_in_each_format_opens_whole(version, tmp_path):
+    run = credalsim.open_run(Path(__file__).with_name(f"format-{version}"))
+    assert run.manifest.format_version == version
+    assert run.acceptance[["step", "argument", "status"]].to_numpy().tolist() == [
+        [0, "a", "sceptical"],
+        [1, "a", "rejected"],
+        [1, "b", "sceptical"],
+    ]
+    assert not run.extensions.partial.any()
+    assert run.arguments.repairs.isna().all() if version == 1 else not run.arguments.repairs.any()
+    assert run.why("a", since=0).events == [(1, run.events.description[0])]
+    assert_same_run(credalsim.open_run(run.save(tmp_path / "copy").path), run)
     assert run.opinions(1).to_dict("list") == {"a": [0.5, 0.5], "b": [0.25, 0.25]}
     assert list(run.arguments.query("argument == 'a'").upper) == [0.75, 0.5]
     assert list(run.extensions.lower) == [0.25, 0.25]
@@ -171,7 +183,7 @@ def test_a_folder_that_is_no_run_is_never_overwritten(tmp_path):
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda text: text.replace('"format_version": 1', '"format_version": 2'), "upgrade credalsim"),
+        (lambda text: text.replace('"format_version": 2', '"format_version": 3'), "upgrade credalsim"),
         (lambda text: text[:100], "damaged"),
         (lambda text: text.replace('"rank_by"', '"rank"'), "damaged"),
         (lambda text: "[]", "not a run"),

@@ -1,5 +1,6 @@
 """The `credalsim` command."""
 
+import io
 import logging
 import os
 import sys
@@ -25,7 +26,7 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-for command in (commands.run, commands.evaluate, commands.explain, commands.scenarios, solving.solve):
+for command in (commands.run, commands.evaluate, commands.explain, solving.solve, commands.axioms, commands.scenarios):
     app.command(command)
 
 
@@ -38,6 +39,8 @@ class _ToStandardError(logging.Handler):
 def main(arguments: Sequence[str] | None = None) -> None:
     PROGRESS.handlers, PROGRESS.propagate = [_ToStandardError()], False
     PROGRESS.setLevel(logging.INFO)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # an id that the terminal cannot show is no reason to fail
     with warnings.catch_warnings():
         warnings.simplefilter("default", CredalsimWarning)
         warnings.showwarning = _show_warning

@@ -1,7 +1,7 @@
 """The commands. Each imports what it needs when it runs, so that `--help` is quick."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter, validators
 
@@ -85,13 +85,16 @@ def evaluate(
 
 def explain(
     run: Path,
-    argument: str,
+    argument: str | None = None,
     /,
     *,
+    extension: str | None = None,
     position: int | None = None,
     than: str | None = None,
     since: int | None = None,
     step: int | None = None,
+    brief: bool = False,
+    run_code: bool = False,
 ) -> None:
     """Say why an argument is ranked where it is. Ask with one of --position, --than and --since.
 
@@ -101,6 +104,8 @@ def explain(
         A saved run's folder.
     argument
         The argument's id.
+    extension
+        In place of an argument, a set's label: what holds its bounds down? It also takes --than.
     position
         Why is it at its rank, rather than at this position?
     than
@@ -109,10 +114,68 @@ def explain(
         Why has its rank changed since this step?
     step
         The step to ask about. By default, the last.
+    brief
+        Leave out the removals and the counterfactual.
+    run_code
+        If the run's strength is its author's own code, allow that to run.
     """
     from credalsim.store.run import open_run
 
-    print(open_run(run).why(argument, position=position, than=than, since=since, step=step))
+    saved = open_run(run, run_code=run_code)
+    print(saved.why(argument, extension=extension, position=position, than=than, since=since, step=step, brief=brief))
+
+
+def axioms(
+    scenario: str | None = None,
+    /,
+    *,
+    strength: str | None = None,
+    frameworks: Rows | None = None,
+    seed: Annotated[int, Parameter(validator=validators.Number(gte=0))] | None = None,
+    conditionals: bool = False,
+    out: Path | None = None,
+    overrides: Overrides = None,
+) -> None:
+    """Check the six axioms for imprecise strengths, on a scenario or on random frameworks.
+
+    Parameters
+    ----------
+    scenario
+        The scenario whose opinions to check. Without one, random frameworks are searched.
+    strength
+        The semantics, as in a scenario: bayes (the default), df-quad, quadratic-energy, euler, h-categoriser,
+        or a whole block.
+    frameworks
+        How many random frameworks to search. By default, 5000.
+    seed
+        Of the search, by default 1; or in place of the scenario's.
+    conditionals
+        Give the random frameworks elicited conditionals, for bayes.
+    out
+        The folder for the counterexamples. By default, a new one under runs/.
+    """
+    from credalsim.cli import saving
+    from credalsim.errors import CredalsimError
+    from credalsim.model.axioms import check_axioms, check_empty, search_axioms
+    from credalsim.scenario.overrides import parse_assignments
+
+    if scenario is None and overrides:
+        raise CredalsimError("--set changes a scenario; name one, or choose the semantics with --strength")
+    if scenario is not None and (frameworks or conditionals):
+        raise CredalsimError("--frameworks and --conditionals are for a random search; leave out the scenario")
+    if out is not None:
+        check_empty(out.expanduser())
+    chosen = [f"{key}={value}" for key, value in (("strength", strength), ("seed", seed)) if value is not None]
+    if scenario is None:
+        given = {"frameworks": frameworks, "seed": seed, "strength": parse_assignments(chosen).get("strength")}
+        options: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
+        report = search_axioms(conditionals=conditionals, **options)
+    else:
+        report = check_axioms(_load(scenario, [*chosen, *(overrides or [])]))
+    print(report)
+    with saving.destination(out, f"axioms-{report.strength.kind}") as folder:
+        if files := report.save(folder):
+            print(f"Each counterexample is saved as a scenario in {folder}. See one: credalsim evaluate {files[0]}")
 
 
 def scenarios(name: str | None = None, /, *, out: Path | None = None) -> None:

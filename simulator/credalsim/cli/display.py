@@ -2,25 +2,25 @@
 
 import shlex
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
-from math import isinf
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from credalsim.core.explanation import CRITERION_NAMES
+from credalsim.core.explanation.wording import CRITERION_NAMES, from_logarithm, interval
 from credalsim.core.framework import natural_key
-from credalsim.scenario.reading.values import CONTROL, counted, listed
+from credalsim.scenario.reading.values import CONTROL
 from credalsim.store.folder import PLOT
 from credalsim.store.run import Run
+from credalsim.words import counted, listed
 
 LOG_WIDTH = 140
-WIDTH_FOR_TEXTS = 110
+WIDTH_FOR_TEXTS = 116
 MEMBERS_SHOWN = 12
-NUMERIC = ("Step", "Rank", "Size", "By mean")
+NUMERIC = ("Step", "Rank", "Size", "By mean", "Above")
 
 
 def show_run(run: Run, rows: int) -> None:
@@ -70,8 +70,8 @@ def show_evaluation(run: Run, rows: int) -> None:
 
 def show_location(run: Run, folder: Path) -> None:
     _say(f"\nSaved in {folder}, with the plot {folder / PLOT}")
-    last = run.table("arguments", [run.last_step]).sort_values("rank")["argument"].iloc[-1]
-    _say(f"Ask why: {shlex.join(['credalsim', 'explain', str(folder), last, '--position', '1'])}")
+    for last in run.table("arguments", [run.last_step]).dropna(subset="rank").sort_values("rank")["argument"][-1:]:
+        _say(f"Ask why: {shlex.join(['credalsim', 'explain', str(folder), last, '--position', '1'])}")
 
 
 def _show_heading(run: Run, agents: int) -> None:
@@ -92,32 +92,49 @@ def _show_rankings(run: Run, rows: int, when: str) -> None:
         if found.empty:
             _say(f"\nThere is no {semantics} extension.")
         else:
-            _show_sets(run, found[:rows].to_dict("records"), f"{semantics.capitalize()} {noun}{when}", len(found))
+            title = f"{semantics.capitalize()} {noun}{when}{', a partial list' * bool(found['partial'].any())}"
+            _show_sets(run, found[:rows].to_dict("records"), title, len(found))
+        if (len(found) > 1 or found["partial"].any()) and semantics != "tracked":
+            accepted = run.table("acceptance", [max(run.frameworks)], semantics=[semantics])
+            _show_acceptance(accepted)
+    for question, text in run.table("answers", [run.last_step])[["question", "text"]].itertuples(index=False):
+        _say(f"\nQuestion: {question}", "bold")
+        _say(text)
 
 
 def _show_arguments(run: Run, rows: int, title: str) -> None:
-    table = run.table("arguments", [run.last_step])
-    table = table.assign(id_order=run.framework.id_order).sort_values(["rank", "id_order"])
     texts, rank_by = run.framework.texts, run.resolved["rank_by"]
     with_texts = any(texts.values()) and _console().width >= WIDTH_FOR_TEXTS
     score = "strength_lower" if rank_by == "lower" else rank_by
-    header = ["Rank", "Id", "Opinions", "Strength", rank_by.upper(), "Mean", "By mean", "Status"]
+    header = ["Rank", "Id", "Opinions", "Strength", rank_by.upper(), "Mean", "By mean", "Above", "Status"]
     cells = (
         [
-            str(row["rank"]),
+            _number(row["rank"], ".0f"),
             row["argument"],
-            f"[{row['lower']:.4f}, {row['upper']:.4f}]",
-            f"[{row['strength_lower']:.4f}, {row['strength_upper']:.4f}]",
-            f"{row[score]:.4f}",
-            f"{row['strength_mean']:.4f}",
-            str(row["mean_rank"]),
+            interval(row["lower"], row["upper"]),
+            interval(row["strength_lower"], row["strength_upper"]),
+            _number(row[score], ".4f"),
+            _number(row["strength_mean"], ".4f"),
+            _number(row["mean_rank"], ".0f"),
+            f"{_number(row['dominates'], 'd')}/{_number(row['unanimously_above'], 'd')}",
             row["status"],
             *[texts[row["argument"]]] * with_texts,
         ]
-        for row in table[:rows].to_dict("records")
+        for row in run.ranking(top=rows).to_dict("records")
     )
-    _show_table(title, header + ["Text"] * with_texts, cells, len(table))
+    _show_table(title, header + ["Text"] * with_texts, cells, len(run.framework.arguments))
     _say("Mean is the mean strength over agents; Status is the grounded status.", "dim")
+    _say("Above is how many arguments it dominates / how many every agent finds weaker.", "dim")
+
+
+def _number(value: float | None, style: str) -> str:
+    return "-" if value is None or value != value else format(value, style)
+
+
+def _show_acceptance(table: pd.DataFrame) -> None:
+    """Of a semantics with several extensions, where that differs from the members of one."""
+    for status, words in (("sceptical", "In every one (sceptical)"), ("credulous", "In some but not all (credulous)")):
+        _say(f"{words}: {_members(table['argument'][table['status'] == status])}")
 
 
 def _show_sets(run: Run, rows: list[dict[Any, Any]], title: str, total: int) -> None:
@@ -130,7 +147,7 @@ def _show_sets(run: Run, rows: list[dict[Any, Any]], title: str, total: int) -> 
             str(row["rank"]),
             row["extension"],
             str(row["size"]),
-            "[{}, {}]".format(*(_probability(row[end], row[f"log_{end}"]) for end in ("lower", "upper"))),
+            "[{}, {}]".format(*(from_logarithm(row[f"log_{end}"]) for end in ("lower", "upper"))),
             _members(members - common),
         ]
         for row, members in zip(rows, sets, strict=True)
@@ -142,14 +159,6 @@ def _show_sets(run: Run, rows: list[dict[Any, Any]], title: str, total: int) -> 
 
 def _members(members: Iterable[str]) -> str:
     return listed(sorted(members, key=natural_key), MEMBERS_SHOWN) or "-"
-
-
-def _probability(value: float, logarithm: float) -> str:
-    """
-    >>> _probability(0.0117, -4.4), _probability(0.0, -762.4618986159)
-    ('0.0117', '7.3622e-332')
-    """
-    return f"{value:.5g}" if value > 1e-300 or isinf(logarithm) else f"{Decimal(logarithm).exp():.4e}"
 
 
 def _show_table(title: str, header: Sequence[str], cells: Iterable[Sequence[str]], total: int) -> None:

@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+Flags = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Words = NDArray[np.uint64]
 
 # Rounding error must not decide a belief, a tie or who is listened to.
 DECIMALS = 12
-TOLERANCE = 10.0**-DECIMALS
+LEVELS, TOLERANCE = 10.0**DECIMALS, 10.0**-DECIMALS
 
 
 class Ragged(NamedTuple):

@@ -8,11 +8,11 @@ import numpy as np
 from credalsim.core.arrays import Floats, Ints
 from credalsim.core.bounds import SetBounds, SetEvaluator
 from credalsim.core.catalogue import Catalogue
-from credalsim.core.credal import EVERYONE, Intervals, intervals
+from credalsim.core.credal import EVERYONE, Intervals, intervals, mark_missing
 from credalsim.core.dependence import Dependence
 from credalsim.core.framework import Framework
 from credalsim.core.ranking import LOG_DECIMALS, Criterion, Scores, log_scores, ranks, scores
-from credalsim.core.strength import BayesStrength
+from credalsim.core.strength import Strength
 
 
 class Bounds(NamedTuple):
@@ -56,14 +56,16 @@ class Assessor:
         self._sets = SetEvaluator(framework, distinct, dependence, agents)
         self._strengths = np.empty((len(framework.arguments), agents))
 
-    def assess(self, credal: Floats, semantics: BayesStrength) -> Assessment:
+    def assess(self, credal: Floats, semantics: Strength) -> Assessment:
         strengths = semantics.strengths(credal, self._strengths)
         set_bounds = self._sets.bounds(credal, self._trim, self._spans)
         overall, *groups = (
             self._bounds(credal, strengths, sets, span) for sets, span in zip(set_bounds, self._spans, strict=True)
         )
+        for bounds in (overall, *groups) if semantics.unconverged else ():
+            mark_missing(bounds.strength, bounds.strength_mean)
         argument_scores = scores(overall.strength.lower, overall.strength.upper)
-        set_scores = log_scores(overall.sets).by(self._rank_by)
+        set_scores = log_scores(overall.sets.log_lower, overall.sets.log_upper).by(self._rank_by)
         set_rank = np.empty(len(set_scores), np.int64)
         for rows in self._rows_by_semantics:
             set_rank[rows] = ranks(set_scores[rows], LOG_DECIMALS)

@@ -80,6 +80,13 @@ class SetEvaluator:
         """Sets x agents: each agent's own value, which under `frechet` is its lower one."""
         return np.concatenate([_decode(self._keys(batch, credal)[0])[0] for batch in self._batches])
 
+    def logarithms(self, credal: Floats) -> tuple[Floats, Floats]:
+        """Sets x agents: what each agent gives to the lower bound, and to the upper."""
+        by_batch = [[_decode(keys)[1] for keys in self._keys(batch, credal)] for batch in self._batches]
+        lows, highs = np.concatenate(by_batch, axis=1)
+        lows[self._empty] = -np.inf
+        return lows, highs
+
     def _keys(self, batch: _Batch, credal: Floats) -> tuple[Floats, Floats]:
         sets, agents = len(batch.sets.starts) - 1, credal.shape[1]
         least = self._scratch[0, : sets * agents].reshape(sets, agents)

@@ -1,12 +1,30 @@
 """The sets whose bounds a run follows: extensions and tracked sets, with their labels."""
 
+import warnings
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from credalsim.core.framework import Framework
-from credalsim.errors import TooManyExtensionsError
+from credalsim.core.extensions.product import Extensions
+from credalsim.core.framework import Framework, natural_key
+from credalsim.errors import CredalsimWarning, TimeLimitError, TooManyExtensionsError
 
 TRACKED = "tracked"
+
+
+class Acceptance(NamedTuple):
+    semantics: str
+    argument: str
+    credulous: bool
+    sceptical: bool
+    status: str
+
+
+class Solution(NamedTuple):
+    """Of one semantics. The acceptance is over all the extensions, even where the list is partial."""
+
+    sets: list[frozenset[str]]
+    is_partial: bool
+    acceptance: list[Acceptance]
 
 
 class Catalogue(NamedTuple):
@@ -15,6 +33,7 @@ class Catalogue(NamedTuple):
     labels: list[str]
     rows: dict[str, slice]
     members: dict[str, frozenset[str]]
+    solutions: Mapping[str, Solution]
 
     @property
     def semantics(self) -> list[str]:
@@ -28,39 +47,73 @@ def in_label_order(framework: Framework, sets: Iterable[frozenset[str]]) -> list
     return sorted(sets, key=lambda members: (-len(members), sorted(map(place.__getitem__, members))))
 
 
+def acceptance(framework: Framework, semantics: str, extensions: Extensions) -> list[Acceptance]:
+    """In the order of the ids."""
+    credulous, sceptical = extensions.credulous, extensions.sceptical
+    statuses = ("rejected", "credulous"), ("no extension", "sceptical")
+    return [
+        Acceptance(semantics, a, a in credulous, a in sceptical, statuses[a in sceptical][a in credulous])
+        for a in sorted(framework.arguments, key=natural_key)
+    ]
+
+
 class Cataloguer:
     """Follows a changing framework. An attack graph is solved once, and a set keeps its label for the whole run."""
 
-    def __init__(self, semantics: Sequence[str], tracked: Mapping[str, frozenset[str]], limit: int) -> None:
-        self._semantics, self._tracked, self._limit = semantics, tracked, limit
-        self._solved: dict[Hashable, dict[str, list[frozenset[str]]]] = {}
+    def __init__(
+        self,
+        semantics: Sequence[str],
+        tracked: Mapping[str, frozenset[str]],
+        limit: int,
+        partial: int | None = None,
+        time_limit: float | None = None,
+    ) -> None:
+        self._semantics, self._tracked = semantics, tracked
+        self._limit, self._partial, self._time_limit = max(limit, partial or 0), partial, time_limit
+        self._solved: dict[Hashable, dict[str, Solution]] = {}
         self._label_of: dict[frozenset[str], str] = {}
         self._last_number = 0
 
-    def solve(self, framework: Framework, step: int) -> dict[str, list[frozenset[str]]]:
+    def solve(self, framework: Framework, step: int) -> dict[str, Solution]:
         graph = frozenset(framework.arguments), frozenset(link[:2] for link in framework.attacks)
         if graph not in self._solved:
+            if self._partial:
+                # Which sets the search meets first must not depend on the order of a file.
+                framework = Framework(sorted(graph[0]), sorted(graph[1]))
+            when = f"from step {step}, " if step else ""
             try:
-                found = {name: framework.extensions(name, self._limit) for name in self._semantics}
-            except TooManyExtensionsError as error:
-                raise TooManyExtensionsError(
-                    f"{f'from step {step}, ' if step else ''}{error}, and each would be bounded at every step. Raise "
-                    f"`limits.extensions` (for example --set limits.extensions={10 * self._limit}), choose "
-                    "`semantics` with fewer (grounded has one), or name the sets that matter under `track`."
-                ) from None
-            self._solved[graph] = {name: in_label_order(framework, sets) for name, sets in found.items()}
+                self._solved[graph] = {name: self._solution(framework, name, when) for name in self._semantics}
+            except TimeLimitError as error:
+                raise TimeLimitError(f"{when}{error}; `limits.seconds` sets that limit") from None
         return self._solved[graph]
+
+    def _solution(self, framework: Framework, semantics: str, when: str) -> Solution:
+        extensions = framework.extensions(semantics, time_limit=self._time_limit)
+        sets: Iterable[frozenset[str]] = extensions
+        if is_partial := extensions.exceeds(self._limit):
+            excess = f"{when}the framework has more than {self._limit:,} {semantics} extensions"
+            if self._partial is None:
+                raise TooManyExtensionsError(
+                    f"{excess}, and each would be bounded at every step. Raise `limits.extensions` (for example "
+                    f"--set limits.extensions={10 * self._limit}), choose `semantics` with fewer (grounded has one), "
+                    "name the sets that matter under `track`, or follow some of them with --set partial=100."
+                )
+            message = f"{excess}; the run follows a partial list of {self._partial:,}, and ranks only those"
+            warnings.warn(message, CredalsimWarning, stacklevel=2)
+            sets = extensions.sample(self._partial)
+        return Solution(in_label_order(framework, sets), is_partial, acceptance(framework, semantics, extensions))
 
     def catalogue(self, framework: Framework, step: int) -> Catalogue:
         """A tracked set is listed while its members are all there and it is conflict-free."""
-        sections = {name: {self._label(s): s for s in sets} for name, sets in self.solve(framework, step).items()}
+        solutions = self.solve(framework, step)
+        sections = {name: {self._label(s): s for s in solution.sets} for name, solution in solutions.items()}
         sections[TRACKED] = {
             label: members
             for label, members in self._tracked.items()
             if members <= framework.index.keys()
             and not any(a in members and b in members for a, b, _ in framework.attacks)
         }
-        catalogue = Catalogue([], {}, {})
+        catalogue = Catalogue([], {}, {}, solutions)
         for name, sets in sections.items():
             if sets:
                 catalogue.rows[name] = slice(len(catalogue.labels), len(catalogue.labels) + len(sets))

@@ -44,6 +44,11 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
+def uncached_kernel(function: Function) -> Function:
+    """For a kernel that calls a user's code, whose changes the cache would miss."""
+    return cast(Function, numba.njit(nogil=True, error_model="numpy")(function))
+
+
 def inlined(function: Function) -> Function:
     """Compile a helper into each kernel that calls it."""
     return cast(Function, numba.njit(inline="always", error_model="numpy")(function))

@@ -4,7 +4,6 @@ Opinions are held as agents x arguments, which suits revision. The credal sets a
 argument, in agent order, so that everything after revision is vectorised over agents.
 """
 
-from math import floor
 from typing import NamedTuple
 
 import numpy as np
@@ -43,14 +42,25 @@ def intervals(values: Floats, trim: float = 0.0, means: Floats | None = None, am
     """
     values = values[:, among]
     quantities, agents = values.shape
-    # The second term keeps one agent when trim is within rounding error of a half.
-    dropped = min(floor(trim * agents + 1e-9), (agents - 1) // 2)
+    dropped = int(trimmed_count(trim, agents)) if trim else 0
     witnesses = np.empty((2, quantities), np.int64)
     spread(_scan, range(quantities), values.size, values, dropped, witnesses, means)
     bounds = values[np.arange(quantities), witnesses]
     if among.start:
         witnesses += among.start
     return Intervals(bounds[0], bounds[1], witnesses[0], witnesses[1])
+
+
+def trimmed_count(trim: float, agents: int | Ints) -> Ints:
+    """How many are dropped at each end. One agent stays even when trim is within rounding error of a half."""
+    return np.asarray(np.minimum(np.floor(trim * agents + 1e-9), (agents - 1) // 2), np.int64)
+
+
+def mark_missing(found: Intervals, means: Floats) -> None:
+    """An interval is missing if any agent's value is, trimmed or not."""
+    missing = np.isnan(means)
+    found.lower[missing] = found.upper[missing] = np.nan
+    found.lower_witness[missing] = found.upper_witness[missing] = NO_WITNESS
 
 
 def _scan(start: int, stop: int, values: Floats, dropped: int, witnesses: Ints, means: Floats | None) -> None:

@@ -6,9 +6,7 @@ import numpy as np
 
 from credalsim.core.arrays import TOLERANCE, Floats, Ints
 from credalsim.core.compiled import inlined, kernel, spread
-
-NEW = 0
-"""The earlier rank of an argument that was not there."""
+from credalsim.core.ranking import UNRANKED
 
 
 class Shape(NamedTuple):
@@ -64,11 +62,11 @@ def _largest_change(values: Floats, previous: Floats) -> float:
 
 @kernel
 def rank_stability(rank: Ints, earlier: Ints) -> float:
-    """Spearman's correlation over the arguments that were there both times; 1 if none has changed places."""
+    """Spearman's correlation over the arguments that were ranked both times; 1 if none has changed places."""
     middles = np.zeros((2, max(rank.max(), earlier.max()) + 1))
     common = 0
     for argument in range(len(rank)):
-        if earlier[argument] != NEW:
+        if earlier[argument] != UNRANKED and rank[argument] != UNRANKED:
             middles[0, rank[argument]] += 1
             middles[1, earlier[argument]] += 1
             common += 1
@@ -80,9 +78,11 @@ def rank_stability(rank: Ints, earlier: Ints) -> float:
             ahead += tied
     together = now = then = 0.0
     for argument in range(len(rank)):
-        if earlier[argument] != NEW:
+        if earlier[argument] != UNRANKED and rank[argument] != UNRANKED:
             x, y = middles[0, rank[argument]], middles[1, earlier[argument]]
             together, now, then = together + x * y, now + x * x, then + y * y
+    if not common:
+        return np.nan if rank.max() == UNRANKED else 1.0
     if now == 0 or then == 0:
         return 1.0 if now == then else 0.0
     return float(together / np.sqrt(now * then))

@@ -5,11 +5,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from credalsim.core.arrays import DECIMALS, Floats, Ints
-from credalsim.core.bounds import SetBounds
 
 Criterion = Literal["comb", "prec", "loca", "lower"]
 
 LOG_DECIMALS = 9
+UNRANKED = 0
+"""The rank of an argument whose strength is missing, or that was not there."""
 
 
 class Scores(NamedTuple):
@@ -32,12 +33,12 @@ def scores(lower: Floats, upper: Floats) -> Scores:
     return Scores(prec, loca, prec * loca, lower)
 
 
-def log_scores(bounds: SetBounds) -> Scores:
+def log_scores(log_lower: Floats, log_upper: Floats) -> Scores:
     """The logarithms of the scores, which stay apart where the bounds themselves underflow."""
     with np.errstate(divide="ignore"):
-        prec = np.logaddexp(np.log1p(-bounds.upper), bounds.log_lower)
-    loca = np.logaddexp(bounds.log_lower, bounds.log_upper) - np.log(2)
-    return Scores(prec, loca, prec + loca, bounds.log_lower)
+        prec = np.logaddexp(np.log(-np.expm1(log_upper)), log_lower)
+    loca = np.logaddexp(log_lower, log_upper) - np.log(2)
+    return Scores(prec, loca, prec + loca, log_lower)
 
 
 def rounded(values: Floats, decimals: int = DECIMALS) -> Floats:
@@ -48,8 +49,11 @@ def rounded(values: Floats, decimals: int = DECIMALS) -> Floats:
 def ranks(values: Floats, decimals: int = DECIMALS) -> Ints:
     """One more than the number of greater values.
 
-    >>> ranks(np.array([0.2, 0.7, 0.7, 0.1]))
-    array([3, 1, 1, 4])
+    >>> ranks(np.array([0.2, 0.7, 0.7, np.nan, 0.1]))
+    array([3, 1, 1, 0, 4])
     """
     levels = rounded(values, decimals)
-    return len(levels) + 1 - np.sort(levels).searchsorted(levels, side="right")
+    ascending = np.sort(levels)
+    # NaN sorts last, so a missing value comes out as far below 1 as there are missing ones.
+    rank: Ints = ascending.searchsorted(np.nan) + 1 - ascending.searchsorted(levels, side="right")
+    return np.maximum(rank, UNRANKED)

@@ -9,14 +9,15 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from credalsim.core.arrays import DECIMALS, TOLERANCE, Floats, Ints, Words
+from credalsim.core.arrays import LEVELS, TOLERANCE, Floats, Ints, Words
 from credalsim.core.bits import NONE, ONE, WORD, count_ones, lowest_one
 from credalsim.core.compiled import inlined, kernel, spread
 from credalsim.core.framework import Framework, Link
 
 Policy = Literal["strongest", "attacker", "report", "strict"]
 
-LEVELS = 10.0**DECIMALS
+# A word's tallies are the audit's totals, and then the repairs of each argument.
+TOTALS = 4
 
 
 class Audit(NamedTuple):
@@ -26,6 +27,7 @@ class Audit(NamedTuple):
     irrational_agents: int
     repairs: int
     belief_removed: float
+    repairs_by_argument: Ints
 
 
 def violations(framework: Framework, credal: Floats) -> Iterator[tuple[Link, Ints]]:
@@ -51,11 +53,12 @@ class Constraint:
     def enforce(self, credal: Floats, opinions: Floats) -> Audit:
         """Check every agent and, if the policy repairs, lower beliefs in both layouts of the values."""
         words = -(-len(opinions) // WORD)
-        tallies = np.zeros((words, len(Audit._fields)))
+        tallies = np.zeros((words, TOTALS + len(credal)))
         plan = self._attacks, self._by_id, self._repairs, self._by_level
         spread(_enforce, range(words), 2 * credal.size, credal, opinions, *plan, tallies)
-        broken, irrational, lowered, removed = tallies.sum(axis=0).tolist()
-        return Audit(int(broken), int(irrational), int(lowered), removed)
+        sums = tallies.sum(axis=0)
+        broken, irrational, lowered, removed = sums[:TOTALS].tolist()
+        return Audit(int(broken), int(irrational), int(lowered), removed, sums[TOTALS:].astype(np.int64))
 
 
 @kernel
@@ -113,6 +116,7 @@ def _enforce(
         for argument in by_id:
             lowered = believed[argument] & ~kept[argument]
             tallies[word, 2] += count_ones(lowered)
+            tallies[word, TOTALS + argument] = count_ones(lowered)
             tallies[word, 3] += _set_to_half(credal, opinions, argument, first, lowered)
             _set_to_half(credal, opinions, argument, first, nearly_half[argument])
 

@@ -11,7 +11,8 @@ FIRST_REPORT, REPORT_EVERY = 2.0, 10.0
 
 
 class Watch:
-    def __init__(self, task: str, time_limit: float | None = None) -> None:
+    def __init__(self, task: str, time_limit: float | None = None, unit: str = "sets") -> None:
+        self._unit = unit
         self._task, self._limit = task, inf if time_limit is None else time_limit
         self.restart()
 
@@ -27,6 +28,6 @@ class Watch:
         elapsed = self.elapsed
         if elapsed > self._next_report:
             self._next_report = elapsed + REPORT_EVERY
-            PROGRESS.info("Still at %s after %.0f s; sets met: %s", self._task, elapsed, f"{self.found:,}")
+            PROGRESS.info("Still at %s after %.0f s; %s met: %s", self._task, elapsed, self._unit, f"{self.found:,}")
         if elapsed > self._limit:
             raise TimeLimitError(f"{self._task} took longer than the time limit of {self._limit:g} s")

@@ -1,6 +1,8 @@
 """Everything in a step after revision: the check, repair, bounds, strengths, rankings and explanations."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,18 +10,20 @@ import numpy as np
 from credalsim.core.arrays import Floats, Ints
 from credalsim.core.assessment import Assessor
 from credalsim.core.catalogue import Cataloguer
-from credalsim.core.conditionals import Likelihoods
-from credalsim.core.contrasts import Standing, logged_contrasts
 from credalsim.core.credal import transposed
-from credalsim.core.measures import NEW, rank_stability, shape
+from credalsim.core.explanation.contrasts import Standing, logged_contrasts
+from credalsim.core.measures import rank_stability, shape
+from credalsim.core.ranking import UNRANKED
 from credalsim.core.rationality import Constraint, Policy, violations
-from credalsim.core.strength import BayesStrength
-from credalsim.errors import IrrationalOpinionError
+from credalsim.core.scene import Scene
+from credalsim.errors import CredalsimWarning, IrrationalOpinionError
+from credalsim.model.examiner import Examiner
 from credalsim.model.recorder import Recorder
 from credalsim.model.records import Era, Record
 from credalsim.model.state import State
 from credalsim.scenario.events import GraphChange, in_time_order
 from credalsim.store.manifest import Kind
+from credalsim.words import counted, listed
 
 
 class Analyst:
@@ -28,7 +32,10 @@ class Analyst:
     def __init__(self, state: State, kind: Kind) -> None:
         spec, self._state, self._evaluates = state.spec, state, kind == "evaluation"
         self._settings = settings = spec.settings
-        self._cataloguer = Cataloguer(settings.semantics, spec.tracked, settings.limits.extensions)
+        limits = settings.limits
+        self._cataloguer = Cataloguer(
+            settings.semantics, spec.tracked, limits.extensions, settings.partial, limits.seconds
+        )
         self._cataloguer.solve(state.framework, step=0)
         if not state.private and not self._evaluates:
             # These graphs are known in advance, so too many extensions can be refused before the run.
@@ -37,6 +44,9 @@ class Analyst:
                 self._cataloguer.solve(change.framework, step)
         self._prepared_for: tuple[Any, ...] = (None, None, None, None)
         self._labels_used: set[str] = set()
+        self._warned_of: set[tuple[str, ...]] = set()
+        self._examiner = Examiner(settings.questions, settings.rank_by)
+        self._unconverged: set[tuple[str, ...]] = set()
         self.recorder = Recorder(spec, kind)
 
     def observe(self, step: int, happenings: Sequence[tuple[str, str]] = ()) -> None:
@@ -54,6 +64,8 @@ class Analyst:
         if audit.violations and self._policy == "strict":
             raise self._refusal(step, credal, audit.violations)
         assessment = self._assessor.assess(credal, self._strength)
+        if self._strength.unconverged or self._unconverged:
+            happenings = [*happenings, *self._newly_unconverged(step)]
         standing = Standing(assessment.rank, assessment.scores.prec, assessment.scores.loca, state.framework.id_order)
         record = Record(
             step,
@@ -65,15 +77,30 @@ class Analyst:
             assessment,
             *logged_contrasts(standing, self._earlier_rank),
         )
+        if self._settings.questions:
+            record = record._replace(answers=self._examiner.answers(record, self._scene(credal=credal)))
         self.recorder.add(record, credal)
+
+    def _newly_unconverged(self, step: int) -> Iterator[tuple[str, str]]:
+        cycles, earlier = self._strength.unconverged, self._unconverged
+        self._unconverged = set(cycles)
+        for cycle in sorted(cycles.keys() - earlier):
+            description = (
+                f"the cycle {listed(cycle)} reaches no limit for {counted(cycles[cycle], 'agent')}, so the strengths "
+                "that depend on it are missing and unranked"
+            )
+            if cycle not in self._warned_of:
+                self._warned_of.add(cycle)
+                warnings.warn(f"at step {step}, {description}", CredalsimWarning, stacklevel=2)
+            yield "unconverged", description
 
     def _prepare(self, step: int) -> None:
         state, settings = self._state, self._settings
         framework, agents = state.framework, len(state.present)
         self._policy: Policy = "report" if self._evaluates else state.policy
         self._constraint = Constraint(framework, self._policy)
-        elicited = {a: Likelihoods(*(v[state.present] for v in pair)) for a, pair in state.likelihoods.items()}
-        self._strength = BayesStrength(framework, settings.strength.evidence, elicited)
+        elicited = state.elicited()
+        self._strength = settings.strength.prepare(framework, elicited)
         catalogue = self._cataloguer.catalogue(framework, step)
         by_group = settings.by_group and len(state.spec.everyone.groups) > 1
         groups = {group.name: rows for group, rows in state.groups().items()} if by_group else {}
@@ -88,12 +115,21 @@ class Analyst:
         self._labels_used.update(new_labels)
         names = state.spec.everyone.names
         present = [names[number] for number in state.present.tolist()]
-        self._era = Era(step, framework, list(elicited), catalogue, new_labels, present, groups, state.spec.truth)
+        self._era = Era(step, framework, elicited, catalogue, new_labels, present, groups, state.spec.truth)
+        self._scene = partial(
+            Scene,
+            framework,
+            present,
+            elicited=elicited,
+            semantics=settings.strength.prepare,
+            dependence=settings.dependence,
+            trim=settings.trim,
+        )
 
     def _previous_step_relaid(self, step: int) -> tuple[Floats, Ints]:
-        """Its credal sets and ranks in the present layout, with NaN and NEW for what was not there."""
+        """Its credal sets and ranks in the present layout, with NaN and UNRANKED for what was not there."""
         arguments, present = self._state.framework.arguments, self._state.present
-        credal, rank = np.full((len(arguments), len(present)), np.nan), np.full(len(arguments), NEW)
+        credal, rank = np.full((len(arguments), len(present)), np.nan), np.full(len(arguments), UNRANKED)
         if step:
             old_framework, old_present = self._prepared_for[:2]
             new = [at for at, argument in enumerate(arguments) if argument in old_framework.index]

@@ -1,7 +1,7 @@
 """Steps as arrays, and their conversion, many at a time, into the run's tables."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -11,12 +11,14 @@ import pyarrow as pa
 
 from credalsim.core.arrays import TOLERANCE, Floats, Ints
 from credalsim.core.assessment import Assessment, Bounds
-from credalsim.core.catalogue import Catalogue
-from credalsim.core.contrasts import KINDS, PREDICATES, TIED, Contrasts
+from credalsim.core.catalogue import Acceptance, Catalogue
+from credalsim.core.conditionals import Likelihoods
 from credalsim.core.credal import NO_WITNESS
+from credalsim.core.explanation.contrasts import KINDS, PREDICATES, TIED, Contrasts
 from credalsim.core.framework import Framework
 from credalsim.core.measures import Shape
-from credalsim.core.rationality import Audit
+from credalsim.core.ranking import UNRANKED
+from credalsim.core.rationality import TOTALS, Audit
 from credalsim.store.tables import SCHEMAS, TEXT
 
 Columns = dict[str, Any]
@@ -32,6 +34,7 @@ class Record(NamedTuple):
     assessment: Assessment
     kinds: Ints
     contrasts: Contrasts
+    answers: Sequence[Mapping[str, Any]] = ()
     opinions: Floats | None = None
     """Present at the steps whose opinions are kept."""
 
@@ -40,7 +43,7 @@ class Record(NamedTuple):
         """Roughly how much it holds, in table rows."""
         held = 0 if self.opinions is None else self.opinions.size // 10
         bounded = len(self.assessment.rank) + len(self.assessment.set_rank)
-        return (50 + bounded) * (1 + len(self.assessment.groups)) + len(self.kinds) + held
+        return (50 + bounded) * (1 + len(self.assessment.groups)) + len(self.kinds) + held + 50 * len(self.answers)
 
 
 def tabulate(records: Iterable[Record]) -> dict[str, pa.Table]:
@@ -56,7 +59,7 @@ class Era:
         self,
         first_step: int,
         framework: Framework,
-        elicited: Sequence[str],
+        elicited: Mapping[str, Likelihoods],
         catalogue: Catalogue,
         new_labels: Sequence[str],
         agents: Sequence[str],
@@ -64,7 +67,7 @@ class Era:
         truth: Mapping[str, float],
     ) -> None:
         self._first_step, self._framework, self._elicited = first_step, framework, elicited
-        self._catalogue, self._new_labels, self._groups = catalogue, new_labels, groups
+        self.catalogue, self._new_labels, self._groups = catalogue, new_labels, groups
         self._agents, self._arguments = pa.array(agents, TEXT), pa.array(framework.arguments, TEXT)
         self._judged = [column for argument, column in framework.index.items() if argument in truth]
         self._truth = np.array([truth[framework.arguments[column]] for column in self._judged])
@@ -85,10 +88,12 @@ class Era:
                 table = columns[name] = build(steps.repeat(len(self._groups)), bounds)
                 table["group"] = _named(list(self._groups), each.repeat(len(table["step"]) // len(each)))
         if happenings := [(record.step, *happening) for record in records for happening in record.happenings]:
-            columns["events"] = dict(zip(SCHEMAS["events"].names, zip(*happenings, strict=True), strict=True))
+            columns["events"] = _columns(SCHEMAS["events"].names, happenings)
         if steps[0] == self._first_step:
             columns |= self._introduction()
         tables = {name: pa.table(table, SCHEMAS[name]) for name, table in columns.items()}
+        if answers := [answer for record in records for answer in record.answers]:
+            tables["answers"] = pa.Table.from_pylist(answers, SCHEMAS["answers"])
         if kept := {record.step: record.opinions for record in records if record.opinions is not None}:
             tables["opinions"] = self.opinions(kept)
         return tables
@@ -119,7 +124,7 @@ class Era:
             "step": [record.step for record in records],
             "agents": [len(self._agents)] * len(records),
             "arguments": [len(self._arguments)] * len(records),
-            **dict(zip(Audit._fields, zip(*(record.audit for record in records), strict=True), strict=True)),
+            **_columns(Audit._fields[:TOTALS], [record.audit for record in records]),
             "max_change": grid("shape.change").max(axis=1),
             "mean_width": _row_means(upper - lower),
             "mean_strength_width": _row_means(strength_width),
@@ -132,13 +137,20 @@ class Era:
     def _introduction(self) -> dict[str, Columns]:
         step, labels, framework = self._first_step, self._new_labels, self._framework
         place = dict(zip(framework.arguments, framework.id_order.tolist(), strict=True))
-        members = [sorted(self._catalogue.members[label], key=place.__getitem__) for label in labels]
+        members = [sorted(self.catalogue.members[label], key=place.__getitem__) for label in labels]
+        accepted = [row for solution in self.catalogue.solutions.values() for row in solution.acceptance]
         return {
             "members": {"step": [step] * len(labels), "extension": labels, "members": members},
             "frameworks": {
                 "step": [step],
                 "framework": [json.dumps(framework.to_dict())],
-                "elicited": [self._elicited],
+                "elicited": [list(self._elicited)],
+            },
+            "acceptance": {"step": [step] * len(accepted), **_columns(Acceptance._fields, accepted)},
+            "likelihoods": {
+                "step": [step] * len(self._elicited),
+                "argument": list(self._elicited),
+                **_columns(Likelihoods._fields, self._elicited.values()),
             },
         }
 
@@ -151,32 +163,37 @@ class Era:
         for prefix, intervals in (("", "base"), ("strength_", "strength")):
             for end in ("lower", "upper"):
                 columns[f"{prefix}{end}"] = _joined(bounds, f"{intervals}.{end}")
-                columns[f"{prefix}{end}_witness"] = self._agents.take(_joined(bounds, f"{intervals}.{end}_witness"))
+                columns[f"{prefix}{end}_witness"] = self._witnesses(_joined(bounds, f"{intervals}.{end}_witness"))
         return columns
 
     def _argument_standing(self, records: Sequence[Record]) -> Columns:
         each = np.tile(np.arange(len(self._arguments)), len(records))
         return {
             "status": _named(list(self._framework.status.values()), each),
-            **{name: _joined(records, f"assessment.{name}") for name in ("rank", "mean_rank")},
+            **{name: _missing_at(_joined(records, f"assessment.{name}"), UNRANKED) for name in ("rank", "mean_rank")},
+            "repairs": _joined(records, "audit.repairs_by_argument"),
             **{name: _joined(records, f"assessment.scores.{name}") for name in ("prec", "loca", "comb")},
             **{name: _joined(records, f"shape.{name}") for name in ("spread", "clusters", "polarisation")},
         }
 
     def _set_bounds(self, steps: Ints, bounds: Sequence[Bounds]) -> Columns:
-        catalogue = self._catalogue
+        catalogue = self.catalogue
+        partial = [name for name, solution in catalogue.solutions.items() if solution.is_partial]
         each = np.tile(np.arange(len(catalogue.labels)), len(steps))
         columns = {
             "step": steps.repeat(len(catalogue.labels)),
             "semantics": _named(catalogue.semantics, each),
             "extension": _named(catalogue.labels, each),
+            "partial": np.array([name in partial for name in catalogue.semantics], bool)[each],
             "size": np.array([len(catalogue.members[label]) for label in catalogue.labels], np.int64)[each],
             **{name: _joined(bounds, f"sets.{name}") for name in ("lower", "upper", "log_lower", "log_upper")},
         }
         for name in ("lower_witness", "upper_witness"):
-            rows = _joined(bounds, f"sets.{name}")
-            columns[name] = self._agents.take(pa.array(rows, mask=rows == NO_WITNESS))
+            columns[name] = self._witnesses(_joined(bounds, f"sets.{name}"))
         return columns
+
+    def _witnesses(self, rows: Ints) -> pa.Array:
+        return self._agents.take(_missing_at(rows, NO_WITNESS))
 
     def _explanations(self, steps: Ints, records: Sequence[Record]) -> Columns:
         reasons = _joined(records, "contrasts.reason")
@@ -192,6 +209,14 @@ class Era:
 
 def _joined(items: Sequence[Any], path: str) -> Any:
     return np.concatenate(list(map(attrgetter(path), items)))
+
+
+def _columns(names: Sequence[str], rows: Collection[Sequence[Any]]) -> Columns:
+    return {name: [row[position] for row in rows] for position, name in enumerate(names)}
+
+
+def _missing_at(values: Ints, marker: int) -> pa.Array:
+    return pa.array(values, mask=values == marker)
 
 
 def _named(names: Sequence[str], numbers: Ints) -> pa.Array:

@@ -12,6 +12,7 @@ from credalsim.scenario.elicitation import Conditional, hold_likelihoods
 from credalsim.scenario.per_agent import PerAgent, group_values
 from credalsim.scenario.population import Group
 from credalsim.scenario.scenario import Scenario
+from credalsim.scenario.strength import Bayes
 
 
 class State:
@@ -62,6 +63,11 @@ class State:
                     self.present[rows] - group.rows.start
                 ]
         return result
+
+    def elicited(self) -> dict[str, Likelihoods]:
+        """By row, if the strength reads them."""
+        held = self.likelihoods if isinstance(self.spec.settings.strength, Bayes) else {}
+        return {argument: Likelihoods(*(values[self.present] for values in pair)) for argument, pair in held.items()}
 
     def movable(self) -> Ints:
         """The rows of all but zealots."""

@@ -93,6 +93,8 @@ def _choose_sets(run: Run, most: int) -> tuple[dict[str, str], str]:
         heading += (
             f": the {len(labels[:most])} that end ranked highest ({len(run.members) - len(labels[:most]):,} left out)"
         )
+    if run.partial:
+        heading += f" (from a partial list of the {' and '.join(run.partial)} ones)"
     at_end = set(table["semantics"][table["step"] == run.last_step])
     if empty := [name for name in run.resolved["semantics"] if name not in at_end]:
         heading += f" (it ends with no {' or '.join(empty)} extension)"
@@ -107,12 +109,17 @@ def _draw_arguments(page: Page, run: Run, history: dict[str, pd.DataFrame], head
     frameworks = run.frameworks.values()
     texts = {argument: text for framework in frameworks for argument, text in framework.texts.items()}
     for (argument, rows), axes in zip(history.items(), page.section(heading, len(history), "probability"), strict=True):
-        status = rows["status"].iloc[-1]
-        page.name(axes, argument, texts[argument], "withdrawn" if pd.isna(status) else f"grounded: {status}")
-        if any(argument in framework.causality.caused for framework in frameworks):
+        page.name(axes, argument, texts[argument], _standing(rows.iloc[-1]))
+        if not np.array_equal(rows[["strength_lower", "strength_upper"]], rows[["lower", "upper"]], equal_nan=True):
             _band(axes, rows[["strength_lower", "strength_upper"]], STRENGTH, offset=0.15)
         _band(axes, rows[["lower", "upper"]], OPINION, offset=-0.15)
         axes.plot(*_span(rows[["mean"]], offset=-0.15), **MEAN)
+
+
+def _standing(last: "pd.Series[Any]") -> str:
+    if pd.isna(last["status"]):
+        return "withdrawn"
+    return f"grounded: {last['status']}{'; strength missing' * bool(pd.isna(last['rank']))}"
 
 
 def _draw_sets(

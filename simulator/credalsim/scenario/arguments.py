@@ -6,6 +6,7 @@ from typing import Any
 
 import networkx as nx
 
+from credalsim import words
 from credalsim.core.framework import Framework, Link, Relation, link_faults
 from credalsim.errors import InputError, unknown
 from credalsim.scenario.formats import RELATIONS, read_framework
@@ -72,7 +73,7 @@ def read_tracked(
     track: Mapping[Any, Any], frameworks: Sequence[Framework], checker: Checker
 ) -> dict[str, frozenset[str]]:
     """A set must be conflict-free when its members are first all there."""
-    tracked, ever = {}, _ever_present(frameworks)
+    tracked, ever = {}, ever_present(frameworks)
     for name, listed in checker.named(track, ("track",)).items():
         path = ("track", name)
         if not isinstance(listed, list | tuple | set | frozenset):
@@ -83,12 +84,12 @@ def read_tracked(
         if first is None:
             checker.fault(path, "these arguments are never all there at once")
         elif conflicts := [f"{a} attacks {b}" for a, b, _ in first.attacks if a in members and b in members]:
-            checker.fault(path, f"a tracked set must be conflict-free, but {values.listed(conflicts)}")
+            checker.fault(path, f"a tracked set must be conflict-free, but {words.listed(conflicts)}")
     return tracked
 
 
 def read_truth(truth: Mapping[Any, Any], frameworks: Sequence[Framework], checker: Checker) -> dict[str, float]:
-    checked, ever = {}, _ever_present(frameworks)
+    checked, ever = {}, ever_present(frameworks)
     for argument, given in checker.named(truth, ("truth",)).items():
         if argument not in ever:
             checker.fault(("truth", argument), unknown("argument", argument, ever))
@@ -97,7 +98,7 @@ def read_truth(truth: Mapping[Any, Any], frameworks: Sequence[Framework], checke
     return checked
 
 
-def _ever_present(frameworks: Sequence[Framework]) -> dict[str, None]:
+def ever_present(frameworks: Sequence[Framework]) -> dict[str, None]:
     return dict.fromkeys(argument for framework in frameworks for argument in framework.arguments)
 
 

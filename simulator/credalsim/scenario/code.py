@@ -1,4 +1,4 @@
-"""Finding a user's own rule. This is the one place where loading a scenario runs its author's code."""
+"""Finding a user's own rule or semantics. This is the one place where loading a scenario runs its author's code."""
 
 import hashlib
 import importlib

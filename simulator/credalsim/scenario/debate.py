@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, get_args
 
 import numpy as np
 
+from credalsim import words
 from credalsim.core.framework import Framework
 from credalsim.errors import unknown
 from credalsim.scenario.population import Population
@@ -48,6 +49,6 @@ def with_knowers(debate: Debate, private: Mapping[str, Any], population: Populat
         beliefs = population.opinions([argument], seed=0)[:, 0]
         rows = [row for name in checked[argument] for row in population.rows_of(name) if np.isnan(beliefs[row])]
         if rows:
-            names = values.listed([population.names[row] for row in rows])
+            names = words.listed([population.names[row] for row in rows])
             checker.fault((*PATH, argument), f"the opinion on {argument} is missing for {names}, who should know it")
     return Debate.model_validate({**dict(debate), "private": checked})

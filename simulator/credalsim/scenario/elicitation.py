@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from credalsim import words
 from credalsim.core.arrays import Floats, Ints
 from credalsim.core.conditionals import Likelihoods, implied_marginal, solve_otherwise
 from credalsim.core.credal import transposed
@@ -57,7 +58,7 @@ def read_conditionals(
         elif argument not in framework.causality.caused:
             checker.fault(path, f"{argument} has no supporters, so there is nothing to condition on")
         elif hidden := sorted((framework.supporters(argument) | {argument}).intersection(private)):
-            checker.fault(path, f"conditionals need known supporters, but {values.listed(hidden)} starts private")
+            checker.fault(path, f"conditionals need known supporters, but {words.listed(hidden)} starts private")
         keys, failed = checker.block(ConditionalKeys, data, path)
         if keys.likelihood is None and not failed:
             checker.fault(path, "`likelihood` is required")
@@ -136,4 +137,4 @@ def _check_coverage(
         faulty["`marginal` or `otherwise` is missing"] = ~(marginal | otherwise)
     for cause, agents in faulty.items():
         if agents.any():
-            checker.fault(path, f"{cause} for {values.listed([population.names[a] for a in rows[agents]])}")
+            checker.fault(path, f"{cause} for {words.listed([population.names[a] for a in rows[agents]])}")

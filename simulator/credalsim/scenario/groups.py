@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Annotated, Any
 
+from credalsim import words
 from credalsim.core.catalogue import in_label_order
 from credalsim.core.extensions import SEMANTICS
 from credalsim.core.framework import Framework
@@ -91,7 +92,8 @@ class GroupReader:
         number = checker.read(lambda value: values.whole(value, low=1), camp.around, path)
         try:
             found: Sequence[frozenset[str]] = in_label_order(
-                framework, framework.extensions(camp.semantics, self._limits.extensions)
+                framework,
+                framework.extensions(camp.semantics, self._limits.extensions, time_limit=self._limits.seconds),
             )
         except TooManyExtensionsError as error:
             checker.fault(path, f"{error}; list the camp's arguments instead")
@@ -114,4 +116,4 @@ class GroupReader:
             return
         self._names.update(self.groups[-1].agent_names)
         if repeated := sorted(self._names.intersection(group.agent_names)):
-            self._checker.fault(path, f"an earlier group also has an agent called {values.listed(repeated)}")
+            self._checker.fault(path, f"an earlier group also has an agent called {words.listed(repeated)}")

@@ -1,11 +1,12 @@
 """From a file or a mapping to a Scenario, or to the list of all its mistakes."""
 
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from credalsim.errors import InputError, Problem
-from credalsim.scenario.arguments import build_framework, read_generator, read_tracked, read_truth
+from credalsim.errors import CredalsimWarning, InputError, Problem
+from credalsim.scenario.arguments import build_framework, ever_present, read_generator, read_tracked, read_truth
 from credalsim.scenario.debate import Debate, private_arguments, with_knowers
 from credalsim.scenario.elicitation import hold_likelihoods, read_conditionals
 from credalsim.scenario.formats import PARSERS
@@ -13,12 +14,14 @@ from credalsim.scenario.groups import GroupReader
 from credalsim.scenario.network import read_network
 from credalsim.scenario.overrides import apply_overrides
 from credalsim.scenario.population import Population
+from credalsim.scenario.questions import check_questions
 from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.document import Document, parse_yaml
 from credalsim.scenario.reading.text import read_text
 from credalsim.scenario.rulebook import Rulebook
 from credalsim.scenario.scenario import Scenario, fresh_seed
 from credalsim.scenario.schema import GroupKeys, ScenarioFile, Settings
+from credalsim.scenario.strength import Bayes, with_pieces_found
 from credalsim.scenario.timeline import TimelineReader
 
 
@@ -46,6 +49,8 @@ def build_scenario(document: Document, folder: Path, overrides: Mapping[str, Any
     file, failed = checker.block(ScenarioFile, document.data, ())
     debate, _ = checker.block(Debate, file.debate, ("debate",))
     settings = Settings.model_construct(**{key: getattr(file, key) for key in Settings.model_fields})
+
+    settings = settings.model_copy(update={"strength": with_pieces_found(settings.strength, checker)})
 
     generator = read_generator(file, checker)
     if generator is not None and settings.seed is None:
@@ -88,10 +93,14 @@ def build_scenario(document: Document, folder: Path, overrides: Mapping[str, Any
             checker.faults((path, cause) for name in names if (cause := everyone.name_fault(name)))
     tracked = read_tracked(file.track, timeline.frameworks, checker)
     truth = read_truth(file.truth, timeline.frameworks, checker)
+    check_questions(settings.questions, ever_present(timeline.frameworks), tracked, settings.steps, checker)
     if not file.truth:
         checker.faults((path, "this rule needs the scenario's `truth`") for path in checker.truth_needed)
     if checker.failed:
         raise checker.error()
+    if conditionals and not isinstance(settings.strength, Bayes):
+        message = f"only the bayes strength reads `conditionals`, so {settings.strength.kind} leaves them out"
+        warnings.warn(message, CredalsimWarning, stacklevel=3)
     return Scenario(
         settings=settings,
         framework=framework,

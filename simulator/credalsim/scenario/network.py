@@ -8,6 +8,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
+from credalsim import words
 from credalsim.core.arrays import Floats, Ints
 from credalsim.errors import InputError, Problem, first_few, unknown
 from credalsim.scenario.population import Population
@@ -96,7 +97,7 @@ def _listed(table: Table, directed: bool, population: Population) -> ListedTies:
     columns = table.columns_for(COLUMNS)
     # Other columns are ignored only beside `weight`, since one of them might be it, misspelt.
     if sorted(filter(None, columns)) != list(COLUMNS) and sorted(map(str, columns)) != list(COLUMNS[:2]):
-        cause = f"expected the columns source, target and optionally weight, but found {values.listed(table.header)}"
+        cause = f"expected the columns source, target and optionally weight, but found {words.listed(table.header)}"
         raise InputError(Problem(table.place(), cause))
     if "weight" in columns:
         table.check_separators(columns.index("weight"))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from credalsim import words
 from credalsim.core.arrays import Floats
 from credalsim.core.framework import Framework
 from credalsim.errors import InputError, Problem, unknown
@@ -75,7 +76,7 @@ def _inline(
                 except ValueError as error:
                     yield (*path, agent, argument), str(error)
             if missing := [argument for argument in required if argument not in beliefs]:
-                yield (*path, agent), f"the opinion on {values.listed(missing)} is missing"
+                yield (*path, agent), f"the opinion on {words.listed(missing)} is missing"
 
     checker.faults(faults())
     return Given(list(named), framework.arguments, opinions, inline=True)
@@ -143,9 +144,9 @@ def _header_problems(
             yield Problem(stray_column(table, position), unknown("argument", title, framework.arguments))
     counts = Counter(filter(None, columns))
     if repeated := [argument for argument, count in counts.items() if count > 1]:
-        yield Problem(table.place(), f"there is more than one column for {values.listed(repeated)}")
+        yield Problem(table.place(), f"there is more than one column for {words.listed(repeated)}")
     if missing := [argument for argument in framework.arguments if argument not in counts and argument not in optional]:
-        yield Problem(table.place(), f"the opinions on {values.listed(missing)} are missing: there is no such column")
+        yield Problem(table.place(), f"the opinions on {words.listed(missing)} are missing: there is no such column")
 
 
 def read_names(table: Table, cells: list[Any], checker: Checker) -> list[str]:

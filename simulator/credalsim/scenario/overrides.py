@@ -33,6 +33,10 @@ def apply_overrides(document: Document, overrides: Mapping[str, Any]) -> None:
     edits_rule = any(path.startswith("rule.") for path in overrides) and "rule.kind" not in overrides
     if edits_rule and document.data.get("rule") is None:
         document.data = {**document.data, "rule": DEFAULT_RULE}
+    strength, kind = document.data.get("strength"), overrides.get("strength.kind", "bayes")
+    if isinstance(strength, Mapping) and str(kind).strip().lower() != "bayes":
+        # A scenario that is already loaded spells out this default, which the other kinds would refuse.
+        document.data = {**document.data, "strength": {key: v for key, v in strength.items() if key != "evidence"}}
     for dotted, value in overrides.items():
         try:
             data, path = assign(document.data, dotted.split("."), value)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from credalsim import words
 from credalsim.core.arrays import Floats
 from credalsim.errors import InputError, Problem, unknown
 from credalsim.scenario.distributions import Source, read_source
@@ -47,7 +48,7 @@ def read_per_agent(
     checker.names_used.append((path, list(by_name)))
     uncovered = [a for group in groups if group.name not in by_name for a in group.agent_names if a not in by_name]
     if uncovered:
-        checker.fault(path, f"there is no value for {values.listed(uncovered)}")
+        checker.fault(path, f"there is no value for {words.listed(uncovered)}")
     return by_name
 
 

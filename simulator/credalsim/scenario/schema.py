@@ -8,26 +8,20 @@ from credalsim.core.dependence import Dependence
 from credalsim.core.extensions import SEMANTICS
 from credalsim.core.ranking import Criterion
 from credalsim.core.rationality import Policy
+from credalsim.scenario.questions import Question
 from credalsim.scenario.reading import values
-from credalsim.scenario.reading.blocks import Block, Count, Name, Positive, Probability, one_of, pick_by_kind, read_with
+from credalsim.scenario.reading.blocks import Block, Count, Name, Positive, Probability, one_of, read_with
+from credalsim.scenario.strength import Bayes, StrengthBlock, read_strength
 
 DEFAULT_RULE = {"kind": "degroot", "rate": 0.1}
 BLOCKS_WITH_KIND = ("rule", "network", "strength", "distribution")
-
-
-class Bayes(Block):
-    kind: str = "bayes"
-    evidence: Annotated[float, read_with(values.number, low=1)] = 2.0
-
-
-def _read_strength(data: Any) -> Block:
-    return pick_by_kind(data, "strength", {"bayes": Bayes}, "bayes")
 
 
 class Limits(Block):
     extensions: Positive = 10_000
     opinions: Positive = 100_000_000
     ties: Positive = 20_000_000
+    seconds: Annotated[float, read_with(values.number, low=0.001)] | None = None
 
 
 class Stop(Block):
@@ -60,8 +54,10 @@ class Settings(Block):
         BeforeValidator(lambda value: value.split(",") if isinstance(value, str) else value),
         AfterValidator(lambda names: list(dict.fromkeys(names))),
     ] = ["grounded", "preferred"]
+    partial: Positive | None = None
+    questions: list[Question] = []
     dependence: Annotated[Dependence, one_of("dependence rule", get_args(Dependence))] = "causal"
-    strength: Annotated[Bayes, BeforeValidator(_read_strength)] = Bayes()
+    strength: Annotated[StrengthBlock, BeforeValidator(read_strength)] = Bayes()
     rank_by: Annotated[Criterion, one_of("criterion", get_args(Criterion))] = "comb"
     trim: Annotated[float, BeforeValidator(_read_trim)] = 0.0
     steps: Count = 50

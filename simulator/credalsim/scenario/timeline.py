@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from credalsim import words
 from credalsim.core.arrays import Ints
 from credalsim.core.framework import Framework, Link
 from credalsim.errors import unknown
@@ -15,7 +16,6 @@ from credalsim.scenario.events import Arrival, Departure, Event, Evidence, Graph
 from credalsim.scenario.groups import GroupReader
 from credalsim.scenario.per_agent import read_per_agent
 from credalsim.scenario.population import Population
-from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import Block, Count, Name, pick_by_kind
 from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.document import KeyPath
@@ -176,9 +176,9 @@ class TimelineReader:
         if isinstance(ratio, dict):
             covered = {name for group in reached if group in whole or group.name in ratio for name in group.agent_names}
             if uncovered := [name for name in names if name not in {*ratio, *covered, *self.everyone.group_called}]:
-                checker.fault((*path, "likelihood_ratio"), f"there is no value for {values.listed(uncovered)}")
+                checker.fault((*path, "likelihood_ratio"), f"there is no value for {words.listed(uncovered)}")
         data = {"argument": keys.argument, "likelihood_ratio": ratio, "agents": names or None}
-        description = f"evidence on {keys.argument} reaches {values.listed(names) or 'everyone'}"
+        description = f"evidence on {keys.argument} reaches {words.listed(names) or 'everyone'}"
         return description, Evidence(keys.argument, ratio, rows), data
 
     def _join(self, keys: JoinKeys, path: KeyPath) -> Reading:
@@ -193,7 +193,7 @@ class TimelineReader:
         rules = self._rulebook.enrol(group, keys.rule, path)
         conditionals = self._conditionals(keys.conditionals, np.array(group.rows, np.int64), path)
         if conditionals.keys() != self._elicited or None in conditionals.values():
-            needed = values.listed(sorted(self._elicited)) or "no argument"
+            needed = words.listed(sorted(self._elicited)) or "no argument"
             self._checker.fault(path, f"newcomers must bring `conditionals` for exactly those that have them: {needed}")
         data = {"group": group.name, **self._rulebook.group_data(group), "conditionals": _as_data(conditionals)}
         return f"{group.name} join ({len(group.rows):,})", Arrival(group, rules, conditionals), data
@@ -207,7 +207,7 @@ class TimelineReader:
             self._checker.fault(path, f"this leaves no agent at step {keys.step}; if others join then, list that first")
             return None
         self._present[rows] = False
-        return f"{values.listed(names)} leave ({len(rows):,})", Departure(rows), {"agents": names}
+        return f"{words.listed(names)} leave ({len(rows):,})", Departure(rows), {"agents": names}
 
     def _set(self, keys: SetKeys, path: KeyPath) -> Reading:
         changed = self._rulebook.change(keys.values, (*path, "values"))
@@ -282,7 +282,7 @@ def _links_beyond(larger: Framework, smaller: Framework) -> dict[str, list[Link]
 
 
 def _in_words(links: Mapping[str, Sequence[Link]]) -> str:
-    return values.listed([f"{link.source} {verb} {link.target}" for verb, listed in links.items() for link in listed])
+    return words.listed([f"{link.source} {verb} {link.target}" for verb, listed in links.items() for link in listed])
 
 
 def _as_data(conditionals: Mapping[str, Conditional | None]) -> dict[str, Any]:

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from credalsim.scenario.scenario import Scenario
+from credalsim.scenario.strength import StrengthBlock
 from credalsim.store.manifest import Manifest, PartEntry
 from credalsim.store.tables import SCHEMAS
 
@@ -34,6 +35,9 @@ class Archive(ABC):
 
     @abstractmethod
     def _keep(self, name: str, number: int, table: pa.Table) -> None: ...
+
+    def strength(self) -> StrengthBlock:
+        return self.scenario.settings.strength
 
     def update(self, **changes: Any) -> None:
         self.manifest = self.manifest.model_copy(update=changes)

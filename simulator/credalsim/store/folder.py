@@ -13,11 +13,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from credalsim.errors import StoreError
+from credalsim.errors import QuestionError, StoreError
 from credalsim.scenario.code import code_name
 from credalsim.scenario.loader import build_scenario
 from credalsim.scenario.reading.document import Document
 from credalsim.scenario.scenario import Scenario
+from credalsim.scenario.strength import Composed, StrengthBlock, read_strength
+from credalsim.store import upgrade
 from credalsim.store.archive import Archive
 from credalsim.store.manifest import FORMAT, FORMAT_VERSION, Manifest
 from credalsim.store.tables import SCHEMAS, TEXT
@@ -26,6 +28,7 @@ MANIFEST = "manifest.json"
 PLOT = "bounds.png"
 INPUTS = "inputs"
 KEYS_READ = {"name", "agents", "by_group", "track", "rationality", "semantics", "rank_by", "trim", "steps", "stop"}
+KEYS_READ |= {"strength", "dependence"}
 # Bounds the memory that the Parquet writer takes for a crowd's opinions.
 ROWS_PER_GROUP = 20_000
 # A run this small also stays in memory, so its tables outlive its folder.
@@ -72,6 +75,7 @@ class FolderArchive(Archive):
         self.folder, self.manifest, self.resolved = folder.absolute(), manifest, resolved
         self._held: dict[tuple[str, int], pa.Table] = {}
         self._bytes_written = 0
+        self.may_run_code = False
 
     @classmethod
     def create(cls, folder: Path, scenario: Scenario, manifest: Manifest, overwrite: bool) -> "FolderArchive":
@@ -104,13 +108,25 @@ class FolderArchive(Archive):
                 )
             if missing := KEYS_READ - set(data["scenario"]):
                 raise ValueError(f"its scenario lacks {', '.join(sorted(missing))}")
-            return cls(folder, Manifest.model_validate(data), dict(data["scenario"]))
+            manifest = Manifest.model_validate(data)
+            manifest = upgrade.listing_acceptance(manifest) if manifest.format_version == 1 else manifest
+            return cls(folder, manifest, dict(data["scenario"]))
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise StoreError(f"{folder / MANIFEST} is damaged: {error}") from None
 
     @cached_property
     def scenario(self) -> Scenario:  # type: ignore[override]
         return build_scenario(Document(self.resolved, str(self.folder / MANIFEST)), self.folder, {})
+
+    def strength(self) -> StrengthBlock:
+        if "scenario" in vars(self):
+            return super().strength()
+        block = read_strength(self.resolved["strength"])
+        if isinstance(block, Composed) and block.own_code and not self.may_run_code:
+            raise QuestionError(
+                "the strength is code saved with the run, which runs only with --run-code or run_code=True"
+            )
+        return block
 
     def update(self, **changes: Any) -> None:
         manifest = self.manifest.model_copy(update=changes)
@@ -123,6 +139,9 @@ class FolderArchive(Archive):
     def load(self, name: str, number: int) -> pa.Table:
         if (name, number) in self._held:
             return self._held[name, number]
+        is_format_one = self.manifest.format_version == 1
+        if is_format_one and name == "acceptance":
+            return upgrade.acceptance_from(self.load("frameworks", number), self.resolved["semantics"])
         path = self._path(name, number)
         try:
             with pq.ParquetFile(path, page_checksum_verification=True) as file:
@@ -132,7 +151,7 @@ class FolderArchive(Archive):
         stamp = (table.schema.metadata or {}).get(STAMP)
         if stamp != self.manifest.created.encode() or len(table) != self.manifest.parts[number].rows[name]:
             raise StoreError(f"{path} is not the file that this run wrote; it has been changed or replaced")
-        return table
+        return upgrade.with_new_columns(name, table) if is_format_one else table
 
     def _keep(self, name: str, number: int, table: pa.Table) -> None:
         stamped = table.replace_schema_metadata({STAMP: self.manifest.created})

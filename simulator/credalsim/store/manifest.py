@@ -13,7 +13,7 @@ from credalsim.errors import CredalsimWarning
 from credalsim.version import __version__
 
 FORMAT = "credalsim-run"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 LIBRARIES = ("mesa", "networkx", "numba", "numpy", "pandas", "pyarrow", "python-sat", "scipy")
 
 Kind = Literal["simulation", "evaluation"]

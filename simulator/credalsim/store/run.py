@@ -8,19 +8,22 @@ from itertools import groupby
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from credalsim.core.explanation import Entry, Explanation, Ranking
+from credalsim import words
+from credalsim.core.explanation.records import Explanation
 from credalsim.core.framework import Framework
 from credalsim.core.rationality import violations
+from credalsim.core.scene import Scene
 from credalsim.errors import CredalsimWarning, QuestionError, StoreError, unknown
-from credalsim.scenario.reading import values
+from credalsim.scenario.questions import read_question
 from credalsim.scenario.scenario import Scenario
+from credalsim.store import inquiry
 from credalsim.store.archive import Archive
 from credalsim.store.folder import FolderArchive
+from credalsim.store.manifest import FORMAT_VERSION
 from credalsim.store.tables import SCHEMAS
 
 
@@ -32,6 +35,7 @@ class Run:
         self.path = path
         self.manifest = archive.manifest
         self.resolved = archive.resolved
+        self._latest_scene: dict[int, Scene | str] = {}
 
     @property
     def name(self) -> str:
@@ -61,12 +65,13 @@ class Run:
         if self.complete and self.manifest.kind == "evaluation":
             return "the opinions as given"
         if self.complete:
-            return f"converged at step {self.last_step}" if self.converged else values.counted(self.last_step, "step")
+            return f"converged at step {self.last_step}" if self.converged else words.counted(self.last_step, "step")
         cause = self.manifest.stopped_by or "it was killed, ran out of disk, or is still running"
         return f"incomplete, with steps 0 to {self.last_step} of {self.resolved['steps']} ({cause})"
 
     def __repr__(self) -> str:
-        return f"<Run {self.name!r}: {self.progress}, seed {self.seed}>"
+        partial = ", with a partial list of extensions" if self.partial else ""
+        return f"<Run {self.name!r}: {self.progress}, seed {self.seed}{partial}>"
 
     @property
     def scenario(self) -> Scenario:
@@ -88,7 +93,7 @@ class Run:
 
     def framework_at(self, step: int) -> Framework:
         """The public arguments and their links at a step."""
-        return Framework(**json.loads(self._era(step)["framework"]))
+        return Framework(**json.loads(inquiry.era_at(self._archive, self._step(step))["framework"]))
 
     @cached_property
     def arguments(self) -> pd.DataFrame:
@@ -121,6 +126,29 @@ class Run:
         return self.table("explanations")
 
     @cached_property
+    def answers(self) -> pd.DataFrame:
+        """Per step: the answer to each of the scenario's `questions`."""
+        return self.table("answers")
+
+    @cached_property
+    def acceptance(self) -> pd.DataFrame:
+        """Per step, semantics and argument: whether it is in some extension, and whether in all."""
+        steps, by_era = np.arange(self.last_step + 1), self.table("acceptance")
+        starts = by_era["step"].unique()
+        eras = pd.DataFrame(
+            {"step": steps, "era": starts[starts.searchsorted(steps, side="right") - 1] if len(starts) else -1}
+        )
+        return eras.merge(by_era.rename(columns={"step": "era"})).drop(columns="era")
+
+    @cached_property
+    def partial(self) -> list[str]:
+        """The semantics of which, at some step, only a partial list of extensions was followed."""
+        if not self.resolved.get("partial"):
+            return []
+        table = self.table("extensions", self.frameworks)
+        return list(table["semantics"][table["partial"]].unique())
+
+    @cached_property
     def summary(self) -> pd.DataFrame:
         """One row of group measures per step."""
         return self.table("summary")
@@ -143,15 +171,8 @@ class Run:
     def opinions(self, step: int | None = None) -> pd.DataFrame:
         """Agents x arguments, at the last step by default."""
         step = self._step(step)
-        if step not in self.manifest.opinion_steps:
-            nearest = sorted(sorted(self.manifest.opinion_steps, key=lambda kept: abs(kept - step))[:2])
-            raise QuestionError(
-                f"the opinions at step {step} were not kept (nearest kept: {', '.join(map(str, nearest))}); "
-                "run with `keep_opinions: all` to keep every step"
-            )
-        table = self._archive.read("opinions", [step])
-        grid = table["opinion"].combine_chunks().flatten().to_numpy().reshape(len(table), -1)
-        agents = pd.Index(table["agent"].to_pandas(), name="agent")
+        names, grid = inquiry.opinions_at(self._archive, step)
+        agents = pd.Index(names.to_pandas(), name="agent")
         return pd.DataFrame(grid, agents, pd.Index(self.framework_at(step).arguments, name="argument"), copy=True)
 
     def violations(self, step: int | None = None) -> pd.DataFrame:
@@ -174,34 +195,53 @@ class Run:
             }
         )
 
+    def ranking(self, step: int | None = None, top: int | None = None) -> pd.DataFrame:
+        """A step's arguments, best first, with how many others each `dominates` and is `unanimously_above`."""
+        step = self._step(step)
+        table = self.table("arguments", [step])
+        order = np.lexsort((self.framework_at(step).id_order, table["rank"]))
+        return inquiry.with_order_counts(table, self._scene(step), order[:top])
+
+    def orders(self, step: int | None = None) -> pd.DataFrame:
+        """Each pair in which `argument` dominates `other`, or is unanimously above it."""
+        step = self._step(step)
+        return inquiry.ordered_pairs(self.table("arguments", [step]), self._scene(step))
+
     def why(
         self,
-        argument: str | int,
+        argument: str | int | None = None,
         *,
+        extension: str | None = None,
         position: int | None = None,
         than: str | int | None = None,
         since: int | None = None,
         step: int | None = None,
+        brief: bool = False,
     ) -> Explanation:
-        """Why an argument is not at a `position`, is placed otherwise `than` another, or has moved `since`."""
-        if [position, than, since].count(None) != 2:
-            raise QuestionError("ask exactly one question: position, than or since")
-        ranking = self._ranking(step)
-        try:
-            if position is not None:
-                return ranking.why_not_at(values.identifier(argument), values.whole(position, low=1))
-            if than is not None:
-                return ranking.why_against(values.identifier(argument), values.identifier(than))
-            return ranking.why_since(values.identifier(argument), self._ranking(since))
-        except ValueError as error:
-            raise QuestionError(f"the question has a bad argument or position: {error}") from None
+        """Why an argument is not at a `position`, is placed otherwise `than` another, or has moved `since`.
+
+        Or why an `extension` has its bounds, and is placed otherwise `than` another. `brief` leaves out the
+        removals and the counterfactual, which take most of the time.
+        """
+        step = self._step(step)
+        asked = read_question(argument=argument, extension=extension, position=position, than=than, since=since)
+        members = {} if extension is None else self.members
+        moment = inquiry.moment_at(self._archive, step, members, None if brief else self._scene(step))
+        if asked.since is None:
+            return moment.why(asked.argument, asked.extension, asked.position, asked.than)
+        earlier = inquiry.moment_at(
+            self._archive, self._step(step - 1 if asked.since == "previous" else asked.since), {}, None
+        )
+        return moment.why_since(asked.subject, inquiry.interlude(self._archive, asked.subject, earlier, step))
 
     def save(self, out: str | PathLike[str], *, overwrite: bool = False) -> "Run":
         """Write the run to a new folder, and return it as saved there."""
         folder = Path(out).expanduser()
         if isinstance(self._archive, FolderArchive) and folder.resolve() == self._archive.folder.resolve():
             raise StoreError(f"the run is already saved in {folder}")
-        blank = self.manifest.model_copy(update={"complete": False, "parts": (), "opinion_steps": ()})
+        blank = self.manifest.model_copy(
+            update={"complete": False, "parts": (), "opinion_steps": (), "format_version": FORMAT_VERSION}
+        )
         saved = FolderArchive.create(folder, self._archive.scenario, blank, overwrite)
         self._archive.copy_into(saved)
         saved.update(complete=self.complete)
@@ -214,10 +254,10 @@ class Run:
             raise QuestionError(f"there is no step {step!r}: the run has steps 0 to {self.last_step}")
         return int(step)
 
-    def _era(self, step: int) -> dict[str, Any]:
-        eras = self._archive.read("frameworks")
-        row = int(eras["step"].to_numpy().searchsorted(self._step(step), side="right")) - 1
-        return dict(eras.slice(row, 1).to_pylist()[0])
+    def _scene(self, step: int) -> Scene | str:
+        if step not in self._latest_scene:
+            self._latest_scene = {step: inquiry.scene_at(self._archive, step)}
+        return self._latest_scene[step]
 
     def _by_group(self, name: str) -> pd.DataFrame:
         if not self.resolved["by_group"]:
@@ -227,19 +267,21 @@ class Run:
         # A run with one group does not store the same numbers twice.
         return self.table(name).assign(group=next(iter(self.resolved["agents"])))[list(SCHEMAS[f"group_{name}"].names)]
 
-    def _ranking(self, step: int | None) -> Ranking:
-        step = self._step(step)
-        columns = self._archive.read("arguments", [step]).to_pydict()
-        entries = dict(zip(columns["argument"], map(Entry, *(columns[f] for f in Entry._fields)), strict=True))
-        return Ranking(step, entries, self.resolved["rank_by"], self._era(step)["elicited"])
 
+def open_run(folder: str | PathLike[str], *, run_code: bool = False) -> Run:
+    """Open a saved run. An incomplete one opens with the steps that were written, and a warning.
 
-def open_run(folder: str | PathLike[str]) -> Run:
-    """Open a saved run. An incomplete one opens with the steps that were written, and a warning."""
+    If its strength semantics is a user's code, `run_code` lets explanations run that.
+    """
     path = Path(folder).expanduser()
-    run = Run(FolderArchive.open(path), path)
+    archive = FolderArchive.open(path)
+    archive.may_run_code = run_code
+    run = Run(archive, path)
     if run.last_step < 0:
         raise StoreError(f"{path} is incomplete: it was stopped before its first step was written")
     if not run.complete:
         warnings.warn(f"{path} is {run.progress}", CredalsimWarning, stacklevel=2)
+    if run.partial:
+        message = f"{path} has only a partial list of the {' and '.join(run.partial)} extensions"
+        warnings.warn(message, CredalsimWarning, stacklevel=2)
     return run

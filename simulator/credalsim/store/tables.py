@@ -1,8 +1,18 @@
 """The columns of a run's tables."""
 
+from typing import get_type_hints
+
 import pyarrow as pa
 
-INT, FLOAT, TEXT = pa.int64(), pa.float64(), pa.string()
+from credalsim.core.explanation.records import Bottleneck, Reason, Removal
+
+INT, FLOAT, TEXT, FLAG = pa.int64(), pa.float64(), pa.string(), pa.bool_()
+
+
+def _records(record: type) -> pa.DataType:
+    types = {str: TEXT, float: FLOAT, list[str]: pa.list_(TEXT)}
+    return pa.list_(pa.struct({name: types[hint] for name, hint in get_type_hints(record).items()}))
+
 
 _INTERVALS = {
     "argument": TEXT,
@@ -20,10 +30,10 @@ _WITNESSES = {"lower_witness": TEXT, "upper_witness": TEXT}
 _ALL_WITNESSES = {**_WITNESSES, "strength_lower_witness": TEXT, "strength_upper_witness": TEXT}
 
 _COLUMNS = {
-    "arguments": _INTERVALS | _STANDING | _ALL_WITNESSES,
-    "extensions": _SETS | {"rank": INT} | _WITNESSES,
+    "arguments": _INTERVALS | _STANDING | _ALL_WITNESSES | {"repairs": INT},
+    "extensions": _SETS | {"rank": INT} | _WITNESSES | {"partial": FLAG},
     "group_arguments": {"group": TEXT} | _INTERVALS | _ALL_WITNESSES,
-    "group_extensions": {"group": TEXT} | _SETS | _WITNESSES,
+    "group_extensions": {"group": TEXT} | _SETS | _WITNESSES | {"partial": FLAG},
     "explanations": dict.fromkeys(("kind", "argument", "other", "reason", "ahead"), TEXT),
     "summary": {
         **dict.fromkeys(("agents", "arguments", "violations", "irrational_agents", "repairs"), INT),
@@ -31,11 +41,17 @@ _COLUMNS = {
         **dict.fromkeys(("spread", "clusters", "polarisation", "rank_stability", "brier", "coverage"), FLOAT),
     },
     "events": {"kind": TEXT, "description": TEXT},
+    "answers": {
+        **{"question": TEXT, "kind": TEXT, "text": TEXT, "absent": pa.list_(TEXT)},
+        **{"reasons": _records(Reason), "removals": _records(Removal), "bottlenecks": _records(Bottleneck)},
+    },
     # A list, in the order of the arguments table, because an argument may be called `step` or `agent`.
     "opinions": {"agent": TEXT, "opinion": pa.list_(FLOAT)},
-    # In these two, the step is the first at which the row holds.
+    # In the rest, the step is the first at which the row holds.
     "members": {"extension": TEXT, "members": pa.list_(TEXT)},
     "frameworks": {"framework": TEXT, "elicited": pa.list_(TEXT)},
+    "acceptance": {"semantics": TEXT, "argument": TEXT, "credulous": FLAG, "sceptical": FLAG, "status": TEXT},
+    "likelihoods": {"argument": TEXT, "likelihood": pa.list_(FLOAT), "otherwise": pa.list_(FLOAT)},
 }
 
 SCHEMAS = {name: pa.schema({"step": INT, **columns}) for name, columns in _COLUMNS.items()}

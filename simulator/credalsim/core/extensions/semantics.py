@@ -57,9 +57,16 @@ class Reasoner:
 class ConflictFree(Reasoner):
     base, contains_grounded, local = "conflict-free", False, ("conflict-free", False)
 
+    def credulous(self) -> frozenset[int]:
+        return frozenset(a for a, attackers in enumerate(self.attacks.sources) if a not in attackers)
+
 
 class Admissible(Reasoner):
     base, contains_grounded, local = "admissible", False, ("admissible", False)
+
+    def credulous(self) -> frozenset[int]:
+        # Complete sets hold the same arguments, and far more of them at a time.
+        return Complete(self.attacks, self.watch).credulous()
 
 
 class Complete(Reasoner):
@@ -91,8 +98,6 @@ class Preferred(Reasoner):
 
 
 class Ideal(Reasoner):
-    base = "admissible"
-
     def sets(self, demands: Demands = (), banned: frozenset[int] = NOBODY) -> Iterator[Row]:
         held = frozenset(members(self._extension))
         if all(demand & held for demand in demands) and not banned & held:
@@ -101,10 +106,10 @@ class Ideal(Reasoner):
     @cached_property
     def _extension(self) -> Row:
         """The largest admissible set that no admissible set attacks (Dung, Mancarella and Toni 2007)."""
-        admissible = Admissible(self.attacks, self.watch)
-        credulous = admissible.credulous()
+        complete = Complete(self.attacks, self.watch)
+        credulous = complete.credulous()
         unopposed = {a for a in credulous if credulous.isdisjoint(self.attacks.sources[a])}
-        return next(admissible.largest(banned=frozenset(self.attacks.nodes) - unopposed))
+        return next(complete.largest(banned=frozenset(self.attacks.nodes) - unopposed))
 
 
 class _WidestRange(Reasoner):

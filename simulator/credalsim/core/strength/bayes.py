@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-import networkx as nx
 import numpy as np
 
 from credalsim.core.arrays import Floats, Ints, pack
 from credalsim.core.compiled import inlined, kernel, spread
 from credalsim.core.conditionals import Likelihoods
 from credalsim.core.framework import Framework
+from credalsim.core.strength.stages import in_stages
 
 SETTLED = 1e-14
 # Beside this, 1 - p no longer shows in a float, so capping there avoids inf / inf and changes nothing.
@@ -20,6 +20,7 @@ class BayesStrength:
     """Supporters raise an argument's odds; attacks play no part. The order of work is fixed once per graph."""
 
     def __init__(self, framework: Framework, evidence: float, elicited: Mapping[str, Likelihoods]) -> None:
+        self.unconverged: Mapping[tuple[str, ...], int] = {}
         index, place = framework.index, framework.id_order.tolist()
         links = [link for link in framework.supports if link.target not in elicited]
         links.sort(key=lambda link: (index[link.target], place[index[link.source]]))
@@ -28,9 +29,7 @@ class BayesStrength:
         for source, target in edges:
             supporters[target].append(source)
 
-        cycles = nx.condensation(nx.DiGraph(edges))
-        stages = [sorted(cycles.nodes[cycle]["members"]) for cycle in nx.topological_sort(cycles)]
-        stages = [stage for stage in stages if supporters[stage[0]]]
+        stages = [stage for stage in in_stages(edges) if supporters[stage[0]]]
         unsupported = [index[a] for a in framework.arguments if not supporters[index[a]] and a not in elicited]
 
         self._elicited = [(index[argument], *pair) for argument, pair in elicited.items()]

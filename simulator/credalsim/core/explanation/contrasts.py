@@ -6,8 +6,7 @@ import numpy as np
 
 from credalsim.core.arrays import Floats, Ints
 from credalsim.core.compiled import kernel
-from credalsim.core.measures import NEW
-from credalsim.core.ranking import rounded
+from credalsim.core.ranking import UNRANKED, rounded
 
 KINDS = ("O", "T")
 PREDICATES = ("better_located", "more_precise", "more_precise_and_better_located", "tied")
@@ -26,7 +25,9 @@ class Standing(NamedTuple):
 
     @property
     def order(self) -> Ints:
-        return np.lexsort((self.id_order, self.rank))
+        """The ranked arguments, best first."""
+        order = np.lexsort((self.id_order, self.rank))
+        return order if self.rank[order[0]] != UNRANKED else order[self.rank[order] != UNRANKED]
 
 
 class Contrasts(NamedTuple):
@@ -63,7 +64,7 @@ def rivals_since(standing: Standing, earlier_rank: Ints, argument: int) -> Ints:
     """T-contrast: those whose order against an argument has changed, in ranking order."""
     order = standing.order
     now, then = (np.sign(rank[order] - rank[argument]) for rank in (standing.rank, earlier_rank))
-    return order.compress((now != then) & (earlier_rank[order] != NEW))
+    return order.compress((now != then) & (earlier_rank[order] != UNRANKED))
 
 
 def split_comb_change(prec: tuple[float, float], loca: tuple[float, float]) -> tuple[float, float]:
@@ -78,11 +79,17 @@ def split_comb_change(prec: tuple[float, float], loca: tuple[float, float]) -> t
 def logged_contrasts(standing: Standing, earlier_rank: Ints) -> tuple[Ints, Contrasts]:
     """Neighbours' O-contrasts and the nearest T-contrasts, with each one's index into KINDS."""
     order = standing.order
-    neighbours = len(order) - 1
+    neighbours = max(len(order) - 1, 0)
     pairs = np.empty((2, neighbours + 2 * LOGGED_PER_SIDE * len(order)), np.int64)
     pairs[0, :neighbours], pairs[1, :neighbours] = order[:-1], order[1:]
     order = np.lexsort((standing.id_order, earlier_rank, standing.rank))
-    count = _nearest_changes(order[earlier_rank[order] != NEW], standing.rank, earlier_rank, pairs, neighbours)
+    count = _nearest_changes(
+        order[np.minimum(earlier_rank, standing.rank)[order] != UNRANKED],
+        standing.rank,
+        earlier_rank,
+        pairs,
+        neighbours,
+    )
     kinds = np.ones(count, np.int64)
     kinds[:neighbours] = 0
     return kinds, compare(standing, pairs[0, :count].copy(), pairs[1, :count].copy())

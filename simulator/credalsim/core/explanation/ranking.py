@@ -1,14 +1,14 @@
-"""Answers to "why?": a contrast's reasons as records, and as sentences with their numbers."""
+"""The three contrasts of a ranking of arguments, as reasons and as sentences with their numbers."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from credalsim.core.arrays import Ints
-from credalsim.core.contrasts import (
+from credalsim.core.explanation.contrasts import (
     PREDICATES,
     Standing,
     compare,
@@ -16,18 +16,11 @@ from credalsim.core.contrasts import (
     rivals_since,
     split_comb_change,
 )
+from credalsim.core.explanation.records import Explanation, Reason
+from credalsim.core.explanation.wording import CRITERION_NAMES, against, interval, ordinal, relation
 from credalsim.core.framework import natural_key
-from credalsim.core.measures import NEW
-from credalsim.core.ranking import Criterion
+from credalsim.core.ranking import UNRANKED, Criterion
 from credalsim.errors import QuestionError, unknown
-
-CRITERION_NAMES = {"comb": "COMB", "prec": "PREC", "loca": "LOCA", "lower": "lower bound"}
-
-
-class Reason(NamedTuple):
-    predicate: str
-    a: str
-    b: str
 
 
 class Entry(NamedTuple):
@@ -42,22 +35,8 @@ class Entry(NamedTuple):
     strength_mean: float
     mean_rank: int
     status: str
-
-
-@dataclass(frozen=True)
-class Explanation:
-    """`reasons` holds (predicate, a, b) records; `str()` gives the sentences."""
-
-    kind: str
-    argument: str
-    step: int
-    reasons: list[Reason]
-    sentences: list[str]
-    comb_change: tuple[float, float] | None = None
-    """For a T-contrast, the parts of the change in COMB due to precision and to location."""
-
-    def __str__(self) -> str:
-        return "\n".join(self.sentences)
+    strength_lower_witness: str
+    strength_upper_witness: str
 
 
 @dataclass(frozen=True)
@@ -72,8 +51,8 @@ class Ranking:
     def why_not_at(self, argument: str, position: int) -> Explanation:
         """P-contrast: why is the argument at its rank, rather than at `position`?"""
         own = self._column(argument)
-        if not 1 <= position <= len(self.entries):
-            raise QuestionError(f"there is no position {position}: they run from 1 to {len(self.entries)}")
+        if not 1 <= position <= (ranked := len(self._standing.order)):
+            raise QuestionError(f"there is no position {position}: they run from 1 to {ranked}")
         reasons = self._reasons(own, rivals_for_position(self._standing, own, position))
         opening = f"At step {self.step}, {argument} is {self._place(argument)}"
         if not reasons:
@@ -82,7 +61,7 @@ class Ranking:
             opening += f", and that tie takes in position {position}:"
         else:
             opening += f" rather than {ordinal(position)} because:"
-        return Explanation("P", argument, self.step, reasons, [opening, *self._account(argument, reasons)])
+        return self._explanation("P", argument, reasons, [opening])
 
     def why_against(self, argument: str, other: str) -> Explanation:
         """O-contrast: why is the argument where it is, and the other where it is?"""
@@ -90,8 +69,7 @@ class Ranking:
             raise QuestionError(f"{argument} cannot be contrasted with itself; name another argument")
         reasons = self._reasons(self._column(argument), np.array([self._column(other)]))
         opening = f"At step {self.step}, {argument} is {self._place(argument)} and {other} is {self._place(other)}"
-        sentences = [f"{opening} because:", *self._account(argument, reasons)]
-        return Explanation("O", argument, self.step, reasons, sentences)
+        return self._explanation("O", argument, reasons, [f"{opening} because:"])
 
     def why_since(self, argument: str, earlier: "Ranking") -> Explanation:
         """T-contrast: why was the argument at one rank then, and at another now?"""
@@ -100,7 +78,7 @@ class Ranking:
             raise QuestionError(f"`since` must be earlier than step {self.step}, but it is {earlier.step}")
         earlier._column(argument)
         earlier_rank = np.array(
-            [earlier.entries[name].rank if name in earlier.entries else NEW for name in self._names]
+            [earlier.entries[name].rank if name in earlier.entries else UNRANKED for name in self._names]
         )
         reasons = self._reasons(own, rivals_since(self._standing, earlier_rank, own))
         then, now = earlier.entries[argument], self.entries[argument]
@@ -114,9 +92,8 @@ class Ranking:
             f"Its order changed against {len(reasons)} of the others. At step {self.step}:"
             if reasons
             else "Its order against every argument that was there both times is the same.",
-            *self._account(argument, reasons),
         ]
-        return Explanation("T", argument, self.step, reasons, sentences, (by_prec, by_loca))
+        return replace(self._explanation("T", argument, reasons, sentences), comb_change=(by_prec, by_loca))
 
     @cached_property
     def _names(self) -> list[str]:
@@ -131,16 +108,21 @@ class Ranking:
     def _column(self, argument: str) -> int:
         if argument not in self.entries:
             raise QuestionError(f"at step {self.step}: {unknown('argument', argument, self.entries)}")
+        if self.entries[argument].rank == UNRANKED:
+            raise QuestionError(
+                f"at step {self.step}, {argument} is unranked: it depends on a cycle that reaches no limit"
+            )
         return self._names.index(argument)
 
     def _comings_and_goings(self, argument: str, earlier: "Ranking") -> Iterator[str]:
         """A rank also moves when arguments ahead appear or vanish, with no change of order."""
         for ranking, other, words in (
-            (self, earlier, "New since then, and ahead of it"),
-            (earlier, self, "Ahead of it then, and now gone"),
+            (self, earlier, "New to the ranking since then, and ahead of it"),
+            (earlier, self, "Ahead of it then, and now gone from the ranking"),
         ):
             own = ranking.entries[argument].rank
-            if names := [a for a in ranking._names if a not in other.entries and ranking.entries[a].rank < own]:
+            ahead = (a for a in ranking._names if UNRANKED < ranking.entries[a].rank < own)
+            if names := [a for a in ahead if a not in other.entries or other.entries[a].rank == UNRANKED]:
                 yield f"{words}: {', '.join(names)}."
 
     def _reasons(self, own: int, rivals: Ints) -> list[Reason]:
@@ -155,22 +137,24 @@ class Ranking:
         shared = np.count_nonzero(self._standing.rank == rank) > 1
         return f"tied {ordinal(rank)}" if shared else ordinal(rank)
 
-    def _account(self, argument: str, reasons: Sequence[Reason]) -> list[str]:
+    def _explanation(self, kind: str, argument: str, reasons: list[Reason], opening: list[str]) -> Explanation:
         """A line per reason, then what a rank alone would hide about each argument named."""
         named = list(dict.fromkeys([argument, *(name for reason in reasons for name in reason[1:])]))
-        lines = [f"- {self._sentence(reason)}" for reason in reasons]
+        lines = [*opening, *(f"- {self._sentence(reason)}" for reason in reasons)]
+        witnesses = {name: self.entries[name][-2:] for name in named}
         for name in named:
             entry = self.entries[name]
             lines.append(
                 f"{name} has strength {_interval(entry)} and mean strength {entry.strength_mean:.4f} "
-                f"({ordinal(entry.mean_rank)} by mean); its grounded status is {entry.status}."
+                f"({ordinal(entry.mean_rank)} by mean); its grounded status is {entry.status}. "
+                f"{entry.strength_lower_witness} sets its lower bound and {entry.strength_upper_witness} its upper."
             )
         if conditioned := [name for name in named if name in self.elicited]:
             lines.append(
                 f"For {', '.join(conditioned)}, the strength is the probability given that the supporters "
                 "hold, so it does not depend on how far they are believed."
             )
-        return lines
+        return Explanation(kind, argument, self.step, reasons, lines, witnesses=witnesses)
 
     def _sentence(self, reason: Reason) -> str:
         predicate, a, b = reason
@@ -181,25 +165,9 @@ class Ranking:
             "LOCA": (first.loca, second.loca),
             CRITERION_NAMES[self.rank_by]: (getattr(first, field), getattr(second, field)),
         }
-        numbers = ", ".join(f"{name} {_against(*pair)}" for name, pair in figures.items())
-        relation = "tied with" if predicate == "tied" else f"{predicate.replace('_', ' ')} than"
-        return f"{a} is {relation} {b} ({numbers})."
-
-
-def ordinal(number: int) -> str:
-    """
-    >>> [ordinal(number) for number in (1, 2, 3, 11, 22, 113)]
-    ['1st', '2nd', '3rd', '11th', '22nd', '113th']
-    """
-    suffix = "th" if 11 <= number % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    return f"{number}{suffix}"
+        numbers = ", ".join(f"{name} {against(*pair)}" for name, pair in figures.items())
+        return f"{a} is {relation(predicate)} {b} ({numbers})."
 
 
 def _interval(entry: Entry) -> str:
-    return f"[{entry.strength_lower:.4f}, {entry.strength_upper:.4f}]"
-
-
-def _against(one: float, other: float) -> str:
-    """Both numbers, with as many decimals as it takes to tell them apart."""
-    decimals = next((d for d in range(4, 13) if f"{one:.{d}f}" != f"{other:.{d}f}"), 4)
-    return f"{one:.{decimals}f} against {other:.{decimals}f}"
+    return interval(entry.strength_lower, entry.strength_upper)

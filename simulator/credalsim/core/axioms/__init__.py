@@ -1,0 +1,1 @@
+"""Paper 2's axioms for imprecise gradual semantics, as checks that can find a counterexample."""

@@ -1,0 +1,1 @@
+"""Answers to "why?": the contrasts of a ranking, and what lies behind them."""

@@ -1,0 +1,119 @@
+"""What lies behind a contrast of arguments, found by working the step out again with something left out."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from credalsim.core.arrays import TOLERANCE, Flags, Floats
+from credalsim.core.credal import intervals, mark_missing
+from credalsim.core.explanation import wording
+from credalsim.core.explanation.absence import fewest_absent
+from credalsim.core.explanation.ranking import Ranking
+from credalsim.core.explanation.records import Counterfactual, Explanation, Removal
+from credalsim.core.orders import dominates, unanimously_above
+from credalsim.core.ranking import Criterion, ranks, rounded, scores
+from credalsim.core.scene import Scene
+from credalsim.words import listed
+
+MOST_REMOVALS_TRIED, REMOVALS_TOLD = 25, 3
+
+
+def with_grounds(explanation: Explanation, ranking: Ranking, scene: Scene) -> Explanation:
+    """Look into the argument and its main rival: the nearest, or for a P-contrast the one at the position."""
+    argument, sentences = explanation.argument, list(explanation.sentences)
+    rivals = [a if b == argument else b for _, a, b in explanation.reasons]
+    choose = max if explanation.kind == "P" else min
+    own = ranking.entries[argument].rank
+    pair = [argument, *([choose(rivals, key=lambda name: abs(ranking.entries[name].rank - own))] if rivals else [])]
+
+    removals: list[Removal] = []
+    for name in pair:
+        found, untried = _removals(name, scene, ranking.rank_by)
+        removals += found
+        sentences += _removal_sentences(name, found, untried, ranking)
+    counterfactual = None
+    if rivals:
+        follower, leader = sorted(pair, key=lambda name: -ranking.entries[name].rank)
+        sentences += _order_sentences(leader, follower, ranking, scene)
+        counterfactual, sentence = _counterfactual(leader, follower, scene, ranking.rank_by)
+        sentences.append(sentence)
+    return replace(explanation, sentences=sentences, removals=removals, counterfactual=counterfactual)
+
+
+def _bounds(strengths: Floats, trim: float) -> tuple[Floats, Floats]:
+    found = intervals(strengths, trim)
+    mark_missing(found, strengths.mean(axis=1))
+    return found.lower, found.upper
+
+
+def _removals(target: str, scene: Scene, rank_by: Criterion) -> tuple[list[Removal], int]:
+    """Most telling first, and how many of the weakest were not tried."""
+    framework, links = scene.framework, []
+    if target not in scene.elicited:
+        for relation, own in (("supporter", framework.supports), ("attacker", framework.attacks)):
+            links += [(source, relation, weight) for source, end, weight in own if end == target != source]
+    links.sort(key=lambda link: (-link[2] * scene.strength_of(link[0]).mean(), link[0]))
+
+    def measure(strength: Floats) -> tuple[float, float, float, float]:
+        lower, upper = _bounds(strength[None], scene.trim)
+        return float(lower[0]), float(upper[0]), float(scores(lower, upper).by(rank_by)[0]), float(strength.mean())
+
+    *_, score_now, mean_now = measure(scene.strength_of(target))
+    found = []
+    for source, relation, _ in links[:MOST_REMOVALS_TRIED]:
+        lower, upper, score, mean = measure(scene.without_arguments([source]).strength_of(target))
+        found.append(Removal(target, source, relation, lower, upper, score - score_now, mean - mean_now))
+    found.sort(key=lambda removal: tuple(-rounded(np.nan_to_num(np.abs(removal[-2:]), nan=-1))))
+    return found, len(links) - len(found)
+
+
+def _removal_sentences(target: str, removals: list[Removal], untried: int, ranking: Ranking) -> Iterator[str]:
+    idle = [r.removed for r in removals if max(abs(r.score_change), abs(r.mean_change)) <= TOLERANCE]
+    for removal in [r for r in removals if r.removed not in idle][:REMOVALS_TOLD]:
+        start = f"Without its {removal.relation} {removal.removed}, {target} would have"
+        criterion = wording.CRITERION_NAMES[ranking.rank_by]
+        yield (
+            f"{start} no strength, because a cycle would reach no limit."
+            if np.isnan(removal.lower)
+            else f"{start} strength {wording.interval(removal.lower, removal.upper)} "
+            f"({criterion} {removal.score_change:+.4f}, mean {removal.mean_change:+.4f})."
+        )
+    if idle:
+        yield f"Removing {'any one of ' * (len(idle) > 1)}{listed(idle)} would leave {target}'s strength as it is."
+    if untried:
+        yield f"The {untried:,} weakest of {target}'s supporters and attackers were not tried."
+
+
+def _order_sentences(leader: str, follower: str, ranking: Ranking, scene: Scene) -> Iterator[str]:
+    """Either may be above the other: a ranking by precision can go against both orders."""
+    names = leader, follower
+    lower, upper = (
+        np.array([getattr(ranking.entries[n], f"strength_{end}") for n in names]) for end in ("lower", "upper")
+    )
+    both = np.arange(2)
+    dominance, unanimity = (
+        dominates(lower, upper, both),
+        unanimously_above(np.stack([*map(scene.strength_of, names)]), both),
+    )
+    for one, other in ((0, 1), (1, 0)):
+        if dominance[one, other]:
+            yield f"{names[one]} dominates {names[other]}: its whole interval lies higher."
+        if unanimity[one, other]:
+            yield f"Every agent finds {names[one]} stronger than {names[other]}."
+
+
+def _counterfactual(leader: str, follower: str, scene: Scene, rank_by: Criterion) -> tuple[Counterfactual | None, str]:
+    def overtakes(*bounds: Floats) -> Flags:
+        return rounded(scores(*bounds[2:]).by(rank_by)) > rounded(scores(*bounds[:2]).by(rank_by))
+
+    values = np.stack([scene.strength_of(name) for name in (leader, leader, follower, follower)])
+    absent, is_complete = fewest_absent(values, scene.trim, overtakes)
+    if absent is not None:
+        rank = ranks(scores(*_bounds(scene.without_agents(absent).strengths, scene.trim)).by(rank_by))
+        new, old = (int(rank[scene.framework.index[name]]) for name in (follower, leader))
+        if new < old:
+            found = Counterfactual([scene.agents[row] for row in absent], follower, leader, is_complete)
+            outcome = f"{follower} would be {wording.ordinal(new)} and {leader} {wording.ordinal(old)}"
+            return found, wording.absence(found, outcome)
+    return None, wording.no_absence(follower, leader, is_complete and absent is None)

@@ -1,0 +1,54 @@
+"""Numbers and counterfactuals in words."""
+
+from decimal import Decimal
+from math import isinf
+
+from credalsim.core.explanation.records import Counterfactual
+from credalsim.words import counted, listed
+
+CRITERION_NAMES = {"comb": "COMB", "prec": "PREC", "loca": "LOCA", "lower": "lower bound"}
+
+
+def ordinal(number: int) -> str:
+    """
+    >>> [ordinal(number) for number in (1, 2, 3, 11, 22, 113)]
+    ['1st', '2nd', '3rd', '11th', '22nd', '113th']
+    """
+    suffix = "th" if 11 <= number % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{suffix}"
+
+
+def interval(lower: float, upper: float) -> str:
+    return f"[{lower:.4f}, {upper:.4f}]" if lower == lower else "missing"
+
+
+def against(one: float, other: float) -> str:
+    """Both numbers, with as many decimals as it takes to tell them apart."""
+    decimals = next((d for d in range(4, 13) if f"{one:.{d}f}" != f"{other:.{d}f}"), 4)
+    return f"{one:.{decimals}f} against {other:.{decimals}f}"
+
+
+def from_logarithm(logarithm: float) -> str:
+    """
+    >>> from_logarithm(-4.448166437), from_logarithm(-762.4618986159), from_logarithm(float("-inf"))
+    ('0.0117', '7.3622e-332', '0')
+    """
+    value = Decimal(logarithm).exp()
+    return f"{float(value):.5g}" if value > Decimal("1e-300") or isinf(logarithm) else f"{value:.4e}"
+
+
+def relation(predicate: str) -> str:
+    return "tied with" if predicate == "tied" else f"{predicate.replace('_', ' ')} than"
+
+
+def absence(found: Counterfactual, outcome: str) -> str:
+    fewest = "the fewest possible" if found.is_fewest else "the fewest found"
+    return (
+        f"Without {listed(found.absent)} ({counted(len(found.absent), 'agent')}, {fewest}), and with the others' "
+        f"opinions as they are, {outcome}."
+    )
+
+
+def no_absence(ahead: str, behind: str, is_certain: bool) -> str:
+    start = "There is no group of agents" if is_certain else "No group of agents was found"
+    return f"{start} whose absence would put {ahead} ahead of {behind}."

@@ -1,0 +1,68 @@
+"""The two halves of a bipolar semantics, as plain functions that numba can compile.
+
+An *aggregation* takes one more weighted strength into a total that starts at 0. Supporters and attackers each have
+their own total. An *influence* turns a base score and the two totals into a strength.
+"""
+
+from collections.abc import Callable
+from math import exp
+
+Aggregation = Callable[[float, float], float]
+Influence = Callable[[float, float, float], float]
+
+
+def add(total: float, strength: float) -> float:
+    return total + strength
+
+
+def either(total: float, strength: float) -> float:
+    """One minus the product of the complements."""
+    return total + (1 - total) * strength
+
+
+def top(total: float, strength: float) -> float:
+    return max(total, strength)
+
+
+def linear(base: float, support: float, attack: float) -> float:
+    """Rago, Toni, Aurisicchio and Baroni 2016.
+
+    >>> linear(0.5, 0.75, 0.25), linear(0.5, 0.25, 0.75)
+    (0.75, 0.25)
+    """
+    balance = min(max(support - attack, -1.0), 1.0)
+    return base + (1 - base if balance >= 0 else base) * balance
+
+
+def quadratic(base: float, support: float, attack: float) -> float:
+    """Potyka 2018."""
+    energy = support - attack
+    pull = energy * energy / (1 + energy * energy)
+    return base + (1 - base if energy >= 0 else -base) * pull
+
+
+def euler(base: float, support: float, attack: float) -> float:
+    """Amgoud and Ben-Naim 2018, arranged so that a base of 0 gives 0, and a balance of 0 the base itself."""
+    root = exp(min(support - attack, 1400.0) / 2)
+    weight = min(base * root * root, 1e300)
+    return max(base + (1 - base) * ((weight - base) / (1 + weight)), 0.0)
+
+
+def reciprocal(base: float, support: float, attack: float) -> float:
+    """Amgoud, Ben-Naim, Doder and Vesic 2017."""
+    return base / (1 + attack)
+
+
+AGGREGATIONS: dict[str, Aggregation] = {"sum": add, "product": either, "top": top}
+INFLUENCES: dict[str, Influence] = {"linear": linear, "quadratic": quadratic, "euler": euler, "reciprocal": reciprocal}
+BIPOLAR = {
+    "df-quad": ("product", "linear"),
+    "quadratic-energy": ("sum", "quadratic"),
+    "euler": ("sum", "euler"),
+    "h-categoriser": ("sum", "reciprocal"),
+}
+
+
+def are_built_in(aggregation: Aggregation, influence: Influence) -> bool:
+    """Ours are known to stay in [0, 1], to rise with support and to fall with attack."""
+    return aggregation in AGGREGATIONS.values() and influence in INFLUENCES.values()

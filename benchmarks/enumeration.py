@@ -70,7 +70,7 @@ def main():
     options = parser.parse_args()
     solvers = {"credalsim": time_credalsim, "clingo": time_clingo}
     solvers |= {} if options.without_pygarg else {"pygarg": time_pygarg}
-    time_credalsim("ab", ["ab", "ba"], "preferred", 60)  # loads the compiled code
+    time_credalsim(*generate("random_attacks", 30, 8, 0), "preferred", 60)  # loads the compiled code
 
     frameworks = {
         path.name: credalsim.read_framework(path) for path in sorted(FILES.glob("*")) if path.suffix != ".csv"

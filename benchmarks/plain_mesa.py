@@ -59,6 +59,8 @@ class Citizen(mesa.Agent):
 
 
 class PlainModel(mesa.Model):
+    citizen = Citizen
+
     def __init__(self, job, opinions, neighbours, extensions):
         super().__init__(rng=0)
         self.arguments, self.epsilon, self.rate = job["arguments"], job["rule"]["epsilon"], job["rule"]["rate"]
@@ -74,7 +76,7 @@ class PlainModel(mesa.Model):
         causes = nx.transitive_closure(supports).to_undirected()
         self.sets = [list(nx.connected_components(causes.subgraph(members))) for members in extensions]
 
-        citizens = [Citizen(self, dict(zip(self.arguments, row, strict=True))) for row in opinions]
+        citizens = [self.citizen(self, dict(zip(self.arguments, row, strict=True))) for row in opinions]
         for citizen, rows in zip(citizens, neighbours, strict=True):
             citizen.circle += [citizens[row] for row in rows]
         self.log = []

@@ -31,7 +31,7 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--seconds", type=float, default=1, help="a solve is stopped here, and counted as this long")
     options = parser.parse_args()
-    time_credalsim("ab", ["ab", "ba"], "preferred", 60)
+    time_credalsim(*generate("random_attacks", 30, 8, 0), "preferred", 60)  # loads the compiled code
     print(f"{'Arguments':>10}{'Density':>9}{'Solves':>8}{''.join(f'{name:>10}' for name in SEARCHES)}  (milliseconds)")
     regrets = {name: [] for name in SEARCHES}
     for size, degree in SHAPES:

@@ -20,6 +20,16 @@ TABLES += ("acceptance",)
 # Few values, so that ties, zeros and the edge of belief all come up.
 COARSE = (0, 0.2, 0.5, 0.5 + 1e-13, 0.5 - 1e-13, 0.7, 0.7 + 1e-14, 0.7, 0.9, 0.9, 1)
 
+SMALL_SCENARIO = {
+    "arguments": ["a", "b", "c"],
+    "attacks": [["a", "b"], ["b", "a"]],
+    "supports": [["c", "a"]],
+    "agents": {"crowd": {"count": 8}},
+    "rule": {"kind": "bounded-confidence", "epsilon": 0.3, "rate": 0.3},
+    "track": {"mine": ["a", "c"]},
+    "steps": 6,
+}
+
 
 @dataclass
 class Case:

@@ -39,11 +39,18 @@ def test_scenario_examples_run(text):
     assert credalsim.run("example.yaml").complete
 
 
+@pytest.mark.parametrize("text", examples("yaml sweep"))
+def test_sweep_examples_run(text):
+    Path("example.yaml").write_text(text, "utf-8")
+    assert (credalsim.sweep("example.yaml", "out").results.status == "ok").all()
+
+
 @pytest.mark.parametrize(
     ("study", "arguments", "finding"),
     [
         ("dependence", [], r"causal +at step 70, measles is wholly above chickenpox"),
         ("pagerank", [], r"By COMB: E, D, F, C, B, A\nBy PageRank: C, E, B, F, D, A"),
+        ("phase_diagram", ["sweep", 1], r"With repair, 40 attacks: most arguments are agreed from epsilon 0\.[23]"),
         ("rationality", [2], r"report +0 +0\.\d+ +1\.000 +1\.000 +0\.000"),
         ("published_dynamics", [1], r"Deffuant: clusters above 2%, by epsilon: 0.5 -> 1,"),
     ],

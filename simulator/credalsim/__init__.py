@@ -11,6 +11,7 @@ from credalsim.errors import (
     QuestionError,
     RuleError,
     StoreError,
+    SweepError,
     TimeLimitError,
     TooManyExtensionsError,
 )
@@ -19,6 +20,7 @@ from credalsim.version import __version__
 if TYPE_CHECKING:
     from credalsim.core.explanation.records import Explanation
     from credalsim.core.framework import Framework
+    from credalsim.fitting.comparison import fit
     from credalsim.model.agents import Deliberator
     from credalsim.model.axioms import check_axioms, search_axioms
     from credalsim.model.evaluation import evaluate
@@ -29,6 +31,9 @@ if TYPE_CHECKING:
     from credalsim.scenario.scenario import Scenario
     from credalsim.store.run import Run, open_run
     from credalsim.store.sources import load_scenario
+    from credalsim.sweeps.outcomes import outcomes
+    from credalsim.sweeps.results import Sweep, open_sweep
+    from credalsim.sweeps.runner import estimate_sweep, sweep
 
 # Imported on first use, because Mesa, pandas and matplotlib each take up to a second.
 _HOMES = {
@@ -38,6 +43,12 @@ _HOMES = {
     "Framework": "core.framework",
     "Run": "store.run",
     "Scenario": "scenario.scenario",
+    "Sweep": "sweeps.results",
+    "estimate_sweep": "sweeps.runner",
+    "fit": "fitting.comparison",
+    "open_sweep": "sweeps.results",
+    "outcomes": "sweeps.outcomes",
+    "sweep": "sweeps.runner",
     "check_axioms": "model.axioms",
     "evaluate": "model.evaluation",
     "load_scenario": "store.sources",
@@ -62,17 +73,24 @@ __all__ = [
     "Run",
     "Scenario",
     "StoreError",
+    "Sweep",
+    "SweepError",
     "TimeLimitError",
     "TooManyExtensionsError",
     "__version__",
     "check_axioms",
+    "estimate_sweep",
     "evaluate",
+    "fit",
     "load_scenario",
     "open_run",
+    "open_sweep",
+    "outcomes",
     "plot_bounds",
     "read_framework",
     "run",
     "search_axioms",
+    "sweep",
 ]
 
 

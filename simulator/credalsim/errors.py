@@ -60,6 +60,10 @@ class StoreError(CredalsimError):
     """A run folder cannot be written or read."""
 
 
+class SweepError(CredalsimError):
+    """A sweep's workers cannot be reached, or cannot do its runs."""
+
+
 class CredalsimWarning(UserWarning):
     """The results are usable, but not what they might be taken for."""
 

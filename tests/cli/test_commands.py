@@ -45,6 +45,17 @@ def test_axioms_saves_counterexamples_that_it_can_check_again(command):
     assert "name one" in command("axioms", "--set", "trim=0.1", status=2).err
 
 
+def test_sweep_estimates_runs_and_summarises(command):
+    command("scenarios", "confidence")
+    Path("confidence.yaml").write_text(Path("confidence.yaml").read_text().replace("replicates: 20", "replicates: 2"))
+    assert "12 points x 2 replicates = 24 runs" in command("sweep", "confidence.yaml", "--dry-run", "--out", "out").out
+    assert "--out" in command("sweep", "confidence.yaml", status=2).err
+    assert not Path("out").exists()
+    out, err = command("sweep", "confidence.yaml", "--out", "out", "--measure", "clusters")
+    assert "run 24 of 24" in err
+    assert re.search(r"0\.3 +200 +1 \+- 0", out)
+
+
 def test_evaluate_prints_the_paper_s_analysis_and_writes_nothing(command):
     out, _ = command("evaluate", "diagnosis")
     assert all(text in out for text in ("[0.0117, 0.088]", "[0.7136, 0.9729]", "C -> A", "Isolated arguments: E"))

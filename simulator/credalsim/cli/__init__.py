@@ -10,7 +10,7 @@ from typing import Any
 
 from cyclopts import App, CycloptsError, Parameter
 
-from credalsim.cli import commands, solving
+from credalsim.cli import commands, fitting, solving, sweeping
 from credalsim.core.watch import PROGRESS
 from credalsim.errors import CredalsimError, CredalsimWarning, TimeLimitError
 from credalsim.version import __version__
@@ -26,7 +26,16 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-for command in (commands.run, commands.evaluate, commands.explain, solving.solve, commands.axioms, commands.scenarios):
+for command in (
+    commands.run,
+    commands.evaluate,
+    commands.explain,
+    sweeping.sweep,
+    fitting.fit,
+    solving.solve,
+    commands.axioms,
+    commands.scenarios,
+):
     app.command(command)
 
 

@@ -179,7 +179,7 @@ def axioms(
 
 
 def scenarios(name: str | None = None, /, *, out: Path | None = None) -> None:
-    """List the bundled scenarios, or copy one out to edit.
+    """List the bundled scenarios and sweeps, or copy one out to edit.
 
     Parameters
     ----------
@@ -189,17 +189,21 @@ def scenarios(name: str | None = None, /, *, out: Path | None = None) -> None:
         The file to copy it to. By default, NAME.yaml in this folder.
     """
     from credalsim.errors import CredalsimError
-    from credalsim.scenario.bundled import bundled_descriptions, copy_bundled
+    from credalsim.scenario.bundled import bundled_scenarios, bundled_sweeps, copy_bundled, descriptions
 
     if name is not None:
         copy = copy_bundled(name, out or Path())
-        print(f"Copied to {copy}. Edit it, then: credalsim run {copy}")
+        command = f"sweep {copy} --out sweeps/{name}" if name in bundled_sweeps() else f"run {copy}"
+        print(f"Copied to {copy}. Edit it, then: credalsim {command}")
         return
     if out is not None:
         raise CredalsimError("--out needs the name of a scenario to copy")
-    for bundled, description in bundled_descriptions().items():
-        print(f"{bundled:20}{description}")
-    print("\nRun one: credalsim run NAME\nCopy one out to edit: credalsim scenarios NAME")
+    for command, bundled in (("run NAME", bundled_scenarios()), ("sweep NAME --out FOLDER", bundled_sweeps())):
+        print(f"For credalsim {command}:")
+        for bundled_name, description in descriptions(bundled).items():
+            print(f"  {bundled_name:22}{description}")
+        print()
+    print("Copy one out to edit: credalsim scenarios NAME")
 
 
 def _load(scenario: str, overrides: list[str] | None) -> "Scenario":

@@ -1,26 +1,21 @@
-"""A run's results as tables on the terminal. Users' text is never read as markup."""
+"""A run's results as tables on the terminal."""
 
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from rich import box
-from rich.console import Console
-from rich.table import Table
 
+from credalsim.cli.terminal import console, say, show_table
 from credalsim.core.explanation.wording import CRITERION_NAMES, from_logarithm, interval
 from credalsim.core.framework import natural_key
-from credalsim.scenario.reading.values import CONTROL
 from credalsim.store.folder import PLOT
 from credalsim.store.run import Run
 from credalsim.words import counted, listed
 
-LOG_WIDTH = 140
 WIDTH_FOR_TEXTS = 116
 MEMBERS_SHOWN = 12
-NUMERIC = ("Step", "Rank", "Size", "By mean", "Above")
 
 
 def show_run(run: Run, rows: int) -> None:
@@ -33,20 +28,20 @@ def show_run(run: Run, rows: int) -> None:
         else f"violations counted: {summary['violations'].sum():,}, with no repair"
     )
     irrational = f"{first['irrational_agents']:,.0f} of {first['agents']:,.0f} agents start irrational"
-    _say(f"Rationality ({policy}): {irrational}; {outcome}.")
+    say(f"Rationality ({policy}): {irrational}; {outcome}.")
     if run.last_step:
-        _say(
+        say(
             f"The opinion intervals' mean width goes from {first['mean_width']:.4f} to {last['mean_width']:.4f}. "
             f"The largest change in the last step is {last['max_change']:.2g}."
         )
         measures = ["spread", "clusters", "polarisation", *(["brier"] if summary["brier"].notna().any() else [])]
         changes = (f"{name.capitalize()} {first[name]:.3g} -> {last[name]:.3g}" for name in measures)
-        _say(f"As means over arguments: {'; '.join(changes)}.")
+        say(f"As means over arguments: {'; '.join(changes)}.")
     if len(run.events):
         events = (
             [str(step), text] for step, text in run.events[["step", "description"]][:rows].itertuples(index=False)
         )
-        _show_table("Events", ["Step", "Text"], events, len(run.events))
+        show_table("Events", ["Step", "Text"], events, len(run.events))
     _show_rankings(run, rows, f" at step {run.last_step}")
 
 
@@ -54,13 +49,13 @@ def show_evaluation(run: Run, rows: int) -> None:
     summary = run.summary.iloc[0]
     _show_heading(run, int(summary["agents"]))
     for role, arguments in run.framework.causality._asdict().items():
-        _say(f"{role.capitalize()} arguments: {_members(arguments)}")
+        say(f"{role.capitalize()} arguments: {_members(arguments)}")
     _show_rankings(run, rows, "")
     if not summary["violations"]:
-        _say("\nEvery agent is rational.")
+        say("\nEvery agent is rational.")
         return
     found, irrational = run.violations(), counted(int(summary["irrational_agents"]), "agent")
-    _show_table(
+    show_table(
         f"Violations of rationality, not repaired: {len(found):,}, by {irrational}",
         ["Agent", "Attack", "Attacker", "Target"],
         ([agent, f"{a} -> {b}", f"{p:.4g}", f"{q:.4g}"] for agent, a, b, p, q in found[:rows].itertuples(index=False)),
@@ -69,15 +64,15 @@ def show_evaluation(run: Run, rows: int) -> None:
 
 
 def show_location(run: Run, folder: Path) -> None:
-    _say(f"\nSaved in {folder}, with the plot {folder / PLOT}")
+    say(f"\nSaved in {folder}, with the plot {folder / PLOT}")
     for last in run.table("arguments", [run.last_step]).dropna(subset="rank").sort_values("rank")["argument"][-1:]:
-        _say(f"Ask why: {shlex.join(['credalsim', 'explain', str(folder), last, '--position', '1'])}")
+        say(f"Ask why: {shlex.join(['credalsim', 'explain', str(folder), last, '--position', '1'])}")
 
 
 def _show_heading(run: Run, agents: int) -> None:
     sizes = f"{counted(agents, 'agent')}, {counted(len(run.framework.arguments), 'argument')}"
     trim = f", trim {run.resolved['trim']:g}" if run.resolved["trim"] else ""
-    _say(f"{run.name}: {sizes}, {run.progress}, seed {run.seed}{trim}", "bold")
+    say(f"{run.name}: {sizes}, {run.progress}, seed {run.seed}{trim}", "bold")
 
 
 def _show_rankings(run: Run, rows: int, when: str) -> None:
@@ -90,7 +85,7 @@ def _show_rankings(run: Run, rows: int, when: str) -> None:
             continue
         noun = "sets" if semantics in ("tracked", "conflict-free", "admissible") else "extensions"
         if found.empty:
-            _say(f"\nThere is no {semantics} extension.")
+            say(f"\nThere is no {semantics} extension.")
         else:
             title = f"{semantics.capitalize()} {noun}{when}{', a partial list' * bool(found['partial'].any())}"
             _show_sets(run, found[:rows].to_dict("records"), title, len(found))
@@ -98,13 +93,13 @@ def _show_rankings(run: Run, rows: int, when: str) -> None:
             accepted = run.table("acceptance", [max(run.frameworks)], semantics=[semantics])
             _show_acceptance(accepted)
     for question, text in run.table("answers", [run.last_step])[["question", "text"]].itertuples(index=False):
-        _say(f"\nQuestion: {question}", "bold")
-        _say(text)
+        say(f"\nQuestion: {question}", "bold")
+        say(text)
 
 
 def _show_arguments(run: Run, rows: int, title: str) -> None:
     texts, rank_by = run.framework.texts, run.resolved["rank_by"]
-    with_texts = any(texts.values()) and _console().width >= WIDTH_FOR_TEXTS
+    with_texts = any(texts.values()) and console().width >= WIDTH_FOR_TEXTS
     score = "strength_lower" if rank_by == "lower" else rank_by
     header = ["Rank", "Id", "Opinions", "Strength", rank_by.upper(), "Mean", "By mean", "Above", "Status"]
     cells = (
@@ -122,9 +117,9 @@ def _show_arguments(run: Run, rows: int, title: str) -> None:
         ]
         for row in run.ranking(top=rows).to_dict("records")
     )
-    _show_table(title, header + ["Text"] * with_texts, cells, len(run.framework.arguments))
-    _say("Mean is the mean strength over agents; Status is the grounded status.", "dim")
-    _say("Above is how many arguments it dominates / how many every agent finds weaker.", "dim")
+    show_table(title, header + ["Text"] * with_texts, cells, len(run.framework.arguments))
+    say("Mean is the mean strength over agents; Status is the grounded status.", "dim")
+    say("Above is how many arguments it dominates / how many every agent finds weaker.", "dim")
 
 
 def _number(value: float | None, style: str) -> str:
@@ -134,7 +129,7 @@ def _number(value: float | None, style: str) -> str:
 def _show_acceptance(table: pd.DataFrame) -> None:
     """Of a semantics with several extensions, where that differs from the members of one."""
     for status, words in (("sceptical", "In every one (sceptical)"), ("credulous", "In some but not all (credulous)")):
-        _say(f"{words}: {_members(table['argument'][table['status'] == status])}")
+        say(f"{words}: {_members(table['argument'][table['status'] == status])}")
 
 
 def _show_sets(run: Run, rows: list[dict[Any, Any]], title: str, total: int) -> None:
@@ -152,34 +147,10 @@ def _show_sets(run: Run, rows: list[dict[Any, Any]], title: str, total: int) -> 
         ]
         for row, members in zip(rows, sets, strict=True)
     )
-    _show_table(f"{title}: {total:,}", ["Rank", "Set", "Size", "Bounds", "Members"], cells, total)
+    show_table(f"{title}: {total:,}", ["Rank", "Set", "Size", "Bounds", "Members"], cells, total)
     if common:
-        _say(f"Each set shown also holds {_members(common)}.", "dim")
+        say(f"Each set shown also holds {_members(common)}.", "dim")
 
 
 def _members(members: Iterable[str]) -> str:
     return listed(sorted(members, key=natural_key), MEMBERS_SHOWN) or "-"
-
-
-def _show_table(title: str, header: Sequence[str], cells: Iterable[Sequence[str]], total: int) -> None:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, padding=(0, 0, 0, 0))
-    for name in header:
-        # Only words may wrap: a number cut short would read as another number.
-        wraps = name in ("Text", "Members", "Id", "Set", "Agent", "Attack")
-        table.add_column(name, justify="right" if name in NUMERIC else "left", no_wrap=not wraps, overflow="fold")
-    for row in cells:
-        table.add_row(*(CONTROL.sub(" ", cell) for cell in row))
-    _say(f"\n{title}", "bold")
-    _console().print(table)
-    if total > table.row_count:
-        _say(f"... and {total - table.row_count:,} more; --rows prints more.", "dim")
-
-
-def _console() -> Console:
-    console = Console(markup=False, emoji=False, highlight=False)
-    console.width = max(console.width, 80) if console.is_terminal else LOG_WIDTH
-    return console
-
-
-def _say(text: str, style: str | None = None) -> None:
-    _console().print(text, style=style, soft_wrap=True)

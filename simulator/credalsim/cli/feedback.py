@@ -1,4 +1,4 @@
-"""What a command says on standard error while it works."""
+"""What a command says on standard error while it works: a bar on a terminal, and a line now and then in a log."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -8,24 +8,39 @@ from time import monotonic
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-SECONDS_PER_LOG_LINE = 10
+from credalsim.words import counted
+
+SECONDS_PER_LOG_LINE, SECONDS_PER_REDRAW = 10, 0.1
 
 
 @contextmanager
 def progress(steps: int) -> Iterator[Callable[[int], None]]:
-    """A bar on a terminal, and a line now and then in a log."""
+    with _reporter("step") as report:
+        yield lambda step: report(step, steps, "")
+
+
+@contextmanager
+def sweep_progress() -> Iterator[Callable[[int, int, int], None]]:
+    with _reporter("run") as report:
+        yield lambda done, total, workers: report(done, total, f"on {counted(workers, 'worker')}")
+
+
+@contextmanager
+def _reporter(unit: str) -> Iterator[Callable[[int, int, str], None]]:
     console = Console(stderr=True)
     columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Preparing", total=steps)
-        next_line = monotonic()
+    # It has no thread of its own, which could be holding a lock when a sweep forks its workers.
+    with Progress(
+        *columns, console=console, transient=True, auto_refresh=False, disable=not console.is_terminal
+    ) as bar:
+        task, due = bar.add_task("Preparing", total=None), monotonic()
 
-        def on_step(step: int) -> None:
-            nonlocal next_line
-            if console.is_terminal:
-                bar.update(task, completed=step, description="Simulating")
-            elif monotonic() >= next_line or step == steps:
-                next_line = monotonic() + SECONDS_PER_LOG_LINE
-                print(f"step {step} of {steps}", file=sys.stderr)
+        def report(done: int, total: int, activity: str) -> None:
+            nonlocal due
+            if monotonic() >= due or done == total:
+                due = monotonic() + (SECONDS_PER_REDRAW if console.is_terminal else SECONDS_PER_LOG_LINE)
+                bar.update(task, completed=done, total=total, description=f"Simulating {activity}", refresh=True)
+                if not console.is_terminal:
+                    print(f"{unit} {done} of {total}{activity and ', '}{activity}", file=sys.stderr)
 
-        yield on_step
+        yield report

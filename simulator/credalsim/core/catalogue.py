@@ -62,15 +62,16 @@ class Cataloguer:
 
     def __init__(
         self,
-        semantics: Sequence[str],
         tracked: Mapping[str, frozenset[str]],
+        semantics: Sequence[str],
         limit: int,
-        partial: int | None = None,
-        time_limit: float | None = None,
+        partial: int | None,
+        time_limit: float | None,
+        solved: dict[Hashable, dict[str, Solution]],
     ) -> None:
-        self._semantics, self._tracked = semantics, tracked
+        """`solved` is filled as graphs are met, and may come from a run with the same settings."""
+        self._semantics, self._tracked, self._solved = semantics, tracked, solved
         self._limit, self._partial, self._time_limit = max(limit, partial or 0), partial, time_limit
-        self._solved: dict[Hashable, dict[str, Solution]] = {}
         self._label_of: dict[frozenset[str], str] = {}
         self._last_number = 0
 

@@ -8,6 +8,7 @@ any number of threads gives the same bits.
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -19,6 +20,8 @@ from credalsim.core.watch import PROGRESS
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 THREADS: int = numba.config.NUMBA_NUM_THREADS
+THREADS_ALLOWED = ContextVar("threads", default=THREADS)
+"""A sweep lowers this in its workers, which already keep the cores busy."""
 # Below this many simple operations, waking a thread costs more than it saves.
 WORK_PER_THREAD = 200_000
 # NumPy passes go over this much at a time, so that temporaries stay in cache and reuse their memory.
@@ -67,7 +70,7 @@ def _pool(process: int) -> ThreadPoolExecutor:
 
 def spread(task: Callable[..., None], items: range, work: int, *arguments: Any) -> None:
     """Call `task(start, stop, *arguments)` on pieces of `items`; `work` is the rough cost of them all."""
-    pieces = min(THREADS, len(items), work // WORK_PER_THREAD)
+    pieces = work // WORK_PER_THREAD and min(THREADS_ALLOWED.get(), len(items), work // WORK_PER_THREAD)
     if pieces <= 1:
         task(items.start, items.stop, *arguments)
         return

@@ -1,7 +1,7 @@
 """Arguments, and the attacks and supports between them."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
@@ -93,6 +93,11 @@ class Framework:
     @property
     def texts(self) -> Mapping[str, str]:
         return MappingProxyType(self._texts)
+
+    @cached_property
+    def signature(self) -> Hashable:
+        """Equal for frameworks with the same arguments and links, in the same order."""
+        return self.arguments, self.attacks, self.supports
 
     @cached_property
     def id_order(self) -> Ints:

@@ -56,7 +56,7 @@ class Constraint:
         tallies = np.zeros((words, TOTALS + len(credal)))
         plan = self._attacks, self._by_id, self._repairs, self._by_level
         spread(_enforce, range(words), 2 * credal.size, credal, opinions, *plan, tallies)
-        sums = tallies.sum(axis=0)
+        sums = np.add.reduce(tallies)
         broken, irrational, lowered, removed = sums[:TOTALS].tolist()
         return Audit(int(broken), int(irrational), int(lowered), removed, sums[TOTALS:].astype(np.int64))
 

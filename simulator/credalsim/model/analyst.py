@@ -1,8 +1,9 @@
 """Everything in a step after revision: the check, repair, bounds, strengths, rankings and explanations."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
+from operator import is_not
 from typing import Any
 
 import numpy as np
@@ -20,21 +21,29 @@ from credalsim.errors import CredalsimWarning, IrrationalOpinionError
 from credalsim.model.examiner import Examiner
 from credalsim.model.recorder import Recorder
 from credalsim.model.records import Era, Record
+from credalsim.model.shelf import Item, Shelf
 from credalsim.model.state import State
 from credalsim.scenario.events import GraphChange, in_time_order
 from credalsim.store.manifest import Kind
 from credalsim.words import counted, listed
 
+LARGEST_SHELVED = 200_000
+
 
 class Analyst:
-    """Follows a state from the opinions as given. An evaluation only reports violations."""
+    """Follows a state from the opinions as given. An evaluation only reports violations.
 
-    def __init__(self, state: State, kind: Kind) -> None:
+    Steps before `first_logged` are only repaired.
+    """
+
+    def __init__(self, state: State, kind: Kind, shelf: Shelf | None = None, first_logged: int = 0) -> None:
+        self._shelf, self._first_logged = shelf, first_logged
         spec, self._state, self._evaluates = state.spec, state, kind == "evaluation"
         self._settings = settings = spec.settings
         limits = settings.limits
+        search = tuple(settings.semantics), limits.extensions, settings.partial, limits.seconds
         self._cataloguer = Cataloguer(
-            settings.semantics, spec.tracked, limits.extensions, settings.partial, limits.seconds
+            spec.tracked, *search, solved=self._shelved((search, spec.framework.signature), dict)
         )
         self._cataloguer.solve(state.framework, step=0)
         if not state.private and not self._evaluates:
@@ -47,15 +56,15 @@ class Analyst:
         self._warned_of: set[tuple[str, ...]] = set()
         self._examiner = Examiner(settings.questions, settings.rank_by)
         self._unconverged: set[tuple[str, ...]] = set()
-        self.recorder = Recorder(spec, kind)
+        self.recorder = Recorder(spec, kind, first_logged)
 
     def observe(self, step: int, happenings: Sequence[tuple[str, str]] = ()) -> None:
         """Repair the opinions in place, where the policy does, and log the step."""
         state = self._state
-        if step:
+        if step > self._first_logged:
             self._earlier_rank = self.recorder.latest.assessment.rank
         now = state.framework, state.present, state.likelihoods, state.policy
-        if any(new is not old for new, old in zip(now, self._prepared_for, strict=True)):
+        if any(map(is_not, now, self._prepared_for)):
             self._prepare(step)
             self._prepared_for = now
 
@@ -63,6 +72,8 @@ class Analyst:
         audit = self._constraint.enforce(credal, state.opinions)
         if audit.violations and self._policy == "strict":
             raise self._refusal(step, credal, audit.violations)
+        if step < self._first_logged:
+            return
         assessment = self._assessor.assess(credal, self._strength)
         if self._strength.unconverged or self._unconverged:
             happenings = [*happenings, *self._newly_unconverged(step)]
@@ -98,14 +109,29 @@ class Analyst:
         state, settings = self._state, self._settings
         framework, agents = state.framework, len(state.present)
         self._policy: Policy = "report" if self._evaluates else state.policy
-        self._constraint = Constraint(framework, self._policy)
+        self._constraint = self._shelved(
+            (framework.signature, self._policy), partial(Constraint, framework, self._policy)
+        )
         elicited = state.elicited()
-        self._strength = settings.strength.prepare(framework, elicited)
+        prepare = partial(settings.strength.prepare, framework, elicited)
+        self._strength = (
+            prepare() if elicited else self._shelved((framework.signature, repr(settings.strength)), prepare)
+        )
         catalogue = self._cataloguer.catalogue(framework, step)
         by_group = settings.by_group and len(state.spec.everyone.groups) > 1
         groups = {group.name: rows for group, rows in state.groups().items()} if by_group else {}
         options: dict[str, Any] = {key: getattr(settings, key) for key in ("dependence", "rank_by", "trim")}
-        self._assessor = Assessor(framework, catalogue, agents, list(groups.values()), **options)
+        prepare_bounds = partial(Assessor, framework, catalogue, agents, list(groups.values()), **options)
+        job = (
+            framework.signature,
+            tuple(catalogue.labels),
+            tuple(catalogue.members.items()),
+            agents,
+            repr((catalogue.rows, groups, options)),
+        )
+        # It holds arrays as large as the opinions, and for a large crowd its making is a trifle anyway.
+        is_small = state.opinions.size <= LARGEST_SHELVED
+        self._assessor = self._shelved(job, prepare_bounds) if is_small else prepare_bounds()
 
         previous, self._earlier_rank = self._previous_step_relaid(step)
         # Steps take turns with two arrays. Fresh memory at each step would cost more than the arithmetic.
@@ -125,6 +151,9 @@ class Analyst:
             dependence=settings.dependence,
             trim=settings.trim,
         )
+
+    def _shelved(self, key: Hashable, make: Callable[[], Item]) -> Item:
+        return make() if self._shelf is None else self._shelf.get(key, make)
 
     def _previous_step_relaid(self, step: int) -> tuple[Floats, Ints]:
         """Its credal sets and ranks in the present layout, with NaN and UNRANKED for what was not there."""

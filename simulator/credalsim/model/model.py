@@ -14,9 +14,12 @@ from credalsim.model.agents import Deliberator, agent_class
 from credalsim.model.analyst import Analyst
 from credalsim.model.floor import Floor
 from credalsim.model.happenings import apply_event
-from credalsim.model.revision import Reviser
+from credalsim.model.revision import Reviser, every_rule
+from credalsim.model.shelf import Shelf
 from credalsim.model.state import State
 from credalsim.scenario.events import Event
+from credalsim.scenario.rule_keys import CUSTOM
+from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.streams import stream_seed
 from credalsim.store.run import Run
 from credalsim.store.sources import Source, load_scenario
@@ -28,6 +31,9 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
 
     `rng` replaces the scenario's seed. `datacollector` is collected at step 0 and after each step; by default
     it gathers the summary measures, and None turns that off.
+
+    The last two are for sweeps. A `shelf` shares prepared graphs between models. With `only_the_end`, earlier steps
+    may go unlogged, so nothing can be read from the model until it has stopped.
     """
 
     def __init__(
@@ -36,11 +42,15 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
         *,
         rng: int | None = None,
         datacollector: mesa.DataCollector | Literal["summary"] | None = "summary",
+        shelf: Shelf | None = None,
+        only_the_end: bool = False,
     ) -> None:
         self.spec = spec = load_scenario(spec, None if rng is None else {"seed": rng}).seeded()
         self.state = state = State(spec)
         super().__init__(rng=stream_seed(state.seed, "mesa"))
-        self._floor, self._analyst = Floor(state), Analyst(state, "simulation")
+        self._floor, self._step_count = Floor(state), 0
+        self._first_logged = _first_needed(spec) if only_the_end else 0
+        self._analyst = Analyst(state, "simulation", shelf, self._first_logged)
         self._analyst.observe(0)
         self.recorder, self.reviser = self._analyst.recorder, Reviser(state)
         self._events: dict[int, list[Event]] = defaultdict(list)
@@ -75,10 +85,11 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
             happenings.append((event.kind, event.description))
         if statement := self._floor.take_turn(step, self.state):
             happenings.append(("debate", statement))
-        self.catch_up()
+        if happenings:
+            self.catch_up()
         self.reviser.revise(step)
         self._analyst.observe(step, happenings)
-        self._stepping = False
+        self._step_count, self._stepping = step, False
 
         tolerance = self.spec.settings.stop.tolerance
         quiet = tolerance is not None and not happenings and self.recorder.latest.shape.change.max() <= tolerance
@@ -93,8 +104,8 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
 
     @property
     def step_count(self) -> int:
-        """The number of the latest step logged."""
-        return self.recorder.latest.step
+        """The number of the latest step done."""
+        return self._step_count
 
     @property
     def framework(self) -> Framework:
@@ -141,7 +152,8 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
         if self._leavers:
             state.dismiss(self._leavers)
             self._leavers = []
-        if state.present is not self._seated:
+        # Where steps go unlogged there is no code that could look at an agent, so none is made.
+        if state.present is not self._seated and not self._first_logged:
             self._seat_agents()
             self._seated = state.present
         self.reviser.prepare(self.roster)
@@ -173,6 +185,14 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
     def _collect(self) -> None:
         if self._collector is not None:
             self._collector.collect(self)
+
+
+def _first_needed(spec: Scenario) -> int:
+    """The last step's measures compare it with the one before. A custom rule may read any step's results."""
+    stop = spec.settings.stop
+    if stop.tolerance is not None or any(keys["kind"] == CUSTOM for keys in every_rule(spec)):
+        return 0
+    return max(min(spec.steps, spec.steps if stop.at is None else stop.at) - 1, 0)
 
 
 def _measure(name: str, model: DeliberationModel) -> float:

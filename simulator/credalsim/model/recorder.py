@@ -26,11 +26,11 @@ def opinion_stride(steps: int, values_per_step: int) -> int:
 
 
 class Recorder:
-    def __init__(self, scenario: Scenario, kind: Kind) -> None:
+    def __init__(self, scenario: Scenario, kind: Kind, first_step: int = 0) -> None:
         assert scenario.seed is not None
         self.archive: Archive = MemoryArchive(scenario, Manifest(kind=kind, seed=scenario.seed))
         self.edited = False
-        self._scenario = scenario
+        self._scenario, self._first_step = scenario, first_step
         self._buffer: dict[int, Record] = {}
         self._rows = 0
         self._started = self._flushed = monotonic()
@@ -52,7 +52,7 @@ class Recorder:
         """A kill loses a second or so of a short run. A long run waits longer, so that its files stay few."""
         now = monotonic()
         wait = min(max(SHORTEST_WAIT, (now - self._started) / 20), LONGEST_WAIT)
-        if self._rows >= ROWS_PER_PART or now - self._flushed >= wait:
+        if self._buffer and (self._rows >= ROWS_PER_PART or now - self._flushed >= wait):
             self.flush()
 
     def flush(self) -> None:
@@ -78,7 +78,8 @@ class Recorder:
 
     def _hand_over(self, archive: Archive, final: bool) -> None:
         latest, credal = self._latest
-        records = [self._buffer[step] for step in range(archive.manifest.last_step + 1, latest.step + 1)]
+        first = max(archive.manifest.last_step + 1, self._first_step)
+        records = [self._buffer[step] for step in range(first, latest.step + 1)]
         lacks_opinions = final and latest.opinions is None and latest.step not in archive.manifest.opinion_steps
         if records:
             if lacks_opinions:

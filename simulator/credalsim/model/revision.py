@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import fields
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ from credalsim.scenario.rule_keys import CUSTOM, FIXED, RuleKeys, in_order, vari
 from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.streams import stream_seed
 
-KEYS = 2**64
+KEYS, NO_TURN = 2**64, np.uint64(0)
 
 
 class Cohort(NamedTuple):
@@ -29,14 +30,20 @@ class Cohort(NamedTuple):
     key: int
 
 
-def _memories_needed(spec: Scenario) -> set[str]:
+@lru_cache(maxsize=4096)
+def _argument_key(argument: str) -> int:
+    return stream_seed(0, argument) % KEYS
+
+
+def every_rule(spec: Scenario) -> list[RuleKeys]:
+    """Those of the timeline too."""
     books = list(spec.rules.values())
     for event in spec.events:
         if isinstance(event.outcome, Arrival):
             books.append(event.outcome.rules)
         elif isinstance(event.outcome, NewSettings):
             books += event.outcome.rules.values()
-    return {name for rules in books for keys in in_order(rules) for name in RULES.get(keys["kind"], Custom).remembers}
+    return [keys for rules in books for keys in in_order(rules)]
 
 
 class Reviser:
@@ -49,7 +56,8 @@ class Reviser:
         self._rules: Any = None
         self._unused: Floats = np.empty((0, 0))
         # Taken now, even for a rule that an event brings in later: memories start at step 0.
-        state.memories = {name: state.opinions.copy() for name in _memories_needed(state.spec)}
+        needed = {name for keys in every_rule(state.spec) for name in RULES.get(keys["kind"], Custom).remembers}
+        state.memories = {name: state.opinions.copy() for name in needed}
 
     def prepare(self, roster: Sequence[Any]) -> None:
         """Catch up with whatever has changed in the state."""
@@ -57,7 +65,7 @@ class Reviser:
         if state.framework is not self._framework:
             arguments = state.framework.arguments
             self._truth = np.array([state.spec.truth.get(argument, np.nan) for argument in arguments])
-            self._argument_keys = np.array([stream_seed(0, argument) % KEYS for argument in arguments], np.uint64)
+            self._argument_keys = np.array(list(map(_argument_key, arguments)), np.uint64)
         if state.present is not self._present:
             self.circles = self._society.circles(state.present)
             self._agent_keys = np.concatenate([self._keys_of(group, rows) for group, rows in state.groups().items()])
@@ -88,7 +96,8 @@ class Reviser:
     def _run(self, cohorts: Sequence[Cohort], step: int, out: Floats) -> None:
         state = self._state
         for rule, rows, key in cohorts:
-            dice = Dice(np.uint64(stream_seed(key, str(step)) % KEYS), self._agent_keys, self._argument_keys)
+            turn = NO_TURN if rule.chance == "none" else np.uint64(stream_seed(key, str(step)) % KEYS)
+            dice = Dice(turn, self._agent_keys, self._argument_keys)
             situation = Situation(
                 step, state.opinions, state.memories, self.circles, state.framework, self._truth, dice
             )

@@ -53,6 +53,10 @@ def run(
             )
         raise
     finally:
-        # Mesa 3.3 keeps every model that has made an agent in this table, and with it all the model's arrays.
-        getattr(mesa.Agent, "_ids", {}).pop(model, None)
+        forget(model)
     return Run(recorder.archive, folder)
+
+
+def forget(model: DeliberationModel) -> None:
+    """Mesa 3.3 keeps every model that has made an agent in a table, and with it all the model's arrays."""
+    getattr(mesa.Agent, "_ids", {}).pop(model, None)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from credalsim.core.arrays import Floats, Ints
 from credalsim.core.framework import Framework
@@ -42,6 +42,8 @@ class Rule(ABC):
     kind: ClassVar[str]
     remembers: ClassVar[tuple[str, ...]] = ()
     needs_truth: ClassVar[bool] = False
+    chance: ClassVar[Literal["none", "per-argument", "per-step"]] = "per-step"
+    """Whether it draws nothing, or draws for each argument apart, or may share a step's draws among them."""
 
     @abstractmethod
     def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:

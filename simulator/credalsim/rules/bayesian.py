@@ -14,6 +14,7 @@ class Bayesian(Rule):
     """With probability `rate`, get a private signal on each argument, right with probability `accuracy`."""
 
     kind = "bayesian"
+    chance = "per-argument"
     needs_truth = True
     accuracy: Floats = parameter(0.5, 1)
     rate: Floats = parameter(0, 1, default=1)

@@ -13,6 +13,7 @@ class BiasedAssimilation(Rule):
     """Average, but weigh what others say for and against by one's own leaning, to the power `bias`."""
 
     kind = "biased-assimilation"
+    chance = "none"
     bias: Floats = parameter(0, 100, default=1)
 
     def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:

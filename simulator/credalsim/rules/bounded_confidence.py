@@ -13,6 +13,7 @@ class BoundedConfidence(Rule):
     """As DeGroot, but hear only those within `epsilon`: on each argument, or over the whole opinion."""
 
     kind = "bounded-confidence"
+    chance = "none"
     epsilon: Floats = parameter(0, 1)
     rate: Floats = parameter(0, 1, default=1)
     distance: str = option("per-argument", "whole")

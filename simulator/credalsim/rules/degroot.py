@@ -9,6 +9,7 @@ class DeGroot(Rule):
     """Move the share `rate` of the way to the circle's mean."""
 
     kind = "degroot"
+    chance = "none"
     rate: Floats = parameter(0, 1, default=1)
 
     def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:

@@ -10,6 +10,7 @@ class Fixed(Rule):
     """Never move."""
 
     kind = "fixed"
+    chance = "none"
 
     def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:
         copy_rows(situation.opinions, agents, out)

@@ -12,6 +12,7 @@ class FriedkinJohnsen(Rule):
     """Take the circle's mean, then go the share `stubbornness` of the way back to the opinion at step 0."""
 
     kind = "friedkin-johnsen"
+    chance = "none"
     remembers = ("initial",)
     stubbornness: Floats = parameter(0, 1)
 

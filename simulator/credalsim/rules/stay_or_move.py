@@ -14,6 +14,7 @@ class StayOrMove(Rule):
     """On each argument, stay put with probability `stay`, or else move as DeGroot does, plus Gaussian `noise`."""
 
     kind = "stay-or-move"
+    chance = "per-argument"
     stay: Floats = parameter(0, 1, default=0.3)
     rate: Floats = parameter(0, 1, default=0.45)
     noise: Floats = parameter(0, 1, default=0.12)

@@ -10,6 +10,7 @@ class TruthSeeking(Rule):
     """Take the mean of those within `epsilon`, then go the share `alpha` of the way to the truth."""
 
     kind = "truth-seeking"
+    chance = "none"
     needs_truth = True
     alpha: Floats = parameter(0, 1)
     epsilon: Floats = parameter(0, 1, default=1)

@@ -1,5 +1,6 @@
-"""The scenarios that ship with credalsim."""
+"""The scenarios and sweeps that ship with credalsim."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from credalsim.errors import CredalsimError, unknown
@@ -10,18 +11,26 @@ PACKAGE = Path(__file__).resolve().parents[1]
 
 
 def bundled_scenarios() -> dict[str, Path]:
+    return _bundled("*.yaml")
+
+
+def bundled_sweeps() -> dict[str, Path]:
+    return _bundled("sweeps/*.yaml")
+
+
+def descriptions(bundled: Mapping[str, Path]) -> dict[str, str]:
+    return {name: parse_yaml(read_text(path), name).data["description"] for name, path in bundled.items()}
+
+
+def _bundled(pattern: str) -> dict[str, Path]:
     # A wheel carries the folder inside the package; an editable install reads the checkout's.
     folder = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1] / "scenarios"
-    return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
-
-
-def bundled_descriptions() -> dict[str, str]:
-    return {name: parse_yaml(read_text(path), name).data["description"] for name, path in bundled_scenarios().items()}
+    return {path.stem: path for path in sorted(folder.glob(pattern))}
 
 
 def copy_bundled(name: str, destination: Path) -> Path:
-    """Copy a scenario to a new file, or into a folder."""
-    bundled = bundled_scenarios()
+    """Copy a scenario or a sweep to a new file, or into a folder."""
+    bundled = bundled_scenarios() | bundled_sweeps()
     if name not in bundled:
         raise CredalsimError(unknown("bundled scenario", name, bundled))
     if destination.is_dir() or not destination.suffix:

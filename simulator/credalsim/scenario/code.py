@@ -24,6 +24,7 @@ def read_code(given: Any, path: KeyPath, checker: Checker) -> Code:
     if not where or not name:
         raise InputError(Problem(checker.place(path), "expected FILE.py:NAME or MODULE:NAME"))
     if not where.endswith(".py"):
+        checker.files.note_module(where)
         return f"{where}:{name}"
     file = checker.file(where, path)
     return {"file": file.name, "name": name, "text": read_text(file)}

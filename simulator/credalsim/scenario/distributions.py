@@ -36,6 +36,8 @@ class _Bounded(Distribution):
         return self
 
     def _scaled(self, unit: Floats) -> Floats:
+        if (self.low, self.high) == (0, 1):
+            return unit
         return (self.low + (self.high - self.low) * unit).clip(self.low, self.high)
 
 

@@ -17,6 +17,7 @@ from credalsim.scenario.population import Population
 from credalsim.scenario.questions import check_questions
 from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.document import Document, parse_yaml
+from credalsim.scenario.reading.files import Files
 from credalsim.scenario.reading.text import read_text
 from credalsim.scenario.rulebook import Rulebook
 from credalsim.scenario.scenario import Scenario, fresh_seed
@@ -40,12 +41,12 @@ def read_document(path: Path) -> Document:
     return document
 
 
-def build_scenario(document: Document, folder: Path, overrides: Mapping[str, Any]) -> Scenario:
-    """Check everything that can be checked, even past a mistake. Paths are relative to `folder`."""
+def build_scenario(document: Document, files: Files, overrides: Mapping[str, Any]) -> Scenario:
+    """Check everything that can be checked, even past a mistake."""
     if not isinstance(document.data, Mapping):
         raise InputError(Problem(document.source, "a scenario is a mapping with the keys `arguments` and `agents`"))
     apply_overrides(document, overrides)
-    checker = Checker(document, folder)
+    checker = Checker(document, files)
     file, failed = checker.block(ScenarioFile, document.data, ())
     debate, _ = checker.block(Debate, file.debate, ("debate",))
     settings = Settings.model_construct(**{key: getattr(file, key) for key in Settings.model_fields})

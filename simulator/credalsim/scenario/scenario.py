@@ -62,7 +62,8 @@ class Scenario:
         return f"<Scenario {self.name!r}: {sizes}>"
 
     def with_settings(self, **changes: Any) -> "Scenario":
-        return replace(self, settings=Settings.model_validate({**self.settings.model_dump(), **changes}))
+        checked = Settings.model_validate(changes)
+        return replace(self, settings=self.settings.model_copy(update={key: getattr(checked, key) for key in changes}))
 
     def seeded(self) -> "Scenario":
         """This scenario, with a fresh seed if it has none."""

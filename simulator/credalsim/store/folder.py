@@ -17,6 +17,7 @@ from credalsim.errors import QuestionError, StoreError
 from credalsim.scenario.code import code_name
 from credalsim.scenario.loader import build_scenario
 from credalsim.scenario.reading.document import Document
+from credalsim.scenario.reading.files import Files
 from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.strength import Composed, StrengthBlock, read_strength
 from credalsim.store import upgrade
@@ -116,7 +117,7 @@ class FolderArchive(Archive):
 
     @cached_property
     def scenario(self) -> Scenario:  # type: ignore[override]
-        return build_scenario(Document(self.resolved, str(self.folder / MANIFEST)), self.folder, {})
+        return build_scenario(Document(self.resolved, str(self.folder / MANIFEST)), Files(self.folder), {})
 
     def strength(self) -> StrengthBlock:
         if "scenario" in vars(self):

@@ -2,6 +2,7 @@
 
 import platform
 import warnings
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from functools import cache
 from importlib import metadata
@@ -23,6 +24,16 @@ Kind = Literal["simulation", "evaluation"]
 def installed_versions() -> dict[str, str]:
     libraries = {name: metadata.version(name) for name in LIBRARIES}
     return {"credalsim": __version__, "python": platform.python_version(), **libraries}
+
+
+def differences_from(versions: Mapping[str, str]) -> list[str]:
+    """In the libraries that results depend on."""
+    installed = installed_versions()
+    return [
+        f"was made with {name} {versions.get(name)} and this is {installed[name]}"
+        for name in ("credalsim", "networkx", "numpy", "scipy")
+        if versions.get(name) != installed[name]
+    ]
 
 
 class PartEntry(BaseModel):
@@ -50,12 +61,7 @@ class Manifest(BaseModel):
     parts: tuple[PartEntry, ...] = ()
 
     def warn_if_a_rerun_may_differ(self) -> None:
-        installed = installed_versions()
-        doubts = [
-            f"it was made with {name} {self.versions.get(name)} and this is {installed[name]}"
-            for name in ("credalsim", "networkx", "numpy", "scipy")
-            if self.versions.get(name) != installed[name]
-        ]
+        doubts = [f"it {difference}" for difference in differences_from(self.versions)]
         if self.edited:
             doubts.append("its agents were changed from Python along the way")
         if doubts:

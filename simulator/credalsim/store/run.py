@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from credalsim import words
 from credalsim.core.explanation.records import Explanation
@@ -167,6 +168,10 @@ class Run:
             raise QuestionError(unknown("column", column, SCHEMAS[name].names))
         frame: pd.DataFrame = self._archive.read(name, steps, **among).to_pandas(use_threads=False)
         return frame
+
+    def arrow(self, name: str) -> pa.Table:
+        """A whole table, as Arrow."""
+        return self._archive.read(name)
 
     def opinions(self, step: int | None = None) -> pd.DataFrame:
         """Agents x arguments, at the last step by default."""

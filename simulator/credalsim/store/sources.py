@@ -10,6 +10,7 @@ from credalsim.errors import CredalsimWarning, InputError, Problem, unknown
 from credalsim.scenario.bundled import bundled_scenarios
 from credalsim.scenario.loader import build_scenario, read_document
 from credalsim.scenario.reading.document import Document
+from credalsim.scenario.reading.files import Files
 from credalsim.scenario.scenario import Scenario
 from credalsim.store.folder import MANIFEST, FolderArchive
 
@@ -24,19 +25,18 @@ def load_scenario(source: Source, overrides: Mapping[str, Any] | None = None) ->
     """
     if isinstance(source, Scenario) and not overrides:
         return source
-    if isinstance(source, Scenario):
-        document, folder = Document(source.to_dict(), source.name), Path()
-    elif isinstance(source, Mapping):
-        document, folder = Document(source), Path()
-    elif isinstance(source, str | PathLike):
-        document, folder = _locate(source)
-    else:
-        raise InputError(Problem("", f"expected a scenario, a path or a mapping, but got a {type(source).__name__}"))
-    return build_scenario(document, folder, overrides or {})
+    document, folder = locate_scenario(source)
+    return build_scenario(document, Files(folder), overrides or {})
 
 
-def _locate(source: str | PathLike[str]) -> tuple[Document, Path]:
+def locate_scenario(source: Source) -> tuple[Document, Path]:
     """The document, and the folder that its paths are relative to."""
+    if isinstance(source, Scenario):
+        return Document(source.to_dict(), source.name), Path()
+    if isinstance(source, Mapping):
+        return Document(source), Path()
+    if not isinstance(source, str | PathLike):
+        raise InputError(Problem("", f"expected a scenario, a path or a mapping, but got a {type(source).__name__}"))
     bundled, path = bundled_scenarios(), Path(source).expanduser()
     # A bare name wins over a folder, or `run diagnosis --out diagnosis` would change what the name means.
     if isinstance(source, str) and source in bundled and not path.is_file():

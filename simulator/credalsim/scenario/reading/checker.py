@@ -12,15 +12,16 @@ from credalsim.errors import InputError, Problem, first_few, unknown
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import AnyBlock
 from credalsim.scenario.reading.document import Document, KeyPath
+from credalsim.scenario.reading.files import Files
 
 Value = TypeVar("Value")
 
 
 class Checker:
-    def __init__(self, document: Document, folder: Path) -> None:
+    def __init__(self, document: Document, files: Files) -> None:
         self.place = document.place
         self.problems = list(document.problems)
-        self._folder = folder
+        self.files = files
         # What can be settled only when the whole scenario has been read.
         self.names_used: list[tuple[KeyPath, list[str]]] = []
         self.truth_needed: list[KeyPath] = []
@@ -104,7 +105,7 @@ class Checker:
         """A path given in the scenario, which is relative to the scenario's own folder."""
         if not isinstance(value, str | PathLike):
             raise InputError(Problem(self.place(path), f"expected a file's path, but found {values.describe(value)}"))
-        file = self._folder / Path(str(value).replace("\\", "/")).expanduser()
+        file = self.files.locate(str(value))
         if not file.is_file():
             raise InputError(Problem(self.place(path), f"there is no file {file}"))
         return file

@@ -1,0 +1,107 @@
+"""`credalsim sweep`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter, validators
+
+from credalsim.errors import CredalsimError, QuestionError
+
+if TYPE_CHECKING:
+    from credalsim.sweeps.results import Sweep
+
+SOME_FAILED = 1
+Positive = Annotated[int, Parameter(validator=validators.Number(gte=1))]
+USUAL_MEASURES = ["mean_width", "clusters", "polarisation"]
+ERRORS_SHOWN = 3
+
+
+def sweep(
+    sweep: str,
+    /,
+    *,
+    out: Path | None = None,
+    workers: Positive | None = None,
+    scheduler: str | None = None,
+    dry_run: bool = False,
+    retry_failed: bool = False,
+    measure: list[str] | None = None,
+    rows: Positive = 20,
+) -> None:
+    """Run a scenario over many settings. The same command resumes it. If any run fails, the exit status is 1.
+
+    Parameters
+    ----------
+    sweep
+        A sweep file, or a bundled sweep's name.
+    out
+        The folder for the results.
+    workers
+        How many local processes to use. By default, one for each core.
+    scheduler
+        The address of a running Dask scheduler to use instead, such as tcp://127.0.0.1:8786.
+    dry_run
+        Check every point, and estimate the time and the disk space.
+    retry_failed
+        Run the failed ones again.
+    measure
+        A measure to summarise at the end. Repeatable.
+    rows
+        The most rows to print in each table.
+    """
+    from credalsim.cli import feedback
+    from credalsim.sweeps import runner
+
+    if dry_run:
+        print(runner.estimate_sweep(sweep, out, retry_failed=retry_failed))
+        return
+    if out is None:
+        raise CredalsimError("name a folder for the results with --out; the same folder resumes the sweep")
+    with feedback.sweep_progress() as on_progress:
+        options = {"workers": workers, "scheduler": scheduler, "retry_failed": retry_failed}
+        found = runner.sweep(sweep, out, on_progress=on_progress, **options)  # type: ignore[arg-type]
+    _show(found, measure, rows)
+    if found.failed:
+        sys.exit(SOME_FAILED)
+
+
+def _show(found: "Sweep", measures: list[str] | None, rows: int) -> None:
+    from credalsim.cli.terminal import say, show_table
+    from credalsim.sweeps.designs import Morris, Sobol
+
+    say(f"{found.manifest.name}: {found.progress}, seed {found.manifest.seed}", "bold")
+    results = found.results
+    for error, count in results["error"].value_counts()[:ERRORS_SHOWN].items():
+        say(f"{count:,} failed with: {error}")
+    if "partial" in results and results["partial"].any():
+        say("Runs with `partial` set follow only a partial list of their extensions.")
+    own = [name for name in found.measures[found.measures.index("coverage") + 1 :] if "[" not in name]
+    measures = measures or own[: len(USUAL_MEASURES)] or USUAL_MEASURES
+    if isinstance(found.design, Sobol | Morris):
+        for name in measures:
+            try:
+                indices = found.sensitivity(name)
+            except QuestionError as error:
+                say(f"\nNo indices for {name}: {error}")
+                continue
+            cells = ([str(path), *(f"{value:.3f}" for value in row)] for path, row in indices.iterrows())
+            show_table(f"Sensitivity of {name}", ["Path", *indices.columns], cells, len(indices))
+    else:
+        means, points = found.means(measures).set_index(["point", "measure"]), found.points.drop(columns=["key"])
+        shown = points[points["point"].isin(results["point"])].set_index("point")
+        cells = (
+            [*map(_cell, values), *(_mean(*means.loc[(point, name), ["mean", "high"]]) for name in measures)]
+            for point, *values in shown[:rows].itertuples()
+        )
+        title = "At the last step: means over replicates, with their 95% margins"
+        show_table(title, [*shown.columns, *measures], cells, len(shown), wrapping=shown.columns)
+    say(f"\nSaved in {found.path}. In Python: credalsim.open_sweep({str(found.path)!r}).results")
+
+
+def _cell(value: object) -> str:
+    return "-" if value is None or value != value else f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def _mean(mean: float, high: float) -> str:
+    return "-" if mean != mean else f"{mean:.4g}" + (f" +- {high - mean:.2g}" if high == high else "")

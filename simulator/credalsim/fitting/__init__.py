@@ -1,0 +1,1 @@
+"""Fitting the rules to the rounds of real panels."""

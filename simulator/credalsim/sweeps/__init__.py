@@ -1,0 +1,1 @@
+"""Many runs of one scenario, from a laptop to a cluster."""

@@ -1,0 +1,134 @@
+"""A sweep on disk. Batches go to a journal as they come, which is sealed into Parquet parts when it has grown."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pydantic import BaseModel, ConfigDict
+
+from credalsim.errors import StoreError
+from credalsim.store.folder import write_atomically, writing_to
+from credalsim.sweeps import journal
+
+FORMAT, FORMAT_VERSION = "credalsim-sweep", 1
+MANIFEST, LOCK, POINTS, RESULTS = "sweep.json", ".lock", "points.parquet", "results"
+JOURNAL_BYTES = 16_000_000
+
+
+class SweepManifest(BaseModel):
+    """All that must be the same for two runs to belong in one folder."""
+
+    model_config = ConfigDict(frozen=True)
+
+    format: str = FORMAT
+    format_version: int = FORMAT_VERSION
+    name: str
+    seed: int
+    versions: dict[str, str]
+    scenario: Any
+    set: dict[str, Any]
+    keep: dict[str, Any]
+    inputs: dict[str, str]
+
+
+def read_manifest(folder: Path) -> SweepManifest:
+    if not (folder / MANIFEST).is_file():
+        raise StoreError(
+            f"{folder} is not a sweep: it has no {MANIFEST}" if folder.exists() else f"there is no folder {folder}"
+        )
+    try:
+        data = json.loads((folder / MANIFEST).read_bytes())
+        if not isinstance(data, dict) or data.get("format") != FORMAT:
+            raise StoreError(f"{folder} is not a sweep: its {MANIFEST} is not credalsim's")
+        if data["format_version"] > FORMAT_VERSION:
+            raise StoreError(
+                f"{folder} has format version {data['format_version']}, and this credalsim reads sweeps up to "
+                f"{FORMAT_VERSION}; upgrade credalsim to open it"
+            )
+        return SweepManifest.model_validate(data)
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise StoreError(f"{folder / MANIFEST} is damaged: {error}") from None
+
+
+def read_parquet(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            return file.read(columns, use_threads=False)
+    except (OSError, pa.ArrowException) as error:
+        raise StoreError(f"{path} is missing or damaged: {error}") from None
+
+
+def write_parquet(path: Path, table: pa.Table) -> None:
+    write_atomically(path, lambda draft: pq.write_table(table, draft, write_page_checksum=True))
+
+
+def joined(tables: Sequence[pa.Table]) -> pa.Table:
+    """A batch has only the columns that its own runs gave."""
+    return pa.concat_tables(tables, promote_options="default")
+
+
+class Parts:
+    """Part n counts once `results` has it. Until then, journal n holds the same rows."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._number = len(self._sealed())
+
+    def read(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
+        """One table, a part at a time. It may be read while a sweep is writing."""
+        number = 0
+        while True:
+            content = b""
+            with suppress(FileNotFoundError):
+                # Read first, because a writer deletes a journal only after it has sealed it.
+                content = self._journal(number).read_bytes()
+            if not self._part(RESULTS, number).exists():
+                break
+            if name == RESULTS or name in self._others(number):
+                yield read_parquet(self._part(name, number), columns)
+            number += 1
+        if number < self._number:
+            raise StoreError(f"{self._part(RESULTS, number)} is missing")
+        if tables := [batch[name] for batch in journal.batches(content) if name in batch]:
+            yield joined(tables) if columns is None else joined(tables).select(columns)
+
+    def append(self, tables: Mapping[str, pa.Table]) -> None:
+        with writing_to(self._folder):
+            size = journal.append(self._journal(self._number), tables)
+        if size > JOURNAL_BYTES:
+            self.seal()
+
+    def seal(self) -> None:
+        path = self._journal(self._number)
+        with writing_to(self._folder):
+            batches = list(journal.batches(path.read_bytes())) if path.exists() else []
+            others = sorted({name for batch in batches for name in batch} - {RESULTS})
+            for name in (*others, RESULTS) if batches else ():
+                table = joined([batch[name] for batch in batches if name in batch])
+                write_parquet(
+                    self._part(name, self._number), table.replace_schema_metadata({"tables": json.dumps(others)})
+                )
+            self._number = len(self._sealed())
+            for left in self._folder.glob("journal-*.bin"):
+                left.unlink()
+
+    def _others(self, number: int) -> list[str]:
+        """The tables that a part has beside its results."""
+        return list(json.loads(read_parquet(self._part(RESULTS, number), []).schema.metadata[b"tables"]))
+
+    def _sealed(self) -> range:
+        numbers = (
+            int(path.stem.removeprefix("part-"))
+            for path in (self._folder / RESULTS).glob("part-" + "[0-9]" * 6 + ".parquet")
+        )
+        return range(max(numbers, default=-1) + 1)
+
+    def _part(self, name: str, number: int) -> Path:
+        return self._folder / name / f"part-{number:06}.parquet"
+
+    def _journal(self, number: int) -> Path:
+        return self._folder / f"journal-{number:06}.bin"

@@ -1,0 +1,134 @@
+"""Making a folder ready for a plan: that it is ours alone, that it holds nothing foreign, and what is left to run."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from filelock import FileLock, Timeout
+
+from credalsim.errors import StoreError
+from credalsim.scenario.reading.blocks import plain
+from credalsim.store.folder import write_atomically, writing_to
+from credalsim.store.manifest import differences_from, installed_versions
+from credalsim.sweeps.folder import (
+    LOCK,
+    MANIFEST,
+    POINTS,
+    RESULTS,
+    Parts,
+    SweepManifest,
+    read_manifest,
+    read_parquet,
+    write_parquet,
+)
+from credalsim.sweeps.identity import canonical, digest
+from credalsim.sweeps.plan import Plan
+from credalsim.sweeps.worker import Task
+from credalsim.words import listed
+
+
+def earlier_manifest(folder: Path) -> SweepManifest | None:
+    """None for a folder that is free."""
+    with writing_to(folder):
+        if not folder.exists() or not {path.name for path in folder.iterdir()} - {LOCK, f".{MANIFEST}"}:
+            return None
+    if not (folder / MANIFEST).exists():
+        raise StoreError(f"{folder} is not empty and holds no sweep to resume; choose another folder")
+    return read_manifest(folder)
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """The system frees the lock when its holder ends, however that happens."""
+    lock = FileLock(folder / LOCK, blocking=False)
+    with writing_to(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise StoreError(f"another sweep is writing to {folder}; wait for it, or choose another folder") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def manifest_for(plan: Plan, folder: Path) -> SweepManifest:
+    """Refuse a folder whose results would not be this plan's."""
+    new = SweepManifest(
+        name=plan.name,
+        seed=plan.seed,
+        versions=installed_versions(),
+        scenario=canonical(plan.template.document.data, read_numbers=False),
+        set=canonical(plan.template.fixed),
+        keep=canonical(plan.keep, read_numbers=False),
+        inputs=plan.files.digests(),
+    )
+    if (old := earlier_manifest(folder)) is None:
+        return new
+    causes = [f"it {difference}" for difference in differences_from(old.versions)]
+    if changed := [key for key in {**old.scenario, **new.scenario} if _as_used(old, key) != _as_used(new, key)]:
+        causes.append(f"its scenario differs in {listed(changed)}")
+    if changed := [name for name, content in new.inputs.items() if old.inputs.get(name, content) != content]:
+        causes.append(f"{listed(changed)} changed since")
+    causes += [
+        f"its `{key}` differs" for key in ("set", "keep") if digest(getattr(old, key)) != digest(getattr(new, key))
+    ]
+    if old.seed != new.seed:
+        causes.append(f"its seed is {old.seed}")
+    if causes:
+        raise StoreError(
+            f"{folder} holds results that cannot be mixed with these: {'; '.join(causes)}. Choose a new folder."
+        )
+    return new.model_copy(update={"inputs": old.inputs | new.inputs})
+
+
+def _as_used(manifest: SweepManifest, key: str) -> str:
+    """Order counts, since that of the agents does. The three keys left out change no result of a sweep."""
+    return "" if key in ("name", "description", "seed") else digest(manifest.scenario.get(key))
+
+
+def record_plan(plan: Plan, folder: Path) -> None:
+    """Write the manifest, copies of the inputs, and the points, with those of earlier plans after them."""
+    manifest = manifest_for(plan, folder)
+    write_atomically(
+        folder / MANIFEST, lambda draft: draft.write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
+    )
+    for given, content in plan.files.contents.items():
+        name = f"{manifest.inputs[given]}-{plan.files.locate(given).name}"
+        write_atomically(folder / "inputs" / name, lambda draft: draft.write_bytes(content))  # noqa: B023
+    earlier = read_parquet(folder / POINTS, ["key", "values"]).to_pylist() if (folder / POINTS).exists() else []
+    gone = {row["key"]: row["values"] for row in earlier if row["key"] not in plan.points}
+    shares = [None] * len(plan.rows) if plan.shares is None else list(plan.shares)
+    table = pa.table(
+        {
+            "key": [*plan.rows, *gone],
+            "planned": [True] * len(plan.rows) + [False] * len(gone),
+            "values": [*(json.dumps(canonical(plan.points[key])) for key in plan.rows), *gone.values()],
+            "shares": pa.array([*shares, *[None] * len(gone)], pa.list_(pa.float64())),
+        }
+    )
+    facts = {"paths": plan.paths, "design": plain(plan.design), "replicates": plan.replicates}
+    write_parquet(folder / POINTS, table.replace_schema_metadata({"plan": json.dumps(facts)}))
+
+
+class Backlog:
+    """The runs of a plan that have no row yet. It takes one byte for each run."""
+
+    def __init__(self, plan: Plan, folder: Path, retry_failed: bool) -> None:
+        self._plan, place = plan, {key: number for number, key in enumerate(plan.points)}
+        self._done = np.zeros((len(place), plan.replicates), bool)
+        for table in Parts(folder).read(RESULTS, ["key", "replicate", "status"]):
+            for key, replicate, status in zip(*table.to_pydict().values(), strict=True):
+                if key in place and replicate < plan.replicates and (status == "ok" or not retry_failed):
+                    self._done[place[key], replicate] = True
+
+    def __len__(self) -> int:
+        return self._done.size - int(np.count_nonzero(self._done))
+
+    def __iter__(self) -> Iterator[Task]:
+        for (key, point), done in zip(self._plan.points.items(), self._done, strict=True):
+            yield from (Task(key, point, int(replicate)) for replicate in np.flatnonzero(~done))

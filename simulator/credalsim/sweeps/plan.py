@@ -1,0 +1,262 @@
+"""A sweep file, read into its points. Every one of them is checked before anything runs."""
+
+import secrets
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import product
+from math import prod
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from credalsim.core.arrays import Floats
+from credalsim.core.watch import Watch
+from credalsim.errors import CredalsimWarning, InputError, Problem, unknown
+from credalsim.scenario.bundled import bundled_scenarios, bundled_sweeps
+from credalsim.scenario.code import load_code, read_code
+from credalsim.scenario.loader import build_scenario
+from credalsim.scenario.reading import values
+from credalsim.scenario.reading.blocks import Block, Count, Positive
+from credalsim.scenario.reading.checker import Checker
+from credalsim.scenario.reading.document import Document, parse_yaml
+from credalsim.scenario.reading.files import Files
+from credalsim.scenario.reading.text import read_text
+from credalsim.scenario.scenario import Scenario
+from credalsim.scenario.streams import stream_seed
+from credalsim.store.sources import locate_scenario
+from credalsim.sweeps.axes import MOST_POINTS, Axis, Range, read_axis
+from credalsim.sweeps.designs import Design, Grid, read_design
+from credalsim.sweeps.identity import canonical, digest, label, module_digest
+from credalsim.sweeps.keeping import Keep
+
+SweepSource = Mapping[str, Any] | str | PathLike[str]
+Point = dict[str, Any]
+
+MOST_REPLICATES, FAULTY_POINTS_SHOWN = 10_000_000, 10
+# Few enough bits to survive a spreadsheet, and enough that no two replicates share a seed.
+SEEDS = 2**48
+
+
+class SweepFile(Block):
+    name: str = "sweep"
+    description: str = ""
+    scenario: Any = None
+    set: dict[str, Any] = {}
+    vary: dict[str, Any] = {}
+    points: list[dict[str, Any]] = []
+    design: Annotated[Design, BeforeValidator(read_design)] = Grid()
+    replicates: Positive = 1
+    seed: Count | None = None
+    keep: Any = {}
+
+
+def replicate_seed(seed: int, replicate: int) -> int:
+    return stream_seed(seed, "replicate", str(replicate)) % SEEDS
+
+
+def point_key(point: Point) -> str:
+    return digest(sorted(canonical(point).items()))
+
+
+@dataclass(frozen=True)
+class Template:
+    """The scenario as written, before any point's values."""
+
+    document: Document
+    fixed: Mapping[str, Any]
+
+    def at(self, point: Point, seed: int, files: Files) -> Scenario:
+        # A whole block goes before a key inside it, whatever their order in the file.
+        varied = dict(sorted(point.items(), key=lambda item: item[0].count(".")))
+        document = replace(self.document, overridden=[], problems=list(self.document.problems))
+        return build_scenario(document, files, {**self.fixed, **varied, "seed": seed})
+
+
+class Snapshot(Files):
+    """Keeps a copy of each file that is asked for."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self.contents: dict[str, bytes] = {}
+        self.modules: dict[str, str] = {}
+
+    def locate(self, given: str) -> Path:
+        path = super().locate(given)
+        if given not in self.contents:
+            with suppress(OSError):  # the reader will say what is wrong
+                self.contents[given] = path.read_bytes()
+        return path
+
+    def note_module(self, name: str) -> None:
+        if name not in self.modules:
+            self.modules[name] = module_digest(name)
+
+    def digests(self) -> dict[str, str]:
+        return {name: digest(content) for name, content in self.contents.items()} | self.modules
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    template: Template
+    files: Snapshot
+    keep: Keep
+    seed: int
+    replicates: int
+    design: Design
+    points: Mapping[str, Point]
+    """By key, each once."""
+    rows: list[str]
+    """The key of each row of the design, which may repeat."""
+    paths: list[str]
+    shares: Floats | None
+
+    @property
+    def runs(self) -> int:
+        return len(self.points) * self.replicates
+
+
+def read_plan(source: SweepSource, earlier_seed: int | None = None) -> Plan:
+    """A sweep with no seed takes that of the results so far, or else the scenario's, or draws one."""
+    document, folder = _locate(source)
+    if not isinstance(document.data, Mapping):
+        raise InputError(Problem(document.source, "a sweep is a mapping with the keys `scenario` and `vary`"))
+    if "scenario" not in document.data and "agents" in document.data:
+        raise InputError(Problem(document.source, "this is a scenario; a sweep names it, with `scenario:` and `vary:`"))
+    checker = Checker(document, Files(folder))
+    file, failed = checker.block(SweepFile, document.data, ())
+    keep = read_keep(file.keep, checker)
+    axes = {path: axis for path, given in file.vary.items() if (axis := checker.read(read_axis, given, ("vary", path)))}
+    paths = list(dict.fromkeys([*(path for point in file.points for path in point), *file.vary]))
+    _check_keys(file, failed, axes, paths, checker)
+    with checker.collecting():
+        scenario, scenario_folder = _locate_scenario(file.scenario, folder, checker)
+    if checker.failed:
+        raise checker.error()
+
+    seed = file.seed if file.seed is not None else _fallback_seed(earlier_seed, scenario)
+    shares = (
+        None if isinstance(file.design, Grid) else file.design.shares(len(axes), stream_seed(seed, "design") % 2**32)
+    )
+    points: dict[str, Point] = {}
+    rows = []
+    for point in _points(file, axes, shares):
+        rows.append(point_key(point))
+        points.setdefault(rows[-1], point)
+    template, files = Template(scenario, file.set), Snapshot(scenario_folder)
+    plan = Plan(file.name, template, files, keep, seed, file.replicates, file.design, points, rows, paths, shares)
+    _check_points(plan, checker)
+    return plan
+
+
+def _locate(source: SweepSource) -> tuple[Document, Path]:
+    if isinstance(source, Mapping):
+        return Document(source), Path()
+    path, bundled = Path(source).expanduser(), bundled_sweeps()
+    if not path.is_file():
+        if str(source) not in bundled:
+            cause = f"there is no such file, and it is an {unknown('bundled sweep', str(source), bundled)}"
+            raise InputError(Problem(str(source), cause))
+        path = bundled[str(source)]
+    document = parse_yaml(read_text(path), str(source))
+    if isinstance(document.data, dict):
+        document.data = {"name": path.stem, **document.data}
+    return document, path.parent
+
+
+def _locate_scenario(given: Any, folder: Path, checker: Checker) -> tuple[Document, Path]:
+    if given is None:
+        raise InputError(Problem(checker.place(("scenario",)), "this key is required"))
+    if isinstance(given, str | PathLike):
+        path = Files(folder).locate(str(given))
+        return locate_scenario(str(given) if str(given) in bundled_scenarios() and not path.is_file() else path)
+    return locate_scenario(given)[0], folder
+
+
+def read_keep(given: Any, checker: Checker) -> Keep:
+    if isinstance(given, str):
+        word = checker.read(lambda text: values.keyword(text, "setting", ("final", "trajectories")), given, ("keep",))
+        given = {"trajectories": word == "trajectories"}
+    keep, _ = checker.block(Keep, given, ("keep",))
+    with checker.collecting():
+        if keep.function is not None:
+            keep = keep.model_copy(update={"function": read_code(keep.function, ("keep", "function"), checker)})
+            checker.read(load_code, keep.function, ("keep", "function"))
+    return keep
+
+
+def _check_keys(
+    file: SweepFile, failed: set[str], axes: Mapping[str, Axis], paths: list[str], checker: Checker
+) -> None:
+    for path in {*paths, *file.set} & {"seed"}:
+        checker.fault((), f"each replicate has its own {path}; set `replicates`, and the sweep's `seed`")
+    for path in sorted({*paths} & {*file.set} | {p for point in file.points for p in point} & {*file.vary}):
+        checker.fault((), f"{path} is given twice, among `set`, `vary` and `points`")
+    if file.replicates > MOST_REPLICATES:
+        checker.fault(("replicates",), f"a sweep can have at most {MOST_REPLICATES:,} replicates")
+    if "design" in failed:
+        return
+    if isinstance(file.design, Grid):
+        counts = (
+            len(checker.read(lambda axis: axis.levels(), axis, ("vary", path)) or ()) for path, axis in axes.items()
+        )
+        size = max(len(file.points), 1) * prod(counts)
+    else:
+        size = file.design.size(len(axes))
+        if file.points or not file.vary:
+            checker.fault(("design",), f"a {file.design.kind} design samples `vary`, and takes no `points`")
+        checker.faults(
+            (("vary", p), "only a grid takes a `count`") for p, a in axes.items() if isinstance(a, Range) and a.count
+        )
+    if size > MOST_POINTS:
+        checker.fault(
+            (), f"that is {size:,} points, and a sweep can have {MOST_POINTS:,}; split it, or sample it with a `design`"
+        )
+
+
+def _fallback_seed(earlier: int | None, scenario: Document) -> int:
+    if earlier is not None:
+        return earlier
+    own = canonical(scenario.data.get("seed")) if isinstance(scenario.data, Mapping) else None
+    return own if isinstance(own, int) else secrets.randbits(32)
+
+
+def _points(file: SweepFile, axes: Mapping[str, Axis], shares: Floats | None) -> Iterator[Point]:
+    if shares is None:
+        for listed, *chosen in product(file.points or [{}], *(axis.levels() for axis in axes.values())):
+            yield {**listed, **dict(zip(axes, chosen, strict=True))}
+    else:
+        for row in shares.tolist():
+            yield {path: axis.at(share) for (path, axis), share in zip(axes.items(), row, strict=True)}
+
+
+def _check_points(plan: Plan, checker: Checker) -> None:
+    """Each is loaded with the first replicate's seed. A problem is told once, with the first point that has it."""
+    problems: dict[Problem, Point] = {}
+    never_there, faulty = None, 0
+    watch, seed = Watch("the check of every point", unit="points"), replicate_seed(plan.seed, 0)
+    for point in plan.points.values():
+        try:
+            with warnings.catch_warnings():
+                if watch.found:
+                    warnings.simplefilter("ignore", CredalsimWarning)
+                lacking = plan.keep.names_not_in(plan.template.at(point, seed, plan.files))
+            never_there = (
+                lacking if never_there is None else {name: lacking[name] for name in never_there if name in lacking}
+            )
+        except InputError as error:
+            problems = problems | {problem: point for problem in error.problems if problem not in problems}
+            if (faulty := faulty + 1) == FAULTY_POINTS_SHOWN:
+                break
+        watch.found += 1
+        watch.check()
+    for (place, cause), point in problems.items():
+        where = ", ".join(f"{path}={label(canonical(value))}" for path, value in point.items())
+        checker.problems.append(Problem(place, f"{cause} (at the point {where})" if where else cause))
+    checker.faults((("keep",), cause) for cause in (never_there or {}).values())
+    if checker.failed:
+        raise checker.error()

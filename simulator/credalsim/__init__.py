@@ -31,9 +31,10 @@ if TYPE_CHECKING:
     from credalsim.scenario.scenario import Scenario
     from credalsim.store.run import Run, open_run
     from credalsim.store.sources import load_scenario
+    from credalsim.sweeps.estimate import estimate_sweep
     from credalsim.sweeps.outcomes import outcomes
     from credalsim.sweeps.results import Sweep, open_sweep
-    from credalsim.sweeps.runner import estimate_sweep, sweep
+    from credalsim.sweeps.runner import sweep
 
 # Imported on first use, because Mesa, pandas and matplotlib each take up to a second.
 _HOMES = {
@@ -44,7 +45,7 @@ _HOMES = {
     "Run": "store.run",
     "Scenario": "scenario.scenario",
     "Sweep": "sweeps.results",
-    "estimate_sweep": "sweeps.runner",
+    "estimate_sweep": "sweeps.estimate",
     "fit": "fitting.comparison",
     "open_sweep": "sweeps.results",
     "outcomes": "sweeps.outcomes",

@@ -110,26 +110,27 @@ def test_a_long_chain_needs_no_recursion():
     assert found[-1] == approx((math.sqrt(5) - 1) / 2)
 
 
-class TestNoLimit:
-    @pytest.fixture(scope="class")
-    def run(self):
-        ring, attacks = swinging_ring()
-        assert twins.bipolar_strengths("df-quad", ring, [(*link, 1) for link in attacks], []) is None
-        # Only the first agent swings. The slow triangle is tied to the ring through their common attacker.
-        opinions = {name: [p, 0.1, 0.1] for name, p in ring.items()} | {"after": [0.5] * 3, "before": [0] * 3}
-        opinions |= {"a": [0.5] * 3, "b": [0.5] * 3, "c": [1] * 3}
-        attacks += [
-            ("r00", "after"),
-            ("before", "r00"),
-            ("before", "a"),
-            *((a, b) for a in "abc" for b in "abc" if a != b),
-        ]
-        rule = {"kind": "degroot", "rate": 1}
-        keys = {"strength": "df-quad", "rationality": "report", "trim": 0.4, "steps": 2, "rule": rule}
-        scenario = one_group(opinions, attacks=attacks, questions=[{"argument": "after", "position": 1}], **keys)
-        with pytest.warns(credalsim.CredalsimWarning, match=r"step 0, the cycle r00, r01.*1 agent"):
-            return credalsim.run(scenario)
+@pytest.fixture(scope="module")
+def run():
+    ring, attacks = swinging_ring()
+    assert twins.bipolar_strengths("df-quad", ring, [(*link, 1) for link in attacks], []) is None
+    # Only the first agent swings. The slow triangle is tied to the ring through their common attacker.
+    opinions = {name: [p, 0.1, 0.1] for name, p in ring.items()} | {"after": [0.5] * 3, "before": [0] * 3}
+    opinions |= {"a": [0.5] * 3, "b": [0.5] * 3, "c": [1] * 3}
+    attacks += [
+        ("r00", "after"),
+        ("before", "r00"),
+        ("before", "a"),
+        *((a, b) for a in "abc" for b in "abc" if a != b),
+    ]
+    rule = {"kind": "degroot", "rate": 1}
+    keys = {"strength": "df-quad", "rationality": "report", "trim": 0.4, "steps": 2, "rule": rule}
+    scenario = one_group(opinions, attacks=attacks, questions=[{"argument": "after", "position": 1}], **keys)
+    with pytest.warns(credalsim.CredalsimWarning, match=r"step 0, the cycle r00, r01.*1 agent"):
+        return credalsim.run(scenario)
 
+
+class TestNoLimit:
     def test_only_what_depends_on_the_cycle_is_missing(self, run):
         first = run.table("arguments", [0]).set_index("argument")
         columns = ["strength_lower", "strength_upper", "strength_mean", "comb", "rank", "mean_rank"]

@@ -25,7 +25,7 @@ def each_search(request, monkeypatch):
     monkeypatch.setattr(choice, "SIZES_FOR_BITS", range(10_000))
     monkeypatch.setattr(choice, "LARGEST_ODDS", 100)
     monkeypatch.setattr(choice, "EVEN_DENSITY", 2)
-    monkeypatch.setattr(choice, "SETS_TO_WIN", 5)
+    monkeypatch.setattr(choice, "BYTES_TO_WIN", 500)
     monkeypatch.setattr(choice, "microseconds_to_load", lambda attacks: 0)
     monkeypatch.setattr(choice, "microseconds_per_model", lambda size: 0)
     monkeypatch.setattr(bitset, "WORK_PER_MICROSECOND", 1)

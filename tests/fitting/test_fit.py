@@ -121,6 +121,7 @@ def test_someone_who_drops_out_is_heard_but_not_scored(fitted):
         (lambda text: text.replace(",1,", ",round 9,").replace(",2,", ",round 10,"), {}),
         (lambda text: text.replace(",1,", ",before,").replace(",2,", ",after,"), {"rounds": ["before", "after"]}),
         (lambda text: text + "r,x,1,0.9\n", {"where": {"person": ["p", "q"]}}),
+        (lambda text: text.replace("p,", "p q,").replace("p q", "p\N{NO-BREAK SPACE} q", 1), {}),
         (lambda text: text.replace("p,", "NA,").replace("q,", "007,"), {}),
     ],
 )
@@ -133,6 +134,7 @@ def test_the_same_data_spelt_otherwise(fitted, change, options):
     ("old", "new", "options", "cause"),
     [
         ("0.8", "80", {}, r"panel.csv:3: 80 is above the top of the scale, 1.*--scale 100"),
+        (OPPOSED.partition("\n")[2], "", {}, "no rows"),
         ("0.8", "high", {}, r"panel.csv:3: expected a number"),
         ("q,x,1", "p,x,1", {}, r"panel.csv:3: p already has a value on x.*--where"),
         ("q,x,1", ",x,1", {}, r"panel.csv:3: the person is blank"),

@@ -170,6 +170,11 @@ def test_a_dask_cluster_that_loses_a_worker(file, tmp_path, expected, start):
     assert [worker.poll() for worker in workers] == [-9, None]
 
 
+def test_a_scheduler_s_address_needs_a_port(file, tmp_path):
+    with pytest.raises(credalsim.SweepError, match="address is like"):
+        credalsim.sweep(file, tmp_path / "out", scheduler="127.0.0.1")
+
+
 def test_a_killed_worker_loses_nothing(file, tmp_path, expected, monkeypatch):
     monkeypatch.setenv("HOLD", str(tmp_path / "hold"))
     (tmp_path / "hold").touch()

@@ -117,6 +117,18 @@ def test_listed_points_ranges_and_fixed_values(swept):
     assert (results.max_change[:3] == 0).all()
 
 
+def test_a_fixed_key_holds_inside_a_varied_block(swept):
+    results = swept(set={"rule.rate": 0}, vary={"rule": ["degroot", {"kind": "degroot", "rate": 1}]}).results
+    assert results.rule.tolist() == ["degroot", "{kind: degroot, rate: 1}"]
+    assert (results.mean_width > 0.3).all()
+
+
+def test_a_dry_run_says_when_its_trials_fail():
+    estimate = credalsim.estimate_sweep({"scenario": "diagnosis", "set": {"rationality": "strict"}})
+    assert "A trial run failed: at step 0" in str(estimate)
+    assert "would take" not in str(estimate)
+
+
 def test_trajectories_and_chosen_outcomes(swept):
     keep = {"trajectories": True, "arguments": ["a"], "extensions": ["mine", "preferred", "grounded"]}
     found = swept(vary={"trim": [0, 0.2]}, replicates=2, keep=keep)
@@ -171,6 +183,7 @@ def test_a_failed_run_is_a_row_and_the_rest_go_on(swept):
         ({"vary": {"rule.epsilon": 0.1}}, "expected a list"),
         ({"vary": {"rule.epsilon": [0.1, "0.10"]}}, "listed twice"),
         ({"vary": {"rule.epsilon": {"low": 0, "high": 1}}}, "needs a `count`"),
+        ({"points": [{"trim": 0.1}, {"trim": "10%"}]}, "listed twice"),
         ({"vary": {"seed": [1, 2]}}, "each replicate has its own seed"),
         ({"vary": {"trim": [0]}, "set": {"trim": 0.1}}, "given twice"),
         ({"vary": {f"k{n}": list(range(100)) for n in range(6)}}, "1,000,000,000,000 points"),

@@ -12,7 +12,7 @@ Overrides = Annotated[
     list[str] | None,
     Parameter(name="--set", json_list=False, help="Override a key, as in --set rule.rate=0.3. Repeatable."),
 ]
-Rows = Annotated[int, Parameter(validator=validators.Number(gte=1))]
+Positive = Annotated[int, Parameter(validator=validators.Number(gte=1))]
 
 
 def run(
@@ -22,7 +22,7 @@ def run(
     out: Path | None = None,
     overrides: Overrides = None,
     overwrite: bool = False,
-    rows: Rows = 20,
+    rows: Positive = 20,
 ) -> None:
     """Simulate a scenario, and save its tables and a plot of the bounds.
 
@@ -56,7 +56,7 @@ def evaluate(
     out: Path | None = None,
     overrides: Overrides = None,
     overwrite: bool = False,
-    rows: Rows = 20,
+    rows: Positive = 20,
 ) -> None:
     """Analyse the opinions as given, with no revision and no repair.
 
@@ -130,7 +130,7 @@ def axioms(
     /,
     *,
     strength: str | None = None,
-    frameworks: Rows | None = None,
+    frameworks: Positive | None = None,
     seed: Annotated[int, Parameter(validator=validators.Number(gte=0))] | None = None,
     conditionals: bool = False,
     out: Path | None = None,

@@ -63,7 +63,7 @@ def fit(
         A new file to write the best rule to.
     """
     from credalsim.fitting import comparison
-    from credalsim.store.folder import writing_to
+    from credalsim.store.disk import writing_to
 
     if out is not None and out.exists():
         raise StoreError(f"{out} already exists; choose another name")

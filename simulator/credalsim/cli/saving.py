@@ -8,7 +8,8 @@ from itertools import count
 from pathlib import Path
 
 from credalsim.errors import CredalsimWarning
-from credalsim.store.folder import PLOT, write_atomically, writing_to
+from credalsim.store.disk import write_atomically, writing_to
+from credalsim.store.folder import PLOT
 from credalsim.store.run import Run
 
 RUNS = Path("runs")

@@ -2,17 +2,15 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from cyclopts import Parameter, validators
-
+from credalsim.cli.commands import Positive
 from credalsim.errors import CredalsimError, QuestionError
 
 if TYPE_CHECKING:
     from credalsim.sweeps.results import Sweep
 
 SOME_FAILED = 1
-Positive = Annotated[int, Parameter(validator=validators.Number(gte=1))]
 USUAL_MEASURES = ["mean_width", "clusters", "polarisation"]
 ERRORS_SHOWN = 3
 
@@ -51,16 +49,17 @@ def sweep(
         The most rows to print in each table.
     """
     from credalsim.cli import feedback
-    from credalsim.sweeps import runner
+    from credalsim.sweeps import estimate, runner
 
     if dry_run:
-        print(runner.estimate_sweep(sweep, out, retry_failed=retry_failed))
+        print(estimate.estimate_sweep(sweep, out, retry_failed=retry_failed))
         return
     if out is None:
         raise CredalsimError("name a folder for the results with --out; the same folder resumes the sweep")
     with feedback.sweep_progress() as on_progress:
-        options = {"workers": workers, "scheduler": scheduler, "retry_failed": retry_failed}
-        found = runner.sweep(sweep, out, on_progress=on_progress, **options)  # type: ignore[arg-type]
+        found = runner.sweep(
+            sweep, out, workers=workers, scheduler=scheduler, retry_failed=retry_failed, on_progress=on_progress
+        )
     _show(found, measure, rows)
     if found.failed:
         sys.exit(SOME_FAILED)

@@ -59,6 +59,8 @@ def read_panels(
     places = _places(
         table, {**{role: title for role, title in columns.items() if title}, **{f"where {t}": t for t in where}}
     )
+    if table.cells.empty:
+        raise InputError(Problem(table.source, "there are no rows under the header"))
     text = pd.DataFrame({role: [_text(cell) for cell in table.cells.iloc[:, at]] for role, at in places.items()})
     for title, wanted in where.items():
         text = _filtered(text, f"where {title}", wanted, table)
@@ -88,13 +90,12 @@ def _places(table: Table, titles: Mapping[str, str]) -> dict[str, int]:
 
 
 def _text(cell: Any) -> str:
+    """Stray spaces and control characters would make one person or item into two."""
     if pd.isna(cell):
         return ""
-    return (
-        str(int(cell))
-        if isinstance(cell, float) and cell.is_integer()
-        else unicodedata.normalize("NFC", str(cell).strip())
-    )
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return " ".join(values.CONTROL.sub(" ", unicodedata.normalize("NFC", str(cell))).split())
 
 
 def _filtered(rows: pd.DataFrame, role: str, wanted: Any, table: Table) -> pd.DataFrame:

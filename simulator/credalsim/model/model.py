@@ -189,10 +189,9 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
 
 def _first_needed(spec: Scenario) -> int:
     """The last step's measures compare it with the one before. A custom rule may read any step's results."""
-    stop = spec.settings.stop
-    if stop.tolerance is not None or any(keys["kind"] == CUSTOM for keys in every_rule(spec)):
+    if spec.settings.stop.tolerance is not None or any(keys["kind"] == CUSTOM for keys in every_rule(spec)):
         return 0
-    return max(min(spec.steps, spec.steps if stop.at is None else stop.at) - 1, 0)
+    return max(spec.last_step - 1, 0)
 
 
 def _measure(name: str, model: DeliberationModel) -> float:

@@ -57,6 +57,11 @@ class Scenario:
     def steps(self) -> int:
         return self.settings.steps
 
+    @property
+    def last_step(self) -> int:
+        """Unless the opinions settle sooner."""
+        return self.steps if self.settings.stop.at is None else min(self.steps, self.settings.stop.at)
+
     def __repr__(self) -> str:
         sizes = f"{len(self.framework.arguments)} arguments, {len(self.population)} agents, {self.steps} steps"
         return f"<Scenario {self.name!r}: {sizes}>"

@@ -1,9 +1,7 @@
 """A run as a folder of Parquet files and a manifest."""
 
 import json
-import os
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -22,7 +20,8 @@ from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.strength import Composed, StrengthBlock, read_strength
 from credalsim.store import upgrade
 from credalsim.store.archive import Archive
-from credalsim.store.manifest import FORMAT, FORMAT_VERSION, Manifest
+from credalsim.store.disk import reading_manifest, write_atomically, writing_to
+from credalsim.store.manifest import FORMAT_VERSION, Manifest
 from credalsim.store.tables import SCHEMAS, TEXT
 
 MANIFEST = "manifest.json"
@@ -51,26 +50,6 @@ def check_destination(folder: Path, overwrite: bool) -> None:
         raise StoreError(f"{folder} already holds a run; choose another folder, or ask to overwrite it")
 
 
-@contextmanager
-def writing_to(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise StoreError(f"cannot write {path}: {os.strerror(error.errno) if error.errno else error}") from error
-
-
-def write_atomically(path: Path, write: Callable[[Path], object]) -> None:
-    """The file appears whole or not at all."""
-    draft = path.with_name(f".{path.name}")
-    with writing_to(path):
-        path.parent.mkdir(exist_ok=True)
-        try:
-            write(draft)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-
-
 class FolderArchive(Archive):
     def __init__(self, folder: Path, manifest: Manifest, resolved: Mapping[str, Any]) -> None:
         self.folder, self.manifest, self.resolved = folder.absolute(), manifest, resolved
@@ -94,26 +73,12 @@ class FolderArchive(Archive):
 
     @classmethod
     def open(cls, folder: Path) -> "FolderArchive":
-        if not (folder / MANIFEST).is_file():
-            raise StoreError(
-                f"{folder} is not a run: it has no {MANIFEST}" if folder.exists() else f"there is no folder {folder}"
-            )
-        try:
-            data = json.loads((folder / MANIFEST).read_bytes())
-            if not isinstance(data, dict) or data.get("format") != FORMAT:
-                raise StoreError(f"{folder} is not a run: its {MANIFEST} is not credalsim's")
-            if data["format_version"] > FORMAT_VERSION:
-                raise StoreError(
-                    f"{folder} has format version {data['format_version']}, and this credalsim reads up to "
-                    f"{FORMAT_VERSION}; upgrade credalsim to open it"
-                )
+        with reading_manifest(folder / MANIFEST, "run", FORMAT_VERSION) as data:
             if missing := KEYS_READ - set(data["scenario"]):
                 raise ValueError(f"its scenario lacks {', '.join(sorted(missing))}")
             manifest = Manifest.model_validate(data)
             manifest = upgrade.listing_acceptance(manifest) if manifest.format_version == 1 else manifest
             return cls(folder, manifest, dict(data["scenario"]))
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise StoreError(f"{folder / MANIFEST} is damaged: {error}") from None
 
     @cached_property
     def scenario(self) -> Scenario:  # type: ignore[override]

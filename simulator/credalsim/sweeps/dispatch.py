@@ -84,7 +84,9 @@ class Dispatcher:
             batch = future.result()
         except SweepError:
             raise
-        except (Exception, CancelledError) as error:
+        except CancelledError:
+            raise SweepError("the work was cancelled, as happens when the scheduler is lost") from None
+        except Exception as error:
             if not self._pool.is_death(error):
                 raise SweepError(f"the workers cannot go on: {type(error).__name__}: {error}") from error
             return self._after_death(flight)

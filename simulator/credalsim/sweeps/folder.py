@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from pydantic import BaseModel, ConfigDict
 
 from credalsim.errors import StoreError
-from credalsim.store.folder import write_atomically, writing_to
+from credalsim.store.disk import reading_manifest, write_atomically, writing_to
 from credalsim.sweeps import journal
 
 FORMAT, FORMAT_VERSION = "credalsim-sweep", 1
@@ -36,22 +36,8 @@ class SweepManifest(BaseModel):
 
 
 def read_manifest(folder: Path) -> SweepManifest:
-    if not (folder / MANIFEST).is_file():
-        raise StoreError(
-            f"{folder} is not a sweep: it has no {MANIFEST}" if folder.exists() else f"there is no folder {folder}"
-        )
-    try:
-        data = json.loads((folder / MANIFEST).read_bytes())
-        if not isinstance(data, dict) or data.get("format") != FORMAT:
-            raise StoreError(f"{folder} is not a sweep: its {MANIFEST} is not credalsim's")
-        if data["format_version"] > FORMAT_VERSION:
-            raise StoreError(
-                f"{folder} has format version {data['format_version']}, and this credalsim reads sweeps up to "
-                f"{FORMAT_VERSION}; upgrade credalsim to open it"
-            )
+    with reading_manifest(folder / MANIFEST, "sweep", FORMAT_VERSION) as data:
         return SweepManifest.model_validate(data)
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise StoreError(f"{folder / MANIFEST} is damaged: {error}") from None
 
 
 def read_parquet(path: Path, columns: Sequence[str] | None = None) -> pa.Table:

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from credalsim.errors import StoreError
 from credalsim.scenario.reading.blocks import plain
-from credalsim.store.folder import write_atomically, writing_to
+from credalsim.store.disk import write_atomically, writing_to
 from credalsim.store.manifest import differences_from, installed_versions
 from credalsim.sweeps.folder import (
     LOCK,
@@ -25,7 +25,7 @@ from credalsim.sweeps.folder import (
     write_parquet,
 )
 from credalsim.sweeps.identity import canonical, digest
-from credalsim.sweeps.plan import Plan
+from credalsim.sweeps.plan import Plan, SweepSource, read_plan
 from credalsim.sweeps.worker import Task
 from credalsim.words import listed
 
@@ -38,6 +38,12 @@ def earlier_manifest(folder: Path) -> SweepManifest | None:
     if not (folder / MANIFEST).exists():
         raise StoreError(f"{folder} is not empty and holds no sweep to resume; choose another folder")
     return read_manifest(folder)
+
+
+def plan_for(source: SweepSource, folder: Path | None) -> Plan:
+    """With the folder's seed, if the sweep states none."""
+    earlier = None if folder is None else earlier_manifest(folder)
+    return read_plan(source, None if earlier is None else earlier.seed)
 
 
 @contextmanager

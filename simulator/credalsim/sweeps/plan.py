@@ -3,8 +3,7 @@
 import secrets
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from math import prod
 from os import PathLike
@@ -18,23 +17,21 @@ from credalsim.core.watch import Watch
 from credalsim.errors import CredalsimWarning, InputError, Problem, unknown
 from credalsim.scenario.bundled import bundled_scenarios, bundled_sweeps
 from credalsim.scenario.code import load_code, read_code
-from credalsim.scenario.loader import build_scenario
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import Block, Count, Positive
 from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.document import Document, parse_yaml
 from credalsim.scenario.reading.files import Files
 from credalsim.scenario.reading.text import read_text
-from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.streams import stream_seed
 from credalsim.store.sources import locate_scenario
 from credalsim.sweeps.axes import MOST_POINTS, Axis, Range, read_axis
 from credalsim.sweeps.designs import Design, Grid, read_design
-from credalsim.sweeps.identity import canonical, digest, label, module_digest
+from credalsim.sweeps.identity import canonical, digest, label
 from credalsim.sweeps.keeping import Keep
+from credalsim.sweeps.template import Point, Snapshot, Template
 
 SweepSource = Mapping[str, Any] | str | PathLike[str]
-Point = dict[str, Any]
 
 MOST_REPLICATES, FAULTY_POINTS_SHOWN = 10_000_000, 10
 # Few enough bits to survive a spreadsheet, and enough that no two replicates share a seed.
@@ -60,43 +57,6 @@ def replicate_seed(seed: int, replicate: int) -> int:
 
 def point_key(point: Point) -> str:
     return digest(sorted(canonical(point).items()))
-
-
-@dataclass(frozen=True)
-class Template:
-    """The scenario as written, before any point's values."""
-
-    document: Document
-    fixed: Mapping[str, Any]
-
-    def at(self, point: Point, seed: int, files: Files) -> Scenario:
-        # A whole block goes before a key inside it, whatever their order in the file.
-        varied = dict(sorted(point.items(), key=lambda item: item[0].count(".")))
-        document = replace(self.document, overridden=[], problems=list(self.document.problems))
-        return build_scenario(document, files, {**self.fixed, **varied, "seed": seed})
-
-
-class Snapshot(Files):
-    """Keeps a copy of each file that is asked for."""
-
-    def __init__(self, folder: Path) -> None:
-        super().__init__(folder)
-        self.contents: dict[str, bytes] = {}
-        self.modules: dict[str, str] = {}
-
-    def locate(self, given: str) -> Path:
-        path = super().locate(given)
-        if given not in self.contents:
-            with suppress(OSError):  # the reader will say what is wrong
-                self.contents[given] = path.read_bytes()
-        return path
-
-    def note_module(self, name: str) -> None:
-        if name not in self.modules:
-            self.modules[name] = module_digest(name)
-
-    def digests(self) -> dict[str, str]:
-        return {name: digest(content) for name, content in self.contents.items()} | self.modules
 
 
 @dataclass(frozen=True)
@@ -127,7 +87,8 @@ def read_plan(source: SweepSource, earlier_seed: int | None = None) -> Plan:
         raise InputError(Problem(document.source, "a sweep is a mapping with the keys `scenario` and `vary`"))
     if "scenario" not in document.data and "agents" in document.data:
         raise InputError(Problem(document.source, "this is a scenario; a sweep names it, with `scenario:` and `vary:`"))
-    checker = Checker(document, Files(folder))
+    own_files = Snapshot(folder)
+    checker = Checker(document, own_files)
     file, failed = checker.block(SweepFile, document.data, ())
     keep = read_keep(file.keep, checker)
     axes = {path: axis for path, given in file.vary.items() if (axis := checker.read(read_axis, given, ("vary", path)))}
@@ -148,6 +109,7 @@ def read_plan(source: SweepSource, earlier_seed: int | None = None) -> Plan:
         rows.append(point_key(point))
         points.setdefault(rows[-1], point)
     template, files = Template(scenario, file.set), Snapshot(scenario_folder)
+    files.modules |= own_files.modules
     plan = Plan(file.name, template, files, keep, seed, file.replicates, file.design, points, rows, paths, shares)
     _check_points(plan, checker)
     return plan
@@ -196,6 +158,8 @@ def _check_keys(
         checker.fault((), f"each replicate has its own {path}; set `replicates`, and the sweep's `seed`")
     for path in sorted({*paths} & {*file.set} | {p for point in file.points for p in point} & {*file.vary}):
         checker.fault((), f"{path} is given twice, among `set`, `vary` and `points`")
+    if len(set(map(point_key, file.points))) < len(file.points):
+        checker.fault(("points",), "a point is listed twice; `replicates` repeats them")
     if file.replicates > MOST_REPLICATES:
         checker.fault(("replicates",), f"a sweep can have at most {MOST_REPLICATES:,} replicates")
     if "design" in failed:

@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import os
+import re
 import signal
 import sys
 import threading
@@ -99,6 +100,8 @@ class DaskPool(Pool):
     """A cluster that is already running. Its workers may come and go."""
 
     def __init__(self, address: str) -> None:
+        if not re.fullmatch(r"(\w+://)?[^\s/]+:\d{1,5}/?", address):
+            raise SweepError(f"a scheduler's address is like tcp://127.0.0.1:8786, but this is {address!r}")
         try:
             from distributed import Client, KilledWorker
         except ImportError:

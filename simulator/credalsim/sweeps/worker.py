@@ -3,8 +3,6 @@
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import monotonic
 from typing import Any, NamedTuple
 
@@ -14,13 +12,13 @@ import pyarrow as pa
 from credalsim.core.compiled import THREADS_ALLOWED
 from credalsim.errors import CredalsimError, SweepError
 from credalsim.model.shelf import Shelf
-from credalsim.scenario.reading.files import Files
 from credalsim.scenario.scenario import Scenario
 from credalsim.store.manifest import differences_from
 from credalsim.store.tables import FLAG, FLOAT, INT, TEXT
 from credalsim.sweeps.identity import module_digest
 from credalsim.sweeps.keeping import MEASURES, Keep, Kept, run_and_keep
-from credalsim.sweeps.plan import Point, Template, replicate_seed
+from credalsim.sweeps.plan import replicate_seed
+from credalsim.sweeps.template import Point, Template, Unpacked
 
 # A batch is handed back at this point, done or not, so that slow runs are saved one by one.
 BATCH_SECONDS, BATCH_BYTES = 1.0, 8_000_000
@@ -94,23 +92,10 @@ class Runner:
         if self._latest is not None and self._latest[0] == task.key:
             return self._latest[1].with_settings(seed=seed)
         with ExitStack() as cleanup:
-            scenario = self._job.template.at(task.point, seed, _Unpacked(self._job.files, cleanup))
+            scenario = self._job.template.at(task.point, seed, Unpacked(self._job.files, cleanup))
         if scenario.generator is None or scenario.generator.seed is not None:
             self._latest = task.key, scenario
         return scenario
-
-
-class _Unpacked(Files):
-    """Each file is written out when it is asked for, and only for as long as a scenario takes to load."""
-
-    def __init__(self, contents: Mapping[str, bytes], cleanup: ExitStack) -> None:
-        super().__init__(Path())
-        self._contents, self._cleanup = contents, cleanup
-
-    def locate(self, given: str) -> Path:
-        path = Path(self._cleanup.enter_context(TemporaryDirectory(prefix="credalsim-")), super().locate(given).name)
-        path.write_bytes(self._contents[given])
-        return path
 
 
 def failure(cause: str) -> Kept:

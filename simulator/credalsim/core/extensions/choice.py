@@ -15,7 +15,8 @@ from credalsim.core.extensions.search import Base, Query, Row, Search, Spell
 SIZES_FOR_BITS = range(9, 4097)
 EVEN_DENSITY = 0.02
 LARGEST_ODDS = 16
-SETS_TO_WIN = 1_000_000
+# Past this, the sets that both might give take too much memory, and the search that is giving them goes on alone.
+BYTES_TO_WIN, BYTES_PER_SET = 150_000_000, 100
 
 
 def choose_search(attacks: Digraph, base: Base) -> Search:
@@ -45,7 +46,7 @@ class _Race:
         per_model = microseconds_per_model(len(self._attacks.nodes))
         runners, spent = [self._bits.spells(query), self._clause_spells(query)], [0.0, 0.0]
         given: set[Row] = set()
-        while len(given) < SETS_TO_WIN:
+        while len(given) * (len(self._attacks.nodes) + BYTES_PER_SET) < BYTES_TO_WIN:
             # CaDiCaL cannot be through before it has read the graph and met every set that is known.
             least = self._loading + per_model * (1 + len(given))
             turn = spent[0] > max(self._odds * max(spent[1], least), least)

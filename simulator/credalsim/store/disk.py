@@ -1,0 +1,52 @@
+"""Writing files safely, and reading a folder's manifest, with errors that name the cause."""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from credalsim.errors import StoreError
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StoreError(f"cannot write {path}: {os.strerror(error.errno) if error.errno else error}") from error
+
+
+def write_atomically(path: Path, write: Callable[[Path], object]) -> None:
+    """The file appears whole or not at all."""
+    draft = path.with_name(f".{path.name}")
+    with writing_to(path):
+        path.parent.mkdir(exist_ok=True)
+        try:
+            write(draft)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def reading_manifest(path: Path, kind: str, newest: int) -> Iterator[dict[str, Any]]:
+    """Its data, if it is that of a run or a sweep that we can read. Trouble in the body counts as damage too."""
+    folder = path.parent
+    if not path.is_file():
+        raise StoreError(
+            f"{folder} is not a {kind}: it has no {path.name}" if folder.exists() else f"there is no folder {folder}"
+        )
+    try:
+        data = json.loads(path.read_bytes())
+        if not isinstance(data, dict) or data.get("format") != f"credalsim-{kind}":
+            raise StoreError(f"{folder} is not a {kind}: its {path.name} is not credalsim's")
+        if data["format_version"] > newest:
+            raise StoreError(
+                f"{folder} has format version {data['format_version']}, and this credalsim reads up to {newest}; "
+                "upgrade credalsim to open it"
+            )
+        yield data
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise StoreError(f"{path} is damaged: {error}") from None

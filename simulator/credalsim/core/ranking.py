@@ -1,5 +1,6 @@
 """Scores of intervals, and ranks with shared ties."""
 
+from math import isnan
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -54,6 +55,7 @@ def ranks(values: Floats, decimals: int = DECIMALS) -> Ints:
     """
     levels = rounded(values, decimals)
     ascending = np.sort(levels)
-    # NaN sorts last, so a missing value comes out as far below 1 as there are missing ones.
-    rank: Ints = ascending.searchsorted(np.nan) + 1 - ascending.searchsorted(levels, side="right")
-    return np.maximum(rank, UNRANKED)
+    rank: Ints = len(levels) + 1 - ascending.searchsorted(levels, side="right")
+    if len(levels) and isnan(ascending[-1]):  # NaN sorts last
+        return np.maximum(rank - np.count_nonzero(np.isnan(levels)), UNRANKED)
+    return rank

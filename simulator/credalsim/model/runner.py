@@ -1,5 +1,6 @@
 """Running a scenario to its end."""
 
+import gc
 from collections.abc import Callable
 from contextlib import suppress
 from os import PathLike
@@ -12,6 +13,8 @@ from credalsim.model.model import DeliberationModel
 from credalsim.store.folder import FolderArchive, check_destination
 from credalsim.store.run import Run
 from credalsim.store.sources import Source, load_scenario
+
+LARGE = 1_000_000
 
 
 def run(
@@ -54,7 +57,12 @@ def run(
         raise
     finally:
         forget(model)
-    return Run(recorder.archive, folder)
+    archive, is_large = recorder.archive, model.state.opinions.size > LARGE
+    if is_large:
+        # The model and its agents refer to each other, so its arrays would otherwise stay while the run is read.
+        del model, recorder
+        gc.collect()
+    return Run(archive, folder)
 
 
 def forget(model: DeliberationModel) -> None:

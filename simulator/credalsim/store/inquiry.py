@@ -10,7 +10,6 @@ import pyarrow.compute as pc
 from credalsim.core.arrays import Flags, Floats, Ints
 from credalsim.core.compiled import VALUES_PER_CHUNK, chunks
 from credalsim.core.conditionals import Likelihoods
-from credalsim.core.credal import transposed
 from credalsim.core.explanation.questions import Interlude, Moment
 from credalsim.core.framework import Framework
 from credalsim.core.orders import dominates, unanimously_above
@@ -28,7 +27,7 @@ def era_at(archive: Archive, step: int) -> dict[str, Any]:
 
 
 def opinions_at(archive: Archive, step: int) -> tuple[Any, Floats]:
-    """The agents' names, and agents x arguments."""
+    """The agents' names, and arguments x agents."""
     if step not in archive.manifest.opinion_steps:
         nearest = sorted(sorted(archive.manifest.opinion_steps, key=lambda kept: abs(kept - step))[:2])
         raise QuestionError(
@@ -36,7 +35,12 @@ def opinions_at(archive: Archive, step: int) -> tuple[Any, Floats]:
             "run with `keep_opinions: all` to keep every step"
         )
     table = archive.read("opinions", [step])
-    return table["agent"], table["opinion"].combine_chunks().flatten().to_numpy().reshape(len(table), -1)
+    credal, filled = np.empty((len(table["opinion"][0]), len(table))), 0
+    # A piece at a time, since a crowd's opinions are too large to copy twice.
+    for piece in table.to_batches(VALUES_PER_CHUNK // len(credal) + 1):
+        credal[:, filled : filled + len(piece)] = piece["opinion"].flatten().to_numpy().reshape(-1, len(credal)).T
+        filled += len(piece)
+    return table["agent"], credal
 
 
 def scene_at(archive: Archive, step: int) -> Scene | str:
@@ -47,11 +51,10 @@ def scene_at(archive: Archive, step: int) -> Scene | str:
     if len(elicited) < len(era["elicited"]):
         return "the run was saved without its agents' likelihoods; run it again"
     try:
-        (agents, opinions), strength = opinions_at(archive, step), archive.strength()
+        (agents, credal), strength = opinions_at(archive, step), archive.strength()
     except QuestionError as error:
         return str(error)
     framework, settings = Framework(**json.loads(era["framework"])), archive.resolved
-    credal = transposed(np.require(opinions, requirements="W"))
     return Scene(
         framework, agents.to_pylist(), credal, elicited, strength.prepare, settings["dependence"], settings["trim"]
     )

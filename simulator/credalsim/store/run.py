@@ -176,9 +176,9 @@ class Run:
     def opinions(self, step: int | None = None) -> pd.DataFrame:
         """Agents x arguments, at the last step by default."""
         step = self._step(step)
-        names, grid = inquiry.opinions_at(self._archive, step)
+        names, credal = inquiry.opinions_at(self._archive, step)
         agents = pd.Index(names.to_pandas(), name="agent")
-        return pd.DataFrame(grid, agents, pd.Index(self.framework_at(step).arguments, name="argument"), copy=True)
+        return pd.DataFrame(credal.T, agents, pd.Index(self.framework_at(step).arguments, name="argument"), copy=False)
 
     def violations(self, step: int | None = None) -> pd.DataFrame:
         """Each agent and attack that break the constraint in a step's opinions, after any repair."""

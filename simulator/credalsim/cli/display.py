@@ -14,7 +14,7 @@ from credalsim.store.folder import PLOT
 from credalsim.store.run import Run
 from credalsim.words import counted, listed
 
-WIDTH_FOR_TEXTS = 116
+WIDTH_FOR_FOUR_DECIMALS, WIDTH_FOR_TEXTS = 92, 116
 MEMBERS_SHOWN = 12
 
 
@@ -100,16 +100,17 @@ def _show_rankings(run: Run, rows: int, when: str) -> None:
 def _show_arguments(run: Run, rows: int, title: str) -> None:
     texts, rank_by = run.framework.texts, run.resolved["rank_by"]
     with_texts = any(texts.values()) and console().width >= WIDTH_FOR_TEXTS
+    decimals = 4 if console().width >= WIDTH_FOR_FOUR_DECIMALS else 3
     score = "strength_lower" if rank_by == "lower" else rank_by
     header = ["Rank", "Id", "Opinions", "Strength", rank_by.upper(), "Mean", "By mean", "Above", "Status"]
     cells = (
         [
             _number(row["rank"], ".0f"),
             row["argument"],
-            interval(row["lower"], row["upper"]),
-            interval(row["strength_lower"], row["strength_upper"]),
-            _number(row[score], ".4f"),
-            _number(row["strength_mean"], ".4f"),
+            interval(row["lower"], row["upper"], decimals),
+            interval(row["strength_lower"], row["strength_upper"], decimals),
+            _number(row[score], f".{decimals}f"),
+            _number(row["strength_mean"], f".{decimals}f"),
             _number(row["mean_rank"], ".0f"),
             f"{_number(row['dominates'], 'd')}/{_number(row['unanimously_above'], 'd')}",
             row["status"],

@@ -57,5 +57,5 @@ def ranks(values: Floats, decimals: int = DECIMALS) -> Ints:
     ascending = np.sort(levels)
     rank: Ints = len(levels) + 1 - ascending.searchsorted(levels, side="right")
     if len(levels) and isnan(ascending[-1]):  # NaN sorts last
-        return np.maximum(rank - np.count_nonzero(np.isnan(levels)), UNRANKED)
+        rank = np.maximum(rank - np.count_nonzero(np.isnan(levels)), UNRANKED)
     return rank

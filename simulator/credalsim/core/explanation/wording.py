@@ -18,8 +18,8 @@ def ordinal(number: int) -> str:
     return f"{number}{suffix}"
 
 
-def interval(lower: float, upper: float) -> str:
-    return f"[{lower:.4f}, {upper:.4f}]" if lower == lower else "missing"
+def interval(lower: float, upper: float, decimals: int = 4) -> str:
+    return f"[{lower:.{decimals}f}, {upper:.{decimals}f}]" if lower == lower else "missing"
 
 
 def against(one: float, other: float) -> str:

@@ -157,7 +157,9 @@ class TestNoLimit:
     def test_it_is_saved_shown_and_plotted(self, run, tmp_path):
         assert_same_run(run.save(tmp_path / "run"), run)
         assert run.ranking(0).argument.tolist()[0] == "c"
-        assert credalsim.plot_bounds(run).axes
+        with pytest.warns(credalsim.CredalsimWarning, match="no limit"):
+            figure = credalsim.plot_bounds(credalsim.evaluate(run.scenario))
+        assert sum(text.get_text() == "strength missing" for axes in figure.axes for text in axes.texts) == 16
 
 
 OWN_CODE = """

@@ -89,12 +89,11 @@ def _choose_sets(run: Run, most: int) -> tuple[dict[str, str], str]:
         dict.fromkeys(table.sort_values(["step", "turn"], ascending=[False, True], kind="stable")["extension"])
     )
     heading = "Extensions and tracked sets" if run.resolved["track"] else "Extensions"
+    heading += ", from a partial list" * bool(run.partial)
     if len(run.members) > most:
         heading += (
             f": the {len(labels[:most])} that end ranked highest ({len(run.members) - len(labels[:most]):,} left out)"
         )
-    if run.partial:
-        heading += f" (from a partial list of the {' and '.join(run.partial)} ones)"
     at_end = set(table["semantics"][table["step"] == run.last_step])
     if empty := [name for name in run.resolved["semantics"] if name not in at_end]:
         heading += f" (it ends with no {' or '.join(empty)} extension)"
@@ -119,7 +118,7 @@ def _draw_arguments(page: Page, run: Run, history: dict[str, pd.DataFrame], head
 def _standing(last: "pd.Series[Any]") -> str:
     if pd.isna(last["status"]):
         return "withdrawn"
-    return f"grounded: {last['status']}{'; strength missing' * bool(pd.isna(last['rank']))}"
+    return "strength missing" if pd.isna(last["rank"]) else f"grounded: {last['status']}"
 
 
 def _draw_sets(

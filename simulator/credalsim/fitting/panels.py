@@ -142,7 +142,7 @@ def _numbers(cells: "pd.Series[str]", table: Table, scale: float | None) -> Floa
 
 
 def _truths(rows: pd.DataFrame, table: Table) -> Floats:
-    spelt = rows["truth"].str.lower().replace({"true": "1", "yes": "1", "false": "0", "no": "0"})
+    spelt = rows["truth"].str.lower().replace(values.TRUTH_WORDS)
     truths = pd.Series(_numbers(spelt, table, None), rows.index)
     for item in truths.groupby(rows["item"]).nunique().loc[lambda count: count > 1].index:
         raise InputError(Problem(table.source, f"the item {item} has more than one truth"))

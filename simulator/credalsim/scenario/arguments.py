@@ -93,7 +93,7 @@ def read_truth(truth: Mapping[Any, Any], frameworks: Sequence[Framework], checke
     for argument, given in checker.named(truth, ("truth",)).items():
         if argument not in ever:
             checker.fault(("truth", argument), unknown("argument", argument, ever))
-        value = {"true": 1, "yes": 1, "false": 0, "no": 0}.get(str(given).lower(), given)
+        value = values.TRUTH_WORDS.get(str(given).lower(), given)
         checked[argument] = checker.read(values.probability, value, ("truth", argument)) or 0.0
     return checked
 

@@ -16,9 +16,8 @@ from credalsim.scenario.overrides import apply_overrides
 from credalsim.scenario.population import Population
 from credalsim.scenario.questions import check_questions
 from credalsim.scenario.reading.checker import Checker
-from credalsim.scenario.reading.document import Document, parse_yaml
+from credalsim.scenario.reading.document import Document, read_yaml
 from credalsim.scenario.reading.files import Files
-from credalsim.scenario.reading.text import read_text
 from credalsim.scenario.rulebook import Rulebook
 from credalsim.scenario.scenario import Scenario, fresh_seed
 from credalsim.scenario.schema import GroupKeys, ScenarioFile, Settings
@@ -27,7 +26,7 @@ from credalsim.scenario.timeline import TimelineReader
 
 
 def read_document(path: Path) -> Document:
-    """A scenario file's contents. It is named after the file unless it says otherwise."""
+    """A scenario file's contents."""
     if path.suffix.lower() == ".bag":
         keys = {"framework": {"file": path.name}, "agents": {"file": {"opinions": path.name}}}
         return Document({"name": path.stem, **keys}, str(path))
@@ -35,10 +34,7 @@ def read_document(path: Path) -> Document:
         raise InputError(
             Problem(str(path), f"this is a framework; a scenario reads it with `framework: {{file: {path.name}}}`")
         )
-    document = parse_yaml(read_text(path), str(path))
-    if isinstance(document.data, dict):
-        document.data = {"name": path.stem, **document.data}
-    return document
+    return read_yaml(path, str(path))
 
 
 def build_scenario(document: Document, files: Files, overrides: Mapping[str, Any]) -> Scenario:

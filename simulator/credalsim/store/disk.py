@@ -1,11 +1,14 @@
-"""Writing files safely, and reading a folder's manifest, with errors that name the cause."""
+"""Writing files safely, and reading a folder's manifest and tables, with errors that name the cause."""
 
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from credalsim.errors import StoreError
 
@@ -50,3 +53,11 @@ def reading_manifest(path: Path, kind: str, newest: int) -> Iterator[dict[str, A
         yield data
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise StoreError(f"{path} is damaged: {error}") from None
+
+
+def read_parquet(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            return file.read(columns, use_threads=False)
+    except (OSError, pa.ArrowException) as error:
+        raise StoreError(f"{path} is missing or damaged: {error}") from None

@@ -20,7 +20,7 @@ from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.strength import Composed, StrengthBlock, read_strength
 from credalsim.store import upgrade
 from credalsim.store.archive import Archive
-from credalsim.store.disk import reading_manifest, write_atomically, writing_to
+from credalsim.store.disk import read_parquet, reading_manifest, write_atomically, writing_to
 from credalsim.store.manifest import FORMAT_VERSION, Manifest
 from credalsim.store.tables import SCHEMAS, TEXT
 
@@ -109,11 +109,7 @@ class FolderArchive(Archive):
         if is_format_one and name == "acceptance":
             return upgrade.acceptance_from(self.load("frameworks", number), self.resolved["semantics"])
         path = self._path(name, number)
-        try:
-            with pq.ParquetFile(path, page_checksum_verification=True) as file:
-                table = file.read(use_threads=False)
-        except (OSError, pa.ArrowException) as error:
-            raise StoreError(f"{path} is missing or damaged: {error}") from None
+        table = read_parquet(path)
         stamp = (table.schema.metadata or {}).get(STAMP)
         if stamp != self.manifest.created.encode() or len(table) != self.manifest.parts[number].rows[name]:
             raise StoreError(f"{path} is not the file that this run wrote; it has been changed or replaced")

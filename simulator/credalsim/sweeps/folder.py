@@ -6,16 +6,20 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
 from credalsim.errors import StoreError
-from credalsim.store.disk import reading_manifest, write_atomically, writing_to
+from credalsim.store.disk import read_parquet, reading_manifest, write_atomically, writing_to
 from credalsim.sweeps import journal
 
 FORMAT, FORMAT_VERSION = "credalsim-sweep", 1
 MANIFEST, LOCK, POINTS, RESULTS = "sweep.json", ".lock", "points.parquet", "results"
+NOT_RUN, OK, FAILED = range(3)
 JOURNAL_BYTES = 16_000_000
 
 
@@ -38,14 +42,6 @@ class SweepManifest(BaseModel):
 def read_manifest(folder: Path) -> SweepManifest:
     with reading_manifest(folder / MANIFEST, "sweep", FORMAT_VERSION) as data:
         return SweepManifest.model_validate(data)
-
-
-def read_parquet(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
-    try:
-        with pq.ParquetFile(path, page_checksum_verification=True) as file:
-            return file.read(columns, use_threads=False)
-    except (OSError, pa.ArrowException) as error:
-        raise StoreError(f"{path} is missing or damaged: {error}") from None
 
 
 def write_parquet(path: Path, table: pa.Table) -> None:
@@ -81,6 +77,15 @@ class Parts:
             raise StoreError(f"{self._part(RESULTS, number)} is missing")
         if tables := [batch[name] for batch in journal.batches(content) if name in batch]:
             yield joined(tables) if columns is None else joined(tables).select(columns)
+
+    def statuses(self, keys: Sequence[str], replicates: int) -> NDArray[np.int8]:
+        """Some points x their first replicates: NOT_RUN, OK or FAILED, by each run's latest row."""
+        wanted, found = pa.array(keys, pa.string()), np.full((len(keys), replicates), NOT_RUN, np.int8)
+        for table in self.read(RESULTS, ["key", "replicate", "status"]):
+            table = table.filter(pc.and_(pc.is_in(table["key"], wanted), pc.less(table["replicate"], replicates)))
+            cells = pc.index_in(table["key"], wanted).to_numpy(), table["replicate"].to_numpy()
+            found[cells] = np.where(pc.equal(table["status"], "ok").to_numpy(), OK, FAILED)
+        return found
 
     def append(self, tables: Mapping[str, pa.Table]) -> None:
         with writing_to(self._folder):

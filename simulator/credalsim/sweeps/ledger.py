@@ -11,17 +11,17 @@ from filelock import FileLock, Timeout
 
 from credalsim.errors import StoreError
 from credalsim.scenario.reading.blocks import plain
-from credalsim.store.disk import write_atomically, writing_to
+from credalsim.store.disk import read_parquet, write_atomically, writing_to
 from credalsim.store.manifest import differences_from, installed_versions
 from credalsim.sweeps.folder import (
     LOCK,
     MANIFEST,
+    NOT_RUN,
+    OK,
     POINTS,
-    RESULTS,
     Parts,
     SweepManifest,
     read_manifest,
-    read_parquet,
     write_parquet,
 )
 from credalsim.sweeps.identity import canonical, digest
@@ -125,15 +125,11 @@ class Backlog:
     """The runs of a plan that have no row yet. It takes one byte for each run."""
 
     def __init__(self, plan: Plan, folder: Path, retry_failed: bool) -> None:
-        self._plan, place = plan, {key: number for number, key in enumerate(plan.points)}
-        self._done = np.zeros((len(place), plan.replicates), bool)
-        for table in Parts(folder).read(RESULTS, ["key", "replicate", "status"]):
-            for key, replicate, status in zip(*table.to_pydict().values(), strict=True):
-                if key in place and replicate < plan.replicates and (status == "ok" or not retry_failed):
-                    self._done[place[key], replicate] = True
+        self._plan, statuses = plan, Parts(folder).statuses(list(plan.points), plan.replicates)
+        self._done = statuses == OK if retry_failed else statuses != NOT_RUN
 
     def __len__(self) -> int:
-        return self._done.size - int(np.count_nonzero(self._done))
+        return int(np.count_nonzero(~self._done))
 
     def __iter__(self) -> Iterator[Task]:
         for (key, point), done in zip(self._plan.points.items(), self._done, strict=True):

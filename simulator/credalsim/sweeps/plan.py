@@ -20,9 +20,8 @@ from credalsim.scenario.code import load_code, read_code
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import Block, Count, Positive
 from credalsim.scenario.reading.checker import Checker
-from credalsim.scenario.reading.document import Document, parse_yaml
+from credalsim.scenario.reading.document import Document, read_yaml
 from credalsim.scenario.reading.files import Files
-from credalsim.scenario.reading.text import read_text
 from credalsim.scenario.streams import stream_seed
 from credalsim.store.sources import locate_scenario
 from credalsim.sweeps.axes import MOST_POINTS, Axis, Range, read_axis
@@ -124,10 +123,7 @@ def _locate(source: SweepSource) -> tuple[Document, Path]:
             cause = f"there is no such file, and it is an {unknown('bundled sweep', str(source), bundled)}"
             raise InputError(Problem(str(source), cause))
         path = bundled[str(source)]
-    document = parse_yaml(read_text(path), str(source))
-    if isinstance(document.data, dict):
-        document.data = {"name": path.stem, **document.data}
-    return document, path.parent
+    return read_yaml(path, str(source)), path.parent
 
 
 def _locate_scenario(given: Any, folder: Path, checker: Checker) -> tuple[Document, Path]:

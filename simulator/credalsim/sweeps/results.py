@@ -14,9 +14,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from credalsim.errors import CredalsimWarning, QuestionError, StoreError, unknown
+from credalsim.store.disk import read_parquet
 from credalsim.sweeps import statistics
 from credalsim.sweeps.designs import Grid, read_design
-from credalsim.sweeps.folder import POINTS, RESULTS, Parts, joined, read_manifest, read_parquet
+from credalsim.sweeps.folder import FAILED, OK, POINTS, RESULTS, Parts, joined, read_manifest
 from credalsim.sweeps.identity import label
 from credalsim.sweeps.keeping import MEASURES
 from credalsim.sweeps.worker import LABELS
@@ -47,12 +48,8 @@ class Sweep:
     def _counts(self) -> tuple[int, int, int]:
         """Of the present plan's runs: how many there are, how many succeeded, and how many failed."""
         planned = self._points.filter(self._points["planned"])["key"].unique()
-        outcome = np.zeros((len(planned), self.replicates), np.int8)
-        for table in self._parts.read(RESULTS, [*RUN, "status"]):
-            table = table.filter(pc.and_(pc.is_in(table["key"], planned), pc.less(table["replicate"], self.replicates)))
-            cells = pc.index_in(table["key"], planned).to_numpy(), table["replicate"].to_numpy()
-            outcome[cells] = np.where(pc.equal(table["status"], "ok").to_numpy(), 1, 2)
-        return outcome.size, int(np.count_nonzero(outcome == 1)), int(np.count_nonzero(outcome == 2))
+        statuses = self._parts.statuses(planned.to_pylist(), self.replicates)
+        return statuses.size, int(np.count_nonzero(statuses == OK)), int(np.count_nonzero(statuses == FAILED))
 
     @property
     def complete(self) -> bool:

@@ -8,12 +8,14 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from credalsim.errors import InputError, Problem
+from credalsim.scenario.reading.text import read_text
 
 KeyPath = tuple[str | int, ...]
 
@@ -40,6 +42,14 @@ class Document:
         elif position := next((self.positions[p] for p in prefixes if p in self.positions), None):
             origin += f":{position[0] + 1}:{position[1] + 1}"
         return ", ".join(filter(None, [origin.strip(), ".".join(map(str, path))]))
+
+
+def read_yaml(path: Path, source: str) -> Document:
+    """A scenario or a sweep. It is named after its file unless it says otherwise."""
+    document = parse_yaml(read_text(path), source)
+    if isinstance(document.data, dict):
+        document.data = {"name": path.stem, **document.data}
+    return document
 
 
 def parse_yaml(text: str, source: str) -> Document:

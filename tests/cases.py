@@ -101,3 +101,58 @@ def problems_of(source, overrides=None):
     with pytest.raises(credalsim.InputError) as caught:
         credalsim.load_scenario(source, overrides)
     return [str(problem) for problem in caught.value.problems]
+
+
+HOSTILE = ["<script>alert(1)</script>", "$x_{", "_hidden", "=1+1", "<b>&amp;</b>", "主张", "طعن", "{{7*7}}"]
+
+
+def hostile_scenario(agents=3):
+    """Every kind of name and text is one that some renderer would read as markup."""
+    opinions = {
+        HOSTILE[n % 8] + " " * (n // 8) + "." * (n // 8): dict.fromkeys(HOSTILE, n / agents) for n in range(agents)
+    }
+    return {
+        "name": "</title><img src=x onerror=alert(1)> $x_{",
+        "arguments": {name: f"{name} </script><!-- $\\bad{{ @SUM(1)" for name in HOSTILE},
+        "attacks": [HOSTILE[:2]],
+        "supports": [HOSTILE[2:4]],
+        "agents": {"_first $x_{": {"opinions": opinions}, "<i>second": {"count": 2}},
+        "track": {"=_$set_{<u>": HOSTILE[2:4]},
+        "steps": 4,
+        "seed": 1,
+    }
+
+
+def awkward_runs(folder):
+    """By name, functions that each make a run at some edge."""
+
+    def incomplete():
+        def stop(step):
+            if step == 3:
+                raise KeyboardInterrupt
+
+        with pytest.raises(KeyboardInterrupt):
+            credalsim.run(SMALL_SCENARIO, folder / "stopped", on_step=stop)
+        with pytest.warns(credalsim.CredalsimWarning, match="incomplete"):
+            return credalsim.open_run(folder / "stopped")
+
+    def unconverged():
+        opinions, attacks = swinging_ring()
+        scenario = one_group({a: [p] for a, p in opinions.items()}, attacks=attacks, strength="df-quad", steps=1)
+        with pytest.warns(credalsim.CredalsimWarning, match="no limit"):
+            return credalsim.run({**scenario, "rationality": "report", "semantics": "grounded"})
+
+    zeros = one_group({"a": [0, 0], "b": [0, 0]}, attacks=[("b", "b")], steps=1)
+    return {
+        "incomplete": incomplete,
+        "unconverged": unconverged,
+        "evaluation of a crowd": lambda: credalsim.evaluate({**SMALL_SCENARIO, "agents": {"all": {"count": 50}}}),
+        "one agent, one argument": lambda: credalsim.run(one_group({"a": [0.3]}, steps=1)),
+        "bounds of zero": lambda: credalsim.run(zeros),
+        "no extension": lambda: credalsim.run({**zeros, "semantics": "stable"}),
+        "format 1": lambda: credalsim.open_run(Path(__file__).parent / "store" / "format-1"),
+        "hostile": lambda: credalsim.run(hostile_scenario()),
+    }
+
+
+AWKWARD = list(awkward_runs(None))

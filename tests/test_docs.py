@@ -6,11 +6,14 @@ from pathlib import Path
 
 import matplotlib as mpl
 import pytest
+from matplotlib import pyplot
 
 import credalsim
+from walkthrough import follow
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+WALKTHROUGHS = [ROOT / "docs" / name for name in ("tutorial.md", "gallery.md")]
+PAGES = [ROOT / "README.md", *sorted(set((ROOT / "docs").glob("*.md")) - set(WALKTHROUGHS))]
 
 
 def examples(language):
@@ -25,6 +28,16 @@ def examples(language):
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     mpl.use("agg")
+    yield
+    pyplot.close("all")
+
+
+@pytest.mark.parametrize("page", WALKTHROUGHS, ids=lambda page: page.stem)
+def test_walkthroughs_make_the_pictures_that_they_show(page):
+    follow(page)
+    shown = re.findall(r'"gallery/(.*?)"', page.read_text("utf-8"))
+    assert shown
+    assert [name for name in shown if not (Path(name).exists() and (page.parent / "gallery" / name).exists())] == []
 
 
 @pytest.mark.parametrize("code", examples("python"))

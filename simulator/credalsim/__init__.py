@@ -26,7 +26,17 @@ if TYPE_CHECKING:
     from credalsim.model.evaluation import evaluate
     from credalsim.model.model import DeliberationModel
     from credalsim.model.runner import run
+    from credalsim.plots.agents import plot_agents
+    from credalsim.plots.bands import plot_extensions, plot_opinions, plot_strengths
     from credalsim.plots.bounds import plot_bounds
+    from credalsim.plots.comparison import plot_comparison
+    from credalsim.plots.graph import plot_graph
+    from credalsim.plots.intervals import plot_intervals
+    from credalsim.plots.plane import plot_plane
+    from credalsim.plots.ranks import plot_ranks
+    from credalsim.plots.sweeps import plot_heatmap, plot_replicates, plot_response, plot_sensitivity
+    from credalsim.reports.document import write_report
+    from credalsim.reports.export import export
     from credalsim.scenario.formats import read_framework
     from credalsim.scenario.scenario import Scenario
     from credalsim.store.run import Run, open_run
@@ -55,6 +65,21 @@ _HOMES = {
     "load_scenario": "store.sources",
     "open_run": "store.run",
     "plot_bounds": "plots.bounds",
+    "export": "reports.export",
+    "plot_agents": "plots.agents",
+    "plot_comparison": "plots.comparison",
+    "plot_extensions": "plots.bands",
+    "plot_graph": "plots.graph",
+    "plot_heatmap": "plots.sweeps",
+    "plot_intervals": "plots.intervals",
+    "plot_opinions": "plots.bands",
+    "plot_plane": "plots.plane",
+    "plot_ranks": "plots.ranks",
+    "plot_replicates": "plots.sweeps",
+    "plot_response": "plots.sweeps",
+    "plot_sensitivity": "plots.sweeps",
+    "plot_strengths": "plots.bands",
+    "write_report": "reports.document",
     "read_framework": "scenario.formats",
     "run": "model.runner",
     "search_axioms": "model.axioms",
@@ -82,16 +107,31 @@ __all__ = [
     "check_axioms",
     "estimate_sweep",
     "evaluate",
+    "export",
     "fit",
     "load_scenario",
     "open_run",
     "open_sweep",
     "outcomes",
+    "plot_agents",
     "plot_bounds",
+    "plot_comparison",
+    "plot_extensions",
+    "plot_graph",
+    "plot_heatmap",
+    "plot_intervals",
+    "plot_opinions",
+    "plot_plane",
+    "plot_ranks",
+    "plot_replicates",
+    "plot_response",
+    "plot_sensitivity",
+    "plot_strengths",
     "read_framework",
     "run",
     "search_axioms",
     "sweep",
+    "write_report",
 ]
 
 

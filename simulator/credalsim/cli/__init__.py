@@ -10,7 +10,7 @@ from typing import Any
 
 from cyclopts import App, CycloptsError, Parameter
 
-from credalsim.cli import commands, fitting, solving, sweeping
+from credalsim.cli import commands, fitting, showing, solving, sweeping
 from credalsim.core.watch import PROGRESS
 from credalsim.errors import CredalsimError, CredalsimWarning, TimeLimitError
 from credalsim.version import __version__
@@ -31,6 +31,10 @@ for command in (
     commands.evaluate,
     commands.explain,
     sweeping.sweep,
+    showing.plot,
+    showing.report,
+    showing.export,
+    showing.dashboard,
     fitting.fit,
     solving.solve,
     commands.axioms,

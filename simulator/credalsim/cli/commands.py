@@ -39,7 +39,7 @@ def run(
     """
     from credalsim.cli import display, feedback, saving
 
-    spec = _load(scenario, overrides)
+    spec = load(scenario, overrides)
     with saving.destination(out, spec.name) as folder, feedback.progress(spec.steps) as on_step:
         from credalsim.model.runner import run as simulate
 
@@ -74,7 +74,7 @@ def evaluate(
     from credalsim.cli import display, saving
     from credalsim.model.evaluation import evaluate as analyse
 
-    spec = _load(scenario, overrides)
+    spec = load(scenario, overrides)
     result = analyse(spec)
     if out is not None:
         saving.save_plot(result.save(out, overwrite=overwrite), out)
@@ -171,7 +171,7 @@ def axioms(
         options: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
         report = search_axioms(conditionals=conditionals, **options)
     else:
-        report = check_axioms(_load(scenario, [*chosen, *(overrides or [])]))
+        report = check_axioms(load(scenario, [*chosen, *(overrides or [])]))
     print(report)
     with saving.destination(out, f"axioms-{report.strength.kind}") as folder:
         if files := report.save(folder):
@@ -206,7 +206,7 @@ def scenarios(name: str | None = None, /, *, out: Path | None = None) -> None:
     print("Copy one out to edit: credalsim scenarios NAME")
 
 
-def _load(scenario: str, overrides: list[str] | None) -> "Scenario":
+def load(scenario: str, overrides: list[str] | None) -> "Scenario":
     from credalsim.scenario.overrides import parse_assignments
     from credalsim.store.sources import load_scenario
 

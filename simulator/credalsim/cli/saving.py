@@ -1,14 +1,12 @@
 """Where a command's results go."""
 
 import re
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from credalsim.errors import CredalsimWarning
-from credalsim.store.disk import write_atomically, writing_to
+from credalsim.store.disk import check_free, writing_to
 from credalsim.store.folder import PLOT
 from credalsim.store.run import Run
 
@@ -36,16 +34,18 @@ def destination(out: Path | None, name: str) -> Iterator[Path]:
             folder.rmdir()  # succeeds only if nothing was written
 
 
+def new_file(out: Path | None, default: Path, overwrite: bool) -> Path:
+    """The file asked for, or else the default, numbered if that is taken."""
+    if out is not None:
+        check_free(out := out.expanduser(), overwrite)
+        return out
+    default = default.expanduser()
+    names = (default.with_stem(f"{default.stem}-{number}") if number > 1 else default for number in count(1))
+    return next(path for path in names if overwrite or not path.exists())
+
+
 def save_plot(run: Run, folder: Path) -> None:
     from credalsim.plots.bounds import plot_bounds
+    from credalsim.plots.files import save_figure
 
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", UserWarning)
-        write_atomically(folder.expanduser() / PLOT, plot_bounds(run).savefig)
-    # matplotlib warns once per letter.
-    if any("missing from font" in str(warning.message) for warning in caught):
-        warnings.warn(
-            f"the font lacks some letters in the labels, so {PLOT} has boxes for them",
-            CredalsimWarning,
-            stacklevel=1,
-        )
+    save_figure(lambda: plot_bounds(run), folder.expanduser() / PLOT)

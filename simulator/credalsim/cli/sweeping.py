@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from credalsim.sweeps.results import Sweep
 
 SOME_FAILED = 1
-USUAL_MEASURES = ["mean_width", "clusters", "polarisation"]
 ERRORS_SHOWN = 3
 
 
@@ -75,8 +74,7 @@ def _show(found: "Sweep", measures: list[str] | None, rows: int) -> None:
         say(f"{count:,} failed with: {error}")
     if "partial" in results and results["partial"].any():
         say("Runs with `partial` set follow only a partial list of their extensions.")
-    own = [name for name in found.measures[found.measures.index("coverage") + 1 :] if "[" not in name]
-    measures = measures or own[: len(USUAL_MEASURES)] or USUAL_MEASURES
+    measures = measures or found.main_measures
     if isinstance(found.design, Sobol | Morris):
         for name in measures:
             try:

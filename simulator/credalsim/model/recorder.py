@@ -4,6 +4,7 @@ from time import monotonic
 
 from credalsim.core.arrays import Floats
 from credalsim.core.credal import transposed
+from credalsim.core.density import BINS, density
 from credalsim.model.records import Record, tabulate
 from credalsim.scenario.scenario import Scenario
 from credalsim.store.archive import Archive, MemoryArchive, Part
@@ -11,6 +12,7 @@ from credalsim.store.manifest import Kind, Manifest
 from credalsim.store.run import Run
 
 OPINIONS_KEPT = 1_000_000
+MOST_DENSITIES = 200
 ROWS_PER_PART = 50_000
 SHORTEST_WAIT, LONGEST_WAIT = 1.0, 30.0
 
@@ -39,6 +41,8 @@ class Recorder:
         """Log a step. Any step may turn out to be the last, so `credal` must stay as it is until the next."""
         if self._keeps_opinions(record.step, credal):
             record = record._replace(opinions=transposed(credal))
+        elif self._keeps_density(record.step, credal):
+            record = record._replace(density=density(credal))
         self._buffer[record.step] = record
         self._rows += record.rows
         # This one assignment makes the step count, so Ctrl-C never leaves half of one.
@@ -94,3 +98,8 @@ class Recorder:
         if every == "auto":
             every = opinion_stride(max(step, self._scenario.steps), credal.size)
         return every == "all" or step % every == 0
+
+    def _keeps_density(self, step: int, credal: Floats) -> bool:
+        """As often as fits in as many bytes as the kept opinions take. A count is half as large as an opinion."""
+        size = max(len(credal) * BINS // 2, OPINIONS_KEPT // MOST_DENSITIES)
+        return not self._first_step and step % opinion_stride(max(step, self._scenario.steps), size) == 0

@@ -14,6 +14,7 @@ from credalsim.core.assessment import Assessment, Bounds
 from credalsim.core.catalogue import Acceptance, Catalogue
 from credalsim.core.conditionals import Likelihoods
 from credalsim.core.credal import NO_WITNESS
+from credalsim.core.density import BINS, Counts
 from credalsim.core.explanation.contrasts import KINDS, PREDICATES, TIED, Contrasts
 from credalsim.core.framework import Framework
 from credalsim.core.measures import Shape
@@ -37,6 +38,8 @@ class Record(NamedTuple):
     answers: Sequence[Mapping[str, Any]] = ()
     opinions: Floats | None = None
     """Present at the steps whose opinions are kept."""
+    density: Counts | None = None
+    """Present at some of the other steps."""
 
     @property
     def rows(self) -> int:
@@ -96,6 +99,16 @@ class Era:
             tables["answers"] = pa.Table.from_pylist(answers, SCHEMAS["answers"])
         if kept := {record.step: record.opinions for record in records if record.opinions is not None}:
             tables["opinions"] = self.opinions(kept)
+        if counted := {record.step: record.density for record in records if record.density is not None}:
+            counts = np.concatenate(list(counted.values()))
+            tables["densities"] = pa.table(
+                {
+                    "step": np.repeat(list(counted), len(self._arguments)),
+                    "argument": pa.concat_arrays([self._arguments] * len(counted)),
+                    "agents": pa.FixedSizeListArray.from_arrays(counts.ravel(), BINS),
+                },
+                SCHEMAS["densities"],
+            )
         return tables
 
     def opinions(self, by_step: Mapping[int, Floats]) -> pa.Table:

@@ -1,50 +1,21 @@
 """A page of small panels in headed sections, with the step on the x axis."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from math import ceil
-from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
-from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator
 
-GREY = "#555555"
-STYLE: dict[Any, Any] = {
-    "text.parse_math": False,  # ids and texts are the user's, and may hold $ or _
-    "text.usetex": False,
-    "font.size": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.edgecolor": "#999999",
-    "xtick.color": GREY,
-    "ytick.color": GREY,
-}
+from credalsim.plots.marks import EVENT, over_steps, probability_scale
+from credalsim.plots.palette import GREY
+from credalsim.plots.style import Picture, fit, width
+
 NAME_SIZE, TEXT_SIZE, NOTE_SIZE, TITLE_SIZE = 9, 8.5, 8, 13
-EVENT: dict[str, Any] = {"color": "#999999", "linewidth": 0.7, "linestyle": ":"}
 # In inches.
-LEFT, RIGHT, TOP, HEADING, TITLE, PANEL, FOOT, GAP = 0.75, 0.2, 0.5, 0.4, 0.42, 1.25, 0.5, 0.18
-
-
-def _width(text: str, size: float, weight: str = "normal") -> float:
-    """In inches, with a little to spare for hinting."""
-    points: float = text_to_path.get_text_width_height_descent(text, FontProperties(size=size, weight=weight), False)[0]
-    return 1.04 * points / 72
-
-
-def _fit(text: str, inches: float, size: float, weight: str = "normal") -> str:
-    """The text on one line, cut if it is too wide. An id keeps its end, which is often all that sets it apart."""
-    fitted = text = " ".join(text.split())
-    kept = len(text)
-    while kept and (width := _width(fitted, size, weight)) > inches:
-        kept = max(0, min(kept - 1, int(kept * inches / width)))
-        end = 0 if " " in text else kept // 4
-        fitted = f"{text[: kept - end]}…{text[len(text) - end :]}"
-    return fitted
+LEFT, RIGHT, TOP, HEADING, TITLE, PANEL, FOOT, GAP = 0.75, 0.2, 0.75, 0.4, 0.42, 1.25, 0.5, 0.18
 
 
 class Page:
@@ -57,19 +28,33 @@ class Page:
         self.width = LEFT + columns * self._cell - GAP + RIGHT
         self._height = TOP + sum(HEADING + ceil(n / columns) * (TITLE + PANEL + 0.1) + FOOT for n in sections)
         self._depth = TOP
-        self.figure = Figure((self.width, self._height), dpi=120, facecolor="white")
+        self.figure = Picture((self.width, self._height), dpi=120, facecolor="white")
 
     def title(self, name: str, rest: str) -> None:
-        name = _fit(name, self.width - LEFT - RIGHT - _width(rest, TITLE_SIZE, "bold"), TITLE_SIZE, "bold")
+        name = fit(name, self.width - LEFT - RIGHT - width(rest, TITLE_SIZE, "bold"), TITLE_SIZE, "bold")
         self.figure.text(*self._at(LEFT, 0.33), name + rest, size=TITLE_SIZE, weight="bold")
 
     def _at(self, across: float, down: float) -> tuple[float, float]:
         return across / self.width, 1 - down / self._height
 
-    def legend(self, handles: list[Artist]) -> None:
-        corner = self._at(self.width - RIGHT, self._depth + 0.02)
-        event = [Line2D([], [], label="event", **EVENT)] if self._events else []
-        self.figure.legend(handles=[*handles, *event], loc="upper right", bbox_to_anchor=corner, ncols=4, frameon=False)
+    def legend(self, key: Mapping[str, Artist]) -> None:
+        key = {**key, **({"event": Line2D([], [], **EVENT)} if self._events else {})}
+        corner = self._at(LEFT, 0.45)
+        legend = self.figure.legend(
+            key.values(),
+            ["-"] * len(key),
+            loc="upper left",
+            bbox_to_anchor=corner,
+            ncols=len(key),
+            frameon=False,
+            borderpad=0,
+            borderaxespad=0.3,
+        )
+        room = self.width - LEFT - RIGHT - 0.6 * len(key)
+        fits = sum(width(name, NAME_SIZE) for name in key) <= room
+        # Set afterwards, because a legend may skip a name that starts with an underscore.
+        for text, name in zip(legend.get_texts(), key, strict=True):
+            text.set_text(fit(name, room if fits else room / len(key), NAME_SIZE))
 
     def section(self, heading: str, panels: int, y_label: str) -> Iterator[Axes]:
         self.figure.text(*self._at(LEFT, self._depth + 0.25), heading, size=11, color=GREY, weight="bold")
@@ -85,29 +70,26 @@ class Page:
         self._depth += FOOT
 
     def fits(self, text: str) -> bool:
-        return _width(text, TEXT_SIZE) <= self._panel
+        return width(text, TEXT_SIZE) <= self._panel
 
     def name(self, axes: Axes, name: str, text: str, note: str) -> None:
         """Two lines over a panel: its name with a note, and its text. With no text, the note moves down."""
         first, second = 1 + 0.22 / PANEL, 1 + 0.06 / PANEL
         write = partial(axes.text, transform=axes.transAxes)
-        name = _fit(name, self._panel * (0.6 if text else 1), NAME_SIZE, "bold")
+        name = fit(name, self._panel * (0.6 if text else 1), NAME_SIZE, "bold")
         write(0, first, name, size=NAME_SIZE, weight="bold")
         if text:
-            room = self._panel - _width(name, NAME_SIZE, "bold") - 0.06
-            note = note if _width(note, NOTE_SIZE) <= room else note.rpartition(": ")[2]
-            write(1, first, _fit(note, room, NOTE_SIZE), size=NOTE_SIZE, color=GREY, ha="right")
-            write(0, second, _fit(text, self._panel, TEXT_SIZE), size=TEXT_SIZE)
+            room = self._panel - width(name, NAME_SIZE, "bold") - 0.06
+            note = note if width(note, NOTE_SIZE) <= room else note.rpartition(": ")[2]
+            write(1, first, fit(note, room, NOTE_SIZE), size=NOTE_SIZE, color=GREY, ha="right")
+            write(0, second, fit(text, self._panel, TEXT_SIZE), size=TEXT_SIZE)
         else:
-            write(0, second, _fit(note, self._panel, NOTE_SIZE), size=NOTE_SIZE, color=GREY)
+            write(0, second, fit(note, self._panel, NOTE_SIZE), size=NOTE_SIZE, color=GREY)
 
     def _scale(self, axes: Axes, y_label: str | None, lowest: bool) -> None:
-        axes.set(xlim=(0, self._last_step) if self._last_step else (-0.5, 0.5), ylim=(-0.03, 1.03))
-        axes.set_yticks([0, 0.5, 1], ["0", "0.5", "1"])
-        axes.grid(axis="y", color="#e3e3e3", linewidth=0.7)
         axes.set_axisbelow(True)
-        if self._events:
-            axes.vlines(self._events, 0, 1, transform=axes.get_xaxis_transform(), zorder=0, **EVENT)
+        probability_scale(axes, ticks=3)
+        over_steps(axes, self._last_step, self._events)
         axes.tick_params(left=False, labelleft=y_label is not None)
         axes.set_ylabel(y_label or "", color=GREY, size=8)
         if lowest and self._last_step:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from credalsim.core.framework import Framework, natural_key
+from credalsim.notebook import card
 from credalsim.scenario.debate import Debate
 from credalsim.scenario.elicitation import Conditional
 from credalsim.scenario.events import Event
@@ -13,8 +14,9 @@ from credalsim.scenario.generators import Generator
 from credalsim.scenario.network import Network, network_as_data
 from credalsim.scenario.population import Population
 from credalsim.scenario.reading.blocks import plain
-from credalsim.scenario.rule_keys import Rules
+from credalsim.scenario.rule_keys import Rules, in_order
 from credalsim.scenario.schema import Settings
+from credalsim.words import counted, listed
 
 
 def fresh_seed() -> int:
@@ -65,6 +67,27 @@ class Scenario:
     def __repr__(self) -> str:
         sizes = f"{len(self.framework.arguments)} arguments, {len(self.population)} agents, {self.steps} steps"
         return f"<Scenario {self.name!r}: {sizes}>"
+
+    def _repr_html_(self) -> str:
+        framework = self.framework
+        sizes = (framework.arguments, "argument"), (framework.attacks, "attack"), (framework.supports, "support")
+        groups = [
+            f"{group.name}: {counted(len(group.rows), 'agent')}, following "
+            + " then ".join(rule["kind"] for rule in in_order(self.rules[group.name]))
+            for group in self.population.groups
+        ]
+        lines = [
+            self.settings.description,
+            ", ".join(counted(len(items), noun) for items, noun in (*sizes, (self.events, "event")))
+            + f", {counted(self.steps, 'step')}.",
+            listed(groups) + ".",
+        ]
+        rows = (
+            (a, text, *(listed([link.source for link in links if link.target == a]) for links, _ in sizes[1:]))
+            for a, text in framework.texts.items()
+        )
+        header = ["argument", "text", "attacked by", "supported by"]
+        return card(f"Scenario {self.name}", lines, header, rows, len(framework.arguments))
 
     def with_settings(self, **changes: Any) -> "Scenario":
         checked = Settings.model_validate(changes)

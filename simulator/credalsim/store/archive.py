@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -57,18 +57,21 @@ class Archive(ABC):
 
     def read(self, name: str, steps: Iterable[int] | None = None, **among: Sequence[str]) -> pa.Table:
         """A table's rows at some steps, and with some values in its text columns. Only those are held."""
+        return pa.concat_tables([SCHEMAS[name].empty_table(), *self.pieces(name, steps, **among)])
+
+    def pieces(self, name: str, steps: Iterable[int] | None = None, **among: Sequence[str]) -> Iterator[pa.Table]:
+        """The same rows, a part at a time."""
         wanted = None if steps is None else sorted(steps)
         filters = {column: pa.array(allowed, pa.string()) for column, allowed in among.items()}
         if wanted is not None:
             filters["step"] = pa.array(wanted, pa.int64())
-        tables = [SCHEMAS[name].empty_table()]
         for number, entry in enumerate(self.manifest.parts):
             if name in entry.rows and (wanted is None or _overlaps(entry, wanted)):
                 table = self.load(name, number)
                 for column, allowed in filters.items():
-                    table = table.filter(pc.is_in(table[column], allowed))
-                tables.append(table)
-        return pa.concat_tables(tables)
+                    matches = pc.is_in(table[column], allowed)
+                    table = table if pc.all(matches).as_py() else table.filter(matches)
+                yield table
 
 
 def _overlaps(entry: PartEntry, steps: list[int]) -> bool:

@@ -66,7 +66,7 @@ class FolderArchive(Archive):
             folder.mkdir(parents=True, exist_ok=True)
             if not overwrite:
                 (folder / "summary").mkdir()  # fails if another process got here first
-        archive = cls(folder, manifest, _save_inputs(scenario.to_dict(), folder, []))
+        archive = cls(folder, manifest, _save_inputs(scenario.to_dict(), folder))
         archive.scenario = scenario
         archive.update()
         return archive
@@ -97,7 +97,7 @@ class FolderArchive(Archive):
     def update(self, **changes: Any) -> None:
         manifest = self.manifest.model_copy(update=changes)
         text = json.dumps(
-            {**manifest.model_dump(), "scenario": self.resolved}, indent=1, ensure_ascii=False, default=_as_json
+            {**manifest.model_dump(), "scenario": self.resolved}, indent=1, ensure_ascii=False, default=as_json
         )
         write_atomically(self.folder / MANIFEST, lambda draft: draft.write_text(text, encoding="utf-8"))
         self.manifest = manifest
@@ -141,20 +141,31 @@ class FolderArchive(Archive):
                 path.unlink()
 
 
-def _as_json(value: Any) -> Any:
+def as_json(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     raise StoreError(f"a rule's parameter cannot be saved, because it is a {type(value).__name__}; use numbers or text")
 
 
-def _save_inputs(data: Any, folder: Path, saved: list[str]) -> Any:
-    """Write each table in a resolved scenario to the folder, and put its path in its place; name any code."""
-    if isinstance(data, pd.DataFrame):
-        saved.append(f"{INPUTS}/table-{len(saved) + 1}.parquet")
-        write_atomically(folder / saved[-1], data.to_parquet)
-        return saved[-1]
-    if isinstance(data, dict):
-        return {key: _save_inputs(value, folder, saved) for key, value in data.items()}
-    if isinstance(data, list):
-        return [_save_inputs(item, folder, saved) for item in data]
-    return code_name(data) if callable(data) else data
+def _save_inputs(resolved: Mapping[str, Any], folder: Path) -> Any:
+    keys, tables = with_tables_apart(resolved)
+    for path, table in tables.items():
+        write_atomically(folder / path, table.to_parquet)
+    return keys
+
+
+def with_tables_apart(resolved: Mapping[str, Any]) -> tuple[Any, dict[str, pd.DataFrame]]:
+    """A resolved scenario with a path in place of each table, and a name in place of any code; and those tables."""
+    tables: dict[str, pd.DataFrame] = {}
+
+    def replaced(data: Any) -> Any:
+        if isinstance(data, pd.DataFrame):
+            tables[path := f"{INPUTS}/table-{len(tables) + 1}.parquet"] = data
+            return path
+        if isinstance(data, Mapping):
+            return {key: replaced(value) for key, value in data.items()}
+        if isinstance(data, list):
+            return [replaced(item) for item in data]
+        return code_name(data) if callable(data) else data
+
+    return replaced(resolved), tables

@@ -16,6 +16,7 @@ from credalsim.core.orders import dominates, unanimously_above
 from credalsim.core.scene import Scene
 from credalsim.errors import QuestionError
 from credalsim.store.archive import Archive
+from credalsim.store.crowd import kept_opinions
 
 ORDERS = ("dominates", "unanimously_above")
 
@@ -26,7 +27,7 @@ def era_at(archive: Archive, step: int) -> dict[str, Any]:
     return dict(eras.slice(row, 1).to_pylist()[0])
 
 
-def opinions_at(archive: Archive, step: int) -> tuple[Any, Floats]:
+def opinions_at(archive: Archive, framework: Framework, step: int) -> tuple[Any, Floats]:
     """The agents' names, and arguments x agents."""
     if step not in archive.manifest.opinion_steps:
         nearest = sorted(sorted(archive.manifest.opinion_steps, key=lambda kept: abs(kept - step))[:2])
@@ -34,13 +35,8 @@ def opinions_at(archive: Archive, step: int) -> tuple[Any, Floats]:
             f"the opinions at step {step} were not kept (nearest kept: {', '.join(map(str, nearest))}); "
             "run with `keep_opinions: all` to keep every step"
         )
-    table = archive.read("opinions", [step])
-    credal, filled = np.empty((len(table["opinion"][0]), len(table))), 0
-    # A piece at a time, since a crowd's opinions are too large to copy twice.
-    for piece in table.to_batches(VALUES_PER_CHUNK // len(credal) + 1):
-        credal[:, filled : filled + len(piece)] = piece["opinion"].flatten().to_numpy().reshape(-1, len(credal)).T
-        filled += len(piece)
-    return table["agent"], credal
+    (kept,) = kept_opinions(archive, {step: framework}, None, [step])
+    return kept.agents, kept.credal
 
 
 def scene_at(archive: Archive, step: int) -> Scene | str:
@@ -50,11 +46,11 @@ def scene_at(archive: Archive, step: int) -> Scene | str:
     elicited = {row["argument"]: Likelihoods(*(np.array(row[key]) for key in Likelihoods._fields)) for row in held}
     if len(elicited) < len(era["elicited"]):
         return "the run was saved without its agents' likelihoods; run it again"
+    framework, settings = Framework(**json.loads(era["framework"])), archive.resolved
     try:
-        (agents, credal), strength = opinions_at(archive, step), archive.strength()
+        (agents, credal), strength = opinions_at(archive, framework, step), archive.strength()
     except QuestionError as error:
         return str(error)
-    framework, settings = Framework(**json.loads(era["framework"])), archive.resolved
     return Scene(
         framework, agents.to_pylist(), credal, elicited, strength.prepare, settings["dependence"], settings["trim"]
     )

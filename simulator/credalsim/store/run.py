@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
 from numbers import Integral
@@ -19,9 +19,10 @@ from credalsim.core.framework import Framework
 from credalsim.core.rationality import violations
 from credalsim.core.scene import Scene
 from credalsim.errors import CredalsimWarning, QuestionError, StoreError, unknown
+from credalsim.notebook import card
 from credalsim.scenario.questions import read_question
 from credalsim.scenario.scenario import Scenario
-from credalsim.store import inquiry
+from credalsim.store import crowd, inquiry
 from credalsim.store.archive import Archive
 from credalsim.store.folder import FolderArchive
 from credalsim.store.manifest import FORMAT_VERSION
@@ -74,6 +75,14 @@ class Run:
         partial = ", with a partial list of extensions" if self.partial else ""
         return f"<Run {self.name!r}: {self.progress}, seed {self.seed}{partial}>"
 
+    def _repr_html_(self) -> str:
+        columns = ["rank", "argument", "lower", "upper", "strength_lower", "strength_upper", "comb", "status"]
+        table = self.table("arguments", [self.last_step])[columns].sort_values("rank", kind="stable")
+        table["rank"], table["text"] = table["rank"].astype("Int64"), table["argument"].map(self.framework.texts)
+        agents = words.counted(int(self.table("summary", [self.last_step])["agents"].iloc[0]), "agent")
+        lines = [f"{agents}, {self.progress}, seed {self.seed}. The ranking at step {self.last_step}:"]
+        return card(f"Run {self.name}", lines, list(table.columns), table.itertuples(index=False), len(table))
+
     @property
     def scenario(self) -> Scenario:
         """The scenario with its seed. Running it gives this run again."""
@@ -109,12 +118,12 @@ class Run:
     @cached_property
     def group_arguments(self) -> pd.DataFrame:
         """The intervals of opinions and strengths within each group."""
-        return self._by_group("arguments")
+        return self.table("group_arguments")
 
     @cached_property
     def group_extensions(self) -> pd.DataFrame:
         """The bounds of sets within each group."""
-        return self._by_group("extensions")
+        return self.table("group_extensions")
 
     @cached_property
     def events(self) -> pd.DataFrame:
@@ -162,12 +171,26 @@ class Run:
 
     def table(self, name: str, steps: Iterable[int] | None = None, **among: Sequence[str]) -> pd.DataFrame:
         """Part of a table, without holding the rest: `run.table("arguments", [0, 50], argument=["A"])`."""
+        whole = pa.concat_tables([*self.pieces(name, steps, **among), SCHEMAS[name].empty_table()])
+        frame: pd.DataFrame = whole.to_pandas(use_threads=False)
+        return frame
+
+    def pieces(self, name: str, steps: Iterable[int] | None = None, **among: Sequence[str]) -> Iterator[pa.Table]:
+        """The same rows as Arrow, a stretch of steps at a time."""
         if name not in SCHEMAS:
             raise QuestionError(unknown("table", name, SCHEMAS))
         for column in among.keys() - set(SCHEMAS[name].names):
             raise QuestionError(unknown("column", column, SCHEMAS[name].names))
-        frame: pd.DataFrame = self._archive.read(name, steps, **among).to_pandas(use_threads=False)
-        return frame
+        if name.startswith("group_") and not self.resolved["by_group"]:
+            raise QuestionError("this run has `by_group: false`, so it has no bounds per group")
+        if not name.startswith("group_") or any("group_arguments" in part.rows for part in self.manifest.parts):
+            yield from self._archive.pieces(name, steps, **among)
+            return
+        # A run with one group does not store the same numbers twice.
+        group = next(iter(self.resolved["agents"]))
+        if group in among.pop("group", [group]):
+            for table in self._archive.pieces(name.removeprefix("group_"), steps, **among):
+                yield table.append_column("group", pa.repeat(group, len(table))).select(SCHEMAS[name].names)
 
     def arrow(self, name: str) -> pa.Table:
         """A whole table, as Arrow."""
@@ -176,9 +199,28 @@ class Run:
     def opinions(self, step: int | None = None) -> pd.DataFrame:
         """Agents x arguments, at the last step by default."""
         step = self._step(step)
-        names, credal = inquiry.opinions_at(self._archive, step)
+        framework = self.framework_at(step)
+        names, credal = inquiry.opinions_at(self._archive, framework, step)
         agents = pd.Index(names.to_pandas(), name="agent")
-        return pd.DataFrame(credal.T, agents, pd.Index(self.framework_at(step).arguments, name="argument"), copy=False)
+        return pd.DataFrame(credal.T, agents, pd.Index(framework.arguments, name="argument"), copy=False)
+
+    def density(self, arguments: Sequence[str] | None = None, most_steps: int | None = None) -> pd.DataFrame:
+        """How many agents are in each hundredth of the scale, by argument and step, at the steps that have that.
+
+        A column is named after its lower edge. `most_steps` thins the steps evenly.
+        """
+        return crowd.densities(self._archive, self.frameworks, arguments, most_steps)
+
+    def trajectories(self, arguments: Sequence[str] | None = None, most_steps: int | None = None) -> pd.DataFrame:
+        """Each `agent`'s `opinion` on each `argument`, at each `step` whose opinions were kept."""
+        table: pd.DataFrame = pa.concat_tables(self.opinion_rows(arguments, most_steps)).to_pandas()
+        return table
+
+    def opinion_rows(self, arguments: Sequence[str] | None = None, most_steps: int | None = None) -> Iterator[pa.Table]:
+        """The same rows as Arrow, a piece at a time."""
+        steps = crowd.evenly(self.manifest.opinion_steps, most_steps)
+        for kept in crowd.kept_opinions(self._archive, self.frameworks, arguments, steps):
+            yield from crowd.as_rows(kept)
 
     def violations(self, step: int | None = None) -> pd.DataFrame:
         """Each agent and attack that break the constraint in a step's opinions, after any repair."""
@@ -263,14 +305,6 @@ class Run:
         if step not in self._latest_scene:
             self._latest_scene = {step: inquiry.scene_at(self._archive, step)}
         return self._latest_scene[step]
-
-    def _by_group(self, name: str) -> pd.DataFrame:
-        if not self.resolved["by_group"]:
-            raise QuestionError("this run has `by_group: false`, so it has no bounds per group")
-        if any("group_arguments" in part.rows for part in self.manifest.parts):
-            return self.table(f"group_{name}")
-        # A run with one group does not store the same numbers twice.
-        return self.table(name).assign(group=next(iter(self.resolved["agents"])))[list(SCHEMAS[f"group_{name}"].names)]
 
 
 def open_run(folder: str | PathLike[str], *, run_code: bool = False) -> Run:

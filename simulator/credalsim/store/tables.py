@@ -47,6 +47,7 @@ _COLUMNS = {
     },
     # A list, in the order of the arguments table, because an argument may be called `step` or `agent`.
     "opinions": {"agent": TEXT, "opinion": pa.list_(FLOAT)},
+    "densities": {"argument": TEXT, "agents": pa.list_(pa.int32())},
     # In the rest, the step is the first at which the row holds.
     "members": {"extension": TEXT, "members": pa.list_(TEXT)},
     "frameworks": {"framework": TEXT, "elicited": pa.list_(TEXT)},

@@ -117,7 +117,7 @@ def record_plan(plan: Plan, folder: Path) -> None:
             "shares": pa.array([*shares, *[None] * len(gone)], pa.list_(pa.float64())),
         }
     )
-    facts = {"paths": plan.paths, "design": plain(plan.design), "replicates": plan.replicates}
+    facts = {"paths": plan.paths, "design": plain(plan.design), "replicates": plan.replicates, "given": plan.given}
     write_parquet(folder / POINTS, table.replace_schema_metadata({"plan": json.dumps(facts)}))
 
 

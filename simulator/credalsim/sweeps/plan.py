@@ -73,6 +73,8 @@ class Plan:
     """The key of each row of the design, which may repeat."""
     paths: list[str]
     shares: Floats | None
+    given: Mapping[str, Any]
+    """The keys that made the points."""
 
     @property
     def runs(self) -> int:
@@ -109,7 +111,11 @@ def read_plan(source: SweepSource, earlier_seed: int | None = None) -> Plan:
         points.setdefault(rows[-1], point)
     template, files = Template(scenario, file.set), Snapshot(scenario_folder)
     files.modules |= own_files.modules
-    plan = Plan(file.name, template, files, keep, seed, file.replicates, file.design, points, rows, paths, shares)
+    vary = {path: axis if isinstance(axis, Range) else axis.options for path, axis in axes.items()}
+    given = canonical({"set": file.set, "points": file.points, "vary": vary}, read_numbers=False)
+    plan = Plan(
+        file.name, template, files, keep, seed, file.replicates, file.design, points, rows, paths, shares, given
+    )
     _check_points(plan, checker)
     return plan
 

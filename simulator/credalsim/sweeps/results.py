@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -14,8 +14,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from credalsim.errors import CredalsimWarning, QuestionError, StoreError, unknown
+from credalsim.notebook import card
+from credalsim.scenario.reading.blocks import plain
 from credalsim.store.disk import read_parquet
-from credalsim.sweeps import statistics
+from credalsim.sweeps import slices, statistics
 from credalsim.sweeps.designs import Grid, read_design
 from credalsim.sweeps.folder import FAILED, OK, POINTS, RESULTS, Parts, joined, read_manifest
 from credalsim.sweeps.identity import label
@@ -24,7 +26,10 @@ from credalsim.sweeps.worker import LABELS
 from credalsim.words import counted
 
 RUN = ["key", "replicate"]
+USUAL_MEASURES = ("mean_width", "clusters", "polarisation")
 TABLES = ("summary", "arguments", "extensions")
+
+Held = Mapping[str, Any] | None
 
 
 class Sweep:
@@ -38,11 +43,27 @@ class Sweep:
             self.paths: list[str] = facts["paths"]
             self.replicates: int = facts["replicates"]
             self.design = read_design(facts["design"])
+            self._given = facts.get("given")
         except (KeyError, TypeError, ValueError) as error:
             raise StoreError(f"{folder / POINTS} is damaged: {error}") from None
 
     def __repr__(self) -> str:
         return f"<Sweep {self.manifest.name!r}: {self.progress}>"
+
+    def _repr_html_(self) -> str:
+        table = self.means(self.main_measures).drop(columns="point")
+        lines = [f"{self.progress}, seed {self.manifest.seed}. Means at the last step, with 95% intervals:"]
+        return card(
+            f"Sweep {self.manifest.name}", lines, list(table.columns), table.itertuples(index=False), len(table)
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """The keys of a sweep file that gives these runs again. Files that it names are not included."""
+        planned = self._points.filter(self._points["planned"])["values"].unique().to_pylist()
+        listed = {"set": self.manifest.set, "points": [json.loads(values) for values in planned]}
+        plan = listed if self._given is None else {**self._given, "design": plain(self.design)}
+        keys = {key: getattr(self.manifest, key) for key in ("name", "seed", "scenario", "keep")}
+        return {**keys, **{key: value for key, value in plan.items() if value}, "replicates": self.replicates}
 
     @cached_property
     def _counts(self) -> tuple[int, int, int]:
@@ -108,11 +129,59 @@ class Sweep:
         """The columns of `results` that are outcomes."""
         return [name for name in self.results.columns[len(self.points.columns) + 3 :] if name != "partial"]
 
+    @property
+    def main_measures(self) -> list[str]:
+        """What is shown unless others are asked for: the sweep's own outcomes, if it has any."""
+        own = [name for name in self.measures if name not in MEASURES.names and "[" not in name]
+        return own[: len(USUAL_MEASURES)] or list(USUAL_MEASURES)
+
     def means(self, measures: str | Sequence[str] | None = None, confidence: float = 0.95) -> pd.DataFrame:
         """Per point and measure: the `mean` of `n` replicates, its interval `low` to `high`, and the `missing`."""
         names = self.measures if measures is None else self._checked(measures)
         found = statistics.means(self.results, names, _checked_confidence(confidence))
         return self.points.drop(columns="key").merge(found, on="point")
+
+    def response(self, measure: str, x: str | None = None, *, at: Held = None) -> slices.Slice:
+        """A measure against one varied path, with a `series` for each setting of the others that `at` leaves free."""
+        return slices.response(self._outcomes(measure), self._setting(at), x)
+
+    def surface(self, measure: str, x: str | None = None, y: str | None = None, *, at: Held = None) -> slices.Slice:
+        """A measure's mean over two varied paths."""
+        return slices.surface(self._outcomes(measure), self._setting(at), x, y)
+
+    def course(
+        self, measure: str | None = None, *, argument: str | None = None, at: Held = None, most: int | None = None
+    ) -> slices.Slice:
+        """A summary measure, or an argument's opinions, at each step across the replicates of up to `most` points."""
+        if not self.manifest.keep["trajectories"]:
+            raise QuestionError("this sweep kept only the last step; run it with `keep: {trajectories: true}`")
+        setting = self._setting(at)
+        labels, note = slices.spread_out(setting, most)
+        if argument is None:
+            if measure not in MEASURES.names:
+                raise QuestionError(unknown("measure of every step", measure, MEASURES.names))
+            rows, columns = self.table("summary", point=list(labels.index)), [str(measure)]
+        else:
+            rows = self.table("arguments", point=list(labels.index), argument=[argument])
+            if rows.empty:
+                raise QuestionError(unknown("kept argument", argument, self.table("arguments")["argument"].unique()))
+            columns = ["lower", "mean", "upper"]
+        table, carried = slices.course(rows, columns, labels, self.results)
+        return slices.Slice(table, "step", "", " ".join(filter(None, [setting.note, note, carried])))
+
+    def _outcomes(self, measure: str) -> pd.DataFrame:
+        return self.means(measure).set_index("point")[["mean", "low", "high", "n", "missing"]]
+
+    def planned_points(self) -> pd.DataFrame:
+        """The present plan's points that have run, by `point`, with a column for each varied path."""
+        planned = self._points.filter(self._points["planned"])["key"].to_pylist()
+        points = self.points[self.points["key"].isin(planned) & self.points["point"].isin(self.results["point"])]
+        if points.empty:
+            raise QuestionError("no run of this sweep has finished yet")
+        return points.set_index("point")[self.paths]
+
+    def _setting(self, at: Held) -> slices.Setting:
+        return slices.held(self.planned_points(), isinstance(self.design, Grid), at or {})
 
     def sensitivity(self, measure: str, confidence: float = 0.95) -> pd.DataFrame:
         """Sobol or Morris indices of a measure's mean over the replicates, with a row per varied path."""

@@ -1,0 +1,48 @@
+"""How many agents hold each level of opinion, which shows what a minimum and a maximum hide."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from credalsim.core.arrays import TOLERANCE, Floats
+from credalsim.core.compiled import kernel, spread
+
+BINS = 100
+# Neighbours in a crowd that agrees fall in one bin, and each would wait for the other's count.
+TALLIES = 4
+
+Counts = NDArray[np.int32]
+
+
+def density(credal: Floats) -> Counts:
+    """Arguments x bins. Bin k holds the opinions from k / 100 up to (k + 1) / 100, and the last also holds 1."""
+    counts = np.empty((len(credal), BINS), np.int32)
+    spread(_count, range(len(credal)), credal.size, credal, counts)
+    return counts
+
+
+def middle(counts: Floats, share: float) -> tuple[Floats, Floats]:
+    """Per row, the narrowest range of whole bins that leaves at most half the other agents on each side.
+
+    >>> middle(np.array([[1, 0, 18, 1]]), 0.9)
+    (array([0.5]), array([0.75]))
+    """
+    spared = (1 - share) / 2 * counts.sum(axis=1, keepdims=True) + 1e-9
+    below, above = ((side.cumsum(axis=1) <= spared).sum(axis=1) for side in (counts, counts[:, ::-1]))
+    return below / counts.shape[1], 1 - above / counts.shape[1]
+
+
+@kernel
+def _count(start: int, stop: int, credal: Floats, counts: Counts) -> None:
+    tallies = np.empty((TALLIES, BINS + 1), np.int32)
+    for row in range(start, stop):
+        for level in range(BINS + 1):
+            for tally in range(TALLIES):
+                tallies[tally, level] = 0
+        values = credal[row]
+        for agent in range(len(values)):
+            tallies[agent & (TALLIES - 1), np.uint32(np.int32((values[agent] + TOLERANCE) * BINS))] += 1
+        for level in range(BINS):
+            counts[row, level] = 0
+        for level in range(BINS + 1):
+            for tally in range(TALLIES):
+                counts[row, min(level, BINS - 1)] += tallies[tally, level]

@@ -1,0 +1,1 @@
+"""A live view of a scenario in the browser, on Mesa's SolaraViz."""

@@ -1,0 +1,160 @@
+"""Where the boxes and arrows of an argument graph go. The figure and the report both draw from this."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from math import ceil, sqrt
+from typing import NamedTuple
+
+import networkx as nx
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from credalsim.core.arrays import Flags, Floats, Ints
+from credalsim.core.framework import Framework, Relation
+from credalsim.plots.subject import Choice, Names, Subject, checked, first_of
+
+MOST_BOXES, MOST_ARROWS = 24, 48
+# Boxes stand on a grid with cells of this size, so none can cover another.
+CELL, BOX = np.array([1.0, 0.66]), np.array([0.74, 0.32])
+HEAD, CLEARANCE, TRIES = 0.06, 0.015, 1200
+BENDS = (0, 0.2, -0.2, 0.4, -0.4, 0.6, -0.6, 0.85, -0.85)
+
+Tie = tuple[str, str, Relation]
+
+
+class Arrow(NamedTuple):
+    source: str
+    target: str
+    relation: Relation
+    line: Floats
+    head: Floats
+
+
+class Diagram(NamedTuple):
+    centres: dict[str, Floats]
+    arrows: dict[Tie, Arrow]
+    low: Floats
+    high: Floats
+
+    def arrows_in(self, framework: Framework) -> list[Arrow]:
+        return [self.arrows[tie] for tie in _ties([framework]) if tie in self.arrows]
+
+
+def choose_boxes(subject: Subject, asked: Names, step: int | None, throughout: bool = False) -> Choice:
+    """The best ranked, each followed by those linked to it, for as long as the arrows can be told apart."""
+    if asked is not None:
+        return Choice(checked(asked, "argument", subject.texts))
+    step, table = subject.at(step)
+    place = {
+        name: number
+        for number, name in enumerate(dict.fromkeys([*table.index, *(subject.texts if throughout else ())]))
+    }
+    linked = defaultdict(set)
+    for source, target, _ in _ties(subject.run.frameworks.values() if throughout else [subject.run.framework_at(step)]):
+        linked[source].add(target)
+        linked[target].add(source)
+    chosen: dict[str, None] = {}
+    arrows = 0
+    for name in (a for leader in place for a in (leader, *sorted(linked[leader], key=place.__getitem__)[:5])):
+        arrows += 0 if name in chosen else len(linked[name] & chosen.keys())
+        if len(chosen) == MOST_BOXES or arrows > MOST_ARROWS:
+            break
+        chosen[name] = None
+    return first_of(list(chosen), MOST_BOXES, "ranked highest or linked to those", len(place))
+
+
+def lay_out(subject: Subject, names: Iterable[str]) -> Diagram:
+    """Over all of a run's frameworks, so that a box stays in its place from step to step."""
+    shown = set(names)
+    frameworks = (framework for own in subject.company for framework in own.run.frameworks.values())
+    ties = {tie for tie in _ties(frameworks) if tie[0] in shown and tie[1] in shown}
+    return _lay_out(tuple(sorted(shown)), tuple(sorted(ties)))
+
+
+def _ties(frameworks: Iterable[Framework]) -> Iterable[Tie]:
+    for framework in frameworks:
+        yield from ((source, target, "attack") for source, target, _ in framework.attacks)
+        yield from ((source, target, "support") for source, target, _ in framework.supports)
+
+
+@lru_cache(8)
+def _lay_out(names: Sequence[str], ties: Sequence[Tie]) -> Diagram:
+    number = {name: position for position, name in enumerate(names)}
+    pairs = sorted({(min(number[a], number[b]), max(number[a], number[b])) for a, b, _ in ties if a != b})
+    centres = _place(len(names), np.array(pairs, int).reshape(-1, 2))
+    routes = {pair: _route(centres, *pair) for pair in pairs}
+    arrows = {}
+    for source, target, relation in ties:
+        a, b = number[source], number[target]
+        line = _loop(centres[a]) if a == b else routes[a, b] if a < b else routes[b, a][::-1]
+        arrows[source, target, relation] = Arrow(source, target, relation, *_with_head(line))
+    points = np.concatenate([centres - BOX / 2, centres + BOX / 2, *(arrow.line for arrow in arrows.values())])
+    return Diagram(dict(zip(names, centres, strict=True)), arrows, points.min(axis=0) - 0.05, points.max(axis=0) + 0.05)
+
+
+def _place(count: int, pairs: Ints) -> Floats:
+    """Snap a spring layout to the grid, then swap cells for as long as that untangles it."""
+    rows = ceil(sqrt(count * (1.2 if len(pairs) else 1)) - 0.2)
+    columns = ceil(count * (1.2 if len(pairs) else 1) / rows)
+    cells = np.array([(column, -row) for row in range(rows) for column in range(columns)]) * CELL
+    if not len(pairs):
+        return np.asarray(cells[:count])
+    graph = nx.Graph(pairs.tolist())
+    graph.add_nodes_from(range(count))
+    springs = nx.spring_layout(graph, seed=1)
+    wanted = np.array([springs[node] for node in range(count)]).argsort(axis=0).argsort(axis=0) / count
+    distances = np.linalg.norm(wanted[:, None] * np.ptp(cells, axis=0) + cells.min(axis=0) - cells, axis=2)
+    taken = linear_sum_assignment(distances**2)[1]
+    order = np.concatenate([taken, np.setdiff1d(np.arange(len(cells)), taken)])
+    # Which cells a straight arrow between two others runs through.
+    along = cells[:, None, None] + np.linspace(0, 1, 4 * columns + 2)[:, None] * (cells - cells[:, None])[:, :, None]
+    through = np.stack([_inside(along, cell).any(axis=2) for cell in cells], axis=2)
+
+    def tangle(order: Ints) -> float:
+        first, second = order[pairs].T
+        start, way = cells[first], cells[second] - cells[first]
+        ends = np.stack([start, start + way])[:, None] - start[:, None]
+        sides = way[:, None, 0] * ends[..., 1] - way[:, None, 1] * ends[..., 0]
+        straddles = sides[0] * sides[1] < -1e-9
+        blocked = through[first, second][:, order[:count]].sum()
+        return float(np.hypot(*way.T).sum() + 1.5 * blocked + 0.25 * (straddles & straddles.T).sum())
+
+    best = tangle(order)
+    for swap in np.random.default_rng(1).integers([count, len(cells)], size=(min(TRIES, 60 * count), 2)):
+        order[swap] = order[swap[::-1]]
+        if (now := tangle(order)) <= best:
+            best = now
+        else:
+            order[swap] = order[swap[::-1]]
+    return np.asarray(cells[order[:count]])
+
+
+def _inside(points: Floats, centre: Floats) -> Flags:
+    return np.asarray((abs(points - centre) < BOX / 2 + CLEARANCE).all(axis=-1))
+
+
+def _route(centres: Floats, a: int, b: int) -> Floats:
+    """The gentlest curve that passes behind the fewest boxes, from the edge of one box to that of the other."""
+    start, end, t = centres[a], centres[b], np.linspace(0, 1, 200)[:, None]
+    across = (end - start)[::-1] * [1, -1] / np.hypot(*(end - start))
+    curves = [start + t * (end - start) + 2 * t * (1 - t) * bend * across for bend in BENDS]
+    others = np.delete(centres, [a, b], axis=0)
+    curve = min(curves, key=lambda points: int(_inside(points[:, None], others).sum()))
+    return np.asarray(curve[~_inside(curve, start) & ~_inside(curve, end)])
+
+
+def _loop(centre: Floats) -> Floats:
+    angles = np.radians(np.linspace(180, -90, 60))
+    return np.asarray(centre + BOX / 2 + CLEARANCE + 0.09 * np.column_stack([np.cos(angles), np.sin(angles)]))
+
+
+def _with_head(line: Floats) -> tuple[Floats, Floats]:
+    """The line in a few points, and a triangle at its end."""
+    tip = line[-1]
+    base = line[np.flatnonzero(np.hypot(*(line - tip).T) >= HEAD)[-1]]
+    way = (tip - base) / np.hypot(*(tip - base)) * HEAD
+    side = 0.4 * way[::-1] * [1, -1]
+    return line[np.linspace(0, len(line) - 1, 14).round().astype(int)], np.array(
+        [tip, tip - way + side, tip - way - side]
+    )

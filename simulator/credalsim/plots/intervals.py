@@ -1,0 +1,57 @@
+"""The ranking at one step, with each argument's base score beside its strength."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from credalsim.core.explanation.wording import CRITERION_NAMES
+from credalsim.plots.palette import ARGUMENTS, GREY, INK, STRENGTH, shaded
+from credalsim.plots.style import SIZE, SMALL, caption, drawing, grid, inches, legend_below, name_axes, name_ticks
+from credalsim.plots.subject import Names, Subject
+from credalsim.store.run import Run
+
+MOST_ROWS, INCHES_PER_ROW = 20, 0.28
+STRENGTH_FILL = shaded(STRENGTH, 0.65)
+
+
+def plot_intervals(
+    run: Run | Subject, arguments: Names = None, *, step: int | None = None, ax: Axes | None = None
+) -> Axes:
+    """Two bars for each argument, best first: the interval of opinions, and under it that of strength."""
+    subject = Subject.of(run)
+    step, table = subject.at(step)
+    most = MOST_ROWS if ax is None else min(MOST_ROWS, max(3, int(inches(ax)[1] / INCHES_PER_ROW)))
+    chosen = subject.best_ranked(arguments, most, step)
+    rows, places = table.loc[chosen.names], np.arange(len(chosen.names))
+    colours = [subject.colours[name] for name in chosen.names]
+    mean = {"marker": "o", "markersize": 3.5, "color": "white", "markeredgecolor": INK, "linestyle": ""}
+    with drawing(ax, (SIZE[0], 1.9 + INCHES_PER_ROW * max(len(rows), 4))) as axes:
+        for prefix, offset, fill, edge in (
+            ("", -0.17, colours, [shaded(colour, -0.15) for colour in colours]),
+            ("strength_", 0.17, STRENGTH_FILL, STRENGTH),
+        ):
+            lower, upper = rows[f"{prefix}lower"], rows[f"{prefix}upper"]
+            axes.barh(places + offset, upper - lower, 0.28, lower, color=fill, edgecolor=edge, linewidth=0.8)
+            axes.plot(rows[f"{prefix}mean"], places + offset, **mean)  # type: ignore[arg-type]
+        for place in places[rows["rank"].isna()]:
+            axes.text(0, place + 0.2, "strength missing", size=SMALL - 1, color=GREY, va="center")
+        ranks = ("-" if rank != rank else f"{rank:.0f}." for rank in rows["rank"])
+        names = [f"{rank} {subject.described(name)}" for name, rank in zip(chosen.names, ranks, strict=True)]
+        name_ticks(axes.yaxis, names, max(1.0, 0.38 * inches(axes)[0]), color=INK)
+        axes.set(xlim=(-0.02, 1.02), ylim=(len(rows) - 0.4, -0.6))
+        axes.tick_params(left=False)
+        grid(axes, "x")
+        name_axes(axes, "probability", "")
+        legend_below(
+            axes,
+            [
+                Patch(color=ARGUMENTS[0], label="opinions (base score)"),
+                Patch(facecolor=STRENGTH_FILL, edgecolor=STRENGTH, label="strength"),
+                Line2D([], [], label="mean", **mean),  # type: ignore[arg-type]
+            ],
+        )
+        ranked = f"Ranked by the {CRITERION_NAMES[subject.run.resolved['rank_by']]} of the strength."
+        title = f"Intervals at step {step} ({subject.name})"
+        caption(axes, title, ranked, chosen.remark("Arguments"), subject.caveats, room=0.62)
+    return axes

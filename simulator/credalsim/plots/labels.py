@@ -1,0 +1,90 @@
+"""Labels that keep clear of each other. They are placed when drawn, since only then is the axes' size known."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.transforms import Affine2D
+from scipy.optimize import isotonic_regression
+
+from credalsim.core.arrays import Floats
+from credalsim.plots.palette import RULE
+from credalsim.plots.style import SMALL, fit, inches, width
+
+# In points.
+LINE, LEADER = 1.3 * SMALL, 14
+
+
+class Label(NamedTuple):
+    text: str
+    x: float
+    y: float
+    colour: str
+
+
+def label_ends(axes: Axes, labels: Sequence[Label]) -> None:
+    """In a column to the right of the axes, each with a leader from where its line ends."""
+    labels = [label for label in labels if np.isfinite(label.y)]
+    room = max(1.0, 0.3 * inches(axes)[0])
+
+    def place(points: Floats, scale: float) -> Floats:
+        order, gaps = points[:, 1].argsort(kind="stable"), LINE * scale * np.arange(len(points))
+        levels = isotonic_regression(points[order, 1] - gaps).x
+        levels = np.minimum(np.maximum(levels, axes.bbox.y0), axes.bbox.y1 - gaps[-1])
+        return np.column_stack([np.full(len(points), axes.bbox.x1 + LEADER * scale), (levels + gaps)[order.argsort()]])
+
+    _annotate(axes, [label._replace(text=fit(label.text, room, SMALL)) for label in labels], place, "left")
+
+
+def label_points(axes: Axes, labels: Sequence[Label]) -> None:
+    """Each in the nearest free place around its point."""
+    labels = [label._replace(text=fit(label.text, 1.1, SMALL)) for label in labels]
+    halves = np.array([(36 * width(label.text, SMALL) + 1.5, LINE / 2) for label in labels])
+    angles = np.radians([0, 180, 90, 270, 45, 135, 315, 225, 22, 158, 338, 202, 68, 112, 292, 248])
+    ways = np.column_stack([np.cos(angles), np.sin(angles)])
+
+    def place(points: Floats, scale: float) -> Floats:
+        centres, sizes = points.copy(), np.full(points.shape, 4 * scale)
+        low, high = axes.bbox.get_points()
+        for point, half in zip(points, halves * scale, strict=True):
+            tried = np.concatenate([point + ways * (half + scale * reach) for reach in range(5, 200, 7)])
+            clashes = (abs(tried[:, None] - centres) < half + sizes).all(axis=2).sum(axis=1)
+            outside = ((tried - half < low) | (tried + half > high)).any(axis=1)
+            centres, sizes = np.vstack([centres, tried[(clashes + 10 * outside).argmin()]]), np.vstack([sizes, half])
+        return centres[len(points) :]
+
+    _annotate(axes, labels, place, "center")
+
+
+def _annotate(axes: Axes, labels: Sequence[Label], place: Callable[[Floats, float], Floats], align: str) -> None:
+    latest: dict[bytes, Floats] = {}
+
+    def origin(number: int, _renderer: Any) -> Affine2D:
+        points = axes.transData.transform([(label.x, label.y) for label in labels])
+        if (key := points.tobytes() + axes.bbox.get_points().tobytes()) not in latest:
+            latest.clear()
+            latest[key] = place(points, axes.figure.dpi / 72)
+        return Affine2D().translate(*latest[key][number])
+
+    at_end = align == "left"
+    for number, (text, x, y, colour) in enumerate(labels):
+        leader = {"arrowstyle": "-", "color": colour, "shrinkA": 1, "shrinkB": 2, "linewidth": 1.2 if at_end else 0.6}
+        if at_end:
+            leader |= {"relpos": (0, 0.5), "patchA": None, "shrinkA": 2}
+            # Across the axes it would pass for data.
+            if axes.transAxes.inverted().transform(axes.transData.transform((x, y)))[0] < 0.93:
+                leader |= {"linestyle": (0, (1, 4)), "linewidth": 0.8, "color": RULE}
+        note = axes.annotate(
+            text,
+            (x, y),
+            (0, 0),
+            textcoords=partial(origin, number),
+            arrowprops=leader,
+            size=SMALL,
+            ha=align,
+            va="center",
+            annotation_clip=False,
+        )
+        note.set_in_layout(at_end)

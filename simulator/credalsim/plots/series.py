@@ -1,0 +1,48 @@
+"""Which of a sweep's curves to draw, and along what kind of axis."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from credalsim.plots.palette import SERIES
+from credalsim.plots.subject import Choice, first_of
+from credalsim.store.crowd import evenly
+
+MOST_CURVES, MOST_COURSES = len(SERIES), 6
+INDICES = {"S1": "alone (S1)", "ST": "with interactions (ST)", "mu_star": "mean absolute effect (mu*)"}
+
+
+def some_curves(table: pd.DataFrame, most: int) -> tuple[dict[str, pd.DataFrame], Choice]:
+    curves = [(str(name), rows) for name, rows in table.groupby("series", sort=False)]
+    chosen = dict(curves[place] for place in evenly(range(len(curves)), most))
+    return chosen, first_of(list(chosen), most, "evenly spaced", len(curves))
+
+
+def levels(column: "pd.Series[Any]") -> list[Any]:
+    """Numbers in order, and names as they were given."""
+    found = column.unique().tolist()
+    return found if isinstance(found[0], str) else sorted(found)
+
+
+def as_grid(surface: pd.DataFrame) -> pd.DataFrame:
+    cells = surface.pivot(index="y", columns="x", values="mean")
+    return cells.reindex(index=levels(surface["y"]), columns=levels(surface["x"])).astype(float)
+
+
+def index_names(indices: pd.DataFrame) -> dict[str, str]:
+    """The sensitivity indices to draw, with the one to sort by last."""
+    return {kind: words for kind, words in INDICES.items() if kind in indices}
+
+
+def is_logarithmic(values: Sequence[float]) -> bool:
+    """Whether the values span powers of ten, and are spaced more evenly by ratio than by difference.
+
+    >>> is_logarithmic([10, 100, 1000]), is_logarithmic([0.001, 0.5, 1])
+    (True, False)
+    """
+    if len(values) < 3 or values[0] <= 0 or values[-1] < 30 * values[0]:
+        return False
+    by_ratio, by_difference = np.diff(np.log(values)), np.diff(values)
+    return bool(by_ratio.std() / by_ratio.mean() < by_difference.std() / by_difference.mean())

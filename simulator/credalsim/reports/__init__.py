@@ -1,0 +1,1 @@
+"""Files made from a run or a sweep for others to read: the HTML report, and CSV tables."""

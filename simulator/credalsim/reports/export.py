@@ -1,0 +1,121 @@
+"""A run's or a sweep's tables as CSV files that a spreadsheet opens safely."""
+
+import codecs
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from credalsim.core.density import BINS
+from credalsim.errors import QuestionError
+from credalsim.store.disk import check_free, write_atomically
+from credalsim.store.run import Run
+from credalsim.store.tables import SCHEMAS
+from credalsim.sweeps.results import TABLES, Sweep
+
+# What a spreadsheet takes for a formula, unless it is only a number.
+FORMULA, NUMBER = r"^(\s*[=+\-@＝＋－＠]|[\t\r])", r"^[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"  # noqa: RUF001
+AS_LOGGED = ("arguments", "extensions", "explanations", "summary", "events", "answers")
+
+Pieces = Iterable[pa.Table]
+
+
+def export(saved: Run | Sweep, out: str | PathLike[str], *, overwrite: bool = False) -> dict[Path, int]:
+    """Write a file for each table that has rows, and return how many each has."""
+    tables = dict(_of_run(saved) if isinstance(saved, Run) else _of_sweep(saved))
+    paths = {name: Path(out).expanduser() / f"{name}.csv" for name in tables}
+    for path in paths.values():
+        check_free(path, overwrite)
+    counts = {path: _write(tables[name], path) for name, path in paths.items()}
+    return {path: rows for path, rows in counts.items() if rows}
+
+
+def _of_run(run: Run) -> Iterator[tuple[str, Pieces]]:
+    grouped = any("group_arguments" in part.rows for part in run.manifest.parts)
+    for name in AS_LOGGED:
+        yield name, run.pieces(name)
+    for name in ("group_arguments", "group_extensions"):
+        yield name, run.pieces(name) if grouped else ()
+    yield "acceptance", [_arrow(run.acceptance)]
+    yield "opinions", run.opinion_rows()
+    yield "densities", map(_by_bin, run.pieces("densities"))
+    yield "members", map(_by_member, run.pieces("members"))
+    texts = {argument: text for framework in run.frameworks.values() for argument, text in framework.texts.items()}
+    yield "texts", [pa.table({"argument": list(texts), "text": list(texts.values())})]
+    links = (
+        (step, relation, *link)
+        for step, framework in run.frameworks.items()
+        for relation, own in (("attack", framework.attacks), ("support", framework.supports))
+        for link in own
+    )
+    yield "links", [_arrow(pd.DataFrame(links, columns=["step", "relation", "source", "target", "weight"]))]
+
+
+def _of_sweep(sweep: Sweep) -> Iterator[tuple[str, Pieces]]:
+    def kept(name: str) -> Pieces:
+        with suppress(QuestionError):
+            yield _arrow(sweep.table(name))
+
+    yield "results", [_arrow(sweep.results)]
+    yield "means", [_arrow(sweep.means())]
+    yield from ((name, kept(name)) for name in TABLES)
+
+
+def _arrow(frame: pd.DataFrame) -> pa.Table:
+    return pa.Table.from_pandas(frame, preserve_index=False)
+
+
+def _by_member(table: pa.Table) -> pa.Table:
+    rows = table.select(["extension"]).take(pc.list_parent_indices(table["members"]))
+    return rows.append_column("argument", pc.list_flatten(table["members"]))
+
+
+def _by_bin(table: pa.Table) -> pa.Table:
+    bins = {f"from_{level / BINS:.2f}": pc.list_element(table["agents"], level) for level in range(BINS)}
+    return pa.table({name: table[name] for name in SCHEMAS["densities"].names[:2]} | bins)
+
+
+def _write(pieces: Pieces, path: Path) -> int:
+    rest, rows = (_for_a_spreadsheet(piece) for piece in pieces if len(piece)), 0
+    if (first := next(rest, None)) is None:
+        path.unlink(missing_ok=True)  # an earlier export's would pass for this one's
+        return 0
+
+    def write(draft: Path) -> None:
+        nonlocal rows
+        with draft.open("wb") as file:
+            file.write(codecs.BOM_UTF8)  # or Excel garbles every accent
+            with csv.CSVWriter(file, first.schema) as writer:
+                for piece in chain([first], rest):
+                    writer.write(piece)
+                    rows += len(piece)
+
+    write_atomically(path, write)
+    return rows
+
+
+def _for_a_spreadsheet(table: pa.Table) -> pa.Table:
+    names = _cells(pa.array(table.column_names)).to_pylist()
+    return pa.table([_cells(column) for column in table.columns], names)
+
+
+def _cells(column: pa.Array) -> pa.Array:
+    if pa.types.is_floating(column.type):
+        return pc.if_else(pc.is_nan(column), None, column)
+    if pa.types.is_nested(column.type):
+        return pa.array([json.dumps(cell, ensure_ascii=False) for cell in column.to_pylist()], pa.string())
+    if not (pa.types.is_string(column.type) or pa.types.is_large_string(column.type)):
+        return column
+    column = column.cast(pa.string())
+    distinct = column.unique()
+    risky = distinct.filter(pc.and_not(*(pc.match_substring_regex(distinct, shape) for shape in (FORMULA, NUMBER))))
+    if not len(risky):
+        return column
+    return pc.if_else(pc.is_in(column, risky), pc.binary_join_element_wise("'", column, ""), column)

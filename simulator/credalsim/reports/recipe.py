@@ -1,0 +1,61 @@
+"""What it takes to make a run or a sweep again."""
+
+import io
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from ruamel.yaml import YAML
+
+from credalsim.store.folder import INPUTS, as_json, with_tables_apart
+from credalsim.store.run import Run
+from credalsim.sweeps.results import Sweep
+from credalsim.words import listed
+
+LARGEST_LISTING = 300_000
+
+
+class Recipe(NamedTuple):
+    seed: int
+    versions: Mapping[str, str]
+    file: str
+    listing: str
+    """Empty if it is too long to show."""
+    command: str
+    needs: list[str]
+
+
+def of_run(run: Run) -> Recipe:
+    text = json.dumps(with_tables_apart(run.resolved)[0], default=as_json)
+    needs = []
+    if f'"{INPUTS}/table-' in text:
+        needs.append(f"Its tables are not in this report: put the {INPUTS} folder of the saved run beside the file.")
+    if run.manifest.edited:
+        needs.append("Its agents were changed from Python along the way, which a rerun does not repeat.")
+    verb = "evaluate" if run.manifest.kind == "evaluation" else "run"
+    listing = _as_yaml(text)
+    if not listing:
+        needs = [
+            *needs[-1:] * run.manifest.edited,
+            "The scenario is too large to show. The saved run's folder holds it.",
+        ]
+    file = "scenario.yaml" if listing else "FOLDER"
+    return Recipe(run.seed, run.manifest.versions, file, listing, f"credalsim {verb} {file}", needs)
+
+
+def of_sweep(sweep: Sweep) -> Recipe:
+    manifest, listing = sweep.manifest, _as_yaml(json.dumps(sweep.to_dict()))
+    needs = [f"It reads {listed(list(manifest.inputs))}, which this report does not hold."] * bool(manifest.inputs)
+    needs += ["The sweep's file is too large to show; `Sweep.to_dict()` gives it."] * (not listing)
+    return Recipe(
+        manifest.seed, manifest.versions, "sweep.yaml", listing, "credalsim sweep sweep.yaml --out again", needs
+    )
+
+
+def _as_yaml(text: str) -> str:
+    if len(text) > LARGEST_LISTING:
+        return ""
+    writer: Any = YAML(typ="safe", pure=True)
+    writer.sort_base_mapping_type_on_output, writer.width = False, 110
+    writer.dump(json.loads(text), stream := io.StringIO())
+    return stream.getvalue()

@@ -1,0 +1,34 @@
+"""Does what a page of the manual says, from top to bottom. Run this file to redraw the manual's pictures."""
+
+import re
+import shlex
+import shutil
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+
+from credalsim.cli import main
+
+DOCS = Path(__file__).resolve().parents[1] / "docs"
+
+
+def follow(page):
+    """A block of YAML or CSV is saved under the last name in backticks before it."""
+    for name, language, code in re.findall(
+        r"(?:`([\w.-]+)`:\n\n)?```(\w+)\n(.*?)```", page.read_text("utf-8"), re.DOTALL
+    ):
+        if language in ("yaml", "csv"):
+            Path(name).write_text(code, "utf-8")
+        elif language == "python":
+            exec(code, {})
+        elif language == "sh":
+            for line in code.splitlines():
+                main(shlex.split(line, comments=True)[1:])
+
+
+if __name__ == "__main__":
+    for page in (DOCS / "tutorial.md", DOCS / "gallery.md"):
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            follow(page)
+            for name in re.findall(r'"gallery/(.*?)"', page.read_text("utf-8")):
+                shutil.copy(name, DOCS / "gallery" / name)

@@ -22,7 +22,10 @@ class LiveModel(DeliberationModel):
 
     def __init__(self, **kwargs: Any) -> None:
         offered = controls(self.served)
-        self.changes = {path: value for path, value in kwargs.items() if value != offered[path]["value"]}
+        # Mesa 3.5 passes a `scenario` of its own as well.
+        self.changes = {
+            path: kwargs[path] for path in kwargs if path in offered and kwargs[path] != offered[path]["value"]
+        }
         self.settings = ", ".join(f"{own['label']} {kwargs.get(path, own['value'])}" for path, own in offered.items())
         super().__init__(load_scenario(self.served, self.changes), datacollector=None)
         forget(self)

@@ -37,7 +37,10 @@ if TYPE_CHECKING:
     from credalsim.plots.sweeps import plot_heatmap, plot_replicates, plot_response, plot_sensitivity
     from credalsim.reports.document import write_report
     from credalsim.reports.export import export
-    from credalsim.scenario.formats import read_framework
+    from credalsim.scenario.frameworks import read_framework
+    from credalsim.scenario.frameworks.writing import write_framework
+    from credalsim.scenario.importing.writing import import_scenario
+    from credalsim.scenario.json_schema import scenario_schema
     from credalsim.scenario.scenario import Scenario
     from credalsim.store.run import Run, open_run
     from credalsim.store.sources import load_scenario
@@ -80,7 +83,10 @@ _HOMES = {
     "plot_sensitivity": "plots.sweeps",
     "plot_strengths": "plots.bands",
     "write_report": "reports.document",
-    "read_framework": "scenario.formats",
+    "read_framework": "scenario.frameworks",
+    "write_framework": "scenario.frameworks.writing",
+    "import_scenario": "scenario.importing.writing",
+    "scenario_schema": "scenario.json_schema",
     "run": "model.runner",
     "search_axioms": "model.axioms",
 }
@@ -109,6 +115,7 @@ __all__ = [
     "evaluate",
     "export",
     "fit",
+    "import_scenario",
     "load_scenario",
     "open_run",
     "open_sweep",
@@ -129,8 +136,10 @@ __all__ = [
     "plot_strengths",
     "read_framework",
     "run",
+    "scenario_schema",
     "search_axioms",
     "sweep",
+    "write_framework",
     "write_report",
 ]
 

@@ -113,7 +113,7 @@ def test_users_text_stays_text(command):
 @posix_only
 @pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
 def test_a_stopped_process_leaves_an_incomplete_run(tmp_path, name, status):
-    arguments = [sys.executable, "-m", "credalsim", "run", "diagnosis", "--set", "steps=1e8", "--out", tmp_path]
+    arguments = [sys.executable, "-m", "credalsim", "run", "diagnosis", "--set", "steps=1e7", "--out", tmp_path]
     with subprocess.Popen(
         arguments, stderr=subprocess.PIPE, text=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     ) as process:

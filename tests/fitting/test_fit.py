@@ -133,9 +133,9 @@ def test_the_same_data_spelt_otherwise(fitted, change, options):
 @pytest.mark.parametrize(
     ("old", "new", "options", "cause"),
     [
-        ("0.8", "80", {}, r"panel.csv:3: 80 is above the top of the scale, 1.*--scale 100"),
+        ("0.8", "80", {}, r"panel.csv:3, column value: 80 is outside .*--scale 100"),
         (OPPOSED.partition("\n")[2], "", {}, "no rows"),
-        ("0.8", "high", {}, r"panel.csv:3: expected a number"),
+        ("0.8", "high", {}, r"panel.csv:3, column value: expected a number"),
         ("q,x,1", "p,x,1", {}, r"panel.csv:3: p already has a value on x.*--where"),
         ("q,x,1", ",x,1", {}, r"panel.csv:3: the person is blank"),
         (",2,", ",after,", {}, "--rounds"),

@@ -48,9 +48,9 @@ def test_a_table_as_people_save_it(with_opinions, text, encoding):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (CLEAN.replace("0.75", "75"), ":2, agent NA, column A: 75 is outside [0, 1]; write a percentage as 75%"),
+        (CLEAN.replace("0.75", "75"), ":2, agent NA, column A: 75 is outside [0, 1]; state the `scale`"),
         (CLEAN.replace("0.75", ""), ":2, agent NA, column A: the opinion is missing"),
-        (CLEAN.replace("0.75", "nan"), ":2, agent NA, column A: expected a number"),
+        (CLEAN.replace("0.75", "nan"), ":2, agent NA, column A: the opinion is missing; say what to do"),
         (CLEAN.replace("0.75", "0_1"), ":2, agent NA, column A: expected a number"),
         (CLEAN.replace(",0.07", ""), ":4, agent Zoë 李, column B: the opinion is missing"),
         (CLEAN.replace("0.75", "0,75"), ":2: the row has more cells"),
@@ -100,10 +100,10 @@ class TestTies:
     @pytest.mark.parametrize(
         ("text", "cause"),
         [
-            ("source,target\nx,z\n", "ties.csv:2: unknown agent 'z'"),
+            ("source,target\nx,z\n", "ties.csv:2, column target: unknown agent 'z'"),
             ("source,target,wieght\nx,y,2\n", "expected the columns"),
             ("source;target;weight\nx;y;1.200\n", "ties.csv:2: the point in '1.200' could mark thousands"),
-            ("source,target,weight\nx,y,-1\n", "ties.csv:2: -1 is outside"),
+            ("source,target,weight\nx,y,-1\n", "ties.csv:2, column weight: -1 is outside"),
             ("source,target,weight\nx,y,1\ny,x,2\n", "ties.csv:3: this tie was already given the weight 1"),
         ],
     )
@@ -137,14 +137,14 @@ def test_framework_formats(tmp_path, name, newline):
         ("f.tgf", "a\nb\n#\na b undercuts", r"f.tgf:4: a link's label"),
         ("f.af", "p af 2\n0 1", r"f.af:2: expected two arguments from 1 to 2"),
         ("f.af", "1 2", r"f.af:1: expected `p af N`"),
-        ("f.af", "p af 99999999999", "at most"),
+        ("f.af", "p af 99999999999", "CREDALSIM_MAX_DECLARED raises"),
         ("f.bag", "arg(a, 0.5)\narg(b, 1.5)", r"f.bag:2: 1.5 is outside"),
         ("f.bag", "arg(a, 0,5)", r"f.bag:1: expected arg"),
         ("f.bag", "arg(a)", r"f.bag:1: expected arg\(a, 0.5\)"),
         ("f.bag", "arg(a, 0.5)\narg(a, 0.6)", r"f.bag:2: a already has the base score 0.5"),
         ("f.bag", "arg(a, 0.5)\nsup(b, a)", r"f.bag:2: unknown argument 'b'"),
         ("f.bag", "arg(a, 0.5)\narg(b, 0.5)\natt(a, b, 0,5)", r"f.bag:3: expected arg"),
-        ("f.txt", "a", "must end in"),
+        ("f.doc", "a", "must end in"),
     ],
 )
 def test_a_faulty_framework(tmp_path, name, text, cause):

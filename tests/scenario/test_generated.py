@@ -162,7 +162,7 @@ class TestFrameworks:
         ({"network": {"kind": "random-regular", "k": 1}}, "both be odd"),
         ({"network": {"kind": "erdos-renyi", "p": 0.5}, "agents.all.count": 10**6}, "limits.ties"),
         ({"arguments": None, "framework": {"kind": "random", "arguments": 3, "attacks": 4}}, "room for only 3"),
-        ({"arguments": None, "framework": {"kind": "tree", "depth": 10**9}}, "at most"),
+        ({"arguments": None, "framework": {"kind": "tree", "depth": 10**9}}, "CREDALSIM_MAX_DECLARED raises"),
     ],
 )
 def test_faults(overrides, cause):

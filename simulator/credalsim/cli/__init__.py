@@ -10,7 +10,7 @@ from typing import Any
 
 from cyclopts import App, CycloptsError, Parameter
 
-from credalsim.cli import commands, fitting, showing, solving, sweeping
+from credalsim.cli import commands, fitting, importing, showing, solving, sweeping
 from credalsim.core.watch import PROGRESS
 from credalsim.errors import CredalsimError, CredalsimWarning, TimeLimitError
 from credalsim.version import __version__
@@ -39,8 +39,11 @@ for command in (
     solving.solve,
     commands.axioms,
     commands.scenarios,
+    importing.convert,
+    importing.schema,
 ):
     app.command(command)
+app.command(importing.import_file, name="import")
 
 
 class _ToStandardError(logging.Handler):

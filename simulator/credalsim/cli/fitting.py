@@ -24,6 +24,7 @@ def fit(
     where: Annotated[list[str] | None, Parameter(json_list=False)] = None,
     scale: float | None = None,
     rounds: str | None = None,
+    sheet: str | None = None,
     rules: str | None = None,
     folds: int = 10,
     seed: int = 1,
@@ -34,7 +35,7 @@ def fit(
     Parameters
     ----------
     table
-        A CSV file with a row for each person, item and round.
+        A CSV, TSV or xlsx file with a row for each person, item and round; or with a column for each of --rounds.
     person
         The column that names the person.
     panel
@@ -53,6 +54,8 @@ def fit(
         The value that means certainty, such as 100. By default, 1.
     rounds
         The rounds to use, in order, such as before,after. By default, they go by their numbers.
+    sheet
+        The workbook's sheet, if several could be meant.
     rules
         The rules to fit, such as degroot,stay-or-move. By default, all that the data allows.
     folds
@@ -62,8 +65,8 @@ def fit(
     out
         A new file to write the best rule to.
     """
+    from credalsim.disk import writing_to
     from credalsim.fitting import comparison
-    from credalsim.store.disk import writing_to
 
     if out is not None and out.exists():
         raise StoreError(f"{out} already exists; choose another name")
@@ -84,6 +87,7 @@ def fit(
         where=wanted,
         scale=scale,
         rounds=rounds.split(",") if rounds else None,
+        sheet=sheet,
         rules=rules.split(",") if rules else None,
         folds=folds,
         seed=seed,

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from credalsim.store.disk import check_free, writing_to
+from credalsim.disk import check_free, writing_to
 from credalsim.store.folder import PLOT
 from credalsim.store.run import Run
 

@@ -45,7 +45,7 @@ def solve(
         A question and a semantics, such as DS-PR. DC: is the argument in some extension? DS: in all? SE: give
         one. EE: list them. CE: count them. The semantics are CF, AD, CO, GR, PR, ST, SST, STG and ID.
     file
-        An .af, .apx, .tgf or .bag file. Any other name is read as .af.
+        A framework: .af, .apx, .tgf, .bag, or any that `import` reads. An unknown ending is read as .af.
     argument
         The argument that DC and DS ask about.
     time_limit
@@ -70,7 +70,7 @@ def solve(
             f"{task} needs an argument: add -a ARGUMENT" if argument is None else f"{task} takes no -a"
         )
 
-    from credalsim.scenario.formats import read_framework
+    from credalsim.scenario.frameworks import read_framework
 
     framework = read_framework(file, default_format=".af")
     extensions = framework.extensions(SEMANTICS[semantics], time_limit=time_limit)

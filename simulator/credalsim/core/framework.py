@@ -38,12 +38,12 @@ def natural_key(name: str) -> tuple[str, str]:
 
 
 def link_faults(
-    arguments: Iterable[str], attacks: Sequence[Link], supports: Sequence[Link]
+    arguments: Iterable[str], attacks: Sequence[tuple[str, str, float]], supports: Sequence[tuple[str, str, float]]
 ) -> Iterator[tuple[Relation, int, str]]:
     """Yield each link that a framework cannot have, as its relation, its position and the cause."""
     known = dict.fromkeys(arguments)
     attacked = {link[:2] for link in attacks} if supports else set()
-    relations: dict[Relation, Sequence[Link]] = {"attack": attacks, "support": supports}
+    relations: dict[Relation, Sequence[tuple[str, str, float]]] = {"attack": attacks, "support": supports}
     for relation, links in relations.items():
         weights: dict[tuple[str, str], float] = {}
         for position, (source, target, weight) in enumerate(links):

@@ -79,6 +79,7 @@ def fit(
     where: Mapping[str, Any] | None = None,
     scale: float | None = None,
     rounds: Sequence[Any] | None = None,
+    sheet: str | None = None,
     rules: Sequence[str] | None = None,
     folds: int = 10,
     seed: int = 1,
@@ -91,7 +92,7 @@ def fit(
         raise InputError(Problem("", "`folds` must be at least 2, and `scale` above 0"))
     kinds, left_out = _choose_rules(rules, has_truth=truth is not None)
     columns = {"person": person, "panel": panel, "item": item, "round": round, "value": value, "truth": truth}
-    panels = read_panels(data, columns, where or {}, scale, rounds)
+    panels = read_panels(data, columns, where or {}, scale, rounds, sheet)
     folds = min(folds, panels.items)
     fold_of = stream(seed, "folds").permutation(panels.items) % folds
     fitting, scoring = (

@@ -1,10 +1,9 @@
-"""People's probabilities over rounds of discussion, read from a long table."""
+"""People's probabilities over rounds of discussion, read from a table."""
 
 import re
-import unicodedata
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
@@ -16,12 +15,19 @@ import pandas as pd
 from credalsim.core.arrays import Floats, Ints
 from credalsim.errors import CredalsimWarning, InputError, Problem, first_few, unknown
 from credalsim.scenario.reading import values
-from credalsim.scenario.reading.table import Table, frame_table, read_table
+from credalsim.scenario.reading.blocks import checked
+from credalsim.scenario.reading.ratings import BLANKS, Ratings
+from credalsim.scenario.reading.sheets import read_table
+from credalsim.scenario.reading.table import Table, frame_table, tidy
 from credalsim.words import counted, listed
 
 IDENTITY = ["item", "panel", "person", "round"]
 NUMBERED = re.compile(r"(\D*?)(-?\d+(?:[.,]\d+)?)(\D*)")
-BLANKS = ("", "na", "n/a", "nan")
+
+
+class _Scale(Ratings):
+    scale_cure = "state the scale, as in --scale 100"
+    word_cure = "correct it, or keep other rows with --where"
 
 
 @dataclass(frozen=True)
@@ -49,11 +55,17 @@ def read_panels(
     where: Mapping[str, Any],
     scale: float | None,
     rounds: Sequence[Any] | None,
+    sheet: str | None = None,
 ) -> Panels:
     """`columns` gives the header for each role. With no `panel`, that column is used if it is there."""
-    titles = [title for title in (*columns.values(), *where) if title]
+    titles = [title for title in (*columns.values(), *where, *map(tidy, rounds or ())) if title]
     is_frame = isinstance(source, pd.DataFrame)
-    table = frame_table(source, "the table") if is_frame else read_table(Path(source).expanduser(), titles)  # type: ignore[arg-type]
+    table = frame_table(source, "the table") if is_frame else read_table(Path(source).expanduser(), titles, sheet=sheet)  # type: ignore[arg-type]
+    by_round = table.columns_for([tidy(name) for name in rounds or ()])
+    if any(by_round) and not any(table.columns_for([str(columns["round"])])):
+        header = [name or title for name, title in zip(by_round, table.header, strict=True)]
+        positions = [position for position, name in enumerate(by_round) if name]
+        table = replace(table, header=header).stacked(positions, (str(columns["round"]), str(columns["value"])))
     if columns["panel"] is None and "panel" in table.columns_for(["panel"]):
         columns = {**columns, "panel": "panel"}
     places = _places(
@@ -61,7 +73,7 @@ def read_panels(
     )
     if table.cells.empty:
         raise InputError(Problem(table.source, "there are no rows under the header"))
-    text = pd.DataFrame({role: [_text(cell) for cell in table.cells.iloc[:, at]] for role, at in places.items()})
+    text = pd.DataFrame({role: [tidy(cell) for cell in table.cells.iloc[:, at]] for role, at in places.items()})
     for title, wanted in where.items():
         text = _filtered(text, f"where {title}", wanted, table)
     if rounds is not None:
@@ -70,9 +82,9 @@ def read_panels(
     rows = text[~blank].assign(**({} if "panel" in text else {"panel": "all"}))
     if problems := first_few(_identity_faults(rows, table)):
         raise InputError(*problems)
-    rows["value"] = _numbers(rows["value"], table, scale)
+    rows["value"] = _numbers(rows["value"], table, table.header[places["value"]], scale)
     rows["truth"] = _truths(rows, table) if "truth" in rows else np.nan
-    order = [_text(name) for name in rounds] if rounds is not None else _in_order(list(rows["round"].unique()), table)
+    order = [tidy(name) for name in rounds] if rounds is not None else _in_order(list(rows["round"].unique()), table)
     return _sittings(rows, order, int(blank.sum()), table)
 
 
@@ -81,6 +93,7 @@ def _places(table: Table, titles: Mapping[str, str]) -> dict[str, int]:
     for role, title in titles.items():
         if title not in found:
             cure = "" if role.startswith("where") else f"; name the right one with --{role}"
+            cure += ", or, if each round has a column, list those with --rounds" * (role == "round")
             problems.append(Problem(table.place(), unknown("column", title, table.header) + cure))
         elif found.count(title) > 1:
             problems.append(Problem(table.place(), f"two columns are called {title}"))
@@ -89,17 +102,8 @@ def _places(table: Table, titles: Mapping[str, str]) -> dict[str, int]:
     return {role: found.index(title) for role, title in titles.items()}
 
 
-def _text(cell: Any) -> str:
-    """Stray spaces and control characters would make one person or item into two."""
-    if pd.isna(cell):
-        return ""
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
-    return " ".join(values.CONTROL.sub(" ", unicodedata.normalize("NFC", str(cell))).split())
-
-
 def _filtered(rows: pd.DataFrame, role: str, wanted: Any, table: Table) -> pd.DataFrame:
-    allowed = [_text(value) for value in (wanted if isinstance(wanted, list | tuple) else [wanted])]
+    allowed = [tidy(value) for value in (wanted if isinstance(wanted, list | tuple) else [wanted])]
     present = dict.fromkeys(rows[role])
     for value in (value for value in allowed if value not in present):
         raise InputError(Problem(table.source, f"{role}: {unknown('value', value, present)}"))
@@ -119,23 +123,17 @@ def _identity_faults(rows: pd.DataFrame, table: Table) -> Iterator[Problem]:
         )
 
 
-def _numbers(cells: "pd.Series[str]", table: Table, scale: float | None) -> Floats:
-    read = dict.fromkeys(cells, np.nan)
+def _numbers(cells: "pd.Series[str]", table: Table, title: str, scale: float | None) -> Floats:
+    ratings = checked(_Scale, {"scale": scale}, "")
+    shares, _ = ratings.probabilities(cells.to_frame())
+    numbers = shares[:, 0]
 
     def problems() -> Iterator[Problem]:
-        for row, cell in cells.drop_duplicates().items():
-            try:
-                read[cell] = values.number(cell, 0) / (1 if cell.endswith("%") else scale or 1)
-                if read[cell] > 1:
-                    raise ValueError(
-                        f"{cell} is above the top of the scale, {scale or 1:g}; state it, as in --scale 100"
-                    )
-            except ValueError as error:
-                yield Problem(table.place(row), str(error))  # type: ignore[arg-type]
+        for row, cell in cells[np.isnan(numbers)].drop_duplicates()[:3].items():
+            yield Problem(f"{table.place(row)}, column {title}", ratings.fault(cell))  # type: ignore[arg-type]
 
-    if found := first_few(problems()):
-        raise InputError(*found[:3])
-    numbers = np.array(cells.map(read), np.float64)
+    if found := list(problems()):
+        raise InputError(*found)
     if scale is not None and scale >= 10 and 0 < numbers.max(initial=0) * scale <= 1:
         warnings.warn(f"no value is above 1, though the scale is {scale:g}", CredalsimWarning, stacklevel=4)
     return numbers
@@ -143,7 +141,7 @@ def _numbers(cells: "pd.Series[str]", table: Table, scale: float | None) -> Floa
 
 def _truths(rows: pd.DataFrame, table: Table) -> Floats:
     spelt = rows["truth"].str.lower().replace(values.TRUTH_WORDS)
-    truths = pd.Series(_numbers(spelt, table, None), rows.index)
+    truths = pd.Series(_numbers(spelt, table, "of truths", None), rows.index)
     for item in truths.groupby(rows["item"]).nunique().loc[lambda count: count > 1].index:
         raise InputError(Problem(table.source, f"the item {item} has more than one truth"))
     return np.array(truths, np.float64)

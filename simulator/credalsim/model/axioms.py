@@ -15,12 +15,12 @@ from credalsim.core.axioms.verdicts import Verdict, classes, judge
 from credalsim.core.credal import transposed
 from credalsim.core.framework import Framework
 from credalsim.core.scene import Scene
+from credalsim.disk import writing_to
 from credalsim.errors import InputError, Problem, StoreError
 from credalsim.model.state import State
 from credalsim.scenario.code import code_name
 from credalsim.scenario.reading.blocks import plain
 from credalsim.scenario.strength import Bayes, StrengthBlock
-from credalsim.store.disk import writing_to
 from credalsim.store.sources import Source, load_scenario
 from credalsim.words import counted
 

@@ -10,9 +10,9 @@ from typing import Any
 import jinja2
 from plotly.offline import get_plotlyjs
 
+from credalsim.disk import check_free, write_atomically
 from credalsim.errors import QuestionError
 from credalsim.reports import findings, recipe, replay, survey
-from credalsim.store.disk import check_free, write_atomically
 from credalsim.store.run import Run
 from credalsim.sweeps.results import Sweep
 

@@ -14,8 +14,8 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from credalsim.core.density import BINS
+from credalsim.disk import check_free, write_atomically
 from credalsim.errors import QuestionError
-from credalsim.store.disk import check_free, write_atomically
 from credalsim.store.run import Run
 from credalsim.store.tables import SCHEMAS
 from credalsim.sweeps.results import TABLES, Sweep

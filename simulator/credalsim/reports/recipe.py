@@ -1,12 +1,10 @@
 """What it takes to make a run or a sweep again."""
 
-import io
 import json
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ruamel.yaml import YAML
-
+from credalsim.scenario.reading.document import as_yaml
 from credalsim.store.folder import INPUTS, as_json, with_tables_apart
 from credalsim.store.run import Run
 from credalsim.sweeps.results import Sweep
@@ -53,9 +51,5 @@ def of_sweep(sweep: Sweep) -> Recipe:
 
 
 def _as_yaml(text: str) -> str:
-    if len(text) > LARGEST_LISTING:
-        return ""
-    writer: Any = YAML(typ="safe", pure=True)
-    writer.sort_base_mapping_type_on_output, writer.width = False, 110
-    writer.dump(json.loads(text), stream := io.StringIO())
-    return stream.getvalue()
+    keys = json.loads(text) if len(text) <= LARGEST_LISTING else {}
+    return "".join(f"{as_yaml(key, value)}\n" for key, value in keys.items())

@@ -9,13 +9,16 @@ import networkx as nx
 from credalsim import words
 from credalsim.core.framework import Framework, Link, Relation, link_faults
 from credalsim.errors import InputError, unknown
-from credalsim.scenario.formats import RELATIONS, read_framework
+from credalsim.scenario.frameworks import read_contents
+from credalsim.scenario.frameworks.contents import read_relation
+from credalsim.scenario.frameworks.graphs import RELATION_KEYS
+from credalsim.scenario.frameworks.pairs import FrameworkFile
 from credalsim.scenario.generators import GENERATORS, Generator
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import pick_by_kind
 from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.document import KeyPath
-from credalsim.scenario.schema import FrameworkFile, ScenarioFile
+from credalsim.scenario.schema import ScenarioFile
 
 PlacedLinks = dict[Relation, list[tuple[KeyPath, Link]]]
 
@@ -154,9 +157,17 @@ def _given_framework(given: Any, checker: Checker) -> Framework | None:
     if isinstance(given, Framework):
         _read_arguments(given.texts, ("framework",), checker)
         return given
-    keys, _ = checker.block(FrameworkFile, given if isinstance(given, Mapping) else {"file": given}, ("framework",))
+    keys, failed = checker.block(
+        FrameworkFile, given if isinstance(given, Mapping) else {"file": given}, ("framework",)
+    )
+    if failed:
+        return None
     with checker.collecting():
-        return read_framework(checker.file(keys.file, ("framework", "file")))
+        options = keys.model_dump(exclude={"file"}, exclude_defaults=True)
+        contents = read_contents(checker.file(keys.file, ("framework", "file")), options)
+        framework = contents.framework()
+        checker.account.extend(contents.account)
+        return framework
     return None
 
 
@@ -166,7 +177,7 @@ def _read_graph(graph: nx.Graph, checker: Checker) -> Framework:
         checker.fault(("framework",), "attacks have a direction, so the graph must be a DiGraph")
     for source, target, data in graph.edges(data=True):
         path = ("framework", f"{source}->{target}")
-        label = next((data[key] for key in ("relation", "type", "kind") if key in data), "attack")
-        if relation := checker.read(lambda word: values.keyword(word, "relation", RELATIONS), label, path):
-            _add_link((source, target, data.get("weight", 1)), path, links[RELATIONS[relation]], checker)
+        label = next((data[key] for key in RELATION_KEYS if key in data), "attack")
+        if relation := checker.read(read_relation, label, path):
+            _add_link((source, target, data.get("weight", 1)), path, links[relation], checker)
     return _sound_framework(_read_arguments(dict(graph.nodes(data="text")), ("framework",), checker), links, checker)

@@ -12,10 +12,12 @@ from credalsim.core.conditionals import Likelihoods, implied_marginal, solve_oth
 from credalsim.core.credal import transposed
 from credalsim.core.framework import Framework
 from credalsim.errors import InputError, Problem, first_few, unknown
+from credalsim.scenario.conditional_tables import read_conditional_table
 from credalsim.scenario.population import Population
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.document import KeyPath
+from credalsim.scenario.reading.files import names_a_file
 from credalsim.scenario.schema import ConditionalKeys
 
 # One number for all, a list in agent order, or numbers by agent or group.
@@ -51,6 +53,10 @@ def read_conditionals(
 ) -> dict[str, Conditional]:
     """Those that are well formed. An event's conditionals are for the agents in `rows`."""
     conditionals = {}
+    if names_a_file(given):
+        source, given = given, {}
+        with checker.collecting():
+            given = read_conditional_table(source, framework, parent, checker)
     for argument, data in checker.named(given, parent).items():
         path, reported = (*parent, argument), len(checker.problems)
         if argument not in framework.index:

@@ -10,9 +10,8 @@ from pydantic import model_validator
 
 from credalsim.core.framework import Framework, Link
 from credalsim.scenario.reading.blocks import Block, Count, Positive, Probability
+from credalsim.scenario.reading.limits import DECLARED
 from credalsim.scenario.streams import stream_seed
-
-MOST_ITEMS = 2_000_000
 
 Pairs = list[tuple[int, int]]
 
@@ -33,8 +32,8 @@ class Generator(Block):
 
     @model_validator(mode="after")
     def _check_size(self) -> Self:
-        if max(self._size()) > MOST_ITEMS:
-            raise ValueError(f"a generated framework can have at most {MOST_ITEMS:,} arguments, and as many links")
+        if cause := DECLARED.fault(max(self._size()), "this would generate"):
+            raise ValueError(cause)
         return self
 
     def generate(self, scenario_seed: int) -> Framework:

@@ -1,13 +1,17 @@
 """Reading the groups of a scenario: given opinions, distributions and camps."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from typing import Annotated, Any
 
+import numpy as np
+
 from credalsim import words
+from credalsim.core.arrays import Floats
 from credalsim.core.catalogue import in_label_order
 from credalsim.core.extensions import SEMANTICS
 from credalsim.core.framework import Framework
-from credalsim.errors import TooManyExtensionsError, unknown
+from credalsim.errors import InputError, Problem, TooManyExtensionsError, unknown
 from credalsim.scenario.distributions import Normal, Source, Uniform, read_source
 from credalsim.scenario.opinions import read_opinions
 from credalsim.scenario.population import Group
@@ -50,7 +54,7 @@ class GroupReader:
                 group = self._build(name, keys, framework, path)
         if keys.zealots and keys.rule is not None:
             checker.fault((*path, "rule"), "zealots never revise, so they take no rule")
-        if group is None or not self._fits(group, len(framework.arguments) if framework else 1, path):
+        if group is None:
             self.complete = False
             return None
         self._check_names(group, path)
@@ -62,9 +66,11 @@ class GroupReader:
         if keys.count is None:
             if keys.distribution is not None or keys.by_argument:
                 checker.fault(path, "a group with `opinions` draws nothing, so it takes no distribution")
-            given = read_opinions(keys.opinions, (*path, "opinions"), framework, self._private, checker)
+            make_room = partial(self._blank_opinions, start, len(framework.arguments), path)
+            given = read_opinions(keys.opinions, (*path, "opinions"), framework, self._private, make_room, checker)
             return Group(name, range(start, start + len(given.opinions)), keys.zealots, given)
 
+        self._check_room(start + keys.count, len(framework.arguments), path)
         described: dict[str, Any] = {}
         sources: dict[str, Source] = {}
         default: Source = Uniform()
@@ -103,12 +109,20 @@ class GroupReader:
             return ()
         return found[number - 1] if number else ()
 
-    def _fits(self, group: Group, arguments: int, path: KeyPath) -> bool:
-        total, limit = group.rows.stop * arguments, self._limits.opinions
-        if total > limit:
-            cause = f"{group.rows.stop:,} agents would hold {total:,} opinions, and the limit is {limit:,}"
-            self._checker.fault(path, f"{cause}; each takes about 80 bytes, and `limits.opinions` raises it")
-        return total <= limit
+    def _blank_opinions(self, earlier: int, arguments: int, path: KeyPath, agents: int) -> Floats:
+        self._check_room(earlier + agents, arguments, path)
+        return np.full((agents, arguments), np.nan)
+
+    def _check_room(self, agents: int, arguments: int, path: KeyPath) -> None:
+        limits, place = self._limits, self._checker.place(path)
+        if agents * arguments > limits.opinions:
+            cause = (
+                f"{agents:,} agents would hold {agents * arguments:,} opinions, and the limit is {limits.opinions:,}"
+            )
+            raise InputError(Problem(place, f"{cause}; each takes about 80 bytes, and `limits.opinions` raises it"))
+        if agents > limits.agents:
+            cause = f"that makes {agents:,} agents, and the limit is {limits.agents:,}; `limits.agents` raises it"
+            raise InputError(Problem(place, cause))
 
     def _check_names(self, group: Group, path: KeyPath) -> None:
         """Witnesses, ties and events name agents, so a name must mean one agent."""

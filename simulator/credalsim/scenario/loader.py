@@ -9,8 +9,8 @@ from credalsim.errors import CredalsimWarning, InputError, Problem
 from credalsim.scenario.arguments import build_framework, ever_present, read_generator, read_tracked, read_truth
 from credalsim.scenario.debate import Debate, private_arguments, with_knowers
 from credalsim.scenario.elicitation import hold_likelihoods, read_conditionals
-from credalsim.scenario.formats import PARSERS
 from credalsim.scenario.groups import GroupReader
+from credalsim.scenario.importing.draft import draft, is_importable
 from credalsim.scenario.network import read_network
 from credalsim.scenario.overrides import apply_overrides
 from credalsim.scenario.population import Population
@@ -26,15 +26,11 @@ from credalsim.scenario.timeline import TimelineReader
 
 
 def read_document(path: Path) -> Document:
-    """A scenario file's contents."""
-    if path.suffix.lower() == ".bag":
-        keys = {"framework": {"file": path.name}, "agents": {"file": {"opinions": path.name}}}
-        return Document({"name": path.stem, **keys}, str(path))
-    if path.suffix.lower() in PARSERS:
-        raise InputError(
-            Problem(str(path), f"this is a framework; a scenario reads it with `framework: {{file: {path.name}}}`")
-        )
-    return read_yaml(path, str(path))
+    """A scenario file's contents, or the scenario that `import` would draft for another kind of file."""
+    if not is_importable(path):
+        return read_yaml(path, str(path))
+    found = draft(path, lambda file: file.relative_to(path.parent).as_posix(), {})
+    return Document(found.keys, str(path), account=found.account)
 
 
 def build_scenario(document: Document, files: Files, overrides: Mapping[str, Any]) -> Scenario:
@@ -48,6 +44,10 @@ def build_scenario(document: Document, files: Files, overrides: Mapping[str, Any
     settings = Settings.model_construct(**{key: getattr(file, key) for key in Settings.model_fields})
 
     settings = settings.model_copy(update={"strength": with_pieces_found(settings.strength, checker)})
+
+    planned = min(settings.steps, settings.steps if settings.stop.at is None else settings.stop.at)
+    if planned > settings.limits.steps and settings.stop.tolerance is None:
+        checker.fault(("steps",), f"the limit is {settings.limits.steps:,} steps; `limits.steps` raises it")
 
     generator = read_generator(file, checker)
     if generator is not None and settings.seed is None:
@@ -95,6 +95,8 @@ def build_scenario(document: Document, files: Files, overrides: Mapping[str, Any
         checker.faults((path, "this rule needs the scenario's `truth`") for path in checker.truth_needed)
     if checker.failed:
         raise checker.error()
+    document.account = checker.account
+    checker.account.warn(document.source)
     if conditionals and not isinstance(settings.strength, Bayes):
         message = f"only the bayes strength reads `conditionals`, so {settings.strength.kind} leaves them out"
         warnings.warn(message, CredalsimWarning, stacklevel=3)

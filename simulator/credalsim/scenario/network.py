@@ -1,6 +1,6 @@
 """Who influences whom: everyone, a generated network, or listed ties."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,11 +15,13 @@ from credalsim.scenario.population import Population
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import Block, pick_by_kind
 from credalsim.scenario.reading.checker import Checker
-from credalsim.scenario.reading.table import Table, frame_table, read_table
+from credalsim.scenario.reading.sheets import read_table
+from credalsim.scenario.reading.table import Table, folded, frame_table, tidy
 from credalsim.scenario.schema import Limits
 from credalsim.scenario.topologies import TOPOLOGIES, Topology
 
 COLUMNS = ("source", "target", "weight")
+TITLES = {"source": 0, "from": 0, "target": 1, "to": 1, "weight": 2}
 # Sums of weights must stay finite.
 HEAVIEST = 1e100
 
@@ -39,6 +41,7 @@ class Complete(Block):
 
 class TiesFile(Block):
     file: Any
+    sheet: str | None = None
     directed: bool = False
 
 
@@ -50,21 +53,19 @@ def read_network(given: Any, population: Population, everyone: Population, limit
     path, place = ("network",), checker.place(("network",))
     with checker.collecting():
         if isinstance(given, nx.Graph):
-            return _listed(frame_table(_graph_frame(given, everyone), place), given.is_directed(), everyone)
+            return _listed(frame_table(_graph_frame(given, everyone), place), given.is_directed(), everyone, limits)
         if isinstance(given, Mapping) and "file" in given:
             if keys := checker.read(TiesFile.model_validate, given, path):
                 if isinstance(keys.file, pd.DataFrame):
-                    return _listed(frame_table(keys.file, place), keys.directed, everyone)
-                return _listed(read_table(checker.file(keys.file, (*path, "file")), COLUMNS), keys.directed, everyone)
+                    return _listed(frame_table(keys.file, place), keys.directed, everyone, limits)
+                table = read_table(checker.file(keys.file, (*path, "file")), titles=TITLES, sheet=keys.sheet)
+                return _listed(table, keys.directed, everyone, limits)
         else:
             kinds: dict[str, type[Block]] = {"complete": Complete, **TOPOLOGIES}
             network = checker.read(lambda data: pick_by_kind(data, "network", kinds, "complete"), given, path)
             if isinstance(network, Topology):
                 ties = round((checker.read(network.mean_degree, population, path) or 0) * len(everyone) / 2)
-                if ties > limits.ties:
-                    checker.fault(
-                        path, f"that is about {ties:,} ties, and the limit is {limits.ties:,}; `limits.ties` raises it"
-                    )
+                _check_count(ties, limits, place)
                 return network
     return Complete()
 
@@ -93,36 +94,53 @@ def _graph_frame(graph: nx.Graph, population: Population) -> pd.DataFrame:
     return pd.DataFrame(edges, columns=list(COLUMNS))
 
 
-def _listed(table: Table, directed: bool, population: Population) -> ListedTies:
-    columns = table.columns_for(COLUMNS)
+def _check_count(ties: int, limits: Limits, place: str) -> None:
+    if ties > limits.ties:
+        raise InputError(
+            Problem(place, f"that is about {ties:,} ties, and the limit is {limits.ties:,}; `limits.ties` raises it")
+        )
+
+
+def _listed(table: Table, directed: bool, population: Population, limits: Limits) -> ListedTies:
+    matrix = table.as_pairs("weight")
+    table = table if matrix is None else matrix
+    roles = [TITLES.get(folded(title)) for title in table.header]
     # Other columns are ignored only beside `weight`, since one of them might be it, misspelt.
-    if sorted(filter(None, columns)) != list(COLUMNS) and sorted(map(str, columns)) != list(COLUMNS[:2]):
-        cause = f"expected the columns source, target and optionally weight, but found {words.listed(table.header)}"
-        raise InputError(Problem(table.place(), cause))
-    if "weight" in columns:
-        table.check_separators(columns.index("weight"))
-    cells = [
-        table.cells.iloc[:, columns.index(name)].tolist() if name in columns else [1] * len(table.cells)
-        for name in COLUMNS
-    ]
-    ties: dict[tuple[int, int], float] = {}
+    if sorted(role for role in roles if role is not None) != [0, 1, 2] and roles not in ([0, 1], [1, 0]):
+        cause = (
+            "expected the columns source, target and optionally weight, or a matrix with the same names on both sides"
+        )
+        raise InputError(Problem(table.place(), f"{cause}, but found {words.listed(table.header)}"))
+    _check_count(len(table), limits, table.source)
+    known: dict[str, int] = {**{tidy(name): row for name, row in population.row_of.items()}, **population.row_of}
 
-    def agent(cell: Any) -> int:
-        if (name := values.identifier(cell)) not in population.row_of:
+    def agent(name: str) -> int:
+        if values.identifier(name) not in known:
             raise ValueError(unknown("agent", name, population.row_of))
-        return population.row_of[name]
+        return known[name]
 
-    def problems() -> Iterator[Problem]:
-        for row, (source, target, cell) in enumerate(zip(*cells, strict=True)):
-            try:
-                a, b, weight = agent(source), agent(target), values.number(cell, 0, HEAVIEST)
-            except ValueError as error:
-                yield Problem(table.place(row), str(error))
-                continue
-            if (earlier := ties.setdefault((a, b) if directed or a < b else (b, a), weight)) != weight:
-                hint = "" if directed else "; if ties have a direction, set `directed: true`"
-                yield Problem(table.place(row), f"this tie was already given the weight {earlier:g}{hint}")
-
-    if found := first_few(problems()):
+    pairs = np.array([table.read(roles.index(end), agent) for end in (0, 1)], np.int64).T
+    weights = np.ones(len(table))
+    if 2 in roles:
+        table.check_separators(roles.index(2))
+        weights[:] = table.read(roles.index(2), lambda cell: values.number(cell, 0, HEAVIEST))
+    ties = pd.DataFrame(pairs if directed else np.sort(pairs, axis=1))
+    first = pd.Series(weights).groupby([ties[0], ties[1]]).transform("first").to_numpy()
+    hint = "" if directed else "; if ties have a direction, set `directed: true`"
+    repeats = np.flatnonzero(first != weights)
+    if found := first_few(
+        Problem(table.place(row), f"this tie was already given the weight {first[row]:g}{hint}") for row in repeats
+    ):
         raise InputError(*found)
-    return ListedTies(np.array(list(ties), np.int64).reshape(-1, 2), np.array(list(ties.values())), directed)
+    if matrix is not None and not directed:
+        _check_symmetry(table, pairs, ties, hint)
+    kept = ~ties.duplicated().to_numpy()
+    return ListedTies(np.ascontiguousarray(ties.to_numpy()[kept]), weights[kept], directed)
+
+
+def _check_symmetry(table: Table, pairs: Ints, ties: pd.DataFrame, hint: str) -> None:
+    """A matrix of undirected ties is symmetric, or gives each tie once."""
+    between = pairs[:, 0] != pairs[:, 1]
+    is_mirrored = ties.duplicated(keep=False).to_numpy()
+    if is_mirrored.any() and len(lone := np.flatnonzero(between & ~is_mirrored)):
+        raise InputError(Problem(table.place(lone[0]), f"the matrix is not symmetric here{hint}"))

@@ -3,11 +3,14 @@
 import warnings
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from os import PathLike
 from typing import Any
 
 from credalsim.errors import CredalsimWarning, InputError, Problem, unknown
 from credalsim.scenario.reading.document import Document, KeyPath, parse_yaml
 from credalsim.scenario.schema import BLOCKS_WITH_KIND, DEFAULT_RULE
+
+NAMING_A_FILE = ("opinions", "framework", "conditionals")
 
 
 def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
@@ -80,5 +83,7 @@ def assign(container: Any, parts: list[str], value: Any) -> tuple[Any, KeyPath]:
     inner = mapping.get(key)
     if name in BLOCKS_WITH_KIND and isinstance(inner, str):
         inner = {"code" if ":" in inner else "kind": inner}
+    elif name in NAMING_A_FILE and isinstance(inner, str | PathLike):
+        inner = {"file": inner}
     mapping[key], path = assign(inner, parts[used:], value)
     return mapping, (name, *path)

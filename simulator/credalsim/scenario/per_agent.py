@@ -10,13 +10,13 @@ from credalsim import words
 from credalsim.core.arrays import Floats
 from credalsim.errors import InputError, Problem, unknown
 from credalsim.scenario.distributions import Source, read_source
-from credalsim.scenario.opinions import name_column, read_names, stray_column
+from credalsim.scenario.opinion_tables import name_column, read_names, stray_column
 from credalsim.scenario.population import Group, draw
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import Block
 from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.document import KeyPath
-from credalsim.scenario.reading.table import read_table
+from credalsim.scenario.reading.sheets import read_table
 
 PerAgent = Source | dict[str, Source]
 
@@ -24,6 +24,7 @@ PerAgent = Source | dict[str, Source]
 class ColumnKeys(Block):
     file: Any = None
     column: str = ""
+    sheet: str | None = None
 
 
 def read_per_agent(
@@ -66,7 +67,7 @@ def group_values(given: PerAgent, group: Group, seed: int, *purpose: str) -> Flo
 def _read_column(data: Any, low: float, high: float, path: KeyPath, checker: Checker) -> dict[str, Source]:
     keys, _ = checker.block(ColumnKeys, data, path)
     title = keys.column or str(path[-1])
-    table = read_table(checker.file(keys.file, (*path, "file")), [title])
+    table = read_table(checker.file(keys.file, (*path, "file")), [title], sheet=keys.sheet)
     columns = table.columns_for([title])
     if columns.count(title) != 1:
         cause = (

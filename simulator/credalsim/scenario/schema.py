@@ -1,5 +1,6 @@
 """The keys of a scenario file. What depends on the arguments or the agents is checked by the loader."""
 
+from os import PathLike
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator
@@ -19,7 +20,9 @@ BLOCKS_WITH_KIND = ("rule", "network", "strength", "distribution")
 
 class Limits(Block):
     extensions: Positive = 10_000
+    agents: Positive = 10_000_000
     opinions: Positive = 100_000_000
+    steps: Positive = 10_000_000
     ties: Positive = 20_000_000
     seconds: Annotated[float, read_with(values.number, low=0.001)] | None = None
 
@@ -41,6 +44,10 @@ def _read_keep(value: Any) -> str | int:
     if isinstance(value, str) and value.isalpha():
         return values.keyword(value, "setting", ("auto", "all"))
     return values.whole(value, low=1)
+
+
+def _file_or_mapping(value: Any) -> Any:
+    return {"file": value} if isinstance(value, str | PathLike) else value
 
 
 class Settings(Block):
@@ -81,11 +88,7 @@ class ScenarioFile(Settings):
     debate: dict[Any, Any] = {}
     events: list[Any] = []
     track: dict[Any, Any] = {}
-    conditionals: dict[Any, Any] = {}
-
-
-class FrameworkFile(Block):
-    file: Any = None
+    conditionals: Annotated[dict[Any, Any], BeforeValidator(_file_or_mapping)] = {}
 
 
 class GroupKeys(Block):

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from credalsim.disk import write_atomically, writing_to
 from credalsim.errors import QuestionError, StoreError
 from credalsim.scenario.code import code_name
 from credalsim.scenario.loader import build_scenario
@@ -20,8 +21,8 @@ from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.strength import Composed, StrengthBlock, read_strength
 from credalsim.store import upgrade
 from credalsim.store.archive import Archive
-from credalsim.store.disk import read_parquet, reading_manifest, write_atomically, writing_to
 from credalsim.store.manifest import FORMAT_VERSION, Manifest
+from credalsim.store.opening import read_parquet, reading_manifest
 from credalsim.store.tables import SCHEMAS, TEXT
 
 MANIFEST = "manifest.json"

@@ -8,6 +8,7 @@ from typing import Any
 
 from credalsim.errors import CredalsimWarning, InputError, Problem, unknown
 from credalsim.scenario.bundled import bundled_scenarios
+from credalsim.scenario.importing.draft import is_importable
 from credalsim.scenario.loader import build_scenario, read_document
 from credalsim.scenario.reading.document import Document
 from credalsim.scenario.reading.files import Files
@@ -46,7 +47,7 @@ def locate_scenario(source: Source) -> tuple[Document, Path]:
         document = read_document(bundled[source])
         document.source = source
         return document, Path()
-    if path.is_dir():
+    if path.is_dir() and ((path / MANIFEST).exists() or not is_importable(path)):
         return _saved_scenario(path), path
     if not path.exists():
         raise InputError(

@@ -13,8 +13,9 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
+from credalsim.disk import write_atomically, writing_to
 from credalsim.errors import StoreError
-from credalsim.store.disk import read_parquet, reading_manifest, write_atomically, writing_to
+from credalsim.store.opening import read_parquet, reading_manifest
 from credalsim.sweeps import journal
 
 FORMAT, FORMAT_VERSION = "credalsim-sweep", 1

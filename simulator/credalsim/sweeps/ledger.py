@@ -9,10 +9,11 @@ import numpy as np
 import pyarrow as pa
 from filelock import FileLock, Timeout
 
+from credalsim.disk import write_atomically, writing_to
 from credalsim.errors import StoreError
 from credalsim.scenario.reading.blocks import plain
-from credalsim.store.disk import read_parquet, write_atomically, writing_to
 from credalsim.store.manifest import differences_from, installed_versions
+from credalsim.store.opening import read_parquet
 from credalsim.sweeps.folder import (
     LOCK,
     MANIFEST,

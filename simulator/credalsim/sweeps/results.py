@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 from credalsim.errors import CredalsimWarning, QuestionError, StoreError, unknown
 from credalsim.notebook import card
 from credalsim.scenario.reading.blocks import plain
-from credalsim.store.disk import read_parquet
+from credalsim.store.opening import read_parquet
 from credalsim.sweeps import slices, statistics
 from credalsim.sweeps.designs import Grid, read_design
 from credalsim.sweeps.folder import FAILED, OK, POINTS, RESULTS, Parts, joined, read_manifest

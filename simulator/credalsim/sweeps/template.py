@@ -10,6 +10,7 @@ from typing import Any
 from credalsim.scenario.loader import build_scenario
 from credalsim.scenario.reading.document import Document
 from credalsim.scenario.reading.files import Files
+from credalsim.scenario.reading.limits import FILE_SIZE
 from credalsim.scenario.scenario import Scenario
 from credalsim.sweeps.identity import digest, module_digest
 
@@ -39,6 +40,7 @@ class Snapshot(Files):
     def locate(self, given: str) -> Path:
         path = super().locate(given)
         if given not in self.contents:
+            FILE_SIZE.check_file(path)
             with suppress(OSError):  # the reader will say what is wrong
                 self.contents[given] = path.read_bytes()
         return path

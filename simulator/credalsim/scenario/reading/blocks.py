@@ -1,7 +1,6 @@
 """The base of the schema: frozen pydantic models whose errors read as plain causes."""
 
 from collections.abc import Callable, Collection, Mapping
-from functools import partial
 from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
@@ -14,7 +13,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails, InitErrorDetails, PydanticCustomError
 
-from credalsim.errors import unknown
+from credalsim.errors import InputError, Problem, unknown
 from credalsim.scenario.reading import values
 
 EXPECTED = {
@@ -61,9 +60,18 @@ class Block(BaseModel):
         return detail["msg"].removeprefix("Value error, ")
 
 
+class Reader:
+    """A reader with its options, which the JSON Schema looks at."""
+
+    def __init__(self, read: Callable[..., Any], options: Mapping[str, Any]) -> None:
+        self.read, self.options = read, options
+
+    def __call__(self, value: Any) -> Any:
+        return self.read(value, **self.options)
+
+
 def read_with(reader: Callable[..., Any], **options: Any) -> BeforeValidator:
-    bound = partial(reader, **options)
-    return BeforeValidator(lambda value: bound(value))
+    return BeforeValidator(Reader(reader, options))
 
 
 def one_of(kind: str, options: Collection[str]) -> BeforeValidator:
@@ -83,6 +91,16 @@ def plain(data: Any) -> Any:
     if isinstance(data, Block | Mapping):
         return {key: plain(value) for key, value in dict(data).items()}
     return [plain(item) for item in data] if isinstance(data, list | tuple) else data
+
+
+def checked(model: type[AnyBlock], data: Any, place: str) -> AnyBlock:
+    """For keys that come as a function's or a command's options."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        places = ([place, ".".join(map(str, detail["loc"]))] for detail in error.errors())
+        causes = (detail["msg"] for detail in error.errors())
+        raise InputError(*map(Problem, (", ".join(filter(None, own)) for own in places), causes)) from None
 
 
 def pick_by_kind(data: Any, what: str, blocks: Mapping[str, type[AnyBlock]], default: str | None = None) -> AnyBlock:

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from credalsim.errors import InputError, Problem, first_few, unknown
 from credalsim.scenario.reading import values
+from credalsim.scenario.reading.account import Account
 from credalsim.scenario.reading.blocks import AnyBlock
 from credalsim.scenario.reading.document import Document, KeyPath
 from credalsim.scenario.reading.files import Files
@@ -22,6 +23,8 @@ class Checker:
         self.place = document.place
         self.problems = list(document.problems)
         self.files = files
+        self.account = Account()
+        self.account.extend(document.account)
         # What can be settled only when the whole scenario has been read.
         self.names_used: list[tuple[KeyPath, list[str]]] = []
         self.truth_needed: list[KeyPath] = []

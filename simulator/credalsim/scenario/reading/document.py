@@ -3,6 +3,7 @@
 Every scalar stays text until the schema says what it is, so ids such as `no`, `007` and `1.10` survive.
 """
 
+import io
 import json
 import re
 from collections.abc import Iterator
@@ -15,12 +16,15 @@ from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from credalsim.errors import InputError, Problem
+from credalsim.scenario.reading.account import Account
+from credalsim.scenario.reading.limits import ALIASED, NESTING, YAML_SIZE
 from credalsim.scenario.reading.text import read_text
 
 KeyPath = tuple[str | int, ...]
 
 NULLS = ("", "~", "null", "Null", "NULL")
-DEEPEST = 30
+# A long text counts as one item for every so many letters.
+LETTERS_PER_ITEM = 100
 # JSON writes an emoji as two escapes, which YAML parsers refuse.
 SURROGATE_PAIR = re.compile(r"(?<!\\)\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 
@@ -32,6 +36,8 @@ class Document:
     positions: dict[KeyPath, tuple[int, int]] = field(default_factory=dict)
     overridden: list[KeyPath] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    account: Account = field(default_factory=Account)
+    """Of the files that it names, once it has been built into a scenario."""
 
     def place(self, path: KeyPath) -> str:
         """Where an item is, such as `clinic.yaml:12:9, rule.epsilon`."""
@@ -46,10 +52,21 @@ class Document:
 
 def read_yaml(path: Path, source: str) -> Document:
     """A scenario or a sweep. It is named after its file unless it says otherwise."""
-    document = parse_yaml(read_text(path), source)
+    document = parse_yaml(read_text(path, YAML_SIZE), source)
     if isinstance(document.data, dict):
         document.data = {"name": path.stem, **document.data}
     return document
+
+
+def as_yaml(key: str, value: Any, *, one_per_line: bool = False, packed: bool = False) -> str:
+    """One key of a scenario. Only its innermost lists and mappings are on one line, unless it is `packed`."""
+    writer: Any = YAML(typ="safe", pure=True)
+    writer.sort_base_mapping_type_on_output, writer.width = False, 10_000 if one_per_line else 110
+    writer.default_flow_style = (
+        True if packed else False if one_per_line or not isinstance(value, dict | list) else None
+    )
+    writer.dump(value if packed else {key: value}, stream := io.StringIO())
+    return (f"{key}: " * packed + stream.getvalue()).rstrip("\n")
 
 
 def parse_yaml(text: str, source: str) -> Document:
@@ -72,7 +89,10 @@ def _build(stream: Iterator[Any], source: str) -> Document:
         if isinstance(event, events.NodeEvent):
             if document.data is not None:
                 raise builder.error(event, "a second YAML document starts here; a file holds one scenario")
-            document.data = builder.build(event, ())
+            try:
+                document.data = builder.build(event, ())
+            except RecursionError:
+                raise builder.error(event, "the file is nested more deeply than Python can follow") from None
     return document
 
 
@@ -94,26 +114,44 @@ def _syntax_problem(error: MarkedYAMLError, text: str, source: str) -> Problem:
 class _Builder:
     def __init__(self, stream: Iterator[Any], document: Document) -> None:
         self._stream, self._document = stream, document
-        self._anchors: dict[str, Any] = {}
+        self._anchors: dict[str, tuple[Any, int, int]] = {}
+        """Each with its value, its count of items and its depth."""
+        self._items = self._aliased = self._deepest = 0
+        self._most_nesting = NESTING.value
 
     def build(self, event: Any, path: KeyPath) -> Any:
         self._document.positions.setdefault(path, (event.start_mark.line, event.start_mark.column))
-        if len(path) > DEEPEST:
-            raise self.error(event, f"the file is nested more than {DEEPEST} deep")
         if isinstance(event, events.AliasEvent):
-            if event.anchor not in self._anchors:
-                raise self.error(event, f"the alias *{event.anchor} has no anchor before it")
-            return self._anchors[event.anchor]
+            return self._aliased_value(event, len(path))
+        items, outer = self._items, self._deepest
+        self._items, self._deepest = items + 1, len(path)
+        if len(path) > self._most_nesting:
+            raise self.error(event, str(NESTING.fault(len(path), "the file is nested")))
         if isinstance(event, events.ScalarEvent):
             # No list in a scenario takes a null, so there it is an id.
             is_null = not event.style and event.value in NULLS and not (path and isinstance(path[-1], int))
             value: Any = None if is_null else event.value
+            self._items += len(event.value) // LETTERS_PER_ITEM
         elif isinstance(event, events.SequenceStartEvent):
             value = [self.build(item, (*path, index)) for index, item in enumerate(self._until_end())]
         else:
             value = self._mapping(path)
         if event.anchor:
-            self._anchors[event.anchor] = value
+            self._anchors[event.anchor] = value, self._items - items, self._deepest - len(path)
+        self._deepest = max(outer, self._deepest)
+        return value
+
+    def _aliased_value(self, event: Any, depth: int) -> Any:
+        """It is shared and not copied, but whatever reads it later goes through all of it each time."""
+        if event.anchor not in self._anchors:
+            raise self.error(event, f"the alias *{event.anchor} has no anchor before it")
+        value, items, own_depth = self._anchors[event.anchor]
+        self._items, self._aliased = self._items + items, self._aliased + items
+        self._deepest = max(self._deepest, depth + own_depth)
+        if cause := ALIASED.fault(self._aliased, "the aliases expand to") or NESTING.fault(
+            self._deepest, "the file is nested"
+        ):
+            raise self.error(event, cause)
         return value
 
     def error(self, event: Any, cause: str) -> InputError:
@@ -129,7 +167,12 @@ class _Builder:
                 self._document.problems += self.error(event, f"the key {event.value!r} is repeated").problems
             self._document.positions[(*path, event.value)] = event.start_mark.line, event.start_mark.column
             mapping[event.value] = self.build(next(self._stream), (*path, event.value))
-        return {**mapping.pop("<<"), **mapping} if isinstance(mapping.get("<<"), dict) else mapping
+        merged = mapping.get("<<")
+        if isinstance(merged, dict) or (isinstance(merged, list) and all(isinstance(own, dict) for own in merged)):
+            del mapping["<<"]
+            for own in [merged] if isinstance(merged, dict) else merged:
+                mapping = {**own, **mapping}
+        return mapping
 
     def _until_end(self) -> Iterator[Any]:
         while not isinstance(event := next(self._stream), events.CollectionEndEvent):

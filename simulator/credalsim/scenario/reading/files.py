@@ -1,6 +1,17 @@
 """Where the files that a scenario names are found."""
 
+from collections.abc import Mapping
+from os import PathLike
 from pathlib import Path
+from typing import Any
+
+WORKBOOKS = (".xlsx", ".xlsm")
+TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".parquet", ".xls", ".ods", *WORKBOOKS)
+
+
+def names_a_file(given: Mapping[Any, Any]) -> bool:
+    """An agent or an argument may be called `file` too, but then it has a mapping."""
+    return isinstance(given.get("file"), str | PathLike) or hasattr(given.get("file"), "columns")
 
 
 class Files:

@@ -4,9 +4,11 @@ import json
 from pathlib import Path
 
 from credalsim.errors import InputError, Problem
+from credalsim.scenario.reading.limits import FILE_SIZE, Limit
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: Limit = FILE_SIZE) -> str:
+    limit.check_file(path)
     try:
         data = path.read_bytes()
         return data.decode(json.detect_encoding(data))

@@ -1,0 +1,94 @@
+"""A scenario's keys for a file that is not a scenario: a framework, a table of opinions, or a Pol.is export."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from credalsim.errors import InputError, Problem
+from credalsim.scenario.frameworks import GRAPH_ENDINGS
+from credalsim.scenario.frameworks.maps import is_map
+from credalsim.scenario.frameworks.pairs import LINK_TITLES, TITLES, holds_links
+from credalsim.scenario.importing import polis, survey
+from credalsim.scenario.opinion_tables import OpinionsFile
+from credalsim.scenario.reading.account import Account
+from credalsim.scenario.reading.blocks import checked
+from credalsim.scenario.reading.files import TABLE_ENDINGS
+from credalsim.scenario.reading.sheets import read_table
+from credalsim.scenario.reading.table import tidy
+
+# Past this size, a framework gets a smaller crowd and only the semantics that is always quick.
+LARGE_FILE, CROWD, SMALL_CROWD, EXTENSIONS_FOLLOWED = 2_000_000, 100, 10, 100
+GROUP = "people"
+
+Naming = Callable[[Path], str]
+
+
+@dataclass
+class Draft:
+    keys: dict[str, Any]
+    account: Account = field(default_factory=Account)
+
+
+def is_importable(path: Path) -> bool:
+    """As opposed to a scenario. One in a .txt file is a scenario."""
+    ending = path.suffix.lower()
+    if path.is_dir():
+        return polis.files_in(path) is not None
+    return is_map(path) if ending == ".json" else ending != ".txt" and ending in (*GRAPH_ENDINGS, *TABLE_ENDINGS)
+
+
+def draft(path: Path, named: Naming, options: Mapping[str, Any], framework: Path | None = None) -> Draft:
+    """`named` gives a file's path as the scenario will have it. `options` are keys of `opinions` and `framework`."""
+    of_opinions = {key: value for key, value in options.items() if key in OpinionsFile.model_fields}
+    of_links = {key: value for key, value in options.items() if key not in of_opinions}
+    result, table = Draft({"name": tidy(path.resolve().name if path.is_dir() else path.stem) or "imported"}), None
+    keys, account = result.keys, result.account
+    if path.suffix.lower() in TABLE_ENDINGS and not path.is_dir():
+        titles = [
+            *checked(OpinionsFile, of_opinions, "").titles,
+            *LINK_TITLES,
+            *(of_links.get(key, "") for key in TITLES),
+        ]
+        table = read_table(path, titles=list(filter(None, titles)), sheet=options.get("sheet"))
+
+    if path.is_dir() or (table is not None and polis.is_part(table, path)):
+        export = polis.files_in(path if path.is_dir() else path.parent, path)
+        if export is None:
+            raise InputError(
+                Problem(str(path), "a Pol.is export has comments.csv, and participants-votes.csv or votes.csv")
+            )
+        keys["name"] = tidy(export.comments.resolve().parent.name) or "polis"
+        keys["framework"] = {"file": named(export.comments)}
+        opinions = {"file": named(export.votes), **polis.opinion_keys(export, of_opinions, account)}
+    elif table is not None and (framework or not (of_links or holds_links(table))):
+        arguments, found = survey.opinion_keys(table, of_opinions, account, has_framework=framework is not None)
+        keys["arguments"], opinions = arguments, {"file": named(path), **found}
+    else:
+        if framework or (stray := of_opinions.keys() - {"sheet"}):
+            option = "framework" if framework else min(stray)
+            raise InputError(Problem(str(path), f"this is a framework, and `{option}` is for a table of opinions"))
+        framework, opinions, of_links = path, None, {**of_links, **of_opinions}
+    if framework is not None:
+        keys.pop("arguments", None)
+        keys["framework"] = {"file": named(framework), **of_links}
+    elif of_links:
+        raise InputError(Problem(str(path), f"this holds opinions, and `{min(of_links)}` is for a table of links"))
+
+    is_large = framework is not None and framework.is_file() and framework.stat().st_size > LARGE_FILE
+    if opinions is not None:
+        keys["agents"] = {GROUP: {"opinions": opinions}}
+    elif path.suffix.lower() == ".bag":
+        keys["agents"] = {"file": {"opinions": named(path)}}
+        return result
+    else:
+        keys["agents"] = {GROUP: {"count": SMALL_CROWD if is_large else CROWD}}
+        account.assumed.append(
+            f"the file has no opinions, so {keys['agents'][GROUP]['count']} agents draw theirs at random"
+        )
+    if is_large:
+        keys["semantics"] = ["grounded"]
+        account.assumed.append("the framework is large, so only its grounded extension is followed")
+    elif framework is not None:
+        keys["partial"] = EXTENSIONS_FOLLOWED
+    return result

@@ -1,0 +1,76 @@
+"""A table of opinions that comes without a framework, and so has to name its own arguments."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from credalsim.errors import InputError, Problem
+from credalsim.scenario.opinion_tables import OpinionsFile
+from credalsim.scenario.reading import values
+from credalsim.scenario.reading.account import Account
+from credalsim.scenario.reading.blocks import checked
+from credalsim.scenario.reading.ratings import BLANKS
+from credalsim.scenario.reading.table import NAME_TITLES, Table, folded
+from credalsim.words import listed
+
+
+def opinion_keys(
+    table: Table, options: Mapping[str, Any], account: Account, has_framework: bool
+) -> tuple[list[str], dict[str, Any]]:
+    """The arguments, and the keys with which to read the table."""
+    keys, found = checked(OpinionsFile, options, ""), dict(options)
+    if not has_framework:
+        account.assumed.append("the arguments have no attacks or supports")
+    if long := keys.long_columns(table):
+        return [
+            name for name in dict.fromkeys(table.read(long[0], values.identifier)) if name not in keys.ignore
+        ], found
+    ignored = table.columns_for(keys.ignore)
+    columns = [position for position in range(len(table.header)) if not ignored[position]]
+    names_at = table.find((), keys.agent, "agent") if keys.agent else _name_column(table, columns)
+    if names_at is not None:
+        columns = [position for position in columns if position != names_at]
+        account.read.append(f"the agents' names from the column {table.header[names_at] or names_at + 1}")
+        found |= {"agent": table.header[names_at]} if table.header[names_at] else {}
+    for position in (position for position in columns if not table.header[position]):
+        raise InputError(Problem(f"{table.place()}, column {position + 1}", "the column has no title; give it one"))
+    if (
+        columns
+        and all(values.NUMBER.fullmatch(table.header[position]) for position in columns)
+        and any(
+            not table.header[position].isdecimal() and 0 <= values.number(table.header[position]) <= 1
+            for position in columns
+        )
+    ):
+        raise InputError(Problem(table.place(), "this looks like data; add a header above it that names the arguments"))
+    wordy = [position for position in columns if _holds_no_rating(table, position, keys)]
+    if wordy and len(wordy) < len(columns) and not has_framework:
+        found["ignore"] = [*keys.ignore, *(table.header[position] for position in wordy)]
+        account.left_out.append(f"columns that hold no opinion: {listed([table.header[at] for at in wordy], 50)}")
+        columns = [position for position in columns if position not in set(wordy)]
+    if not columns:
+        raise InputError(Problem(table.place(), "there is no column of opinions"))
+    return list(dict.fromkeys(table.header[position] for position in columns)), found
+
+
+def _name_column(table: Table, columns: list[int]) -> int | None:
+    """One with a usual title. Or else the first, unless it holds numbers that do not count the rows."""
+    titled = [position for position in columns if folded(table.header[position]) in NAME_TITLES]
+    if titled or columns[:1] != [0]:
+        return titled[0] if titled else None
+    texts = [text for text in table.distinct(0)[1] if text.casefold() not in BLANKS]
+    if not table.header[0] or not any(map(values.NUMBER.fullmatch, texts)):
+        return 0
+    if all(map(values.NUMBER.fullmatch, texts)):
+        counts_rows = len(texts) == len(table) > 2 and all(text.isdecimal() and len(text) < 19 for text in texts)
+        return 0 if counts_rows and (np.diff(list(map(int, texts))) == 1).all() else None
+    return 0 if len(texts) >= len(table) - 1 else None
+
+
+def _holds_no_rating(table: Table, position: int, keys: OpinionsFile) -> bool:
+    """Such as a date or a remark. A column with even one rating is kept, so that a slip in it is reported."""
+    cells = table.cells.iloc[:, [position]]
+    if keys.values:
+        return bool(np.isnan(keys.probabilities(cells)[0]).all())
+    return not any(values.NUMBER.fullmatch(str(cell).strip()) for cell in cells.iloc[:, 0])

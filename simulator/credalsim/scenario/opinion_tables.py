@@ -1,0 +1,286 @@
+"""Opinions from a table: wide, with a row per agent and a column per argument, or long, with a row per opinion."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from pydantic import BeforeValidator
+
+from credalsim.core.arrays import Floats
+from credalsim.core.framework import Framework
+from credalsim.errors import InputError, Problem, first_few, unknown
+from credalsim.scenario.reading import values
+from credalsim.scenario.reading.blocks import Name, Probability
+from credalsim.scenario.reading.checker import Checker
+from credalsim.scenario.reading.ratings import Ratings
+from credalsim.scenario.reading.table import NAME_TITLES, Table, folded, matched, tidy
+from credalsim.words import counted, listed
+
+ARGUMENT_TITLES = ("argument", "statement", "claim", "item", "question", "comment-id")
+VALUE_TITLES = ("opinion", "probability", "belief", "value", "vote", "rating", "score", "answer", "response")
+POLICIES = ("mean", "drop")
+MISSING = "the opinion is missing; say what to do with `missing`: a probability, `mean` or `drop`"
+
+
+def _read_policy(given: Any) -> str | float | None:
+    if isinstance(given, str) and given.strip().isalpha():
+        return values.keyword(given, "policy", POLICIES)
+    return None if given is None else values.probability(given)
+
+
+class OpinionsFile(Ratings):
+    file: Any = None
+    sheet: str | None = None
+    missing: Annotated[str | float | None, BeforeValidator(_read_policy)] = None
+    unrated: Probability | None = None
+    """For an argument on which nobody gave an opinion."""
+    ignore: Annotated[
+        list[Name], BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
+    ] = []
+    agent: str | None = None
+    argument: str | None = None
+    value: str | None = None
+    latest: str | None = None
+    """In a long table, the column of numbers that says which of two repeated rows counts."""
+
+    @property
+    def titles(self) -> list[str]:
+        """By which the header of a long table is known."""
+        return [*filter(None, [self.agent, self.argument, self.value]), *NAME_TITLES, *ARGUMENT_TITLES, *VALUE_TITLES]
+
+    def long_columns(self, table: Table, arguments: Collection[str] = ()) -> tuple[int, int] | None:
+        """Those of the argument and of the value, if the table is long."""
+        own = zip(table.header, table.columns_for(arguments), strict=True)
+        titles = {folded(title) for title, argument in own if argument is None}
+        if not (self.argument or self.value or (titles & set(ARGUMENT_TITLES) and titles & set(VALUE_TITLES))):
+            return None
+        argument, value = (
+            table.find(ARGUMENT_TITLES, self.argument, "argument"),
+            table.find(VALUE_TITLES, self.value, "value"),
+        )
+        if argument is None or value is None:
+            raise InputError(
+                Problem(table.place(), "a long table needs both an `argument` and a `value` column; name them")
+            )
+        return argument, value
+
+
+class Sheet(NamedTuple):
+    """Agents x the framework's arguments, with NaN for a blank. `listed` marks the arguments that the table has."""
+
+    names: list[str] | None
+    opinions: Floats
+    listed: Any
+    place: Callable[[int, int], str]
+
+
+def table_opinions(
+    table: Table,
+    keys: OpinionsFile,
+    framework: Framework,
+    optional: Collection[str],
+    make_room: Callable[[int], Floats],
+    checker: Checker,
+) -> tuple[list[str] | None, Floats]:
+    """The agents' names, if the table has any, and their opinions. Those on `optional` arguments may be blank."""
+    if keys.scale and keys.values:
+        raise InputError(Problem(table.source, "give a `scale` or `values`, not both"))
+    if not len(table):
+        raise InputError(Problem(table.place(), "the table has no agents"))
+    long = keys.long_columns(table, framework.index)
+    sheet = (
+        _long(table, keys, long, framework, make_room, checker)
+        if long
+        else _wide(table, keys, framework, make_room, checker)
+    )
+    required = np.array([argument not in optional for argument in framework.arguments])
+    if keys.unrated is None and (
+        absent := [framework.arguments[at] for at in np.flatnonzero(required & ~sheet.listed)]
+    ):
+        kind = "row" if long else "column"
+        checker.problems.append(
+            Problem(table.place(), f"the opinions on {listed(absent)} are missing: there is no such {kind}")
+        )
+        required &= sheet.listed
+    _check_scale(sheet.opinions, keys, table)
+    agents, arguments = len(sheet.opinions), int(sheet.listed.sum())
+    checker.account.read.append(f"the opinions of {counted(agents, 'agent')} on {counted(arguments, 'argument')}")
+    return _filled(sheet, keys, required, framework, table, checker)
+
+
+def _wide(
+    table: Table, keys: OpinionsFile, framework: Framework, make_room: Callable[[int], Floats], checker: Checker
+) -> Sheet:
+    columns, ignored = table.columns_for(framework.index), table.columns_for(keys.ignore)
+    names_at = (
+        table.find((), keys.agent, "agent")
+        if keys.agent
+        else name_column(table, [c or i for c, i in zip(columns, ignored, strict=True)])
+    )
+    used = {at: argument for at, argument in enumerate(columns) if argument and at != names_at and not ignored[at]}
+    strays = (at for at in range(len(columns)) if at not in used and at != names_at and not ignored[at])
+    checker.add(Problem(stray_column(table, at), _stray_cause(table.header[at], framework)) for at in strays)
+    if repeated := [argument for argument, count in Counter(used.values()).items() if count > 1]:
+        raise InputError(Problem(table.place(), f"there is more than one column for {listed(repeated)}"))
+
+    opinions, names = make_room(len(table)), None
+    if names_at is not None:
+        names = read_names(table, table.cells.iloc[:, names_at].tolist(), checker)
+    elif table.lines is None and not table.cells.index.equals(pd.RangeIndex(len(table))):
+        names = read_names(table, table.cells.index.tolist(), checker)
+
+    def place(row: int, column: int) -> str:
+        return f"{table.place(row)}{f', agent {names[row]}' if names else ''}, column {framework.arguments[column]}"
+
+    own, cells = [framework.index[argument] for argument in used.values()], table.cells.iloc[:, list(used)]
+    opinions[:, own], faulty = keys.probabilities(cells)
+    if faulty.any():
+        found = (divmod(int(cell), len(own)) for cell in np.flatnonzero(faulty))
+        raise InputError(*first_few(Problem(place(row, own[at]), keys.fault(cells.iat[row, at])) for row, at in found))
+    return Sheet(names, opinions, np.isin(np.arange(opinions.shape[1]), own), place)
+
+
+def _long(
+    table: Table,
+    keys: OpinionsFile,
+    long: tuple[int, int],
+    framework: Framework,
+    make_room: Callable[[int], Floats],
+    checker: Checker,
+) -> Sheet:
+    names_at = table.find(NAME_TITLES, keys.agent, "agent")
+    if names_at is None:
+        raise InputError(Problem(table.place(), "a long table needs a column of agents; name it as `agent`"))
+    order_at = table.find((), keys.latest, "latest")
+    agents, names = pd.factorize(np.array(table.read(names_at, values.identifier), object))
+    opinions, texts = make_room(len(names)), table.distinct(long[0])[1]
+    known = dict(zip(texts, matched(texts, framework.index), strict=True))
+
+    def column_of(text: str) -> int:
+        if text in keys.ignore:
+            return -1
+        if (argument := known[text]) is None:
+            raise ValueError(_stray_cause(text, framework))
+        return framework.index[argument]
+
+    columns = np.array(table.read(long[0], column_of))
+    order = np.array(table.read(order_at, values.number)) if order_at is not None else np.zeros(len(table))
+    rows = pd.DataFrame({"agent": agents, "column": columns, "order": order})[columns >= 0]
+    cells = table.cells.iloc[:, [long[1]]]
+    found_shares, faulty = keys.probabilities(cells)
+    shares = found_shares[:, 0]
+
+    def at(row: int) -> str:
+        return f"{table.place(row)}, agent {names[agents[row]]}, argument {framework.arguments[columns[row]]}"
+
+    def problems() -> Iterator[Problem]:
+        yield from (
+            Problem(at(row), keys.fault(cells.iat[row, 0]))
+            for row in np.flatnonzero(faulty[:, 0] & (columns >= 0)).tolist()
+        )
+        # With an order, only two different answers at one moment are in doubt.
+        distinct = rows if order_at is None else rows[~rows.assign(share=shares[rows.index]).duplicated()]
+        cure = "remove one, or name as `latest` a column of numbers that says which is later"
+        yield from (
+            Problem(at(row), f"this opinion is repeated; {cure}") for row in distinct.index[distinct.duplicated()]
+        )
+
+    if found := first_few(problems()):
+        raise InputError(*found)
+    last = rows.sort_values("order", kind="stable").drop_duplicates(["agent", "column"], keep="last").index
+    opinions[agents[last], columns[last]] = shares[last]
+    if replaced := len(rows) - len(last):
+        checker.account.left_out.append(f"{counted(replaced, 'opinion')} that a later one replaces")
+    spare = zip(table.header, table.columns_for(keys.ignore), strict=True)
+    if unused := [
+        title for at, (title, ignored) in enumerate(spare) if not ignored and at not in (*long, names_at, order_at)
+    ]:
+        checker.account.left_out.append(f"the columns {listed(unused)}")
+    return Sheet(
+        names.tolist(),
+        opinions,
+        np.isin(np.arange(opinions.shape[1]), columns),
+        lambda row, column: f"{table.source}, agent {names[row]}, argument {framework.arguments[column]}",
+    )
+
+
+def _check_scale(opinions: Floats, keys: OpinionsFile, table: Table) -> None:
+    """A workbook holds a cell that shows 75% as 0.75."""
+    if keys.scale and keys.scale[0] == 0 and keys.scale[1] >= 10:
+        given = opinions[~np.isnan(opinions)] * keys.scale[1]
+        if given.max(initial=0) <= 1 + 1e-9 and (abs(given - given.round()) > 1e-9).any():
+            cause = (
+                f"no number is above 1, though the scale is {keys.scale[1]:g}; if they are probabilities, leave it out"
+            )
+            raise InputError(Problem(table.source, cause))
+
+
+def _filled(
+    sheet: Sheet, keys: OpinionsFile, required: Any, framework: Framework, table: Table, checker: Checker
+) -> tuple[list[str] | None, Floats]:
+    names, opinions, account = sheet.names, sheet.opinions, checker.account
+    blank = np.isnan(opinions) & required
+    unrated = [framework.arguments[column] for column in np.flatnonzero(blank.all(axis=0))]
+    if unrated and keys.unrated is not None:
+        opinions[:, blank.all(axis=0)], blank[:, blank.all(axis=0)] = keys.unrated, False
+        account.assumed.append(f"nobody rated {listed(unrated)}, where every opinion is {keys.unrated:g}")
+    elif unrated and keys.missing in POLICIES:
+        cause = f"nobody has an opinion on {listed(unrated)}; give the probability for that case as `unrated`"
+        raise InputError(Problem(table.source, cause))
+    if not (count := int(blank.sum())):
+        return names, opinions
+    if keys.missing is None:
+        checker.add(Problem(sheet.place(*divmod(int(cell), len(required))), MISSING) for cell in np.flatnonzero(blank))
+    elif keys.missing == "drop":
+        kept = ~blank.any(axis=1)
+        if not kept.any():
+            raise InputError(Problem(table.source, "every agent has a blank, so `missing: drop` would leave nobody"))
+        gone = [names[row] if names else f"row {row + 1}" for row in np.flatnonzero(~kept)]
+        account.left_out.append(f"{counted(len(gone), 'agent')} with a blank: {listed(gone)}")
+        return names and [name for name, stays in zip(names, kept, strict=True) if stays], opinions[kept]
+    else:
+        for column in np.flatnonzero(blank.any(axis=0)):
+            own, gaps = opinions[:, column], blank[:, column]
+            # Sorted, so that the order of the rows does not change the rounding.
+            own[gaps] = np.sort(own[~gaps]).mean() if keys.missing == "mean" else keys.missing
+        filler = "the mean of its argument" if keys.missing == "mean" else f"{keys.missing:g}"
+        account.assumed.append(
+            f"{count:,} of {blank.size:,} opinions ({count / blank.size:.1%}) are blank, and each takes {filler}"
+        )
+    return names, opinions
+
+
+def _stray_cause(title: str, framework: Framework) -> str:
+    return f"{unknown('argument', title, framework.arguments)} (`ignore` lists what to pass over)"
+
+
+def name_column(table: Table, columns: list[str | None]) -> int | None:
+    """A column titled as one for names, or else the first, unless that is needed for something else."""
+    for position, title in enumerate(table.header):
+        if columns[position] is None and folded(title) in NAME_TITLES:
+            return position
+    return 0 if columns and (columns[0] is None or columns[0] in columns[1:]) else None
+
+
+def stray_column(table: Table, position: int) -> str:
+    """The place of the problem with a column that is no argument."""
+    return f"{table.place()}, column {position + 1}"
+
+
+def read_names(table: Table, cells: list[Any], checker: Checker) -> list[str]:
+    names: list[str] = []
+    first_row: dict[str, int] = {}
+    faults = []
+    for row, cell in enumerate(cells):
+        try:
+            names.append(values.identifier(cell if table.lines is None else tidy(cell)))
+        except ValueError as error:
+            names.append(f"(row {row + 1})")
+            faults.append((row, str(error)))
+        if first_row.setdefault(names[-1], row) != row:
+            earlier = table.place(first_row[names[-1]])
+            faults.append((row, f"the agent {names[-1]!r} is repeated from {earlier}; remove or rename one"))
+    checker.add(Problem(table.place(row), cause) for row, cause in faults)
+    return names

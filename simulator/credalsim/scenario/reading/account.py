@@ -1,0 +1,26 @@
+"""What a reader made of a user's file, so that nothing is assumed or dropped in silence."""
+
+import warnings
+from dataclasses import dataclass, field
+
+from credalsim.errors import CredalsimWarning
+
+
+@dataclass
+class Account:
+    read: list[str] = field(default_factory=list)
+    assumed: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+
+    def extend(self, other: "Account") -> None:
+        self.read += other.read
+        self.assumed += other.assumed
+        self.left_out += other.left_out
+
+    def lines(self, with_read: bool = True) -> list[str]:
+        sections = {"Read": self.read * with_read, "Assumed": self.assumed, "Left out": self.left_out}
+        return [f"{title}: {line}." for title, lines in sections.items() for line in dict.fromkeys(lines)]
+
+    def warn(self, source: str) -> None:
+        for line in self.lines(with_read=False):
+            warnings.warn(f"{source}: {line[0].lower()}{line[1:]}".removeprefix(": "), CredalsimWarning, stacklevel=4)

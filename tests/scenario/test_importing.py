@@ -15,7 +15,7 @@ from pytest import approx
 import credalsim
 from cases import DATA, HOSTILE, assert_same_run, needs_data, random_case
 
-pytestmark = pytest.mark.filterwarnings("ignore::credalsim.CredalsimWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::credalsim.CredalsimWarning", "ignore:No key type")
 MAPS = Path(__file__).parent / "maps"
 
 

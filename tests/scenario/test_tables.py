@@ -43,7 +43,11 @@ def save(request, tmp_path):
     def save(text, name="table"):
         rows = [["Round 1"], [], *(["", *row] for row in csv.reader(io.StringIO(text)))]
         if request.param == "xlsx":
-            return workbook(tmp_path / f"{name}.xlsx", Notes=[], Data=[list(map(as_cell, row)) for row in rows])
+            return workbook(
+                tmp_path / f"{name}.xlsx",
+                Notes=[["Read me"], ["Made by us"]],
+                Data=[list(map(as_cell, row)) for row in rows],
+            )
         if request.param == "semicolons":
             rows = [[c.replace(".", ",") if isinstance(as_cell(c), float) else c for c in row] for row in rows]
         path = tmp_path / f"{name}.{request.param.replace('semicolons', 'csv')}"
@@ -97,6 +101,7 @@ def test_a_blank_takes_the_mean_and_that_is_said(save):
         (WIDE.replace("0.75", "high"), {"missing": "mean"}, [":4, agent NA, column A", "found 'high'"]),
         (WIDE.replace("0.75", "6"), {"scale": [1, 5]}, ["6 is outside the scale"]),
         (WIDE.replace("007", "NA"), {}, [":5: the agent 'NA' is repeated", "remove or rename"]),
+        (WIDE + "Average,0.875,0.125\n", {}, [":6: the row Average looks like a summary"]),
         (WIDE, {"scale": 100}, ["no number is above 1"]),
         (WIDE, {"values": {1: 1, 0: 0}}, [":4, agent NA, column A", "not among the `values`"]),
         ("agent,A,B,age\nx,0,0,31\n", {}, [":3, column 4: unknown argument 'age'", "`ignore`"]),
@@ -166,7 +171,7 @@ def test_ties(save, text, directed, expected):
     ("text", "keys"),
     [
         ("agent,argument,likelihood,otherwise\nx,A,0.9,0.3\ny,a,0.6,0.6\n", {}),
-        ("Name,A likelihood,otherwise_A\nx,90,30\ny,60,60\n", {"scale": 100}),
+        ("Name,A likelihood,otherwise_A,Note\nx,90,30,sure\ny,60,60,\n", {"scale": 100}),
         ("group,A.likelihood,A.otherwise\nall,0.6,0.6\nx,0.9,0.3\n", {}),
     ],
 )
@@ -205,6 +210,11 @@ def test_links(save, text, keys):
     framework = credalsim.read_framework(save(text), **keys)
     assert (framework.arguments, framework.attacks) == (("NA", "007", "Zoë"), (("NA", "007", 1),))
     assert framework.supports == (("Zoë", "NA", 0.5),)
+
+
+def test_names_that_look_alike_are_pointed_out(save):
+    with pytest.warns(credalsim.CredalsimWarning, match=r"are different: Tax and TAX, Ban and Ban\."):
+        credalsim.read_framework(save("from,to\nTax,Ban\nTAX,Ban.\n"), links="attack")
 
 
 def test_a_stray_quote_swallows_nothing(tmp_path):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from operator import itemgetter
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
@@ -46,13 +47,14 @@ def link_faults(
     relations: dict[Relation, Sequence[tuple[str, str, float]]] = {"attack": attacks, "support": supports}
     for relation, links in relations.items():
         weights: dict[tuple[str, str], float] = {}
+        are_weighted = len(set(map(itemgetter(2), links))) > 1
         for position, (source, target, weight) in enumerate(links):
             if source not in known or target not in known:
                 for end in dict.fromkeys(end for end in (source, target) if end not in known):
                     yield relation, position, unknown("argument", end, known)
             elif not 0 <= weight <= 1:
                 yield relation, position, f"the weight {weight} is outside [0, 1]"
-            elif (earlier := weights.setdefault((source, target), weight)) != weight:
+            elif are_weighted and (earlier := weights.setdefault((source, target), weight)) != weight:
                 cause = f"{source} {relation}s {target} twice, with the weights {earlier} and {weight}"
                 yield relation, position, cause
             elif relation == "support" and source == target:

@@ -8,6 +8,7 @@ from typing import Any
 from credalsim.core.framework import Framework
 from credalsim.errors import InputError, Problem, first_few
 from credalsim.scenario.reading import values
+from credalsim.scenario.reading.account import Account
 from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.document import KeyPath
 from credalsim.scenario.reading.ratings import Ratings
@@ -30,10 +31,12 @@ def read_conditional_table(given: Any, framework: Framework, path: KeyPath, chec
     keys, _ = checker.block(ConditionalsFile, given, path)
     file = checker.file(keys.file, (*path, "file"))
     table = read_table(file, titles=(*KEYS, *NAME_TITLES, "argument", "group"), sheet=keys.sheet)
+    if not len(table):
+        raise InputError(Problem(table.place(), "there are no rows under the header"))
     found: dict[str, dict[str, dict[str | None, float]]] = {}
 
     def problems() -> Iterator[Problem]:
-        for row, holder, argument, key, share in _entries(table, keys, framework):
+        for row, holder, argument, key, share in _entries(table, keys, framework, checker.account):
             if holder in (own := found.setdefault(argument, {}).setdefault(key, {})):
                 whose = f" for {holder}" if holder else ""
                 yield Problem(table.place(row), f"the {key} of {argument}{whose} is repeated; remove one")
@@ -44,7 +47,9 @@ def read_conditional_table(given: Any, framework: Framework, path: KeyPath, chec
     return {argument: {key: own.get(None, own) for key, own in entry.items()} for argument, entry in found.items()}
 
 
-def _entries(table: Table, keys: Ratings, framework: Framework) -> Iterator[tuple[int, str | None, str, str, float]]:
+def _entries(
+    table: Table, keys: Ratings, framework: Framework, account: Account
+) -> Iterator[tuple[int, str | None, str, str, float]]:
     holders_at, arguments_at = (
         table.find((*NAME_TITLES, "group"), None, "agent"),
         table.find(["argument"], None, "argument"),
@@ -54,6 +59,9 @@ def _entries(table: Table, keys: Ratings, framework: Framework) -> Iterator[tupl
         if position in (holders_at, arguments_at):
             continue
         match = WIDE_TITLE.fullmatch(title)
+        if match is None and not any(map(values.NUMBER.fullmatch, table.distinct(position)[1])):
+            account.left_out.append(f"the column {title} of {table.source}")
+            continue
         if match is None or bool(match[1] or match[3]) == (arguments_at is not None):
             example = "likelihood" if arguments_at is not None else "A likelihood"
             cause = f"{title!r} gives no {', '.join(KEYS[:-1])} or {KEYS[-1]}; title it like `{example}`, or remove it"

@@ -20,6 +20,7 @@ from credalsim.words import counted, listed
 
 ARGUMENT_TITLES = ("argument", "statement", "claim", "item", "question", "comment-id")
 VALUE_TITLES = ("opinion", "probability", "belief", "value", "vote", "rating", "score", "answer", "response")
+SUMMARIES = ("total", "totals", "grand total", "sum", "average", "avg", "mean", "median")
 POLICIES = ("mean", "drop")
 MISSING = "the opinion is missing; say what to do with `missing`: a probability, `mean` or `drop`"
 
@@ -128,6 +129,9 @@ def _wide(
     opinions, names = make_room(len(table)), None
     if names_at is not None:
         names = read_names(table, table.cells.iloc[:, names_at].tolist(), checker)
+        if table.lines is not None and len(names) > 2 and names[-1].casefold().rstrip(":") in SUMMARIES:
+            cause = f"the row {names[-1]} looks like a summary, and not an agent; remove it, or rename the agent"
+            raise InputError(Problem(table.place(len(names) - 1), cause))
     elif table.lines is None and not table.cells.index.equals(pd.RangeIndex(len(table))):
         names = read_names(table, table.cells.index.tolist(), checker)
 
@@ -155,6 +159,7 @@ def _long(
         raise InputError(Problem(table.place(), "a long table needs a column of agents; name it as `agent`"))
     order_at = table.find((), keys.latest, "latest")
     agents, names = pd.factorize(np.array(table.read(names_at, values.identifier), object))
+    checker.account.note_look_alikes(names)
     opinions, texts = make_room(len(names)), table.distinct(long[0])[1]
     known = dict(zip(texts, matched(texts, framework.index), strict=True))
 

@@ -111,8 +111,13 @@ class FolderArchive(Archive):
             return upgrade.acceptance_from(self.load("frameworks", number), self.resolved["semantics"])
         path = self._path(name, number)
         table = read_parquet(path)
-        stamp = (table.schema.metadata or {}).get(STAMP)
-        if stamp != self.manifest.created.encode() or len(table) != self.manifest.parts[number].rows[name]:
+        stamp, entry = (table.schema.metadata or {}).get(STAMP), self.manifest.parts[number]
+        if (
+            stamp != self.manifest.created.encode()
+            or not set(table.column_names) <= set(SCHEMAS[name].names)
+            or len(table) != entry.rows[name]
+            or not entry.first_step <= table["step"][0].as_py() <= entry.last_step
+        ):
             raise StoreError(f"{path} is not the file that this run wrote; it has been changed or replaced")
         return upgrade.with_new_columns(name, table) if is_format_one else table
 

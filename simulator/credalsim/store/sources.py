@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from credalsim.core.memory import uncollected
 from credalsim.errors import CredalsimWarning, InputError, Problem, unknown
 from credalsim.scenario.bundled import bundled_scenarios
 from credalsim.scenario.importing.draft import is_importable
@@ -18,6 +19,7 @@ from credalsim.store.folder import MANIFEST, FolderArchive
 Source = Scenario | Mapping[str, Any] | str | PathLike[str]
 
 
+@uncollected()
 def load_scenario(source: Source, overrides: Mapping[str, Any] | None = None) -> Scenario:
     """Load and check a scenario. `overrides` replaces keys by dotted path, as in `{"rule.epsilon": 0.3}`.
 

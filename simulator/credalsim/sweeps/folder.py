@@ -21,6 +21,8 @@ from credalsim.sweeps import journal
 FORMAT, FORMAT_VERSION = "credalsim-sweep", 1
 MANIFEST, LOCK, POINTS, RESULTS = "sweep.json", ".lock", "points.parquet", "results"
 NOT_RUN, OK, FAILED = range(3)
+# A column by which each table is known.
+MARKS = {"extensions": "semantics", "arguments": "argument", RESULTS: "seed", "summary": "mean_width"}
 JOURNAL_BYTES = 16_000_000
 
 
@@ -72,7 +74,7 @@ class Parts:
             if not self._part(RESULTS, number).exists():
                 break
             if name == RESULTS or name in self._others(number):
-                yield read_parquet(self._part(name, number), columns)
+                yield self._checked(name, number, columns)
             number += 1
         if number < self._number:
             raise StoreError(f"{self._part(RESULTS, number)} is missing")
@@ -82,7 +84,7 @@ class Parts:
     def statuses(self, keys: Sequence[str], replicates: int) -> NDArray[np.int8]:
         """Some points x their first replicates: NOT_RUN, OK or FAILED, by each run's latest row."""
         wanted, found = pa.array(keys, pa.string()), np.full((len(keys), replicates), NOT_RUN, np.int8)
-        for table in self.read(RESULTS, ["key", "replicate", "status"]):
+        for table in self.read(RESULTS, ["key", "seed", "replicate", "status"]):
             table = table.filter(pc.and_(pc.is_in(table["key"], wanted), pc.less(table["replicate"], replicates)))
             cells = pc.index_in(table["key"], wanted).to_numpy(), table["replicate"].to_numpy()
             found[cells] = np.where(pc.equal(table["status"], "ok").to_numpy(), OK, FAILED)
@@ -108,9 +110,16 @@ class Parts:
             for left in self._folder.glob("journal-*.bin"):
                 left.unlink()
 
+    def _checked(self, name: str, number: int, columns: Sequence[str] | None) -> pa.Table:
+        table = read_parquet(self._part(name, number), columns)
+        has = set(table.column_names)
+        if not has >= {"key", MARKS[name]} or (name == "summary" and "status" in has):
+            raise StoreError(f"{self._part(name, number)} is not the file that this sweep wrote; it has been replaced")
+        return table
+
     def _others(self, number: int) -> list[str]:
         """The tables that a part has beside its results."""
-        return list(json.loads(read_parquet(self._part(RESULTS, number), []).schema.metadata[b"tables"]))
+        return list(json.loads(self._checked(RESULTS, number, ["key", "seed"]).schema.metadata[b"tables"]))
 
     def _sealed(self) -> range:
         numbers = (

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from credalsim.core.framework import Framework
+from credalsim.core.memory import uncollected
 from credalsim.errors import InputError, Problem
 from credalsim.scenario.frameworks.contents import Contents
 from credalsim.scenario.frameworks.text import PARSERS, read_lines
@@ -17,6 +18,7 @@ from credalsim.scenario.reading.files import TABLE_ENDINGS
 GRAPH_ENDINGS = (*PARSERS, ".graphml", ".argdown")
 
 
+@uncollected()
 def read_framework(path: str | PathLike[str], *, default_format: str | None = None, **keys: Any) -> Framework:
     """Read a framework, in the format that the file's ending gives, or else in `default_format`.
 

@@ -1,9 +1,9 @@
 """The Argument Interchange Format, as AIFdb's JSON. A link there is a node, between its premises and its target."""
 
 from collections import Counter, defaultdict
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from credalsim.core.framework import Relation, natural_key
 from credalsim.scenario.frameworks.contents import Contents
@@ -16,7 +16,7 @@ SCHEMES: dict[str, Relation] = {"RA": "support", "CA": "attack"}
 class Node(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
     name: str = Field(alias="nodeID")
-    type: str
+    type: Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True)]
     text: str | None = None
 
 

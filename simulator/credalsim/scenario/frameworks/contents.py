@@ -7,7 +7,7 @@ from itertools import chain, count
 from credalsim.core.framework import Framework, Relation, link_faults
 from credalsim.errors import InputError, Problem, first_few
 from credalsim.scenario.reading.account import Account
-from credalsim.scenario.reading.values import identifier, keyword
+from credalsim.scenario.reading.values import CONTROL, identifier, keyword
 from credalsim.words import counted, listed
 
 RELATIONS: dict[str, Relation] = {
@@ -38,7 +38,7 @@ class Contents:
         """A new argument, under this name or, if that is taken, a numbered one."""
         name = identifier(" ".join(name.split()))
         free = next(own for own in chain([name], (f"{name} ({n})" for n in count(2))) if own not in self.texts)
-        self.texts[free] = " ".join(text.split())
+        self.texts[free] = " ".join(CONTROL.sub(" ", text).split())
         return free
 
     def link(self, relation: Relation, source: str, target: str, line: int = 0, weight: float = 1.0) -> None:

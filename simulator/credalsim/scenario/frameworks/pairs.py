@@ -92,6 +92,7 @@ def read_pairs(path: Path, given: Mapping[str, Any]) -> Contents:
         )
     else:
         contents.texts = dict.fromkeys(names, "")
+        contents.account.note_look_alikes(names)
     ends = np.array(list(contents.texts), object)[codes].reshape(-1, 2)
     default = _default(keys, at["relation"] is None, contents)
     meanings = _meanings(keys)

@@ -1,5 +1,6 @@
 """A table of opinions that comes without a framework, and so has to name its own arguments."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -23,9 +24,9 @@ def opinion_keys(
     if not has_framework:
         account.assumed.append("the arguments have no attacks or supports")
     if long := keys.long_columns(table):
-        return [
-            name for name in dict.fromkeys(table.read(long[0], values.identifier)) if name not in keys.ignore
-        ], found
+        arguments = [name for name in dict.fromkeys(table.read(long[0], values.identifier)) if name not in keys.ignore]
+        account.note_look_alikes(arguments)
+        return arguments, found
     ignored = table.columns_for(keys.ignore)
     columns = [position for position in range(len(table.header)) if not ignored[position]]
     names_at = table.find((), keys.agent, "agent") if keys.agent else _name_column(table, columns)
@@ -35,20 +36,14 @@ def opinion_keys(
         found |= {"agent": table.header[names_at]} if table.header[names_at] else {}
     for position in (position for position in columns if not table.header[position]):
         raise InputError(Problem(f"{table.place()}, column {position + 1}", "the column has no title; give it one"))
-    if (
-        columns
-        and all(values.NUMBER.fullmatch(table.header[position]) for position in columns)
-        and any(
-            not table.header[position].isdecimal() and 0 <= values.number(table.header[position]) <= 1
-            for position in columns
-        )
-    ):
+    titles = [table.header[position] for position in columns]
+    if all(map(values.NUMBER.fullmatch, titles)) and any(re.match(r"0?[.,]\d|.*%", title) for title in titles):
         raise InputError(Problem(table.place(), "this looks like data; add a header above it that names the arguments"))
-    wordy = [position for position in columns if _holds_no_rating(table, position, keys)]
+    wordy = [position for position, blank in zip(columns, _without_ratings(table, columns, keys), strict=True) if blank]
     if wordy and len(wordy) < len(columns) and not has_framework:
         found["ignore"] = [*keys.ignore, *(table.header[position] for position in wordy)]
         account.left_out.append(f"columns that hold no opinion: {listed([table.header[at] for at in wordy], 50)}")
-        columns = [position for position in columns if position not in set(wordy)]
+        columns = sorted(set(columns) - set(wordy))
     if not columns:
         raise InputError(Problem(table.place(), "there is no column of opinions"))
     return list(dict.fromkeys(table.header[position] for position in columns)), found
@@ -68,9 +63,9 @@ def _name_column(table: Table, columns: list[int]) -> int | None:
     return 0 if len(texts) >= len(table) - 1 else None
 
 
-def _holds_no_rating(table: Table, position: int, keys: OpinionsFile) -> bool:
-    """Such as a date or a remark. A column with even one rating is kept, so that a slip in it is reported."""
-    cells = table.cells.iloc[:, [position]]
+def _without_ratings(table: Table, columns: list[int], keys: OpinionsFile) -> list[bool]:
+    """Such as dates and remarks. A column with even one rating is kept, so that a slip in it is reported."""
+    cells = table.cells.iloc[:, columns]
     if keys.values:
-        return bool(np.isnan(keys.probabilities(cells)[0]).all())
-    return not any(values.NUMBER.fullmatch(str(cell).strip()) for cell in cells.iloc[:, 0])
+        return [bool(own.all()) for own in np.isnan(keys.probabilities(cells)[0]).T]
+    return [not any(values.NUMBER.fullmatch(str(cell).strip()) for cell in own) for own in cells.to_numpy(object).T]

@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from credalsim.core.memory import uncollected
 from credalsim.disk import check_free, write_atomically
 from credalsim.errors import CredalsimWarning, InputError, Problem
 from credalsim.scenario.importing.draft import draft, is_importable
@@ -38,6 +39,7 @@ class Imported(NamedTuple):
         return "\n".join(self.account.lines())
 
 
+@uncollected()
 def import_scenario(
     path: str | PathLike[str],
     out: str | PathLike[str],

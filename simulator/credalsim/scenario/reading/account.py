@@ -1,9 +1,12 @@
 """What a reader made of a user's file, so that nothing is assumed or dropped in silence."""
 
+import unicodedata
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from credalsim.errors import CredalsimWarning
+from credalsim.words import listed
 
 
 @dataclass
@@ -16,6 +19,13 @@ class Account:
         self.read += other.read
         self.assumed += other.assumed
         self.left_out += other.left_out
+
+    def note_look_alikes(self, names: Iterable[str]) -> None:
+        """Where a table names things by using them, a slip of the hand makes a new one."""
+        first: dict[str, str] = {}
+        plain = ((unicodedata.normalize("NFKC", name).casefold().rstrip(".,;:!"), name) for name in names)
+        if pairs := [f"{first[key]} and {name}" for key, name in plain if first.setdefault(key, name) != name]:
+            self.assumed.append(f"names that look alike are different: {listed(pairs, 5)}")
 
     def lines(self, with_read: bool = True) -> list[str]:
         sections = {"Read": self.read * with_read, "Assumed": self.assumed, "Left out": self.left_out}

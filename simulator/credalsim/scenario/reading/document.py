@@ -27,6 +27,7 @@ NULLS = ("", "~", "null", "Null", "NULL")
 LETTERS_PER_ITEM = 100
 # JSON writes an emoji as two escapes, which YAML parsers refuse.
 SURROGATE_PAIR = re.compile(r"(?<!\\)\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
+LONE_SURROGATE = re.compile(r'(?<!\\)\\u[dD][89a-fA-F][0-9a-fA-F]{2}(?=[^"\n]*")')
 
 
 @dataclass
@@ -71,6 +72,9 @@ def as_yaml(key: str, value: Any, *, one_per_line: bool = False, packed: bool = 
 
 def parse_yaml(text: str, source: str) -> Document:
     text = SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
+    if half := LONE_SURROGATE.search(text):
+        line = text.count("\n", 0, half.start()) + 1
+        raise InputError(Problem(f"{source}:{line}", f"{half[0]} is only half of a character"))
     # The C parser is 15 times faster, but refuses some YAML 1.2, such as {code: rules.py:mine}.
     with suppress(YAMLError):
         return _build(YAML(typ="safe").parse(text), source)

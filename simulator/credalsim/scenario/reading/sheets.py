@@ -15,6 +15,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from credalsim.core.memory import uncollected
 from credalsim.errors import InputError, Problem, first_few, unknown
 from credalsim.scenario.reading.files import WORKBOOKS
 from credalsim.scenario.reading.limits import CELLS, FILE_SIZE
@@ -24,13 +25,15 @@ from credalsim.scenario.reading.values import NUMBER
 from credalsim.words import listed
 
 DELIMITERS = ",;\t|"
-ROWS_SEARCHED_FOR_HEADER = 30
+# For the header.
+ROWS_SEARCHED, COLUMNS_SEARCHED = 30, 1000
 # A workbook's XML takes about this many times the bytes of the same table as CSV.
 XML_OVERHEAD = 4
 
 Row = tuple[int, list[str]]
 
 
+@uncollected()
 def read_table(
     path: Path, expected: Collection[str] = (), *, titles: Collection[str] = (), sheet: str | None = None
 ) -> Table:
@@ -57,7 +60,7 @@ class _HeaderFinder:
 
     def best(self, rows: Iterable[Row]) -> tuple[tuple[Any, ...], int]:
         """A score for the likeliest header, and its position. Failing all names, it is the first full row."""
-        first = [[folded(cell) for cell in row] for _, row in islice(rows, ROWS_SEARCHED_FOR_HEADER)]
+        first = [list(map(folded, row[:COLUMNS_SEARCHED])) for _, row in islice(rows, ROWS_SEARCHED)]
         filled = [sum(map(bool, row)) for row in first]
         scores = (
             (
@@ -131,7 +134,11 @@ def _workbook(path: Path, name: str | None, finder: _HeaderFinder) -> Table:
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
         raise InputError(Problem(str(path), f"cannot be read as a workbook: {error}")) from None
     headers = {own: finder.best(rows) for own, rows in sheets.items() if rows}
-    fitting = [own for own, (score, _) in headers.items() if any(score[:2])] or list(headers)
+    named = [own for own, (score, _) in headers.items() if any(score[:2])]
+    # A sheet of notes has no row of several cells with another under it.
+    fitting = (
+        named or [own for own, (score, at) in headers.items() if score[2] and sheets[own][at + 1 :]] or list(headers)
+    )
     if len(fitting) > 1:
         raise InputError(Problem(str(path), f"the sheets {listed(fitting)} could each be meant; name one as `sheet`"))
     if not fitting:

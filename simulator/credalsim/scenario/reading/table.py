@@ -104,7 +104,7 @@ class Table:
             rows = np.flatnonzero(np.isin(codes, list(causes)))
             places = (Problem(f"{self.place(row)}, column {self.header[position]}", causes[codes[row]]) for row in rows)
             raise InputError(*first_few(places))
-        return list(found[codes])
+        return found[codes].tolist()  # type: ignore[no-any-return]
 
     def stacked(self, positions: Sequence[int], titles: tuple[str, str]) -> "Table":
         """Long from wide: those columns become rows, with two new columns for their titles and their cells."""

@@ -17,7 +17,8 @@ WHOLE = re.compile(r"[+-]?\d{1,100}(_\d{3})*")
 # 1,500 is 1.5 in half the world and 1500 in the other.
 THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2},\d{3}")
 TRUTH_WORDS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
-CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+# With halves of surrogate pairs, which JSON can spell and no file can hold.
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def describe(value: object) -> str:

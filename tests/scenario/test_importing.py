@@ -111,6 +111,7 @@ def polis(tmp_path):
 @pytest.mark.parametrize("name", ["", "7abc-comments.csv", "7abc-participant-votes.csv", "7abc-votes.csv"])
 def test_polis_by_hand(polis, imported, name):
     run, said = imported(polis / name, values={"agree": 1, "pass": 0.4})
+    assert run.resolved["trim"] == 0
     assert dict(run.framework.texts) == {"0": "Yes, really", "2": "New"}
     assert run.opinions(0).to_dict("list") == {"0": approx([1, 0.8, 1, 0.4]), "2": [0.4] * 4}
     for part in ("a moderator rejected: 1.", "agree is 1, pass is 0.4, disagree is 0.15", "1 of 8 opinions (12.5%)"):
@@ -276,6 +277,7 @@ class TestPublicData:
             mean, blanks = sum(cast.values()) / len(cast), blanks + len(matrix) - len(cast)
             assert opinions[statement].to_dict() == approx({row["participant"]: mean for row in matrix} | cast)
         assert f"{blanks:,} of 10,200" in said
+        assert run.resolved["trim"] == 0.05
 
     def test_aif(self, imported):
         for path in sorted((DATA / "aif").glob("*.json")):

@@ -121,7 +121,7 @@ def convert(source: str, /, *, out: Path, lossy: bool = False, overwrite: bool =
     """
     with warnings.catch_warnings():
         warnings.filterwarnings(
-            "ignore", ".*assumed: (the file has no opinions|the framework is large)", CredalsimWarning
+            "ignore", ".*assumed: (the file has no opinions|the framework is large|one outlier)", CredalsimWarning
         )
         framework = credalsim.load_scenario(source).framework
     credalsim.write_framework(framework, out, lossy=lossy, overwrite=overwrite)

@@ -20,6 +20,8 @@ from credalsim.scenario.reading.table import tidy
 # Past this size, a framework gets a smaller crowd and only the semantics that is always quick.
 LARGE_FILE, CROWD, SMALL_CROWD, EXTENSIONS_FOLLOWED = 2_000_000, 100, 10, 100
 GROUP = "people"
+# From this many agents on, the trim drops at least one at each end.
+TRIM, FEWEST_TRIMMED = 0.05, 20
 
 Naming = Callable[[Path], str]
 
@@ -60,9 +62,10 @@ def draft(path: Path, named: Naming, options: Mapping[str, Any], framework: Path
             )
         keys["name"] = tidy(export.comments.resolve().parent.name) or "polis"
         keys["framework"] = {"file": named(export.comments)}
-        opinions = {"file": named(export.votes), **polis.opinion_keys(export, of_opinions, account)}
+        agents, found = polis.opinion_keys(export, of_opinions, account)
+        opinions = {"file": named(export.votes), **found}
     elif table is not None and (framework or not (of_links or holds_links(table))):
-        arguments, found = survey.opinion_keys(table, of_opinions, account, has_framework=framework is not None)
+        arguments, agents, found = survey.opinion_keys(table, of_opinions, account, has_framework=framework is not None)
         keys["arguments"], opinions = arguments, {"file": named(path), **found}
     else:
         if framework or (stray := of_opinions.keys() - {"sheet"}):
@@ -82,10 +85,11 @@ def draft(path: Path, named: Naming, options: Mapping[str, Any], framework: Path
         keys["agents"] = {"file": {"opinions": named(path)}}
         return result
     else:
-        keys["agents"] = {GROUP: {"count": SMALL_CROWD if is_large else CROWD}}
-        account.assumed.append(
-            f"the file has no opinions, so {keys['agents'][GROUP]['count']} agents draw theirs at random"
-        )
+        keys["agents"] = {GROUP: {"count": (agents := SMALL_CROWD if is_large else CROWD)}}
+        account.assumed.append(f"the file has no opinions, so {agents} agents draw theirs at random")
+    if agents >= FEWEST_TRIMMED:
+        keys["trim"] = TRIM
+        account.assumed.append(f"one outlier would set a crowd's bounds, so `trim` drops {TRIM:.0%} at each end")
     if is_large:
         keys["semantics"] = ["grounded"]
         account.assumed.append("the framework is large, so only its grounded extension is followed")

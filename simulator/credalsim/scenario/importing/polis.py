@@ -49,7 +49,8 @@ def files_in(folder: Path, given: Path | None = None) -> Export | None:
     return Export(comments[0], votes[0]) if comments and votes else None
 
 
-def opinion_keys(export: Export, options: Mapping[str, Any], account: Account) -> dict[str, Any]:
+def opinion_keys(export: Export, options: Mapping[str, Any], account: Account) -> tuple[int, dict[str, Any]]:
+    """The number of participants, and the keys with which to read their votes."""
     comments = read_table(export.comments, titles=STATEMENT_TITLES)
     if not holds_statements(comments):
         raise InputError(Problem(comments.place(), f"expected Pol.is's columns {' and '.join(STATEMENT_TITLES)}"))
@@ -67,10 +68,9 @@ def opinion_keys(export: Export, options: Mapping[str, Any], account: Account) -
         _check_signs(comments, votes)
     shares = ", ".join(f"{name} is {mapping[vote]}" for name, vote in VOTE_NAMES.items())
     account.assumed.append(f"as probabilities, {shares}; `values` changes that")
-    return {"values": mapping, **keys, **options} | {
-        "values": mapping,
-        "ignore": [*others, *rejected, *options.get("ignore", ())],
-    }
+    own = {"values": mapping, "ignore": [*others, *rejected, *options.get("ignore", ())]}
+    voters = votes.header.index(titles["voter-id"]) if "voter-id" in titles else 0
+    return len(votes.distinct(voters)[1]), {"values": mapping, **keys, **options} | own
 
 
 def _check_signs(comments: Table, votes: Table) -> None:

@@ -18,15 +18,16 @@ from credalsim.words import listed
 
 def opinion_keys(
     table: Table, options: Mapping[str, Any], account: Account, has_framework: bool
-) -> tuple[list[str], dict[str, Any]]:
-    """The arguments, and the keys with which to read the table."""
+) -> tuple[list[str], int, dict[str, Any]]:
+    """The arguments, the number of agents, and the keys with which to read the table."""
     keys, found = checked(OpinionsFile, options, ""), dict(options)
     if not has_framework:
         account.assumed.append("the arguments have no attacks or supports")
     if long := keys.long_columns(table):
         arguments = [name for name in dict.fromkeys(table.read(long[0], values.identifier)) if name not in keys.ignore]
         account.note_look_alikes(arguments)
-        return arguments, found
+        names_at = table.find(NAME_TITLES, keys.agent, "agent")
+        return arguments, 0 if names_at is None else len(table.distinct(names_at)[1]), found
     ignored = table.columns_for(keys.ignore)
     columns = [position for position in range(len(table.header)) if not ignored[position]]
     names_at = table.find((), keys.agent, "agent") if keys.agent else _name_column(table, columns)
@@ -46,7 +47,7 @@ def opinion_keys(
         columns = sorted(set(columns) - set(wordy))
     if not columns:
         raise InputError(Problem(table.place(), "there is no column of opinions"))
-    return list(dict.fromkeys(table.header[position] for position in columns)), found
+    return list(dict.fromkeys(table.header[position] for position in columns)), len(table), found
 
 
 def _name_column(table: Table, columns: list[int]) -> int | None:

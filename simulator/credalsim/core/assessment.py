@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from credalsim.core import memory
 from credalsim.core.arrays import Floats, Ints
 from credalsim.core.bounds import SetBounds, SetEvaluator
 from credalsim.core.catalogue import Catalogue
@@ -54,7 +55,7 @@ class Assessor:
         self._set_of_row = np.array([number[catalogue.members[label]] for label in catalogue.labels], np.int64)
         distinct = [frozenset(map(framework.index.__getitem__, members)) for members in number]
         self._sets = SetEvaluator(framework, distinct, dependence, agents)
-        self._strengths = np.empty((len(framework.arguments), agents))
+        self._strengths = memory.empty(len(framework.arguments), agents)
 
     def assess(self, credal: Floats, semantics: Strength) -> Assessment:
         strengths = semantics.strengths(credal, self._strengths)

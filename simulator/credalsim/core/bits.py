@@ -7,6 +7,8 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
+from credalsim.core.compiled import inlined
+
 WORD = 64
 NONE = np.uint64(0)
 ONE = np.uint64(1)
@@ -25,3 +27,9 @@ def _lowest_one(context: Any, word: Any) -> Any:
 
 count_ones: Callable[[np.uint64], int] = intrinsic(_count_ones)
 lowest_one: Callable[[np.uint64], int] = intrinsic(_lowest_one)
+
+
+@inlined
+def first_bits(count: int) -> np.uint64:
+    """A word with its lowest `count` bits set, or all of them."""
+    return ~NONE if count >= WORD else (ONE << np.uint64(count)) - ONE

@@ -6,19 +6,24 @@ the agents who need a logarithm pay for one.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise, takewhile
+from operator import eq
 from typing import NamedTuple
 
 import numpy as np
 
+from credalsim.core import memory
 from credalsim.core.arrays import TOLERANCE, Floats, Ints, Ragged, pack
+from credalsim.core.bits import NONE
 from credalsim.core.compiled import chunks, inlined, kernel, spread
 from credalsim.core.credal import EVERYONE, NO_WITNESS, intervals
 from credalsim.core.dependence import Dependence, Grouping, Members
 from credalsim.core.framework import Framework
+from credalsim.core.lanes import LANES, as_bits, filled, least, load, store
 
 SMALLEST_VALUE = 1e-300
 SAFE_FACTOR = 1e-150
-AGENTS_PER_SLAB = 128
+AGENTS_PER_SLAB = 64
 KEYS_AT_ONCE = 2_000_000
 
 
@@ -37,6 +42,20 @@ class _Batch(NamedTuple):
     rows: slice
     groups: Ragged
     sets: Ragged
+    order: Ints
+    """Of the sets, such that neighbours start with the same groups."""
+    shared: Ints
+    """How many groups each, in that order, starts with that the one before it does too."""
+    most_groups: int
+    work: int
+
+
+def _batch(rows: slice, groups: list[list[int]], sets: list[list[int]]) -> _Batch:
+    order = sorted(range(len(sets)), key=sets.__getitem__)
+    pairs = pairwise([[], *map(sets.__getitem__, order)])
+    shared = [sum(takewhile(bool, map(eq, one, other))) for one, other in pairs]
+    work = sum(map(len, groups)) + sum(map(len, sets)) - sum(shared) + len(sets)
+    return _Batch(rows, pack(groups), pack(sets), np.array(order), np.array(shared), max(map(len, sets)), work)
 
 
 class SetEvaluator:
@@ -50,22 +69,22 @@ class SetEvaluator:
         self._empty = [row for row, members in enumerate(sets) if not members]
         self._batches = []
         per_batch = max(1, KEYS_AT_ONCE // agents)
-        self._scratch = np.empty((1 + self._frechet, min(per_batch, len(sets)) * agents))
+        self._scratch = memory.empty(1 + self._frechet, min(per_batch, len(sets)) * agents)
         for rows in chunks(0, len(sets), per_batch):
             grouped = [grouping.groups(members, dependence) if members else [] for members in sets[rows]]
             distinct = sorted(set().union(*grouped), key=lambda group: sorted(place[a] for a in group))
             number = {group: position for position, group in enumerate(distinct)}
             as_numbers = [sorted(number[group] for group in groups) for groups in grouped]
-            self._batches.append(_Batch(rows, pack([list(group) for group in distinct]), pack(as_numbers)))
+            self._batches.append(_batch(rows, [list(group) for group in distinct], as_numbers))
 
     def bounds(self, credal: Floats, trim: float = 0.0, spans: Sequence[slice] = (EVERYONE,)) -> list[SetBounds]:
         """The bounds among each span of agents."""
         keys, witnesses = np.empty((len(spans), 2, self._size)), np.empty((len(spans), 2, self._size), np.int64)
         for batch in self._batches:
-            least, most = self._keys(batch, credal)
+            lows, highs = self._keys(batch, credal)
             for at, span in enumerate(spans):
-                low = intervals(least, trim, among=span)
-                high = low if most is least else intervals(most, trim, among=span)
+                low = intervals(lows, trim, among=span)
+                high = low if highs is lows else intervals(highs, trim, among=span)
                 keys[at, 0, batch.rows], witnesses[at, 0, batch.rows] = low.lower, low.lower_witness
                 keys[at, 1, batch.rows], witnesses[at, 1, batch.rows] = high.upper, high.upper_witness
         if self._empty:
@@ -89,20 +108,28 @@ class SetEvaluator:
 
     def _keys(self, batch: _Batch, credal: Floats) -> tuple[Floats, Floats]:
         sets, agents = len(batch.sets.starts) - 1, credal.shape[1]
-        least = self._scratch[0, : sets * agents].reshape(sets, agents)
-        work = agents * (len(batch.groups.items) + len(batch.sets.items)) // 2
+        lows = self._scratch[0, : sets * agents].reshape(sets, agents)
         if not self._frechet:
-            spread(_product_keys, range(agents), work, credal, *batch.groups, *batch.sets, least)
-            return least, least
-        most = self._scratch[1, : least.size].reshape(least.shape)
+            plan = *batch.groups, *batch.sets, batch.order, batch.shared, batch.most_groups
+            spread(_product_keys, range(agents), agents * batch.work, np.ascontiguousarray(credal), *plan, lows)
+            return lows, lows
+        highs = self._scratch[1, : lows.size].reshape(lows.shape)
         members = batch.groups.items[batch.sets.items]
-        spread(_frechet_keys, range(agents), work, credal, batch.sets.starts, members, least, most)
-        return least, most
+        spread(_frechet_keys, range(agents), agents * len(members), credal, batch.sets.starts, members, lows, highs)
+        return lows, highs
 
 
 def _decode(keys: Floats) -> tuple[Floats, Floats]:
-    is_value = keys > 0
-    return np.exp(keys, out=keys.copy(), where=~is_value), np.log(keys, out=keys.copy(), where=is_value)
+    """The values and their logarithms."""
+    values, logs = np.empty(keys.shape), np.empty(keys.shape)
+    _decode_each(keys.ravel(), values.ravel(), logs.ravel())
+    return values, logs
+
+
+@kernel
+def _decode_each(keys: Floats, values: Floats, logs: Floats) -> None:
+    for place, key in enumerate(keys):
+        values[place], logs[place] = (key, np.log(key)) if key > 0 else (np.exp(key), key)
 
 
 @kernel
@@ -114,29 +141,40 @@ def _product_keys(
     group_members: Ints,
     set_starts: Ints,
     set_groups: Ints,
+    order: Ints,
+    shared: Ints,
+    most_groups: int,
     keys: Floats,
 ) -> None:
-    minima = np.empty((len(group_starts) - 1, min(AGENTS_PER_SLAB, stop - start)))
+    """`products[k]` is that of a set's first k groups, and the next set goes on from the last that it shares."""
+    agents = credal.shape[1]
+    minima, products = np.empty((len(group_starts) - 1, AGENTS_PER_SLAB)), np.empty((most_groups + 1, AGENTS_PER_SLAB))
     for first in range(start, stop, AGENTS_PER_SLAB):
         width = min(AGENTS_PER_SLAB, stop - first)
+        for offset in range(0, width, LANES):
+            store(products, offset, filled(1), LANES)
         for group in range(len(minima)):
-            for agent in range(width):
-                minima[group, agent] = 1.0
-            for member in range(group_starts[group], group_starts[group + 1]):
-                beliefs = credal[group_members[member], first:]
-                for agent in range(width):
-                    minima[group, agent] = min(minima[group, agent], beliefs[agent])
-        for row in range(len(keys)):
-            product = keys[row, first:]
-            for agent in range(width):
-                product[agent] = 1.0
-            for factor in range(set_starts[row], set_starts[row + 1]):
-                minimum = minima[set_groups[factor]]
-                for agent in range(width):
-                    product[agent] *= minimum[agent]
-            for agent in range(width):
-                if product[agent] < SMALLEST_VALUE:
-                    product[agent] = _log_product(minima, set_groups, set_starts[row], set_starts[row + 1], agent)
+            for offset in range(0, width, LANES):
+                minimum = filled(1)
+                for member in range(np.uint64(group_starts[group]), np.uint64(group_starts[group + 1])):
+                    minimum = least(minimum, load(credal, group_members[member] * agents + first + offset))
+                store(minima, group * AGENTS_PER_SLAB + offset, minimum, LANES)
+        for place in range(len(order)):
+            row = order[place]
+            begin, count = set_starts[row], set_starts[row + 1] - set_starts[row]
+            for done in range(shared[place], count):
+                earlier, factor = done * AGENTS_PER_SLAB, set_groups[begin + done] * AGENTS_PER_SLAB
+                for offset in range(0, width, LANES):
+                    product = load(products, earlier + offset) * load(minima, factor + offset)
+                    store(products, earlier + AGENTS_PER_SLAB + offset, product, LANES)
+            too_small = NONE
+            for offset in range(0, width, LANES):
+                product = load(products, count * AGENTS_PER_SLAB + offset)
+                store(keys, row * agents + first + offset, product, width - offset)
+                too_small |= as_bits(product < SMALLEST_VALUE)
+            for agent in range(width if too_small else 0):
+                if products[count, agent] < SMALLEST_VALUE:
+                    keys[row, first + agent] = _log_product(minima, set_groups, begin, begin + count, agent)
 
 
 @inlined
@@ -158,10 +196,10 @@ def _log_product(minima: Floats, set_groups: Ints, start: int, stop: int, agent:
 
 @kernel
 def _frechet_keys(
-    start: int, stop: int, credal: Floats, set_starts: Ints, members: Ints, least: Floats, most: Floats
+    start: int, stop: int, credal: Floats, set_starts: Ints, members: Ints, lows: Floats, highs: Floats
 ) -> None:
-    for row in range(len(least)):
-        low, high = least[row, start:stop], most[row, start:stop]
+    for row in range(len(lows)):
+        low, high = lows[row, start:stop], highs[row, start:stop]
         for agent in range(len(low)):
             low[agent] = high[agent] = 1.0
         for member in range(set_starts[row], set_starts[row + 1]):

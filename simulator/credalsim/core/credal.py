@@ -8,12 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from credalsim.core import memory
 from credalsim.core.arrays import Floats, Ints
+from credalsim.core.bits import lowest_one
 from credalsim.core.compiled import VALUES_PER_CHUNK, chunks, kernel, spread
+from credalsim.core.lanes import LANES, as_bits, filled, first_lanes, greatest, lane, least, load, where
 
 NO_WITNESS = -1
 EVERYONE = slice(None)
-AGENTS_PER_TILE = 256
+AGENTS_PER_TILE = 512
 
 
 class Intervals(NamedTuple):
@@ -25,10 +28,10 @@ class Intervals(NamedTuple):
     upper_witness: Ints
 
 
-def transposed(values: Floats, out: Floats | None = None) -> Floats:
+def transposed(values: Floats) -> Floats:
     """Credal sets from opinions, or the reverse: a contiguous transpose."""
-    out = np.empty(values.shape[::-1]) if out is None else out
-    spread(_transpose, range(len(values)), values.size, values, out)
+    out = memory.empty(*values.shape[::-1])
+    spread(transpose_rows, range(len(values)), values.size, values, out)
     return out
 
 
@@ -40,14 +43,13 @@ def intervals(values: Floats, trim: float = 0.0, means: Floats | None = None, am
     >>> intervals(np.array([[0.9, 0.1, 0.4, 0.6]]), trim=0.25)
     Intervals(lower=array([0.4]), upper=array([0.6]), lower_witness=array([2]), upper_witness=array([3]))
     """
-    values = values[:, among]
-    quantities, agents = values.shape
-    dropped = int(trimmed_count(trim, agents)) if trim else 0
-    witnesses = np.empty((2, quantities), np.int64)
-    spread(_scan, range(quantities), values.size, values, dropped, witnesses, means)
-    bounds = values[np.arange(quantities), witnesses]
-    if among.start:
-        witnesses += among.start
+    first, end, _ = among.indices(values.shape[1])
+    bounds, witnesses = np.empty((2, len(values))), np.empty((2, len(values)), np.int64)
+    means, work = np.empty(len(values)) if means is None else means, len(values) * (end - first)
+    spread(_scan, range(len(values)), work, np.ascontiguousarray(values), first, end, bounds, witnesses, means)
+    if dropped := trim and int(trimmed_count(trim, end - first)):
+        spread(_trim, range(len(values)), 8 * work, values[:, among], dropped, bounds, witnesses)
+        witnesses += first
     return Intervals(bounds[0], bounds[1], witnesses[0], witnesses[1])
 
 
@@ -63,25 +65,55 @@ def mark_missing(found: Intervals, means: Floats) -> None:
     found.lower_witness[missing] = found.upper_witness[missing] = NO_WITNESS
 
 
-def _scan(start: int, stop: int, values: Floats, dropped: int, witnesses: Ints, means: Floats | None) -> None:
-    for chunk in chunks(start, stop, VALUES_PER_CHUNK // values.shape[1]):
-        rows = values[chunk]
-        if means is not None:
-            means[chunk] = np.add.reduce(rows, axis=1) / rows.shape[1]
-        if not dropped:
-            witnesses[0, chunk], witnesses[1, chunk] = rows.argmin(axis=1), rows.argmax(axis=1)
+@kernel
+def _scan(
+    start: int, stop: int, values: Floats, first: int, end: int, bounds: Floats, witnesses: Ints, means: Floats
+) -> None:
+    for row in range(start, stop):
+        begin, finish = row * values.shape[1] + first, row * values.shape[1] + end
+        lows, highs, sums = filled(np.inf), filled(-np.inf), filled(0)
+        # Summed in stretches, so that the rounding error of a crowd's mean stays small.
+        for stretch in range(begin, finish, AGENTS_PER_TILE):
+            own = filled(0)
+            for index in range(stretch, min(stretch + AGENTS_PER_TILE, finish), LANES):
+                low = high = added = load(values, index)
+                if index + LANES > finish:
+                    inside = first_lanes(finish - index)
+                    low, high, added = where(inside, low, lows), where(inside, high, highs), where(inside, added, 0)
+                lows, highs, own = least(low, lows), greatest(high, highs), own + added
+            sums += own
+        least_of_all, greatest_of_all, total = np.inf, -np.inf, 0.0
+        for place in range(LANES):
+            least_of_all, greatest_of_all = (
+                min(least_of_all, lane(lows, place)),
+                max(greatest_of_all, lane(highs, place)),
+            )
+            total += lane(sums, place)
+        means[row] = total / (end - first)
+        if total != total:
+            bounds[0, row], bounds[1, row], witnesses[0, row], witnesses[1, row] = total, total, first, first
             continue
-        reordered = rows.copy()
+        bounds[0, row], bounds[1, row] = least_of_all, greatest_of_all
+        for side in range(2):
+            index, bound = begin, bounds[side, row]
+            while not as_bits(load(values, index) == bound):
+                index += LANES
+            witnesses[side, row] = first + index - begin + lowest_one(as_bits(load(values, index) == bound))
+
+
+def _trim(start: int, stop: int, values: Floats, dropped: int, bounds: Floats, witnesses: Ints) -> None:
+    for chunk in chunks(start, stop, VALUES_PER_CHUNK // values.shape[1]):
+        reordered = values[chunk].copy()
         for side, place in enumerate((dropped, -1 - dropped)):
             reordered.partition(place, axis=1)
-            witnesses[side, chunk] = (rows == reordered[:, [place]]).argmax(axis=1)
+            bounds[side, chunk] = reordered[:, place]
+            witnesses[side, chunk] = (values[chunk] == reordered[:, [place]]).argmax(axis=1)
 
 
 @kernel
-def _transpose(start: int, stop: int, values: Floats, result: Floats) -> None:
+def transpose_rows(start: int, stop: int, values: Floats, result: Floats) -> None:
     for first in range(start, stop, AGENTS_PER_TILE):
-        tile = values[first : min(first + AGENTS_PER_TILE, stop)]
         for column in range(values.shape[1]):
-            row = result[column, first:]
-            for offset in range(len(tile)):
-                row[offset] = tile[offset, column]
+            # Unsigned, or each index would be tested for being negative.
+            for row in range(np.uint64(first), np.uint64(min(first + AGENTS_PER_TILE, stop))):
+                result[column, row] = values[row, column]

@@ -5,8 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from credalsim.core.arrays import TOLERANCE, Floats, Ints
+from credalsim.core.bits import NONE, ONE, WORD, first_bits, lowest_one
 from credalsim.core.compiled import inlined, kernel, spread
+from credalsim.core.lanes import LANES, as_bits, filled, first_lanes, greatest, lane, load, magnitude, where
 from credalsim.core.ranking import UNRANKED
+
+FIRST_SAMPLE = 8 * WORD
 
 
 class Shape(NamedTuple):
@@ -27,37 +31,58 @@ def shape(credal: Floats, previous: Floats, means: Floats, cluster_gap: float) -
 
 @kernel
 def _measure(start: int, stop: int, credal: Floats, previous: Floats, means: Floats, gap: float, found: Floats) -> None:
-    """Buckets as wide as the gap hold no gap inside, so their ends give the clusters exactly, with no sort."""
-    agents, per_unit = credal.shape[1], 1 / gap
-    lowest, highest = np.empty(int(per_unit) + 1), np.empty(int(per_unit) + 1)
+    agents, ends = credal.shape[1], np.empty((int(1 / gap) + 1, 2))
     for row in range(start, stop):
-        values, mean = credal[row], means[row]
-        for bucket in range(len(lowest)):
-            lowest[bucket], highest[bucket] = np.inf, -np.inf
-        squares = conviction = 0.0
-        for agent in range(agents):
-            value = values[agent]
-            squares += (value - mean) * (value - mean)
-            conviction += abs(value - 0.5)
-            own = np.uint32(np.int32(value * per_unit))
-            lowest[own], highest[own] = min(lowest[own], value), max(highest[own], value)
-        clusters, last = 0, -np.inf
-        for bucket in range(len(lowest)):
-            clusters += (highest[bucket] >= 0) & (lowest[bucket] - last > gap + TOLERANCE)
-            last = max(last, highest[bucket])
+        mean, finish = means[row], (row + 1) * agents
+        squared, convinced, changes = filled(0), filled(0), filled(0)
+        for index in range(row * agents, finish, LANES):
+            values = load(credal, index)
+            apart, sure, change = values - mean, magnitude(values - 0.5), magnitude(values - load(previous, index))
+            if index + LANES > finish:
+                inside = first_lanes(finish - index)
+                apart, sure, change = where(inside, apart, 0), where(inside, sure, 0), where(inside, change, 0)
+            squared, convinced, changes = squared + apart * apart, convinced + sure, greatest(change, changes)
+        squares = conviction = largest = 0.0
+        for place in range(LANES):
+            squares, conviction = squares + lane(squared, place), conviction + lane(convinced, place)
+            largest = max(largest, lane(changes, place))
         opposed = 2 * (conviction / agents - abs(mean - 0.5))
         found[0, row], found[1, row] = np.sqrt(squares / agents), opposed if opposed > TOLERANCE else 0.0
-        found[2, row], found[3, row] = clusters, _largest_change(values, previous[row])
+        found[2, row], found[3, row] = _clusters(credal, row, gap, ends), largest
 
 
 @inlined
-def _largest_change(values: Floats, previous: Floats) -> float:
-    """Floats that are not negative order as their bits do, and a maximum of integers is vectorised."""
-    bits = np.int64(0)
-    for agent in range(len(values)):
-        change = abs(values[agent] - previous[agent])
-        bits = max(bits, np.float64(change if change > 0 else 0.0).view(np.int64))
-    return float(np.int64(bits).view(np.float64))
+def _clusters(credal: Floats, row: int, gap: float, ends: Floats) -> int:
+    """Buckets as wide as the gap hold no gap inside, so their ends give the clusters exactly, with no sort.
+
+    A value inside a cluster that is already known changes nothing, and in a crowd most are passed over for that.
+    """
+    agents, per_unit = credal.shape[1], 1 / gap
+    for bucket in range(len(ends)):
+        ends[bucket, 0], ends[bucket, 1] = np.inf, -np.inf
+    clusters, known_from, known_to, done = 0, np.inf, -np.inf, 0
+    while done < agents:
+        goal = min(agents, max(4 * done, FIRST_SAMPLE))
+        for first in range(done, goal, WORD):
+            news = NONE
+            for offset in range(0, WORD, LANES):
+                values = load(credal, row * agents + first + offset)
+                news |= (as_bits(values < known_from) | as_bits(values > known_to)) << np.uint64(offset)
+            news &= first_bits(goal - first)
+            while news:
+                value = credal[row, np.uint64(first + lowest_one(news))]
+                own, news = np.uint32(np.int32(value * per_unit)), news & (news - ONE)
+                ends[own, 0], ends[own, 1] = min(ends[own, 0], value), max(ends[own, 1], value)
+        # The cluster of any one agent is likely to be a large one.
+        clusters, begun, last, done, typical = 0, -np.inf, -np.inf, goal, credal[row, goal - 1]
+        for bucket in range(len(ends)):
+            if ends[bucket, 1] >= 0:
+                if ends[bucket, 0] - last > gap + TOLERANCE:
+                    clusters, begun = clusters + 1, ends[bucket, 0]
+                last = ends[bucket, 1]
+                if begun <= typical:
+                    known_from, known_to = begun, last
+    return clusters
 
 
 @kernel

@@ -1,11 +1,11 @@
 """Scores of intervals, and ranks with shared ties."""
 
-from math import isnan
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from credalsim.core.arrays import DECIMALS, Floats, Ints
+from credalsim.core.compiled import kernel
 
 Criterion = Literal["comb", "prec", "loca", "lower"]
 
@@ -36,10 +36,17 @@ def scores(lower: Floats, upper: Floats) -> Scores:
 
 def log_scores(log_lower: Floats, log_upper: Floats) -> Scores:
     """The logarithms of the scores, which stay apart where the bounds themselves underflow."""
-    with np.errstate(divide="ignore"):
-        prec = np.logaddexp(np.log(-np.expm1(log_upper)), log_lower)
-    loca = np.logaddexp(log_lower, log_upper) - np.log(2)
-    return Scores(prec, loca, prec + loca, log_lower)
+    found = np.empty((3, *log_lower.shape))
+    _log_scores(log_lower.ravel(), log_upper.ravel(), found.reshape(3, -1))
+    return Scores(found[0], found[1], found[2], log_lower)
+
+
+@kernel
+def _log_scores(log_lower: Floats, log_upper: Floats, found: Floats) -> None:
+    for place in range(len(log_lower)):
+        prec = np.logaddexp(np.log(-np.expm1(log_upper[place])), log_lower[place])
+        loca = np.logaddexp(log_lower[place], log_upper[place]) - np.log(2)
+        found[0, place], found[1, place], found[2, place] = prec, loca, prec + loca
 
 
 def rounded(values: Floats, decimals: int = DECIMALS) -> Floats:
@@ -53,9 +60,17 @@ def ranks(values: Floats, decimals: int = DECIMALS) -> Ints:
     >>> ranks(np.array([0.2, 0.7, 0.7, np.nan, 0.1]))
     array([3, 1, 1, 0, 4])
     """
-    levels = rounded(values, decimals)
-    ascending = np.sort(levels)
-    rank: Ints = len(levels) + 1 - ascending.searchsorted(levels, side="right")
-    if len(levels) and isnan(ascending[-1]):  # NaN sorts last
-        rank = np.maximum(rank - np.count_nonzero(np.isnan(levels)), UNRANKED)
+    rank = np.empty(len(values), np.int64)
+    _rank(np.ascontiguousarray(values), values.argsort(), 10.0**decimals, rank)
     return rank
+
+
+@kernel
+def _rank(values: Floats, ascending: Ints, scale: float, rank: Ints) -> None:
+    ahead, last, shared = 0, np.nan, UNRANKED
+    for place in range(len(values) - 1, -1, -1):
+        level = np.rint(values[ascending[place]] * scale)
+        if level == level:  # NaN sorts last
+            ahead += 1
+            shared, last = shared if level == last else ahead, level
+        rank[ascending[place]] = shared

@@ -10,14 +10,17 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from credalsim.core.arrays import LEVELS, TOLERANCE, Floats, Ints, Words
-from credalsim.core.bits import NONE, ONE, WORD, count_ones, lowest_one
+from credalsim.core.bits import NONE, ONE, WORD, count_ones, first_bits, lowest_one
 from credalsim.core.compiled import inlined, kernel, spread
+from credalsim.core.credal import AGENTS_PER_TILE, transpose_rows
 from credalsim.core.framework import Framework, Link
+from credalsim.core.lanes import LANES, as_bits, load, magnitude, nearest_whole, where
 
 Policy = Literal["strongest", "attacker", "report", "strict"]
 
 # A word's tallies are the audit's totals, and then the repairs of each argument.
 TOTALS = 4
+WORDS_PER_TILE = AGENTS_PER_TILE // WORD
 
 
 class Audit(NamedTuple):
@@ -51,11 +54,11 @@ class Constraint:
         self._by_level = policy == "strongest"
 
     def enforce(self, credal: Floats, opinions: Floats) -> Audit:
-        """Check every agent and, if the policy repairs, lower beliefs in both layouts of the values."""
+        """Fill `credal` from the opinions, check every agent and, if the policy repairs, lower beliefs in both."""
         words = -(-len(opinions) // WORD)
         tallies = np.zeros((words, TOTALS + len(credal)))
         plan = self._attacks, self._by_id, self._repairs, self._by_level
-        spread(_enforce, range(words), 2 * credal.size, credal, opinions, *plan, tallies)
+        spread(_enforce, range(words), 3 * credal.size, credal, opinions, *plan, tallies)
         sums = np.add.reduce(tallies)
         broken, irrational, lowered, removed = sums[:TOTALS].tolist()
         return Audit(int(broken), int(irrational), int(lowered), removed, sums[TOTALS:].astype(np.int64))
@@ -74,7 +77,6 @@ def _enforce(
     tallies: Floats,
 ) -> None:
     size = len(credal)
-    levels = np.zeros((size, WORD))
     believed, nearly_half = np.empty(size, np.uint64), np.empty(size, np.uint64)
     contested, kept = np.empty(size, np.uint64), np.empty(size, np.uint64)
     ready, threatened = np.empty(size, np.uint64), np.empty(size, np.uint64)
@@ -83,7 +85,9 @@ def _enforce(
 
     for word in range(start, stop):
         first = word * WORD
-        _read_beliefs(credal, first, believed, nearly_half, levels)
+        if (word - start) % WORDS_PER_TILE == 0:
+            transpose_rows(first, min(first + WORDS_PER_TILE * WORD, stop * WORD, len(opinions)), opinions, credal)
+        _read_beliefs(credal, first, believed, nearly_half)
 
         irrational, count = NONE, 0
         for argument in range(size):
@@ -107,7 +111,7 @@ def _enforce(
                 contested[target] |= both
                 conflicts[count, 0], conflicts[count, 1] = attacker, target
                 if by_level:
-                    outranks[count, 0], outranks[count, 1] = _compare_levels(levels, attacker, target)
+                    outranks[count, 0], outranks[count, 1] = _compare_levels(credal, first, attacker, target)
                 count += 1
         for argument in range(size):
             kept[argument] &= ~contested[argument]
@@ -122,25 +126,26 @@ def _enforce(
 
 
 @inlined
-def _read_beliefs(credal: Floats, first: int, believed: Words, nearly_half: Words, levels: Floats) -> None:
+def _read_beliefs(credal: Floats, first: int, believed: Words, nearly_half: Words) -> None:
+    present = first_bits(credal.shape[1] - first)
     for argument in range(len(credal)):
-        values = credal[argument, first : first + WORD]
         above = near = NONE
-        for agent in range(len(values)):
-            excess = values[agent] - 0.5
-            above |= np.uint64(excess > TOLERANCE) << np.uint64(agent)
-            near |= np.uint64((abs(excess) <= TOLERANCE) & (excess != 0)) << np.uint64(agent)
-            levels[argument, agent] = np.rint(values[agent] * LEVELS)
-        believed[argument], nearly_half[argument] = above, near
+        for offset in range(0, WORD, LANES):
+            excess = load(credal, argument * credal.shape[1] + first + offset) - 0.5
+            above |= as_bits(excess > TOLERANCE) << np.uint64(offset)
+            near |= as_bits(where(excess == 0, 1, magnitude(excess)) <= TOLERANCE) << np.uint64(offset)
+        believed[argument], nearly_half[argument] = above & present, near & present
 
 
 @inlined
-def _compare_levels(levels: Floats, one: int, other: int) -> tuple[np.uint64, np.uint64]:
+def _compare_levels(credal: Floats, first: int, one: int, other: int) -> tuple[np.uint64, np.uint64]:
     """The agents who believe `one` more than `other`, and those who believe it less."""
     more = less = NONE
-    for agent in range(WORD):
-        more |= np.uint64(levels[one, agent] > levels[other, agent]) << np.uint64(agent)
-        less |= np.uint64(levels[one, agent] < levels[other, agent]) << np.uint64(agent)
+    for offset in range(0, WORD, LANES):
+        level = nearest_whole(load(credal, one * credal.shape[1] + first + offset) * LEVELS)
+        rival = nearest_whole(load(credal, other * credal.shape[1] + first + offset) * LEVELS)
+        more |= as_bits(level > rival) << np.uint64(offset)
+        less |= as_bits(level < rival) << np.uint64(offset)
     return more, less
 
 

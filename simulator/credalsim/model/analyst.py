@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from credalsim.core import memory
 from credalsim.core.arrays import Floats, Ints
 from credalsim.core.assessment import Assessor
 from credalsim.core.catalogue import Cataloguer
-from credalsim.core.credal import transposed
 from credalsim.core.explanation.contrasts import Standing, logged_contrasts
 from credalsim.core.measures import rank_stability, shape
 from credalsim.core.ranking import UNRANKED
@@ -68,7 +68,7 @@ class Analyst:
             self._prepare(step)
             self._prepared_for = now
 
-        credal, previous = transposed(state.opinions, self._credal[step % 2]), self._credal[1 - step % 2]
+        credal, previous = self._credal[step % 2], self._credal[1 - step % 2]
         audit = self._constraint.enforce(credal, state.opinions)
         if audit.violations and self._policy == "strict":
             raise self._refusal(step, credal, audit.violations)
@@ -135,7 +135,7 @@ class Analyst:
 
         previous, self._earlier_rank = self._previous_step_relaid(step)
         # Steps take turns with two arrays. Fresh memory at each step would cost more than the arithmetic.
-        self._credal: dict[int, Floats] = {step % 2: np.empty_like(previous), 1 - step % 2: previous}
+        self._credal: dict[int, Floats] = {step % 2: memory.empty(*previous.shape), 1 - step % 2: previous}
 
         new_labels = [label for label in catalogue.members if label not in self._labels_used]
         self._labels_used.update(new_labels)
@@ -158,7 +158,8 @@ class Analyst:
     def _previous_step_relaid(self, step: int) -> tuple[Floats, Ints]:
         """Its credal sets and ranks in the present layout, with NaN and UNRANKED for what was not there."""
         arguments, present = self._state.framework.arguments, self._state.present
-        credal, rank = np.full((len(arguments), len(present)), np.nan), np.full(len(arguments), UNRANKED)
+        credal, rank = memory.empty(len(arguments), len(present)), np.full(len(arguments), UNRANKED)
+        credal.fill(np.nan)
         if step:
             old_framework, old_present = self._prepared_for[:2]
             new = [at for at, argument in enumerate(arguments) if argument in old_framework.index]

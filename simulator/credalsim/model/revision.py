@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from credalsim.core import memory
 from credalsim.core.arrays import Floats, Ints, Words
 from credalsim.model.society import Society
 from credalsim.model.state import State
@@ -90,7 +91,7 @@ class Reviser:
     def _spare(self) -> Floats:
         """Fresh memory at each step would cost more than the arithmetic."""
         if self._unused.shape != self._state.opinions.shape:
-            self._unused = np.empty(self._state.opinions.shape)
+            self._unused = memory.empty(*self._state.opinions.shape)
         return self._unused
 
     def _run(self, cohorts: Sequence[Cohort], step: int, out: Floats) -> None:

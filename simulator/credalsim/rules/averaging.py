@@ -7,8 +7,11 @@ import numpy as np
 
 from credalsim.core.arrays import TOLERANCE, Floats, Ints
 from credalsim.core.compiled import VALUES_PER_CHUNK, chunks, inlined, kernel
+from credalsim.core.lanes import LANES, filled, greatest, least, load, magnitude, prefetch, store, where
 
 FLOATS_PER_CACHE_LINE = 8
+# The rows of speakers who are not nearby are fetched from memory a few listeners ahead.
+NEARBY, LOOKAHEAD, FARTHEST_FETCHED = 32, 3, 128
 
 
 @inlined
@@ -31,21 +34,22 @@ def pull_along_ties(
     out: Floats,
 ) -> None:
     size = opinions.shape[1]
-    gaps, heard = np.empty(size), np.empty(size)
-    for agent in agents[start:stop]:
-        own, new, share, reach = opinions[agent], out[agent], rate[agent], epsilon[agent] + TOLERANCE
-        for argument in range(size):
-            gaps[argument], heard[argument] = 0.0, own_weights[agent]
-        for tie in range(starts[agent], starts[agent + 1]):
-            spoken, weight = opinions[speakers[tie]], weights[tie]
-            for argument in range(size):
-                gap = spoken[argument] - own[argument]
-                counted = weight if abs(gap) <= reach else 0.0
-                gaps[argument] += counted * gap
-                heard[argument] += counted
-        for argument in range(size):
-            gap = gaps[argument] / heard[argument] if heard[argument] > 0 else 0.0
-            new[argument] = clamp(own[argument] + share * gap)
+    for place in range(start, stop):
+        agent, later = agents[place], agents[min(place + LOOKAHEAD, stop - 1)]
+        for tie in range(starts[later], starts[later + 1]):
+            if abs(speakers[tie] - later) > NEARBY:
+                for column in range(0, min(size, FARTHEST_FETCHED) + FLOATS_PER_CACHE_LINE - 1, FLOATS_PER_CACHE_LINE):
+                    prefetch(opinions, speakers[tie] * size + column)
+        share, reach = rate[agent], epsilon[agent] + TOLERANCE
+        for column in range(0, size, LANES):
+            own, gaps, heard = load(opinions, agent * size + column), filled(0), filled(own_weights[agent])
+            for tie in range(np.uint64(starts[agent]), np.uint64(starts[agent + 1])):
+                gap = load(opinions, speakers[tie] * size + column) - own
+                counted = where(magnitude(gap) <= reach, weights[tie], 0)
+                gaps += counted * gap
+                heard += counted
+            new = own + share * where(heard > 0, gaps / heard, 0)
+            store(out, agent * size + column, least(greatest(new, 0), 1), size - column)
 
 
 @kernel

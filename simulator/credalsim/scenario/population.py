@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from credalsim.core import memory
 from credalsim.core.arrays import Floats
 from credalsim.errors import unknown
 from credalsim.scenario.distributions import Source, Uniform
@@ -98,7 +99,7 @@ class Population:
 
     def opinions(self, arguments: Sequence[str], seed: int | None) -> Floats:
         """Agents x arguments, before any repair."""
-        opinions = np.empty((len(self), len(arguments)))
+        opinions = memory.empty(len(self), len(arguments))
         for group in self.groups:
             opinions[group.rows.start : group.rows.stop] = group.opinions(arguments, seed)
         return opinions

@@ -8,6 +8,7 @@ from itertools import groupby
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -36,8 +37,12 @@ class Run:
         self._archive = archive
         self.path = path
         self.manifest = archive.manifest
-        self.resolved = archive.resolved
         self._latest_scene: dict[int, Scene | str] = {}
+
+    @property
+    def resolved(self) -> Mapping[str, Any]:
+        """The scenario's keys, with every default filled in."""
+        return self._archive.resolved
 
     @property
     def name(self) -> str:

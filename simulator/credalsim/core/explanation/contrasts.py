@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from credalsim.core.arrays import Floats, Ints
-from credalsim.core.compiled import kernel
-from credalsim.core.ranking import UNRANKED, rounded
+from credalsim.core.arrays import LEVELS, Floats, Ints
+from credalsim.core.compiled import inlined, kernel
+from credalsim.core.ranking import UNRANKED
 
 KINDS = ("O", "T")
 PREDICATES = ("better_located", "more_precise", "more_precise_and_better_located", "tied")
@@ -42,7 +42,7 @@ class Contrasts(NamedTuple):
 def compare(standing: Standing, argument: Ints, other: Ints) -> Contrasts:
     """For each pair, the reason for whichever is ahead; in a tie, `argument` is named first."""
     ahead, reason = np.empty_like(argument), np.empty_like(argument)
-    _reasons(standing.rank, rounded(standing.prec), rounded(standing.loca), argument, other, ahead, reason)
+    _reasons(standing.rank, standing.prec, standing.loca, argument, other, ahead, reason)
     return Contrasts(argument, other, ahead, reason)
 
 
@@ -78,21 +78,30 @@ def split_comb_change(prec: tuple[float, float], loca: tuple[float, float]) -> t
 
 def logged_contrasts(standing: Standing, earlier_rank: Ints) -> tuple[Ints, Contrasts]:
     """Neighbours' O-contrasts and the nearest T-contrasts, with each one's index into KINDS."""
-    order = standing.order
-    neighbours = max(len(order) - 1, 0)
-    pairs = np.empty((2, neighbours + 2 * LOGGED_PER_SIDE * len(order)), np.int64)
-    pairs[0, :neighbours], pairs[1, :neighbours] = order[:-1], order[1:]
-    order = np.lexsort((standing.id_order, earlier_rank, standing.rank))
-    count = _nearest_changes(
-        order[np.minimum(earlier_rank, standing.rank)[order] != UNRANKED],
-        standing.rank,
-        earlier_rank,
-        pairs,
-        neighbours,
-    )
-    kinds = np.ones(count, np.int64)
-    kinds[:neighbours] = 0
-    return kinds, compare(standing, pairs[0, :count].copy(), pairs[1, :count].copy())
+    rank, id_order = standing.rank, standing.id_order
+    by_rank, by_both = np.lexsort((id_order, rank)), np.lexsort((id_order, earlier_rank, rank))
+    found = np.empty((5, (1 + 2 * LOGGED_PER_SIDE) * len(rank)), np.int64)
+    count = _log_contrasts(rank, standing.prec, standing.loca, earlier_rank, by_rank, by_both, found)
+    kinds, argument, other, ahead, reason = found[:, :count].copy()
+    return kinds, Contrasts(argument, other, ahead, reason)
+
+
+@kernel
+def _log_contrasts(
+    rank: Ints, prec: Floats, loca: Floats, earlier: Ints, by_rank: Ints, by_both: Ints, found: Ints
+) -> int:
+    neighbours = ranked_twice = 0
+    for place in range(len(rank)):
+        if place and rank[by_rank[place - 1]] != UNRANKED:
+            found[1, neighbours], found[2, neighbours] = by_rank[place - 1], by_rank[place]
+            neighbours += 1
+        by_both[ranked_twice] = own = by_both[place]
+        ranked_twice += rank[own] != UNRANKED and earlier[own] != UNRANKED
+    count = _nearest_changes(by_both[:ranked_twice], rank, earlier, found[1:], neighbours)
+    for pair in range(count):
+        found[0, pair] = pair >= neighbours
+    _reasons(rank, prec, loca, found[1, :count], found[2, :count], found[3], found[4])
+    return count
 
 
 @kernel
@@ -104,13 +113,13 @@ def _reasons(rank: Ints, prec: Floats, loca: Floats, argument: Ints, other: Ints
         ahead[pair] = a
         if rank[a] == rank[b]:
             reason[pair] = TIED
-        elif prec[a] > prec[b]:
-            reason[pair] = 2 if loca[a] > loca[b] else 1
+        elif np.rint(prec[a] * LEVELS) > np.rint(prec[b] * LEVELS):
+            reason[pair] = 2 if np.rint(loca[a] * LEVELS) > np.rint(loca[b] * LEVELS) else 1
         else:
             reason[pair] = 0
 
 
-@kernel
+@inlined
 def _nearest_changes(order: Ints, rank: Ints, earlier: Ints, pairs: Ints, count: int) -> int:
     """Append, for each argument, the nearest on either side whose order against it has changed.
 

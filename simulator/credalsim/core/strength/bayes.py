@@ -1,6 +1,7 @@
 """The `bayes` strength of every argument, for every agent."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -8,12 +9,13 @@ from credalsim.core.arrays import Floats, Ints, pack
 from credalsim.core.compiled import inlined, kernel, spread
 from credalsim.core.conditionals import Likelihoods
 from credalsim.core.framework import Framework
+from credalsim.core.lanes import LANES, as_bits, filled, first_lanes, greatest, least, load, store, where
 from credalsim.core.strength.stages import in_stages
 
 SETTLED = 1e-14
 # Beside this, 1 - p no longer shows in a float, so capping there avoids inf / inf and changes nothing.
 OVERWHELMING = 1e300
-AGENTS_PER_SLAB = 256
+AGENTS_PER_SLAB, AGENTS_PER_CYCLE = 512, 64
 
 
 class BayesStrength:
@@ -43,7 +45,7 @@ class BayesStrength:
 
     def strengths(self, credal: Floats, out: Floats | None = None) -> Floats:
         """Arguments x agents."""
-        result = np.empty_like(credal) if out is None else out
+        credal, result = np.ascontiguousarray(credal), np.empty(credal.shape) if out is None else out
         for argument, likelihood, otherwise in self._elicited:
             _posterior(credal[argument], likelihood, otherwise, result[argument])
         spread(_propagate, range(credal.shape[1]), 2 * credal.size, credal, *self._plan, result)
@@ -72,74 +74,87 @@ def _propagate(
     gains: Floats,
     result: Floats,
 ) -> None:
-    updates = np.empty((largest_stage, min(AGENTS_PER_SLAB, stop - start)))
-    moving, moved = np.empty(AGENTS_PER_SLAB, np.int64), np.empty(AGENTS_PER_SLAB, np.int64)
+    agents = credal.shape[1]
+    updates, moving = np.empty((largest_stage, AGENTS_PER_CYCLE)), np.empty(AGENTS_PER_CYCLE)
     for first in range(start, stop, AGENTS_PER_SLAB):
         last = min(first + AGENTS_PER_SLAB, stop)
         for argument in unsupported:
-            _copy(credal[argument, first:last], result[argument, first:last])
+            for agent in range(first, last, LANES):
+                store(result, argument * agents + agent, load(credal, argument * agents + agent), last - agent)
         for stage in range(len(stage_starts) - 1):
-            members = stage_members[stage_starts[stage] : stage_starts[stage + 1]]
-            if len(members) == 1:
-                strength = result[members[0], first:last]
-                _weigh(credal, result, members[0], first, link_starts, supporters, gains, strength)
+            begin, end = stage_starts[stage], stage_starts[stage + 1]
+            if end - begin > 1:
+                for agent in range(first, last, AGENTS_PER_CYCLE):
+                    width = min(AGENTS_PER_CYCLE, last - agent)
+                    _climb(
+                        credal,
+                        result,
+                        stage_members[begin:end],
+                        agent,
+                        width,
+                        link_starts,
+                        supporters,
+                        gains,
+                        updates,
+                        moving,
+                    )
                 continue
-            for argument in members:
-                _copy(credal[argument, first:last], result[argument, first:last])
-            for agent in range(last - first):
-                moving[agent], moved[agent] = 1, 0
-            unsettled = 1
-            while unsettled:
-                for member in range(len(members)):
-                    update = updates[member, : last - first]
-                    _weigh(credal, result, members[member], first, link_starts, supporters, gains, update)
-                for member in range(len(members)):
-                    _climb(result[members[member], first:last], updates[member], moving, moved)
-                unsettled = 0
-                for agent in range(last - first):
-                    unsettled |= moved[agent]
-                    moving[agent], moved[agent] = moved[agent], 0
+            argument = stage_members[begin]
+            for agent in range(first, last, LANES):
+                strength = _weighed(credal, result, argument, agent, link_starts, supporters, gains)
+                store(result, argument * agents + agent, strength, last - agent)
 
 
 @inlined
-def _copy(source: Floats, target: Floats) -> None:
-    for agent in range(len(source)):
-        target[agent] = source[agent]
+def _weighed(
+    credal: Floats, strengths: Floats, argument: int, agent: int, link_starts: Ints, supporters: Ints, gains: Floats
+) -> Any:
+    """p R / (p R + 1 - p), in lanes. The product starts from p, so p = 0 gives 0 however large R is."""
+    weight = prior = load(credal, argument * credal.shape[1] + agent)
+    for link in range(np.uint64(link_starts[argument]), np.uint64(link_starts[argument + 1])):
+        weight *= 1 + gains[link] * load(strengths, supporters[link] * credal.shape[1] + agent)
+    weight = least(weight, OVERWHELMING)
+    return weight / (weight + (1 - prior))
 
 
-@kernel
-def _weigh(
+@inlined
+def _climb(
     credal: Floats,
-    strengths: Floats,
-    argument: int,
+    result: Floats,
+    members: Ints,
     first: int,
+    width: int,
     link_starts: Ints,
     supporters: Ints,
     gains: Floats,
-    out: Floats,
+    updates: Floats,
+    moving: Floats,
 ) -> None:
-    """p R / (p R + 1 - p). The product starts from p, so p = 0 gives 0 however large R is."""
-    prior = credal[argument, first : first + len(out)]
-    _copy(prior, out)
-    for link in range(link_starts[argument], link_starts[argument + 1]):
-        gain, support = gains[link], strengths[supporters[link], first:]
-        for agent in range(len(out)):
-            out[agent] *= 1 + gain * support[agent]
-    for agent in range(len(out)):
-        weight = min(out[agent], OVERWHELMING)
-        out[agent] = weight / (weight + (1 - prior[agent]))
-
-
-@inlined
-def _climb(strength: Floats, update: Floats, moving: Ints, moved: Ints) -> None:
-    """Take one step toward the least fixed point.
+    """Take some agents up to a cycle's least fixed point. `moving` has a 1 for each who is not yet there.
 
     An agent who has settled is left alone, so its result does not depend on who shares its slab. The test
     is relative, because a tiny strength can still be growing fast.
     """
-    for agent in range(len(strength)):
-        old = strength[agent]
-        new = max(old, update[agent])
-        new = new if moving[agent] else old
-        moved[agent] |= new - old > SETTLED * new
-        strength[agent] = new
+    agents, unsettled = credal.shape[1], True
+    for offset in range(0, width, LANES):
+        store(moving, offset, where(first_lanes(width - offset), 1, 0), LANES)
+        for argument in members:
+            index = argument * agents + first + offset
+            store(result, index, load(credal, index), width - offset)
+    while unsettled:
+        for member in range(len(members)):
+            for offset in range(0, width, LANES):
+                update = _weighed(credal, result, members[member], first + offset, link_starts, supporters, gains)
+                store(updates, member * AGENTS_PER_CYCLE + offset, update, LANES)
+        unsettled = False
+        for offset in range(0, width, LANES):
+            is_moving, moved = load(moving, offset) > 0, filled(0)
+            for member in range(len(members)):
+                index = members[member] * agents + first + offset
+                old = load(result, index)
+                new = where(is_moving, greatest(load(updates, member * AGENTS_PER_CYCLE + offset), old), old)
+                moved = where(new - old > SETTLED * new, 1, moved)
+                store(result, index, new, width - offset)
+            moved = where(is_moving, moved, 0)
+            store(moving, offset, moved, LANES)
+            unsettled |= as_bits(moved > 0) != 0

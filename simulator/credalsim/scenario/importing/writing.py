@@ -27,7 +27,7 @@ COMMENTS = {
     "attacks": "Each link is [source, target]. Nobody may believe both ends of an attack.",
     "agents": "Groups of agents. Each has `opinions`, or a `count` to draw.",
     "rule": "How opinions change: here each agent moves a tenth of the way to the mean. This is not from the file.",
-    "trim": "The share of agents left out at each end of every interval. With 0, it runs from the least to the greatest.",
+    "trim": "The share of agents left out at each end of every interval. With 0, nobody is.",
     "partial": "If a semantics has more than 10,000 extensions, follow this many of them.",
 }
 

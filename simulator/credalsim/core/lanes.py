@@ -1,0 +1,189 @@
+"""Eight floats as one value, for the few kernels that take most of a step.
+
+numba vectorises a loop, but keeps its running totals in memory, and will not reorder a sum. These values stay in
+registers. Each lane is rounded as a float would be, on any processor. They take `+ - * /` and comparisons, with a
+float on either side. An index counts through a whole C-ordered array, as if it were flat.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import intrinsic, lower_builtin, models, register_model
+
+LANES = 8
+_INDEX, _INT = ir.IntType(64), ir.IntType(32)
+_FLOATS, _FLAGS = ir.VectorType(ir.DoubleType(), LANES), ir.VectorType(ir.IntType(1), LANES)
+
+Emit = Callable[..., Any]
+
+
+class _Vector(types.Type):
+    pass
+
+
+FLOATS, FLAGS = _Vector("lanes of floats"), _Vector("lanes of flags")
+
+
+@register_model(_Vector)
+class _Model(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, _FLOATS if kind == FLOATS else _FLAGS)
+
+
+def _in_every_lane(builder: Any, value: Any) -> Any:
+    if isinstance(value.type, ir.VectorType):
+        return value
+    first = builder.insert_element(ir.VectorType(value.type, LANES)(ir.Undefined), value, _INT(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INT, LANES)(None))
+
+
+def _lanewise(result: Any, emit: Emit, *kinds: Any) -> tuple[Any, Emit]:
+    """A signature and its code, with any number taken as a float in every lane."""
+    signature = result(*(kind if isinstance(kind, _Vector) else types.float64 for kind in kinds))
+    return signature, lambda _, builder, __, values: emit(builder, *(_in_every_lane(builder, v) for v in values))
+
+
+def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
+    kind = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}"), values)
+
+
+def _define(symbol: Any, result: Any, emit: Emit) -> None:
+    @infer_global(symbol)
+    class _Typing(AbstractTemplate):
+        def generic(self, kinds: Any, _: Any) -> Any:
+            return _lanewise(result, emit, *kinds)[0] if FLOATS in kinds else None
+
+    for kinds in ((_Vector, _Vector), (_Vector, types.float64), (types.float64, _Vector)):
+        lower_builtin(symbol, *kinds)(_lanewise(result, emit)[1])
+
+
+for _name, _instruction in (("add", "fadd"), ("sub", "fsub"), ("mul", "fmul"), ("truediv", "fdiv")):
+    for _symbol in (_name, f"i{_name}"):
+        _define(getattr(operator, _symbol), FLOATS, getattr(ir.IRBuilder, _instruction))
+for _name, _sign in (("lt", "<"), ("le", "<="), ("gt", ">"), ("eq", "==")):
+    _define(getattr(operator, _name), FLAGS, lambda builder, a, b, sign=_sign: builder.fcmp_ordered(sign, a, b))
+
+
+@intrinsic
+def filled(_: Any, number: Any) -> Any:
+    return _lanewise(FLOATS, lambda _, value: value, number)
+
+
+@intrinsic
+def where(_: Any, flags: Any, chosen: Any, other: Any) -> Any:
+    return _lanewise(FLOATS, ir.IRBuilder.select, flags, chosen, other)
+
+
+@intrinsic
+def least(_: Any, one: Any, other: Any) -> Any:
+    """`other`, if either is NaN."""
+    return _lanewise(FLOATS, lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b), one, other)
+
+
+@intrinsic
+def greatest(_: Any, one: Any, other: Any) -> Any:
+    """`other`, if either is NaN."""
+    return _lanewise(FLOATS, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b), one, other)
+
+
+@intrinsic
+def magnitude(_: Any, values: Any) -> Any:
+    return _lanewise(FLOATS, lambda builder, own: _call(builder, f"fabs.v{LANES}f64", _FLOATS, own), values)
+
+
+@intrinsic
+def nearest_whole(_: Any, values: Any) -> Any:
+    return _lanewise(FLOATS, lambda builder, own: _call(builder, f"rint.v{LANES}f64", _FLOATS, own), values)
+
+
+@intrinsic
+def as_bits(_: Any, flags: Any) -> Any:
+    """A word with lane k's flag in bit k."""
+    return _lanewise(
+        types.uint64, lambda builder, own: builder.zext(builder.bitcast(own, ir.IntType(LANES)), _INDEX), flags
+    )
+
+
+@intrinsic
+def lane(_: Any, values: Any, place: Any) -> Any:
+    return types.float64(FLOATS, types.int64), lambda _, builder, __, given: builder.extract_element(*given)
+
+
+@intrinsic
+def first_lanes(_: Any, count: Any) -> Any:
+    return FLAGS(types.int64), lambda _, builder, __, given: _first_lanes(builder, *given)
+
+
+def _first_lanes(builder: Any, count: Any) -> Any:
+    return builder.icmp_signed("<", ir.VectorType(_INDEX, LANES)(list(range(LANES))), _in_every_lane(builder, count))
+
+
+def _place(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> tuple[Any, Any]:
+    """Where an item is, and how many there are from it on."""
+    assert kind.layout == "C" and kind.dtype == types.float64, f"lanes cannot lie in {kind}"  # noqa: PT018
+    held = context.make_array(kind)(context, builder, array)
+    return builder.bitcast(builder.gep(held.data, [index]), _FLOATS.as_pointer()), builder.sub(held.nitems, index)
+
+
+def _whole_or_part(builder: Any, count: Any) -> Any:
+    """Moving only some lanes is slow on many processors, so it has a branch of its own."""
+    return builder.if_else(builder.icmp_signed(">=", count, _INDEX(LANES)), likely=True)
+
+
+@intrinsic
+def load(_: Any, array: Any, index: Any) -> Any:
+    """Lanes past the end of a row hold the start of the next, and those past the end of the array hold 0."""
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        (place, left), result = _place(context, builder, array, *given), cgutils.alloca_once(builder, _FLOATS)
+        with _whole_or_part(builder, left) as (whole, part):
+            with whole:
+                builder.store(builder.load(place, align=8), result)
+            with part:
+                masked = place, _INT(8), _first_lanes(builder, left), _FLOATS(None)
+                builder.store(_call(builder, f"masked.load.v{LANES}f64.p0", _FLOATS, *masked), result)
+        return builder.load(result)
+
+    return FLOATS(array, types.int64), generate
+
+
+@intrinsic
+def store(_: Any, array: Any, index: Any, values: Any, count: Any) -> Any:
+    """At most `count` lanes."""
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        (place, _), own, count = _place(context, builder, array, *given[:2]), *given[2:]
+        with _whole_or_part(builder, count) as (whole, part):
+            with whole:
+                builder.store(own, place, align=8)
+            with part:
+                _call(
+                    builder,
+                    f"masked.store.v{LANES}f64.p0",
+                    ir.VoidType(),
+                    own,
+                    place,
+                    _INT(8),
+                    _first_lanes(builder, count),
+                )
+        return context.get_dummy_value()
+
+    return types.void(array, types.int64, FLOATS, types.int64), generate
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start fetching an item from memory. Any index is safe."""
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        place = builder.bitcast(_place(context, builder, array, *given)[0], cgutils.voidptr_t)
+        _call(builder, "prefetch.p0", ir.VoidType(), place, _INT(0), _INT(3), _INT(1))
+        return context.get_dummy_value()
+
+    return types.void(array, types.int64), generate

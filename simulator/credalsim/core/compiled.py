@@ -7,9 +7,10 @@ any number of threads gives the same bits.
 
 import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 from functools import cache
+from queue import SimpleQueue
+from threading import Thread
 from typing import Any, TypeVar, cast
 
 import numba
@@ -44,7 +45,7 @@ event.register("numba:compile", _CompileNotice())
 
 
 def kernel(function: Function) -> Function:
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(Function, numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, error_model="numpy")(function))
 
 
 def uncached_kernel(function: Function) -> Function:
@@ -62,10 +63,28 @@ def chunks(start: int, stop: int, size: int) -> list[slice]:
     return [slice(first, min(first + size, stop)) for first in range(start, stop, size)]
 
 
+Job = tuple[Callable[..., None], tuple[Any, ...], SimpleQueue[BaseException | None]]
+
+
 @cache
-def _pool(process: int) -> ThreadPoolExecutor:
-    """One pool per process, because a forked child inherits no threads."""
-    return ThreadPoolExecutor(thread_name_prefix=f"credalsim-{process}")
+def _jobs(process: int) -> SimpleQueue[Job]:
+    """One team per process, because a forked child inherits no threads. An executor's futures cost too much here."""
+    jobs: SimpleQueue[Job] = SimpleQueue()
+    for _ in range(max(THREADS - 1, 1)):
+        Thread(target=_work, args=(jobs,), name=f"credalsim-{process}", daemon=True).start()
+    return jobs
+
+
+def _work(jobs: SimpleQueue[Job]) -> None:
+    while True:
+        task, arguments, outcomes = jobs.get()
+        try:
+            outcome = None
+            task(*arguments)
+        except BaseException as error:
+            outcome = error
+        del task, arguments  # or the last job's arrays would outlive their run
+        outcomes.put(outcome)
 
 
 def spread(task: Callable[..., None], items: range, work: int, *arguments: Any) -> None:
@@ -75,11 +94,13 @@ def spread(task: Callable[..., None], items: range, work: int, *arguments: Any) 
         task(items.start, items.stop, *arguments)
         return
     cuts = [items.start + len(items) * piece // pieces for piece in range(pieces + 1)]
-    pool = _pool(os.getpid())
-    others = [pool.submit(task, cuts[piece], cuts[piece + 1], *arguments) for piece in range(1, pieces)]
+    jobs, outcomes = _jobs(os.getpid()), SimpleQueue[BaseException | None]()
+    for piece in range(1, pieces):
+        jobs.put((task, (cuts[piece], cuts[piece + 1], *arguments), outcomes))
     try:
         task(cuts[0], cuts[1], *arguments)
     finally:
         # Even on Ctrl-C, so that no thread goes on writing to arrays that will be used again.
-        for other in others:
-            other.result()
+        errors = [outcomes.get() for _ in range(1, pieces)]
+    for error in filter(None, errors):
+        raise error

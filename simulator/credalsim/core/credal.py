@@ -12,7 +12,19 @@ from credalsim.core import memory
 from credalsim.core.arrays import Floats, Ints
 from credalsim.core.bits import lowest_one
 from credalsim.core.compiled import VALUES_PER_CHUNK, chunks, kernel, spread
-from credalsim.core.lanes import LANES, as_bits, filled, first_lanes, greatest, lane, least, load, where
+from credalsim.core.lanes import (
+    LANES,
+    SQUARE,
+    as_bits,
+    filled,
+    first_lanes,
+    greatest,
+    lane,
+    least,
+    load,
+    transpose_square,
+    where,
+)
 
 NO_WITNESS = -1
 EVERYONE = slice(None)
@@ -31,7 +43,7 @@ class Intervals(NamedTuple):
 def transposed(values: Floats) -> Floats:
     """Credal sets from opinions, or the reverse: a contiguous transpose."""
     out = memory.empty(*values.shape[::-1])
-    spread(transpose_rows, range(len(values)), values.size, values, out)
+    spread(transpose_rows, range(len(values)), values.size, np.ascontiguousarray(values), out)
     return out
 
 
@@ -112,8 +124,13 @@ def _trim(start: int, stop: int, values: Floats, dropped: int, bounds: Floats, w
 
 @kernel
 def transpose_rows(start: int, stop: int, values: Floats, result: Floats) -> None:
+    width = values.shape[1]
     for first in range(start, stop, AGENTS_PER_TILE):
-        for column in range(values.shape[1]):
-            # Unsigned, or each index would be tested for being negative.
-            for row in range(np.uint64(first), np.uint64(min(first + AGENTS_PER_TILE, stop))):
+        last = min(first + AGENTS_PER_TILE, stop)
+        squared_rows, squared_columns = last - (last - first) % SQUARE, width - width % SQUARE
+        for column in range(0, squared_columns, SQUARE):
+            for row in range(first, squared_rows, SQUARE):
+                transpose_square(values, row, column, result)
+        for column in range(width):
+            for row in range(squared_rows if column < squared_columns else first, last):
                 result[column, row] = values[row, column]

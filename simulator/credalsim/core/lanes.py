@@ -15,9 +15,10 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-LANES = 8
+LANES, SQUARE = 8, 4
 _INDEX, _INT = ir.IntType(64), ir.IntType(32)
 _FLOATS, _FLAGS = ir.VectorType(ir.DoubleType(), LANES), ir.VectorType(ir.IntType(1), LANES)
+_SIDE = ir.VectorType(ir.DoubleType(), SQUARE)
 
 Emit = Callable[..., Any]
 
@@ -158,7 +159,7 @@ def store(_: Any, array: Any, index: Any, values: Any, count: Any) -> Any:
     """At most `count` lanes."""
 
     def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
-        (place, _), own, count = _place(context, builder, array, *given[:2]), *given[2:]
+        place, own, count = _place(context, builder, array, given[0], given[1])[0], given[2], given[3]
         with _whole_or_part(builder, count) as (whole, part):
             with whole:
                 builder.store(own, place, align=8)
@@ -175,6 +176,31 @@ def store(_: Any, array: Any, index: Any, values: Any, count: Any) -> Any:
         return context.get_dummy_value()
 
     return types.void(array, types.int64, FLOATS, types.int64), generate
+
+
+@intrinsic
+def transpose_square(_: Any, source: Any, row: Any, column: Any, target: Any) -> Any:
+    """Copy SQUARE x SQUARE items of a matrix, all of which must be there, to the mirrored place in another."""
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        def line(kind: Any, array: Any, down: Any, across: Any, offset: int) -> Any:
+            width = builder.extract_value(context.make_array(kind)(context, builder, array).shape, 1)
+            index = builder.add(builder.mul(builder.add(down, _INDEX(offset)), width), across)
+            return builder.bitcast(_place(context, builder, kind, array, index)[0], _SIDE.as_pointer())
+
+        def picked(one: Any, other: Any, *places: int) -> Any:
+            return builder.shuffle_vector(one, other, ir.VectorType(_INT, SQUARE)(places))
+
+        a, b, c, d = (
+            builder.load(line(source, given[0], given[1], given[2], offset), align=8) for offset in range(SQUARE)
+        )
+        pairs = [(picked(a, b, *places), picked(c, d, *places)) for places in ((0, 4, 2, 6), (1, 5, 3, 7))]
+        columns = [picked(*pair, *places) for places in ((0, 1, 4, 5), (2, 3, 6, 7)) for pair in pairs]
+        for offset, values in enumerate(columns):
+            builder.store(values, line(target, given[3], given[2], given[1], offset), align=8)
+        return context.get_dummy_value()
+
+    return types.void(source, types.int64, types.int64, target), generate
 
 
 @intrinsic

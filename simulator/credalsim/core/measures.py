@@ -88,8 +88,10 @@ def _clusters(credal: Floats, row: int, gap: float, ends: Floats) -> int:
 @kernel
 def rank_stability(rank: Ints, earlier: Ints) -> float:
     """Spearman's correlation over the arguments that were ranked both times; 1 if none has changed places."""
-    middles = np.zeros((2, max(rank.max(), earlier.max()) + 1))
-    common = 0
+    lowest = ranked = common = 0
+    for argument in range(len(rank)):
+        lowest, ranked = max(lowest, max(rank[argument], earlier[argument])), ranked + (rank[argument] != UNRANKED)
+    middles = np.zeros((2, lowest + 1))
     for argument in range(len(rank)):
         if earlier[argument] != UNRANKED and rank[argument] != UNRANKED:
             middles[0, rank[argument]] += 1
@@ -107,7 +109,7 @@ def rank_stability(rank: Ints, earlier: Ints) -> float:
             x, y = middles[0, rank[argument]], middles[1, earlier[argument]]
             together, now, then = together + x * y, now + x * x, then + y * y
     if not common:
-        return np.nan if rank.max() == UNRANKED else 1.0
+        return 1.0 if ranked else np.nan
     if now == 0 or then == 0:
         return 1.0 if now == then else 0.0
     return float(together / np.sqrt(now * then))

@@ -9,6 +9,7 @@ import mesa
 from credalsim.core.arrays import Floats
 from credalsim.core.assessment import Assessment
 from credalsim.core.framework import Framework
+from credalsim.core.memory import uncollected
 from credalsim.errors import CredalsimError
 from credalsim.model.agents import Deliberator, agent_class
 from credalsim.model.analyst import Analyst
@@ -36,6 +37,7 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
     may go unlogged, so nothing can be read from the model until it has stopped.
     """
 
+    @uncollected()
     def __init__(
         self,
         spec: Source,

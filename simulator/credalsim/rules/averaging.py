@@ -41,7 +41,8 @@ def pull_along_ties(
                 for column in range(0, min(size, FARTHEST_FETCHED) + FLOATS_PER_CACHE_LINE - 1, FLOATS_PER_CACHE_LINE):
                     prefetch(opinions, speakers[tie] * size + column)
         share, reach = rate[agent], epsilon[agent] + TOLERANCE
-        for column in range(0, size, LANES):
+        for first in range(0, size, LANES):
+            column = max(0, min(first, size - LANES))  # the last lanes overlap, since whole ones are quicker to store
             own, gaps, heard = load(opinions, agent * size + column), filled(0), filled(own_weights[agent])
             for tie in range(np.uint64(starts[agent]), np.uint64(starts[agent + 1])):
                 gap = load(opinions, speakers[tie] * size + column) - own

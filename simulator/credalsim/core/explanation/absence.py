@@ -31,7 +31,7 @@ def fewest_absent(values: Floats, trim: float, overtakes: Overtakes) -> tuple[In
         budget -= comb(agents, size)
         if budget < 0:
             return None if best is None else np.flatnonzero(best), False
-        groups = np.array(list(combinations(range(agents), size)))
+        groups = np.array(list(combinations(search.telling(size), size)))
         for rows in chunks(0, len(groups), CELLS_AT_ONCE // agents):
             absent = np.zeros((len(groups[rows]), agents), bool)
             np.put_along_axis(absent, groups[rows], True, axis=1)
@@ -54,6 +54,13 @@ class _Search:
             bounds.append(values[order[(passed > dropped).argmax(axis=1)]])
         works: Flags = self._overtakes(*bounds) & (left > 0)
         return works
+
+    def telling(self, size: int) -> list[int]:
+        """The agents worth trying in a group of this size. One who is far from all four ends is as good as another."""
+        agents = self._values.shape[1]
+        outer = np.isin(np.arange(agents), self._outermost_first[:, : trimmed_count(self._trim, agents) + size])
+        outer[np.flatnonzero(~outer)[:size]] = True
+        return np.flatnonzero(outer).tolist()
 
     def peelings(self) -> Iterator[Flags]:
         """Take agents from some of the four ends at once, or those who most favour the leader, until it works."""

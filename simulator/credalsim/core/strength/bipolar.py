@@ -2,21 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 from numba.core.errors import NumbaError
 
 from credalsim.core.arrays import Flags, Floats, Ints, pack
-from credalsim.core.compiled import chunks, spread
+from credalsim.core.compiled import spread
 from credalsim.core.digraph import Digraph
 from credalsim.core.framework import Framework
-from credalsim.core.strength.kernels import Links, compile_kernels
+from credalsim.core.strength.flow import is_at_rest
+from credalsim.core.strength.kernels import compile_kernels
 from credalsim.core.strength.pieces import Aggregation, Influence, are_built_in, reciprocal
 from credalsim.core.strength.stages import in_stages
+from credalsim.core.strength.update import Links
 from credalsim.errors import RuleError
 
-VALUES_PER_BATCH = 16_000
-TYPICAL_SWEEPS = 40
+TYPICAL_SWEEPS, TYPICAL_UPDATES = 40, 400
 
 
 class BipolarStrength:
@@ -78,12 +80,32 @@ class _Equations:
         return _Equations([[(number[source], weight) for source, weight in own] for own in lists], *self._pieces)
 
     def apply(self, order: Ints, base: Floats, state: Floats, out: Floats) -> None:
-        try:
+        with _compiling():
             self.kernels.apply(self.links, order, base, state, out)
-        except NumbaError as error:
-            raise RuleError(f"numba cannot compile the aggregation or the influence: {error}") from None
-        if not self.is_built_in and len(wrong := out[order][~((out[order] >= 0) & (out[order] <= 1))]):
-            raise RuleError(f"the aggregation and influence gave the strength {wrong[0]}, which is outside [0, 1]")
+        if not self.is_built_in:
+            _check_range(out[order])
+
+    def follow(self, base: Floats, depth: int) -> tuple[Floats, Floats]:
+        """The strengths at rest or at the horizon, and their rates."""
+        final, strays = np.empty((2, *base.shape)), np.empty(base.shape[1])
+        with _compiling():
+            plan = self.links, depth, np.ascontiguousarray(base), final, strays
+            spread(self.kernels.integrate, range(len(strays)), TYPICAL_UPDATES * base.size, *plan)
+        _check_range(strays)
+        return final[0], final[1]
+
+
+@contextmanager
+def _compiling() -> Iterator[None]:
+    try:
+        yield
+    except NumbaError as error:
+        raise RuleError(f"numba cannot compile the aggregation or the influence: {error}") from None
+
+
+def _check_range(strengths: Floats) -> None:
+    if len(wrong := strengths[~((strengths >= 0) & (strengths <= 1))]):
+        raise RuleError(f"the aggregation and influence gave the strength {wrong[0]}, which is outside [0, 1]")
 
 
 class _System:
@@ -105,31 +127,27 @@ class _System:
         return result, failures
 
     def _integrate(self, base: Floats, agents: Ints, result: Floats) -> Iterator[tuple[list[int], int]]:
-        from credalsim.core.strength import flow  # SciPy's integrators are slow to import, and seldom needed
-
         # A crowd that has agreed, or that votes yes or no, has few different opinions.
-        distinct, kind = np.unique(base[:, agents], axis=1, return_inverse=True)
-        states, failed = np.empty_like(distinct), {}
-        for batch in chunks(0, distinct.shape[1], VALUES_PER_BATCH // len(base)):
-            own = np.ascontiguousarray(distinct[:, batch])
-            states[:, batch], rates = flow.follow(self._rates, own, depth=len(self._stages.starts))
-            for column in np.flatnonzero(~flow.is_at_rest(states[:, batch], rates).all(axis=0)):
-                at = batch.start + column
-                states[:, at], failed[at] = self._finish(own[:, column], states[:, at], rates[:, column])
+        rows = np.ascontiguousarray(base.T[agents])
+        _, first, kind = np.unique(rows.view(f"V{rows[0].nbytes}"), return_index=True, return_inverse=True)
+        distinct, failed = rows[first].T, {}
+        states, rates = self._equations.follow(distinct, depth=len(self._stages.starts))
+        for at in np.flatnonzero(~is_at_rest(states, rates).all(axis=0)):
+            states[:, at], failed[at] = self._finish(distinct[:, at], states[:, at], rates[:, at])
         result[:, agents] = states[:, kind.ravel()]
         for at, cycles in failed.items():
             yield from ((cycle, agent) for cycle in cycles for agent in agents[kind.ravel() == at].tolist())
 
     def _finish(self, base: Floats, state: Floats, rate: Floats) -> tuple[Floats, list[list[int]]]:
         """For one agent who has not come to rest: the strengths, and the cycles that reach no limit."""
-        from credalsim.core.strength import flow
+        from credalsim.core.strength import creep  # SciPy's integrators are slow to import, and seldom needed
 
         # A cycle that is still swinging is given up, so that the others can be followed much further.
-        swinging, active = self._blame(np.abs(rate) > flow.NEARLY_AT_REST)
-        _, resting = self._blame(~flow.is_at_rest(state, rate))
+        swinging, active = self._blame(np.abs(rate) > creep.NEARLY_AT_REST)
+        _, resting = self._blame(~is_at_rest(state, rate))
         if resting[active].all():
             return state, swinging
-        state, settled = flow.follow_to_the_end(self._rates, base, state, active)
+        state, settled = creep.follow_to_the_end(self._rates, base, state, active)
         return state, swinging + self._blame(active & ~resting & ~settled)[0]
 
     def _blame(self, restless: Flags) -> tuple[list[list[int]], Flags]:

@@ -1,102 +1,135 @@
 """The limit of ds/dt = f(s) - s, where closing in from both sides cannot find it."""
 
-import warnings
-from collections.abc import Callable
+from typing import Any
 
 import numpy as np
-from scipy.integrate import RK45, ode
+from numba.extending import register_jitable
 
 from credalsim.core.arrays import Flags, Floats
-
-Rates = Callable[[Floats, Floats], Floats]
-"""From base scores and strengths, both arguments x agents."""
+from credalsim.core.compiled import inlined
+from credalsim.core.lanes import LANES, filled, greatest, least, load, magnitude, store, where
+from credalsim.core.strength.pieces import Aggregation, Influence
+from credalsim.core.strength.update import VALUES_PER_SLAB, Links, update_argument
 
 AT_REST, STILL_GROWING = 1e-14, 1e-6
-STEP_ERROR, STEP_ERROR_SHARE = 1e-7, 0.1
+FIRST_STEP, STEP_ERROR, STEP_ERROR_SHARE = 0.1, 1e-7, 0.1
 HORIZON, MOST_STEPS = 400.0, 5_000
-NEARLY_AT_REST = 1e-2
-FIRST_SPAN, LAST_SPAN, MOST_SPANS = 1e7, 1e11, 12
-LATE_DRIFT, LATE_RATE = 5e-7, 1e-11
-MOST_LATE_STEPS, MOST_LATE_ARGUMENTS = 1_000, 2_000
-NUDGE = 1e-6
+AGENTS_AT_ONCE = 64
+# Dormand and Prince's weights on the slopes so far: for each further stage, and last for the error.
+WEIGHTS = np.array(
+    [
+        [1 / 5, 0, 0, 0, 0, 0, 0],
+        [3 / 40, 9 / 40, 0, 0, 0, 0, 0],
+        [44 / 45, -56 / 15, 32 / 9, 0, 0, 0, 0],
+        [19372 / 6561, -25360 / 2187, 64448 / 6561, -212 / 729, 0, 0, 0],
+        [9017 / 3168, -355 / 33, 46732 / 5247, 49 / 176, -5103 / 18656, 0, 0],
+        [35 / 384, 0, 500 / 1113, 125 / 192, -2187 / 6784, 11 / 84, 0],
+        [-71 / 57600, 0, 71 / 16695, -71 / 1920, 17253 / 339200, -22 / 525, 1 / 40],
+    ]
+)
+STAGES = len(WEIGHTS) - 1
 
 
-def follow(rates: Rates, base: Floats, depth: int) -> tuple[Floats, Floats]:
-    """Dormand-Prince steps from the base scores, each agent with its own step size, until rest or the horizon.
-
-    Return the strengths and their rates. `depth` is how many links a change may have to travel.
-    """
-    final = np.empty((2, *base.shape))
-    agents, state, rate = np.arange(base.shape[1]), base, rates(base, base)
-    size, time = np.full(len(agents), 0.1), np.zeros(len(agents))
-    for steps_left in range(MOST_STEPS + 10 * depth, -1, -1):
-        done = is_at_rest(state, rate).all(axis=0) | (time > HORIZON + 2 * depth) | (steps_left == 0)
-        if done.any():
-            final[0][:, agents[done]], final[1][:, agents[done]] = state[:, done], rate[:, done]
-            if done.all():
-                break
-            agents, size, time, base, state, rate = (
-                values.compress(~done, axis=-1) for values in (agents, size, time, base, state, rate)
-            )
-        slopes = [rate]
-        for weights in (*RK45.A[1:], RK45.B):
-            ahead = (state + size * _weighted(weights, slopes)).clip(0, 1)
-            slopes.append(rates(base, ahead))
-        error = size * np.abs(_weighted(RK45.E, slopes)).max(axis=0)
-        # Held to a share of the rate too, or steps would grow until they only bounced about the limit.
-        allowed = np.minimum(STEP_ERROR, STEP_ERROR_SHARE * np.abs(rate).max(axis=0) + AT_REST / 10)
-        taken = error <= allowed
-        state, rate, time = np.where(taken, ahead, state), np.where(taken, slopes[-1], rate), time + size * taken
-        # Square roots, unlike powers, round alike whatever an agent's place in the array.
-        size = size * np.clip(0.85 * np.sqrt(np.sqrt(allowed / (error + 1e-300))), 0.2, 3)
-    return final[0], final[1]
-
-
+@register_jitable  # type: ignore[untyped-decorator]
 def is_at_rest(state: Floats, rate: Floats) -> Flags:
     """The second test is relative, because a tiny strength can still be growing fast."""
     return (np.abs(rate) <= AT_REST) & (rate <= STILL_GROWING * state)
 
 
-def follow_to_the_end(rates: Rates, base: Floats, state: Floats, active: Flags) -> tuple[Floats, Flags]:
-    """For one agent whose `active` strengths creep, as slowly as 1/t. Return them, and which have a limit."""
-    if np.count_nonzero(active) > MOST_LATE_ARGUMENTS:
-        return state, ~active
-    moving, settled = np.flatnonzero(active), ~active
+@inlined
+def follow(
+    aggregation: Aggregation,
+    influence: Influence,
+    start: int,
+    stop: int,
+    links: Links,
+    depth: int,
+    base: Floats,
+    final: Floats,
+    strays: Floats,
+) -> None:
+    """Dormand-Prince steps from the base scores, each agent with its own step size, until rest or the horizon.
 
-    def rates_at(columns: Floats) -> Floats:
-        whole = np.repeat(state[:, None], columns.shape[1], axis=1)
-        whole[moving] = columns.clip(0, 1)
-        own: Floats = rates(np.broadcast_to(base[:, None], whole.shape), whole)[moving] + (whole[moving] - columns)
-        return own
+    `final` gets the strengths and their rates, and `strays` any strength outside [0, 1]. `depth` is how many links
+    a change may have to travel. An agent who finishes gives its lane to the next, whose first step has size 0.
+    """
+    size = len(base)
+    lanes = max(1, min(AGENTS_AT_ONCE, stop - start, VALUES_PER_SLAB // 10 // size))
+    own, state, ahead = np.empty((size, lanes)), np.empty((size, lanes)), np.empty((size, lanes))
+    slopes, totals = np.zeros((STAGES + 1, size, lanes)), np.empty((2, lanes))
+    step, time, error, fastest, stray = (
+        np.empty(lanes),
+        np.empty(lanes),
+        np.empty(lanes),
+        np.empty(lanes),
+        np.empty(lanes),
+    )
+    agents, steps = np.empty(lanes, np.int64), np.empty(lanes, np.int64)
+    width, waiting = 0, start
+    while width or waiting < stop:
+        while width < lanes and waiting < stop:
+            for argument in range(size):
+                own[argument, width] = state[argument, width] = base[argument, waiting]
+                slopes[0, argument, width] = 0.0
+            agents[width], steps[width], step[width], time[width], stray[width] = waiting, 0, 0.0, 0.0, 0.0
+            width, waiting = width + 1, waiting + 1
 
-    def jacobian(_: float, values: Floats) -> Floats:
-        """Nudged inward, since a limit is often at 0 or 1."""
-        nudges = np.where(values < 0.5, NUDGE, -NUDGE)
-        nudged = rates_at(values.clip(0, 1)[:, None] + np.column_stack([np.diag(nudges), 0 * nudges]))
-        slopes: Floats = (nudged[:, :-1] - nudged[:, -1:]) / nudges
-        return slopes
+        for stage in range(STAGES):
+            for argument in range(size):
+                for lane in range(0, width, LANES):
+                    at = argument * lanes + lane
+                    moved = load(state, at) + load(step, lane) * _weighted(slopes, stage, at)
+                    store(ahead, at, least(greatest(moved, 0), 1), width - lane)
+            for argument in range(size):
+                slope = slopes[stage + 1, argument]
+                update_argument(
+                    aggregation, influence, links, argument, own[argument, :width], ahead, ahead, totals, slope
+                )
+                for lane in range(0, width, LANES):
+                    value = load(slope, lane)
+                    is_stray = where(least(greatest(value, 0), 1) == value, load(stray, lane), value)
+                    store(stray, lane, is_stray, width - lane)
+                    store(slope, lane, value - load(ahead, argument * lanes + lane), width - lane)
+        for lane in range(0, width, LANES):
+            errors, rates = filled(0), filled(0)
+            for at in range(lane, size * lanes, lanes):
+                errors, rates = (
+                    greatest(magnitude(_weighted(slopes, STAGES, at)), errors),
+                    greatest(magnitude(load(slopes, at)), rates),
+                )
+            store(error, lane, errors * load(step, lane), width - lane)
+            store(fastest, lane, rates, width - lane)
 
-    solver = ode(lambda _, y: rates_at(y[:, None])[:, 0], jacobian)
-    solver.set_integrator("lsoda", rtol=1e-8, atol=1e-8, nsteps=MOST_LATE_STEPS)
-    result, span = state.copy(), FIRST_SPAN
-    for _ in range(MOST_SPANS):
-        earlier = result[moving]
-        # It can stumble where a strength meets 0 or 1, and then goes on from wherever it got to.
-        with warnings.catch_warnings(action="ignore"):
-            later = solver.set_initial_value(earlier).integrate(span).clip(0, 1)
-        rate, is_telling = rates_at(later[:, None])[:, 0], solver.successful() and span > FIRST_SPAN
-        growing = (later > 2 * earlier) & (rate > 0)
-        steady = is_telling & (np.abs(later - earlier) <= LATE_DRIFT) & (np.abs(rate) <= LATE_RATE) & ~growing
-        result[moving], settled[moving] = later, steady | (not rate.any())
-        span *= 10 if solver.successful() else 1
-        if settled.all() or span > LAST_SPAN:
-            break
-    return result, settled
+        for lane in range(width - 1, -1, -1):
+            # Held to a share of the rate too, or steps would grow until they only bounced about the limit.
+            allowed, resting = min(STEP_ERROR, STEP_ERROR_SHARE * fastest[lane] + AT_REST / 10), False
+            if error[lane] <= allowed:
+                time[lane], resting = time[lane] + step[lane], True
+                for argument in range(size):
+                    state[argument, lane], slopes[0, argument, lane] = (
+                        ahead[argument, lane],
+                        slopes[STAGES, argument, lane],
+                    )
+                    resting &= is_at_rest(state[argument, lane], slopes[0, argument, lane])
+            growth = min(max(0.85 * np.sqrt(np.sqrt(allowed / (error[lane] + 1e-300))), 0.2), 3.0)
+            step[lane], steps[lane] = step[lane] * growth if steps[lane] else FIRST_STEP, steps[lane] + 1
+            if resting or time[lane] > HORIZON + 2 * depth or steps[lane] > MOST_STEPS + 10 * depth or stray[lane] != 0:
+                agent, width = agents[lane], width - 1
+                strays[agent] = stray[lane]
+                for argument in range(size):
+                    final[0, argument, agent], final[1, argument, agent] = (
+                        state[argument, lane],
+                        slopes[0, argument, lane],
+                    )
+                    own[argument, lane], state[argument, lane] = own[argument, width], state[argument, width]
+                    slopes[0, argument, lane] = slopes[0, argument, width]
+                agents[lane], steps[lane], step[lane] = agents[width], steps[width], step[width]
+                time[lane], stray[lane] = time[width], stray[width]
 
 
-def _weighted(weights: Floats, slopes: list[Floats]) -> Floats:
-    """Not a matrix product, whose rounding would depend on how many agents there are."""
-    total: Floats = weights[0] * slopes[0]
-    for weight, slope in zip(weights[1:], slopes[1:], strict=False):
-        total += weight * slope
+@inlined
+def _weighted(slopes: Floats, stage: int, index: int) -> Any:
+    total = WEIGHTS[stage, 0] * load(slopes, index)
+    for earlier in range(1, stage + 1):
+        total += WEIGHTS[stage, earlier] * load(slopes, earlier * slopes.shape[1] * slopes.shape[2] + index)
     return total

@@ -1,0 +1,89 @@
+"""The kernels that take eight agents at a time, at sizes on both sides of every stride."""
+
+from itertools import pairwise
+from math import fsum, prod, sqrt
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from credalsim import Framework
+from credalsim.core import memory
+from credalsim.core.bounds import SetEvaluator
+from credalsim.core.compiled import spread
+from credalsim.core.credal import intervals, transposed
+from credalsim.core.measures import shape
+from credalsim.rules.circles import Ties
+
+SIZES = [1, 2, 7, 8, 9, 63, 64, 65, 511, 513, 2049, 9001]
+
+
+def crowds(agents):
+    """Rows that are even, tied, clustered with stragglers, in two camps, and rising."""
+    rng = np.random.default_rng(agents)
+    core = np.where(rng.random(agents) < 0.01, rng.random(agents), rng.normal(0.4, 0.02, agents))
+    camps = rng.choice([0.1, 0.9], agents) + rng.normal(0, 0.01, agents)
+    return np.array([rng.random(agents), rng.integers(0, 40, agents) / 39, core, camps, np.sort(core)]).clip(0, 1)
+
+
+@pytest.mark.parametrize("agents", SIZES)
+def test_intervals_of_any_stretch(agents):
+    values, means = crowds(agents), np.empty(5)
+    for among in (slice(None), slice(agents // 3, agents // 2 + 1)):
+        found, first = intervals(values, means=means, among=among), among.start or 0
+        for row, own in enumerate(values[:, among].tolist()):
+            assert [column[row] for column in found] == [
+                min(own),
+                max(own),
+                *(first + own.index(f(own)) for f in (min, max)),
+            ]
+            assert means[row] == approx(fsum(own) / len(own), rel=1e-14)
+    values[1, -1] = np.nan
+    assert np.isnan(intervals(values).upper).tolist() == [False, True, False, False, False]
+
+
+@pytest.mark.parametrize("agents", SIZES)
+@pytest.mark.parametrize("gap", [0.0001, 0.01, 0.3])
+def test_shape(agents, gap):
+    values, before = crowds(agents), crowds(agents)[::-1].copy()
+    before[:, 1::2] = np.nan
+    found = shape(values, before, values.mean(axis=1), gap)
+    for row, own in enumerate(values.tolist()):
+        mean = fsum(own) / agents
+        assert found.clusters[row] == 1 + sum(b - a > gap + 1e-12 for a, b in pairwise(sorted(own)))
+        assert found.spread[row] == approx(sqrt(fsum((p - mean) ** 2 for p in own) / agents), abs=1e-13)
+        assert found.change[row] == max(abs(a - b) for a, b in zip(own[::2], before[row, ::2], strict=True))
+
+
+@pytest.mark.parametrize("arguments", [1, 3, 4, 8, 9, 17])
+def test_revision_and_transposing_touch_only_their_own_cells(arguments):
+    opinions = np.random.default_rng(arguments).random((519, arguments))
+    assert np.array_equal(transposed(opinions), opinions.T)
+    ring, out = (
+        Ties(519, np.array([(a, (a + 1) % 519) for a in range(519)]), np.ones(519), True),
+        np.full_like(opinions, -1),
+    )
+    ring.pull(opinions, np.arange(0, 519, 2), out)
+    assert out[::2] == approx(((opinions + np.roll(opinions, 1, axis=0)) / 2)[::2])
+    assert (out[1::2] == -1).all()
+
+
+def test_sets_that_share_their_first_groups_get_their_own_products():
+    rng = np.random.default_rng(1)
+    credal, sets = rng.random((9, 70)), [frozenset(np.flatnonzero(rng.random(9) < 0.6).tolist()) for _ in range(200)]
+    found = SetEvaluator(Framework("abcdefghi"), sets, "independent", 70).values(credal)
+    assert found.tolist() == [[prod(own[sorted(members)].tolist()) for own in credal.T] for members in sets]
+
+
+def test_a_large_array_lies_on_whole_pages():
+    array = memory.empty(1000, 501)
+    assert (array.shape, array.flags.c_contiguous, array.ctypes.data % 2**21) == ((1000, 501), True, 0)
+
+
+def test_an_error_on_another_thread_reaches_the_caller():
+    def task(start, stop):
+        if stop == 10:
+            raise ZeroDivisionError
+
+    with pytest.raises(ZeroDivisionError):
+        spread(task, range(10), 10**9)

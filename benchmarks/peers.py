@@ -1,9 +1,12 @@
-"""Other solvers' counts of extensions. Install them with `pip install -e ".[benchmarks]"`."""
+"""Other programs on the jobs that they can do. Install them with `pip install -e ".[benchmarks]"`."""
 
 import multiprocessing
 from time import perf_counter
 
 import clingo
+import networkx as nx
+from ndlib.models.ModelConfig import Configuration
+from ndlib.models.opinions import HKModel
 from pygarg.dung import solver as pygarg
 
 GUESS = """
@@ -24,6 +27,23 @@ PROGRAMS = {
     "preferred": (COMPLETE + "#heuristic in(X) : arg(X). [1, true]", ["--heuristic=Domain", "--enum-mode=domRec"]),
 }
 PYGARG_NAMES = {"complete": "CO", "preferred": "PR", "stable": "ST"}
+
+
+def time_ndlib(job, iterations=3):
+    """Seconds per iteration of its bounded confidence, which has one argument.
+
+    An iteration works out a mean for as many agents as there are, but keeps only the last, so its numbers are no check.
+    """
+    model, settings = (
+        HKModel(nx.watts_strogatz_graph(job["agents"]["crowd"]["count"], 10, 0.1, job["seed"])),
+        Configuration(),
+    )
+    settings.add_model_parameter("epsilon", job["rule"]["epsilon"])
+    model.set_initial_status(settings)
+    model.iteration()
+    start = perf_counter()
+    model.iteration_bunch(iterations, node_status=False, progress_bar=False)
+    return (perf_counter() - start) / iterations
 
 
 def time_clingo(arguments, attacks, semantics, seconds):

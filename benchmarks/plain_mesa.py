@@ -76,11 +76,14 @@ class PlainModel(mesa.Model):
         causes = nx.transitive_closure(supports).to_undirected()
         self.sets = [list(nx.connected_components(causes.subgraph(members))) for members in extensions]
 
+        self.log = []
+        self.populate(opinions, neighbours)
+        self.record()
+
+    def populate(self, opinions, neighbours):
         citizens = [self.citizen(self, dict(zip(self.arguments, row, strict=True))) for row in opinions]
         for citizen, rows in zip(citizens, neighbours, strict=True):
             citizen.circle += [citizens[row] for row in rows]
-        self.log = []
-        self.record()
 
     def step(self):
         self.agents.do("revise")
@@ -94,6 +97,9 @@ class PlainModel(mesa.Model):
         base = {a: describe([opinion[a] for opinion in opinions]) for a in self.arguments}
         strength = {a: describe([own[a] for own in strengths]) for a in self.arguments}
         sets = [describe(values) for values in zip(*self.agents.get("values"), strict=True)]
+        self.write(base, strength, sets, sum(self.agents.get("repairs")))
+
+    def write(self, base, strength, sets, repairs):
         sets = [found if groups else (0, 1) for found, groups in zip(sets, self.sets, strict=True)]
 
         scores = {a: score(*found[:2]) for a, found in strength.items()}
@@ -115,7 +121,7 @@ class PlainModel(mesa.Model):
                 "mean_rank": ranks({a: round(found[2], 12) for a, found in strength.items()}),
                 "set_rank": ranks({n: round(log(s), 9) if s else -float("inf") for n, s in enumerate(set_scores)}),
                 "explanations": [(a, b, reason(a, b, rank, scores)) for a, b in pairs],
-                "repairs": sum(self.agents.get("repairs")),
+                "repairs": repairs,
             }
         )
 

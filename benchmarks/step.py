@@ -1,20 +1,23 @@
-"""Time the standard job beside plain Mesa, after checking that both give the same numbers.
+"""A step of the standard job beside each baseline, which is checked to give the same numbers."""
 
-python benchmarks/step.py [--agents 100 10000] [--graphs 3] [--steps 50]
-"""
-
-import argparse
 from statistics import median
 from time import perf_counter
 
 import numpy as np
 
 import credalsim
-from credalsim.core.compiled import THREADS
+from array_mesa import ArrayModel
+from blocked_numpy import NumpyModel
 from plain_mesa import PlainModel
-from standard_job import standard_job
 
-REPEATS = 5
+BASELINES = {
+    "Mesa with a dict per agent": PlainModel,
+    "Mesa with an array per agent": lambda job, opinions, neighbours, extensions: ArrayModel(
+        (job, extensions), every_step=True, opinions=opinions, neighbours=neighbours
+    ),
+    "NumPy in blocks": NumpyModel,
+}
+TURNS = 10
 
 
 def time_product(job):
@@ -26,14 +29,25 @@ def time_product(job):
     return (perf_counter() - start) / job["steps"], run
 
 
-def time_plain_mesa(job):
+def starting_point(job):
+    """The product's own draws: the opinions and each agent's neighbours; and the extensions."""
     neighbours = [[other.row for other in agent.neighbours] for agent in credalsim.DeliberationModel(job).agents]
     given = credalsim.evaluate(job)
-    model = PlainModel(job, given.opinions().to_numpy().tolist(), neighbours, given.members.values())
-    start = perf_counter()
-    for _ in range(job["steps"]):
-        model.step()
-    return (perf_counter() - start) / job["steps"], model
+    return given.opinions().to_numpy().tolist(), neighbours, list(given.members.values())
+
+
+def compare(job, baseline):
+    """Seconds per step of each. Whole runs of ours come between the baseline's steps, so both meet the same machine."""
+    model, theirs, ours = BASELINES[baseline](job, *starting_point(job)), 0.0, []
+    for steps in np.array_split(range(job["steps"]), min(TURNS, job["steps"])):
+        start = perf_counter()
+        for _ in steps:
+            model.step()
+        theirs += perf_counter() - start
+        seconds, run = time_product(job)
+        ours.append(seconds)
+    check_agreement(run, model)
+    return theirs / job["steps"], median(ours)
 
 
 def check_agreement(run, plain):
@@ -48,32 +62,3 @@ def check_agreement(run, plain):
         np.testing.assert_equal(run.summary.repairs[step], logged["repairs"])
         explanations = run.table("explanations", [step])[["argument", "other", "reason"]]
         np.testing.assert_equal(list(explanations.itertuples(index=False, name=None)), logged["explanations"])
-
-
-def compare(job):
-    time_product({**job, "steps": 1})  # compiles, or loads what was compiled
-    plain_seconds, plain = time_plain_mesa(job)
-    timings = [time_product(job) for _ in range(REPEATS)]
-    run = timings[0][1]
-    check_agreement(run, plain)
-    return plain_seconds, median(seconds for seconds, _ in timings), len(run.members), max(map(len, plain.stages))
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--agents", type=int, nargs="+", default=[100, 10_000])
-    parser.add_argument("--graphs", type=int, default=3)
-    parser.add_argument("--first-seed", type=int, default=1)
-    parser.add_argument("--steps", type=int, default=50)
-    options = parser.parse_args()
-    print(f"Milliseconds per step, over {options.steps} steps; credalsim has {THREADS} threads.")
-    print(" agents  seed  sets  largest support cycle  plain Mesa  credalsim  ratio")
-    for agents in options.agents:
-        for seed in range(options.first_seed, options.first_seed + options.graphs):
-            plain, product, sets, cycle = compare(standard_job(agents, options.steps, seed))
-            shape = f"{agents:7,} {seed:5} {sets:5} {cycle if cycle > 1 else '-':>22}"
-            print(f"{shape} {1e3 * plain:11.1f} {1e3 * product:10.3f} {plain / product:5.0f}x", flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,12 +1,15 @@
 import pytest
 
 from standard_job import standard_job
-from step import check_agreement, time_plain_mesa, time_product
+from step import BASELINES, check_agreement, starting_point, time_product
 
 
-def test_the_baseline_does_the_same_job():
+@pytest.mark.parametrize("name", BASELINES)
+def test_each_baseline_does_the_same_job(name):
     job = standard_job(agents=70, steps=3, seed=2)
-    _, plain = time_plain_mesa(job)
-    check_agreement(time_product(job)[1], plain)
+    baseline = BASELINES[name](job, *starting_point(job))
+    for _ in range(job["steps"]):
+        baseline.step()
+    check_agreement(time_product(job)[1], baseline)
     with pytest.raises(AssertionError):
-        check_agreement(time_product({**job, "rationality": "attacker"})[1], plain)
+        check_agreement(time_product({**job, "rationality": "attacker"})[1], baseline)

@@ -25,6 +25,7 @@ THREADS_ALLOWED = ContextVar("threads", default=THREADS)
 """A sweep lowers this in its workers, which already keep the cores busy."""
 # Below this many simple operations, waking a thread costs more than it saves.
 WORK_PER_THREAD = 200_000
+NUDGE, MOST_LEAD = 1.03, 2.0
 # NumPy passes go over this much at a time, so that temporaries stay in cache and reuse their memory.
 VALUES_PER_CHUNK = 250_000
 
@@ -75,6 +76,10 @@ def _jobs(process: int) -> SimpleQueue[Job]:
     return jobs
 
 
+_leads: dict[Callable[..., None], float] = {}
+"""The caller's piece as a multiple of another thread's. It starts sooner, and cores are seldom equally quick."""
+
+
 def _work(jobs: SimpleQueue[Job]) -> None:
     while True:
         task, arguments, outcomes = jobs.get()
@@ -93,12 +98,17 @@ def spread(task: Callable[..., None], items: range, work: int, *arguments: Any) 
     if pieces <= 1:
         task(items.start, items.stop, *arguments)
         return
-    cuts = [items.start + len(items) * piece // pieces for piece in range(pieces + 1)]
+    lead = _leads.get(task, 1.0)
+    own = min(max(round(len(items) * lead / (lead + pieces - 1)), 1), len(items) - pieces + 1)
+    cuts = [items.start, *(items.start + own + (len(items) - own) * piece // (pieces - 1) for piece in range(pieces))]
     jobs, outcomes = _jobs(os.getpid()), SimpleQueue[BaseException | None]()
     for piece in range(1, pieces):
         jobs.put((task, (cuts[piece], cuts[piece + 1], *arguments), outcomes))
     try:
         task(cuts[0], cuts[1], *arguments)
+        _leads[task] = (
+            min(lead * NUDGE, MOST_LEAD) if outcomes.qsize() < pieces - 1 else max(lead / NUDGE, 1 / MOST_LEAD)
+        )
     finally:
         # Even on Ctrl-C, so that no thread goes on writing to arrays that will be used again.
         errors = [outcomes.get() for _ in range(1, pieces)]

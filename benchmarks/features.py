@@ -1,0 +1,194 @@
+"""Time and peak memory of every feature, through Python and the command line, at its usual size and ten times that.
+
+It prints a Markdown table. Inputs are drawn from the seed, so another seed gives ones that nothing was tuned to.
+"""
+
+import argparse
+import json
+import re
+import warnings
+from collections.abc import Callable
+from contextlib import chdir
+from functools import cache, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+
+import credalsim
+from measuring import of_call, of_command
+from standard_job import standard_job
+from variations import VARIATIONS
+
+AGENTS, STEPS = 2000, 50
+TINY = 0.05
+
+
+class Use(NamedTuple):
+    call: Callable
+    command: list
+
+
+class Inputs:
+    """Each method prepares one use of a feature, at a multiple of its usual size."""
+
+    def __init__(self, folder, seed):
+        self.folder, self.seed, self.count = folder, seed, 0
+
+    def file(self, ending, text=None):
+        self.count += 1
+        path = self.folder / f"input-{self.count}{ending}"
+        if text is not None:
+            path.write_text(text)
+        return path
+
+    def run_of(self, job):
+        path = self.file(".json", json.dumps(job))
+        return Use(lambda: credalsim.run(path, "out"), ["run", path])
+
+    def varied(self, name, times):
+        job = standard_job(int(AGENTS * times), STEPS, self.seed)
+        return self.run_of(job | VARIATIONS[name](job))
+
+    def more_arguments(self, times):
+        arguments = max(20, int(500 * times))
+        graph = {"kind": "random", "arguments": arguments, "attacks": arguments, "supports": arguments // 2}
+        job = {key: value for key, value in standard_job(200, STEPS, self.seed).items() if key not in graph}
+        return self.run_of(job | {"framework": graph})
+
+    def more_steps(self, times):
+        return self.run_of(standard_job(200, int(1000 * times), self.seed))
+
+    @cache  # noqa: B019
+    def saved(self, times):
+        return credalsim.run(standard_job(int(AGENTS * times), 200, self.seed), self.file("")).path
+
+    def of_saved(self, call, command, times):
+        path = self.saved(times)
+        return Use(lambda: call(credalsim.open_run(path)), command and [command[0], path, *command[1:]])
+
+    def figure(self, kind, times):
+        def draw(run):
+            getattr(credalsim, f"plot_{kind}")(run).figure.savefig("figure.png")
+
+        return self.of_saved(draw, ["plot", "--kind", kind], times)
+
+    def evaluation(self, times):
+        path = self.file(".json", json.dumps(standard_job(int(AGENTS * times), 0, self.seed)))
+        return Use(lambda: credalsim.evaluate(path).violations(), ["evaluate", path])
+
+    def opinions(self, ending, long, times):
+        values = np.random.default_rng(self.seed).random((int(AGENTS * times), 50)).round(4)
+        table = pd.DataFrame(values).add_prefix("a").rename_axis(index="agent", columns="argument")
+        table, path = table.stack().rename("opinion").to_frame() if long else table, self.file(ending)
+        table.to_excel(path) if ending == ".xlsx" else table.to_csv(path)
+        return Use(lambda: credalsim.import_scenario(path, "s.yaml"), ["import", path])
+
+    def framework(self, ending, times):
+        links = np.random.default_rng(self.seed).integers(1, 10_000 * times + 1, (int(100_000 * times), 2))
+        path = self.file(ending)
+        if ending == ".csv":
+            pd.DataFrame(links, columns=["source", "target"]).to_csv(path, index=False)
+        else:
+            credalsim.write_framework(credalsim.Framework(range(1, links.max() + 1), links.tolist()), path)
+        return Use(lambda: credalsim.read_framework(path), ["import", path])
+
+    def solving(self, times):
+        size = int(10_000 * times)
+        links = np.random.default_rng(self.seed).integers(1, size + 1, (2 * size, 2))
+        credalsim.write_framework(credalsim.Framework(range(1, size + 1), links.tolist()), path := self.file(".af"))
+        return Use(
+            lambda: credalsim.read_framework(path).extensions("preferred").some(), ["solve", "-p", "SE-PR", "-f", path]
+        )
+
+    def plan(self, times):
+        vary = {"rule.epsilon": [0.1, 0.2, 0.3, 0.4, 0.5], "rule.rate": [0.1, 0.3]}
+        keys = {"scenario": standard_job(100, STEPS, self.seed), "vary": vary, "replicates": max(1, int(10 * times))}
+        return self.file(".json", json.dumps(keys))
+
+    def sweeping(self, times):
+        path = self.plan(times)
+        return Use(lambda: credalsim.sweep(path, "out"), ["sweep", path, "--out", "out"])
+
+    def sweep_report(self, times):
+        path = credalsim.sweep(self.plan(times), self.file("")).path
+        return Use(lambda: credalsim.write_report(credalsim.open_sweep(path), "r.html"), ["report", path])
+
+    def fitting(self, times):
+        rng = np.random.default_rng(self.seed)
+        before = rng.random((max(3, int(10 * times)), 25))
+        after = (0.6 * before + 0.4 * before.mean(axis=1, keepdims=True) + rng.normal(0, 0.05, before.shape)).clip(0, 1)
+        index = pd.MultiIndex.from_product([[1, 2], range(len(before)), range(25)], names=["round", "item", "person"])
+        pd.DataFrame({"value": np.ravel([before, after])}, index).to_csv(path := self.file(".csv"))
+        return Use(lambda: credalsim.fit(path), ["fit", path])
+
+    def axioms(self, times):
+        count = int(500 * times)
+        return Use(lambda: credalsim.search_axioms(frameworks=count), ["axioms", "--frameworks", count])
+
+    def features(self):
+        of_saved = partial(partial, self.of_saved)
+        return {
+            **{name: partial(self.varied, name) for name in VARIATIONS},
+            "500 arguments, for 200 agents": self.more_arguments,
+            "1,000 steps, for 200 agents": self.more_steps,
+            "evaluate": self.evaluation,
+            "open a run, and read its tables": of_saved(
+                lambda run: (run.arguments, run.explanations, run.opinions()), None
+            ),
+            "save a run again": of_saved(lambda run: run.save("copy"), None),
+            "explain": of_saved(lambda run: run.why("a000", than="a001"), ["explain", "a000", "--than", "a001"]),
+            **{f"plot: {kind}": partial(self.figure, kind) for kind in ("bounds", "opinions", "graph", "agents")},
+            "report a run": of_saved(lambda run: credalsim.write_report(run, "r.html"), ["report"]),
+            "export a run": of_saved(lambda run: credalsim.export(run, "out"), ["export", "--out", "out"]),
+            "import 100,000 opinions: CSV": partial(self.opinions, ".csv", False),
+            "import 100,000 opinions: long CSV": partial(self.opinions, ".csv", True),
+            "import 100,000 opinions: xlsx": partial(self.opinions, ".xlsx", False),
+            **{
+                f"read 100,000 links: {end}": partial(self.framework, end)
+                for end in (".af", ".apx", ".csv", ".graphml")
+            },
+            "solve 10,000 arguments": self.solving,
+            "sweep 100 runs": self.sweeping,
+            "report that sweep": self.sweep_report,
+            "fit 250 revisions": self.fitting,
+            "axioms on 500 frameworks": self.axioms,
+        }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--only", default="", help="a pattern for the features' names")
+    parser.add_argument("--without-commands", action="store_true")
+    options = parser.parse_args()
+    mpl.use("agg")
+    warnings.simplefilter("ignore")
+    print("| Feature | Python, s | ×10 | MB | ×10 | Command, s | ×10 | MB | ×10 |\n| --- |" + " ---: |" * 8)  # noqa: RUF001
+    with TemporaryDirectory() as folder:
+        for name, prepare in Inputs(Path(folder), options.seed).features().items():
+            if re.search(options.only, name):
+                warm_up(prepare(TINY).call)
+                print(
+                    f"| {name} | {' | '.join(cells([prepare(1), prepare(10)], options.without_commands))} |", flush=True
+                )
+
+
+def warm_up(call):
+    """Here, so that the processes which measure start with the imports done and the compiled code loaded."""
+    with TemporaryDirectory() as folder, chdir(folder):
+        call()
+
+
+def cells(uses, without_commands):
+    calls = [of_call(use.call) for use in uses]
+    commands = [] if without_commands or not uses[0].command else [of_command(*use.command) for use in uses]
+    for costs in (calls, commands):
+        yield from [f"{cost.seconds:.2f}" for cost in costs] + [f"{cost.megabytes:,.0f}" for cost in costs] or [""] * 4
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,61 @@
+"""Time and peak memory of a call or a command, each in a process of its own. Linux only."""
+
+import multiprocessing
+import os
+import re
+import subprocess
+import sys
+import warnings
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import NamedTuple
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def of_call(call):
+    """The memory is what the call adds to that of the libraries."""
+    ours, theirs = multiprocessing.Pipe()
+
+    def child():
+        with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+            os.chdir(folder)
+            Path("/proc/self/clear_refs").write_text("5")
+            before, start = _resident("VmRSS"), perf_counter()
+            call()
+            theirs.send(Cost(perf_counter() - start, _resident("VmHWM") - before))
+
+    process = multiprocessing.get_context("fork").Process(target=child)
+    process.start()
+    process.join()
+    if process.exitcode:
+        raise SystemExit("a call failed")
+    return ours.recv()
+
+
+def of_python(*arguments, environment=None):
+    """A whole interpreter, in an empty folder."""
+    # A process starts with its parent's peak, so a small one stands between.
+    launcher = (
+        "import os, subprocess, sys, time; start = time.perf_counter();"
+        "_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0);"
+        "print(time.perf_counter() - start, usage.ru_maxrss / 1000); sys.exit(status != 0)"
+    )
+    command = [sys.executable, "-S", "-c", launcher, sys.executable, *map(str, arguments)]
+    with TemporaryDirectory() as folder:
+        done = subprocess.run(command, cwd=folder, env=os.environ | (environment or {}), capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(f"{arguments} failed: {done.stderr}")
+    return Cost(*map(float, done.stdout.split()))
+
+
+def of_command(*arguments, **options):
+    return of_python("-m", "credalsim", *arguments, **options)
+
+
+def _resident(field):
+    return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1000

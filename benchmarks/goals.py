@@ -22,7 +22,7 @@ import step
 import sweep
 from blocked_numpy import NumpyModel, describe, set_values
 from credalsim.core.bounds import SetEvaluator
-from credalsim.core.memory import empty
+from credalsim.core.machine.memory import empty
 from credalsim.rules.circles import Everyone
 from measuring import of_command, of_python
 from standard_job import standard_job

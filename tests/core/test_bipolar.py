@@ -10,7 +10,7 @@ import twins
 from cases import DATA, assert_same_run, needs_data, one_group, problems_of, random_case, swinging_ring
 from credalsim.core.strength import bipolar, squeeze
 from credalsim.core.strength.pieces import BIPOLAR
-from credalsim.scenario.strength import read_strength
+from credalsim.scenario.weighing.strength import read_strength
 
 
 def per_agent(kind, framework, credal):

@@ -8,10 +8,10 @@ import pytest
 from pytest import approx
 
 from credalsim import Framework
-from credalsim.core import memory
 from credalsim.core.bounds import SetEvaluator
-from credalsim.core.compiled import spread
 from credalsim.core.credal import intervals, transposed
+from credalsim.core.machine import memory
+from credalsim.core.machine.compiled import spread
 from credalsim.core.measures import shape
 from credalsim.rules.circles import Ties
 

@@ -12,8 +12,8 @@ from pytest import approx
 import credalsim
 from cases import AWKWARD, HOSTILE, awkward_runs, hostile_scenario, one_group, random_case
 from credalsim.plots.comparison import KINDS
-from credalsim.plots.diagram import BOX, lay_out
-from credalsim.plots.subject import Subject
+from credalsim.plots.parts.diagram import BOX, lay_out
+from credalsim.plots.parts.subject import Subject
 
 pytestmark = pytest.mark.filterwarnings("ignore:Glyph", "error::RuntimeWarning", "error:constrained_layout")
 

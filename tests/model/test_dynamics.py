@@ -10,7 +10,7 @@ import credalsim
 import twins
 from cases import assert_same_run, one_group, random_case
 from checks import check_arguments, check_extensions
-from credalsim.core import compiled
+from credalsim.core.machine import compiled
 
 RULES = [
     {"kind": "fixed"},

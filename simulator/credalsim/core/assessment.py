@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from credalsim.core import memory
 from credalsim.core.arrays import Floats, Ints
 from credalsim.core.bounds import SetBounds, SetEvaluator
 from credalsim.core.catalogue import Catalogue
 from credalsim.core.credal import EVERYONE, Intervals, intervals, mark_missing
 from credalsim.core.dependence import Dependence
 from credalsim.core.framework import Framework
+from credalsim.core.machine import memory
 from credalsim.core.ranking import LOG_DECIMALS, Criterion, Scores, log_scores, ranks, scores
 from credalsim.core.strength import Strength
 

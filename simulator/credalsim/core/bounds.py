@@ -12,14 +12,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from credalsim.core import memory
 from credalsim.core.arrays import TOLERANCE, Floats, Ints, Ragged, pack
-from credalsim.core.bits import NONE
-from credalsim.core.compiled import chunks, inlined, kernel, spread
 from credalsim.core.credal import EVERYONE, NO_WITNESS, intervals
 from credalsim.core.dependence import Dependence, Grouping, Members
 from credalsim.core.framework import Framework
-from credalsim.core.lanes import LANES, as_bits, filled, least, load, store
+from credalsim.core.machine import memory
+from credalsim.core.machine.bits import NONE
+from credalsim.core.machine.compiled import chunks, inlined, kernel, spread
+from credalsim.core.machine.lanes import LANES, as_bits, filled, least, load, store
 
 SMALLEST_VALUE = 1e-300
 SAFE_FACTOR = 1e-150

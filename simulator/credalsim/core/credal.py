@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from credalsim.core import memory
 from credalsim.core.arrays import Floats, Ints
-from credalsim.core.bits import lowest_one
-from credalsim.core.compiled import VALUES_PER_CHUNK, chunks, kernel, spread
-from credalsim.core.lanes import (
+from credalsim.core.machine import memory
+from credalsim.core.machine.bits import lowest_one
+from credalsim.core.machine.compiled import VALUES_PER_CHUNK, chunks, kernel, spread
+from credalsim.core.machine.lanes import (
     LANES,
     SQUARE,
     as_bits,

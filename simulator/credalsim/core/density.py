@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from credalsim.core.arrays import TOLERANCE, Floats
-from credalsim.core.compiled import kernel, spread
+from credalsim.core.machine.compiled import kernel, spread
 
 BINS = 100
 # Neighbours in a crowd that agrees fall in one bin, and each would wait for the other's count.

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from credalsim.core.arrays import TOLERANCE, Floats, Ints
-from credalsim.core.bits import NONE, ONE, WORD, first_bits, lowest_one
-from credalsim.core.compiled import inlined, kernel, spread
-from credalsim.core.lanes import LANES, as_bits, filled, first_lanes, greatest, lane, load, magnitude, where
+from credalsim.core.machine.bits import NONE, ONE, WORD, first_bits, lowest_one
+from credalsim.core.machine.compiled import inlined, kernel, spread
+from credalsim.core.machine.lanes import LANES, as_bits, filled, first_lanes, greatest, lane, load, magnitude, where
 from credalsim.core.ranking import UNRANKED
 
 FIRST_SAMPLE = 8 * WORD

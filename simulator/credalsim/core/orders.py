@@ -3,7 +3,7 @@
 import numpy as np
 
 from credalsim.core.arrays import LEVELS, Flags, Floats, Ints
-from credalsim.core.compiled import kernel, spread
+from credalsim.core.machine.compiled import kernel, spread
 from credalsim.core.ranking import rounded
 
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from credalsim.core.arrays import DECIMALS, Floats, Ints
-from credalsim.core.compiled import kernel
+from credalsim.core.machine.compiled import kernel
 
 Criterion = Literal["comb", "prec", "loca", "lower"]
 

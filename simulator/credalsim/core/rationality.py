@@ -10,11 +10,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from credalsim.core.arrays import LEVELS, TOLERANCE, Floats, Ints, Words
-from credalsim.core.bits import NONE, ONE, WORD, count_ones, first_bits, lowest_one
-from credalsim.core.compiled import inlined, kernel, spread
 from credalsim.core.credal import AGENTS_PER_TILE, transpose_rows
 from credalsim.core.framework import Framework, Link
-from credalsim.core.lanes import LANES, as_bits, load, magnitude, nearest_whole, where
+from credalsim.core.machine.bits import NONE, ONE, WORD, count_ones, first_bits, lowest_one
+from credalsim.core.machine.compiled import inlined, kernel, spread
+from credalsim.core.machine.lanes import LANES, as_bits, load, magnitude, nearest_whole, where
 
 Policy = Literal["strongest", "attacker", "report", "strict"]
 

@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from credalsim.core.rationality import Policy
 from credalsim.rules import RULES
-from credalsim.scenario.rule_keys import RuleKeys, in_order
+from credalsim.scenario.dynamics.rule_keys import RuleKeys, in_order
 from credalsim.scenario.scenario import Scenario
 
 # Some parameters may be a million, but all that happens is at the low end.

@@ -8,7 +8,7 @@ from credalsim.dashboard.controls import controls
 from credalsim.errors import CredalsimError
 from credalsim.model.model import DeliberationModel
 from credalsim.model.runner import forget
-from credalsim.plots.subject import Subject
+from credalsim.plots.parts.subject import Subject
 from credalsim.scenario.scenario import Scenario
 from credalsim.store.sources import load_scenario
 

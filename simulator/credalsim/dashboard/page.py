@@ -11,8 +11,8 @@ from credalsim.dashboard.controls import controls
 from credalsim.dashboard.live import LiveModel
 from credalsim.errors import QuestionError
 from credalsim.plots.comparison import KINDS
-from credalsim.plots.style import Picture, settings
-from credalsim.plots.subject import Subject
+from credalsim.plots.parts.style import Picture, settings
+from credalsim.plots.parts.subject import Subject
 
 AUTOMATIC = "(those that matter most)"
 SIZE, DPI, MOST_CHOICES = (5.8, 5.0), 140, 500

@@ -7,9 +7,9 @@ import mesa
 
 from credalsim.core.arrays import Floats
 from credalsim.errors import CredalsimError, InputError, Problem, unknown
+from credalsim.scenario.dynamics.rule_keys import Rules, agent_classes
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import plain
-from credalsim.scenario.rule_keys import Rules, agent_classes
 
 if TYPE_CHECKING:
     from credalsim.model.model import DeliberationModel

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from credalsim.core import memory
 from credalsim.core.arrays import Floats, Ints
 from credalsim.core.assessment import Assessor
 from credalsim.core.catalogue import Cataloguer
 from credalsim.core.explanation.contrasts import Standing, logged_contrasts
+from credalsim.core.machine import memory
 from credalsim.core.measures import rank_stability, shape
 from credalsim.core.ranking import UNRANKED
 from credalsim.core.rationality import Constraint, Policy, violations
@@ -23,7 +23,7 @@ from credalsim.model.recorder import Recorder
 from credalsim.model.records import Era, Record
 from credalsim.model.shelf import Item, Shelf
 from credalsim.model.state import State
-from credalsim.scenario.events import GraphChange, in_time_order
+from credalsim.scenario.dynamics.events import GraphChange, in_time_order
 from credalsim.store.manifest import Kind
 from credalsim.words import counted, listed
 

@@ -20,7 +20,7 @@ from credalsim.errors import InputError, Problem, StoreError
 from credalsim.model.state import State
 from credalsim.scenario.code import code_name
 from credalsim.scenario.reading.blocks import plain
-from credalsim.scenario.strength import Bayes, StrengthBlock
+from credalsim.scenario.weighing.strength import Bayes, StrengthBlock
 from credalsim.store.sources import Source, load_scenario
 from credalsim.words import counted
 

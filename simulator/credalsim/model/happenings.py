@@ -7,7 +7,7 @@ import numpy as np
 from credalsim.core.arrays import Floats, Ints
 from credalsim.model.state import State
 from credalsim.rules.odds import weigh
-from credalsim.scenario.events import Arrival, Departure, Event, Evidence, GraphChange, NewSettings
+from credalsim.scenario.dynamics.events import Arrival, Departure, Event, Evidence, GraphChange, NewSettings
 
 
 def apply_event(event: Event, state: State) -> None:

@@ -9,7 +9,7 @@ import mesa
 from credalsim.core.arrays import Floats
 from credalsim.core.assessment import Assessment
 from credalsim.core.framework import Framework
-from credalsim.core.memory import uncollected
+from credalsim.core.machine.memory import uncollected
 from credalsim.errors import CredalsimError
 from credalsim.model.agents import Deliberator, agent_class
 from credalsim.model.analyst import Analyst
@@ -18,8 +18,8 @@ from credalsim.model.happenings import apply_event
 from credalsim.model.revision import Reviser, every_rule
 from credalsim.model.shelf import Shelf
 from credalsim.model.state import State
-from credalsim.scenario.events import Event
-from credalsim.scenario.rule_keys import CUSTOM
+from credalsim.scenario.dynamics.events import Event
+from credalsim.scenario.dynamics.rule_keys import CUSTOM
 from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.streams import stream_seed
 from credalsim.store.run import Run

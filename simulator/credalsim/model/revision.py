@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from credalsim.core import memory
 from credalsim.core.arrays import Floats, Ints, Words
+from credalsim.core.machine import memory
 from credalsim.model.society import Society
 from credalsim.model.state import State
 from credalsim.rules import RULES
 from credalsim.rules.base import Rule, Situation
 from credalsim.rules.chance import GOLDEN, Dice
 from credalsim.rules.custom import Custom
+from credalsim.scenario.agents.population import Group
 from credalsim.scenario.code import code_name, load_code
-from credalsim.scenario.events import Arrival, NewSettings
-from credalsim.scenario.population import Group
-from credalsim.scenario.rule_keys import CUSTOM, FIXED, RuleKeys, in_order, varies_by_agent
+from credalsim.scenario.dynamics.events import Arrival, NewSettings
+from credalsim.scenario.dynamics.rule_keys import CUSTOM, FIXED, RuleKeys, in_order, varies_by_agent
 from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.streams import stream_seed
 

@@ -4,11 +4,11 @@ import numpy as np
 
 from credalsim.core.arrays import Ints
 from credalsim.rules.circles import Circles, Everyone, Ties
-from credalsim.scenario.events import Arrival, Departure, in_time_order
-from credalsim.scenario.network import ListedTies, first_ties
+from credalsim.scenario.agents.network import ListedTies, first_ties
+from credalsim.scenario.agents.topologies import Topology
+from credalsim.scenario.dynamics.events import Arrival, Departure, in_time_order
 from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.streams import stream
-from credalsim.scenario.topologies import Topology
 
 
 class Society:

@@ -8,11 +8,11 @@ from credalsim.core.arrays import Floats, Ints
 from credalsim.core.conditionals import Likelihoods
 from credalsim.core.framework import Framework
 from credalsim.errors import CredalsimError
-from credalsim.scenario.elicitation import Conditional, hold_likelihoods
-from credalsim.scenario.per_agent import PerAgent, group_values
-from credalsim.scenario.population import Group
+from credalsim.scenario.agents.per_agent import PerAgent, group_values
+from credalsim.scenario.agents.population import Group
 from credalsim.scenario.scenario import Scenario
-from credalsim.scenario.strength import Bayes
+from credalsim.scenario.weighing.elicitation import Conditional, hold_likelihoods
+from credalsim.scenario.weighing.strength import Bayes
 
 
 class State:

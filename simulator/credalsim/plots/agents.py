@@ -6,12 +6,12 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 
 from credalsim.errors import QuestionError
-from credalsim.plots import marks
 from credalsim.plots.bands import finish
-from credalsim.plots.labels import Label, label_ends
-from credalsim.plots.palette import GREY, shaded
-from credalsim.plots.style import SMALL, drawing
-from credalsim.plots.subject import MOST_STEPS, Names, Subject
+from credalsim.plots.parts import marks
+from credalsim.plots.parts.labels import Label, label_ends
+from credalsim.plots.parts.palette import GREY, shaded
+from credalsim.plots.parts.style import SMALL, drawing
+from credalsim.plots.parts.subject import MOST_STEPS, Names, Subject
 from credalsim.store.run import Run
 
 

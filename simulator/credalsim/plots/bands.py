@@ -8,12 +8,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from credalsim.core.density import middle
-from credalsim.plots import marks
-from credalsim.plots.labels import Label, label_ends
-from credalsim.plots.marks import MOST_EVENT_LINES, Powers, band, span
-from credalsim.plots.palette import GREY, shaded
-from credalsim.plots.style import caption, drawing, name_axes
-from credalsim.plots.subject import MOST_STEPS, Choice, Names, Subject, is_tiny
+from credalsim.plots.parts import marks
+from credalsim.plots.parts.labels import Label, label_ends
+from credalsim.plots.parts.marks import MOST_EVENT_LINES, Powers, band, span
+from credalsim.plots.parts.palette import GREY, shaded
+from credalsim.plots.parts.style import caption, drawing, name_axes
+from credalsim.plots.parts.subject import MOST_STEPS, Choice, Names, Subject, is_tiny
 from credalsim.store.run import Run
 
 MOST_BANDS, MOST_EVENTS_NAMED = 4, 2

@@ -13,12 +13,12 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from credalsim.core.framework import natural_key
-from credalsim.plots import marks
-from credalsim.plots.marks import MEAN, OPACITY, PALE, Powers, band, span
-from credalsim.plots.page import Page
-from credalsim.plots.palette import ARGUMENTS, RULE, STRENGTH, shaded
-from credalsim.plots.style import settings
-from credalsim.plots.subject import MOST_STEPS, Choice, Names, Subject, is_tiny
+from credalsim.plots.parts import marks
+from credalsim.plots.parts.marks import MEAN, OPACITY, PALE, Powers, band, span
+from credalsim.plots.parts.page import Page
+from credalsim.plots.parts.palette import ARGUMENTS, RULE, STRENGTH, shaded
+from credalsim.plots.parts.style import settings
+from credalsim.plots.parts.subject import MOST_STEPS, Choice, Names, Subject, is_tiny
 from credalsim.store.run import Run
 
 MOST_ARGUMENTS = 60

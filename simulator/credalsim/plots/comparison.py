@@ -10,10 +10,10 @@ from credalsim.plots.agents import plot_agents
 from credalsim.plots.bands import MOST_BANDS, plot_extensions, plot_opinions, plot_strengths
 from credalsim.plots.graph import plot_graph
 from credalsim.plots.intervals import plot_intervals
+from credalsim.plots.parts.style import new_axes
+from credalsim.plots.parts.subject import Names, Subject, first_of
 from credalsim.plots.plane import plot_plane
 from credalsim.plots.ranks import MOST_LINES, plot_ranks
-from credalsim.plots.style import new_axes
-from credalsim.plots.subject import Names, Subject, first_of
 from credalsim.store.run import Run
 
 # Each figure of one run, with how many arguments it can show beside another.

@@ -11,11 +11,11 @@ from matplotlib.patches import Patch, Polygon, Rectangle
 from credalsim.core.arrays import Floats
 from credalsim.core.explanation.wording import from_logarithm, interval
 from credalsim.errors import QuestionError, unknown
-from credalsim.plots.diagram import BOX, choose_boxes, lay_out
 from credalsim.plots.intervals import STRENGTH_FILL
-from credalsim.plots.palette import ARGUMENTS, ATTACK, FAINT, GREY, HIGHLIGHT, INK, RULE, STRENGTH, SUPPORT
-from credalsim.plots.style import NORMAL, caption, drawing, fit, inches, legend_below, width
-from credalsim.plots.subject import Names, Subject
+from credalsim.plots.parts.diagram import BOX, choose_boxes, lay_out
+from credalsim.plots.parts.palette import ARGUMENTS, ATTACK, FAINT, GREY, HIGHLIGHT, INK, RULE, STRENGTH, SUPPORT
+from credalsim.plots.parts.style import NORMAL, caption, drawing, fit, inches, legend_below, width
+from credalsim.plots.parts.subject import Names, Subject
 from credalsim.store.run import Run
 
 INCHES_PER_CELL = 1.9

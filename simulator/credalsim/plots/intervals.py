@@ -6,9 +6,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from credalsim.core.explanation.wording import CRITERION_NAMES
-from credalsim.plots.palette import ARGUMENTS, GREY, INK, STRENGTH, shaded
-from credalsim.plots.style import SIZE, SMALL, caption, drawing, grid, inches, legend_below, name_axes, name_ticks
-from credalsim.plots.subject import Names, Subject
+from credalsim.plots.parts.palette import ARGUMENTS, GREY, INK, STRENGTH, shaded
+from credalsim.plots.parts.style import SIZE, SMALL, caption, drawing, grid, inches, legend_below, name_axes, name_ticks
+from credalsim.plots.parts.subject import Names, Subject
 from credalsim.store.run import Run
 
 MOST_ROWS, INCHES_PER_ROW = 20, 0.28

@@ -10,10 +10,10 @@ from matplotlib.ticker import MaxNLocator
 from credalsim.core.arrays import Floats
 from credalsim.core.explanation.wording import CRITERION_NAMES
 from credalsim.errors import QuestionError
-from credalsim.plots.labels import Label, label_points
-from credalsim.plots.palette import GREY, RULE
-from credalsim.plots.style import SMALL, caption, drawing, name_axes
-from credalsim.plots.subject import Names, Subject
+from credalsim.plots.parts.labels import Label, label_points
+from credalsim.plots.parts.palette import GREY, RULE
+from credalsim.plots.parts.style import SMALL, caption, drawing, name_axes
+from credalsim.plots.parts.subject import Names, Subject
 from credalsim.store.run import Run
 from credalsim.words import counted
 

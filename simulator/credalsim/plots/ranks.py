@@ -7,11 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from credalsim.core.explanation.wording import CRITERION_NAMES
-from credalsim.plots import marks
 from credalsim.plots.bands import finish
-from credalsim.plots.labels import Label, label_ends
-from credalsim.plots.style import drawing
-from credalsim.plots.subject import Choice, Names, Subject, checked, first_of
+from credalsim.plots.parts import marks
+from credalsim.plots.parts.labels import Label, label_ends
+from credalsim.plots.parts.style import drawing
+from credalsim.plots.parts.subject import Choice, Names, Subject, checked, first_of
 from credalsim.store.run import Run
 
 MOST_LINES = 9

@@ -10,11 +10,19 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from credalsim.errors import QuestionError
-from credalsim.plots import marks
-from credalsim.plots.labels import Label, label_ends
-from credalsim.plots.palette import GREY, INK, SERIES, argument_colours, shaded
-from credalsim.plots.series import MOST_COURSES, MOST_CURVES, as_grid, index_names, is_logarithmic, levels, some_curves
-from credalsim.plots.style import SIZE, SMALL, caption, drawing, grid, inches, legend_below, name_axes, name_ticks
+from credalsim.plots.parts import marks
+from credalsim.plots.parts.labels import Label, label_ends
+from credalsim.plots.parts.palette import GREY, INK, SERIES, argument_colours, shaded
+from credalsim.plots.parts.series import (
+    MOST_COURSES,
+    MOST_CURVES,
+    as_grid,
+    index_names,
+    is_logarithmic,
+    levels,
+    some_curves,
+)
+from credalsim.plots.parts.style import SIZE, SMALL, caption, drawing, grid, inches, legend_below, name_axes, name_ticks
 from credalsim.store.run import Run
 
 if TYPE_CHECKING:

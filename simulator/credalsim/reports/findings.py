@@ -12,7 +12,7 @@ from credalsim.core.explanation.wording import CRITERION_NAMES, from_logarithm, 
 from credalsim.core.framework import natural_key
 from credalsim.errors import QuestionError
 from credalsim.plots.bands import MOST_AGENTS
-from credalsim.plots.subject import Subject
+from credalsim.plots.parts.subject import Subject
 from credalsim.reports.values import cut
 from credalsim.store.run import Run
 from credalsim.sweeps.designs import Grid

@@ -9,10 +9,10 @@ import pandas as pd
 from credalsim.core.explanation.contrasts import PREDICATES
 from credalsim.core.explanation.wording import CRITERION_NAMES, from_logarithm, relation
 from credalsim.core.framework import natural_key
-from credalsim.plots import palette
-from credalsim.plots.diagram import BOX, choose_boxes, lay_out
-from credalsim.plots.marks import Powers, darkness
-from credalsim.plots.subject import Subject, is_tiny
+from credalsim.plots.parts import palette
+from credalsim.plots.parts.diagram import BOX, choose_boxes, lay_out
+from credalsim.plots.parts.marks import Powers, darkness
+from credalsim.plots.parts.subject import Subject, is_tiny
 from credalsim.reports.values import LONGEST_TEXT, Names, cut, numbers
 from credalsim.store.run import Run
 from credalsim.words import counted, listed

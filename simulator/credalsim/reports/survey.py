@@ -7,8 +7,16 @@ from typing import Any
 import pandas as pd
 
 from credalsim.errors import QuestionError
-from credalsim.plots.palette import SERIES
-from credalsim.plots.series import MOST_COURSES, MOST_CURVES, as_grid, index_names, is_logarithmic, levels, some_curves
+from credalsim.plots.parts.palette import SERIES
+from credalsim.plots.parts.series import (
+    MOST_COURSES,
+    MOST_CURVES,
+    as_grid,
+    index_names,
+    is_logarithmic,
+    levels,
+    some_curves,
+)
 from credalsim.reports.values import cut, numbers
 from credalsim.store.crowd import evenly
 from credalsim.sweeps.results import Sweep

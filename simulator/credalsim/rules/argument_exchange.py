@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from credalsim.core.arrays import TOLERANCE, Floats, Ints, Words, pack
-from credalsim.core.compiled import inlined, kernel, spread
 from credalsim.core.framework import Framework
+from credalsim.core.machine.compiled import inlined, kernel, spread
 from credalsim.rules.base import Rule, Situation, parameter
 from credalsim.rules.chance import derive, uniform
 from credalsim.rules.circles import pick_speaker

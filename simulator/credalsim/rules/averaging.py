@@ -6,8 +6,8 @@ They average gaps rather than opinions, so that agreement is exactly at rest.
 import numpy as np
 
 from credalsim.core.arrays import TOLERANCE, Floats, Ints
-from credalsim.core.compiled import VALUES_PER_CHUNK, chunks, inlined, kernel
-from credalsim.core.lanes import LANES, filled, greatest, least, load, magnitude, prefetch, store, where
+from credalsim.core.machine.compiled import VALUES_PER_CHUNK, chunks, inlined, kernel
+from credalsim.core.machine.lanes import LANES, filled, greatest, least, load, magnitude, prefetch, store, where
 
 FLOATS_PER_CACHE_LINE = 8
 # The rows of speakers who are not nearby are fetched from memory a few listeners ahead.

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from credalsim.core.arrays import Floats, Ints, Words
-from credalsim.core.compiled import kernel, spread
+from credalsim.core.machine.compiled import kernel, spread
 from credalsim.rules.base import Rule, Situation, parameter
 from credalsim.rules.chance import derive, uniform
 from credalsim.rules.odds import updated

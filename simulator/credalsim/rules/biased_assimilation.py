@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from credalsim.core.arrays import Floats, Ints
-from credalsim.core.compiled import inlined, kernel, spread
+from credalsim.core.machine.compiled import inlined, kernel, spread
 from credalsim.rules.averaging import clamp
 from credalsim.rules.base import Rule, Situation, parameter
 

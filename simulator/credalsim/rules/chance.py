@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from credalsim.core.arrays import Words
-from credalsim.core.compiled import inlined
+from credalsim.core.machine.compiled import inlined
 
 # SplitMix64's constants.
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from credalsim.core.arrays import Floats, Ints
-from credalsim.core.compiled import inlined, spread
+from credalsim.core.machine.compiled import inlined, spread
 from credalsim.rules import averaging
 
 

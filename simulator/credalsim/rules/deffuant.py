@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from credalsim.core.arrays import TOLERANCE, Floats, Ints
-from credalsim.core.compiled import kernel
+from credalsim.core.machine.compiled import kernel
 from credalsim.rules.averaging import clamp
 from credalsim.rules.base import Rule, Situation, parameter
 from credalsim.rules.chance import derive, uniform

@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 
 from credalsim.core.arrays import Floats, Ints
-from credalsim.core.compiled import kernel
+from credalsim.core.machine.compiled import kernel
 from credalsim.rules.base import Rule, Situation
 
 

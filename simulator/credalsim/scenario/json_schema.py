@@ -8,20 +8,22 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema
 
 from credalsim.rules import RULES
-from credalsim.scenario import strength, timeline
-from credalsim.scenario.conditional_tables import ConditionalsFile
-from credalsim.scenario.debate import Debate
-from credalsim.scenario.distributions import DISTRIBUTIONS
+from credalsim.scenario.agents.distributions import DISTRIBUTIONS
+from credalsim.scenario.agents.groups import Camp
+from credalsim.scenario.agents.network import Complete, TiesFile
+from credalsim.scenario.agents.opinion_keys import POLICIES, OpinionsFile
+from credalsim.scenario.agents.per_agent import ColumnKeys
+from credalsim.scenario.agents.topologies import TOPOLOGIES
+from credalsim.scenario.dynamics import event_keys
+from credalsim.scenario.dynamics.debate import Debate
+from credalsim.scenario.dynamics.timeline import LARGEST_RATIO
+from credalsim.scenario.frameworks.generators import GENERATORS
 from credalsim.scenario.frameworks.pairs import FrameworkFile
-from credalsim.scenario.generators import GENERATORS
-from credalsim.scenario.groups import Camp
-from credalsim.scenario.network import Complete, TiesFile
-from credalsim.scenario.opinion_tables import POLICIES, OpinionsFile
-from credalsim.scenario.per_agent import ColumnKeys
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import Block
 from credalsim.scenario.schema import ConditionalKeys, GroupKeys, ScenarioFile
-from credalsim.scenario.topologies import TOPOLOGIES
+from credalsim.scenario.weighing import strength
+from credalsim.scenario.weighing.conditional_tables import ConditionalsFile
 
 Schema = dict[str, Any]
 
@@ -55,7 +57,7 @@ def scenario_schema() -> Schema:
         "rule": rules,
     }
     shared = {**group, "attacks": links, "supports": links, "conditionals": _ref("conditionals"), "agents": names}
-    shared |= {"opinion": _per_agent(0, 1), "likelihood_ratio": _per_agent(0, timeline.LARGEST_RATIO)}
+    shared |= {"opinion": _per_agent(0, 1), "likelihood_ratio": _per_agent(0, LARGEST_RATIO)}
     strengths = {kind: _block(block) for kind, block in strength.BLOCKS.items()}
     topologies = {"complete": _block(Complete)} | {kind: _block(block) for kind, block in TOPOLOGIES.items()}
     root = _block(
@@ -80,7 +82,7 @@ def scenario_schema() -> Schema:
         trim=_number(0, 0.5),
         truth=_mapping(_either(probability, {"type": "boolean"}, _keyword(values.TRUTH_WORDS))),
         debate=_block(Debate, private=_mapping(names)),
-        events=_list(_kinds({kind: _block(block, **shared) for kind, block in timeline.KINDS.items()}, bare=False)),
+        events=_list(_kinds({kind: _block(block, **shared) for kind, block in event_keys.KINDS.items()}, bare=False)),
         track=_mapping(_list(NAME)),
         conditionals=_ref("conditionals"),
     )

@@ -6,23 +6,29 @@ from pathlib import Path
 from typing import Any
 
 from credalsim.errors import CredalsimWarning, InputError, Problem
-from credalsim.scenario.arguments import build_framework, ever_present, read_generator, read_tracked, read_truth
-from credalsim.scenario.debate import Debate, private_arguments, with_knowers
-from credalsim.scenario.elicitation import hold_likelihoods, read_conditionals
-from credalsim.scenario.groups import GroupReader
+from credalsim.scenario.agents.groups import GroupReader
+from credalsim.scenario.agents.network import read_network
+from credalsim.scenario.agents.population import Population
+from credalsim.scenario.dynamics.debate import Debate, private_arguments, with_knowers
+from credalsim.scenario.dynamics.rulebook import Rulebook
+from credalsim.scenario.dynamics.timeline import TimelineReader
+from credalsim.scenario.frameworks.arguments import (
+    build_framework,
+    ever_present,
+    read_generator,
+    read_tracked,
+    read_truth,
+)
 from credalsim.scenario.importing.draft import draft, is_importable
-from credalsim.scenario.network import read_network
 from credalsim.scenario.overrides import apply_overrides
-from credalsim.scenario.population import Population
 from credalsim.scenario.questions import check_questions
 from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.document import Document, read_yaml
 from credalsim.scenario.reading.files import Files
-from credalsim.scenario.rulebook import Rulebook
 from credalsim.scenario.scenario import Scenario, fresh_seed
 from credalsim.scenario.schema import GroupKeys, ScenarioFile, Settings
-from credalsim.scenario.strength import Bayes, with_pieces_found
-from credalsim.scenario.timeline import TimelineReader
+from credalsim.scenario.weighing.elicitation import hold_likelihoods, read_conditionals
+from credalsim.scenario.weighing.strength import Bayes, with_pieces_found
 
 
 def read_document(path: Path) -> Document:

@@ -7,15 +7,15 @@ from typing import Any
 
 from credalsim.core.framework import Framework, natural_key
 from credalsim.notebook import card
-from credalsim.scenario.debate import Debate
-from credalsim.scenario.elicitation import Conditional
-from credalsim.scenario.events import Event
-from credalsim.scenario.generators import Generator
-from credalsim.scenario.network import Network, network_as_data
-from credalsim.scenario.population import Population
+from credalsim.scenario.agents.network import Network, network_as_data
+from credalsim.scenario.agents.population import Population
+from credalsim.scenario.dynamics.debate import Debate
+from credalsim.scenario.dynamics.events import Event
+from credalsim.scenario.dynamics.rule_keys import Rules, in_order
+from credalsim.scenario.frameworks.generators import Generator
 from credalsim.scenario.reading.blocks import plain
-from credalsim.scenario.rule_keys import Rules, in_order
 from credalsim.scenario.schema import Settings
+from credalsim.scenario.weighing.elicitation import Conditional
 from credalsim.words import counted, listed
 
 

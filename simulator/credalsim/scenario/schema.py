@@ -12,7 +12,7 @@ from credalsim.core.rationality import Policy
 from credalsim.scenario.questions import Question
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import Block, Count, Name, Positive, Probability, one_of, read_with
-from credalsim.scenario.strength import Bayes, StrengthBlock, read_strength
+from credalsim.scenario.weighing.strength import Bayes, StrengthBlock, read_strength
 
 DEFAULT_RULE = {"kind": "degroot", "rate": 0.1}
 BLOCKS_WITH_KIND = ("rule", "network", "strength", "distribution")

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from credalsim.scenario.scenario import Scenario
-from credalsim.scenario.strength import StrengthBlock
+from credalsim.scenario.weighing.strength import StrengthBlock
 from credalsim.store.manifest import Manifest, PartEntry
 from credalsim.store.tables import SCHEMAS
 

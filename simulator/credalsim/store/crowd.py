@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from credalsim.core.arrays import Floats
-from credalsim.core.compiled import VALUES_PER_CHUNK, chunks
 from credalsim.core.density import BINS, density
 from credalsim.core.framework import Framework
+from credalsim.core.machine.compiled import VALUES_PER_CHUNK, chunks
 from credalsim.errors import QuestionError, unknown
 from credalsim.store.archive import Archive
 

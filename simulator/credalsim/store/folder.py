@@ -18,7 +18,7 @@ from credalsim.scenario.loader import build_scenario
 from credalsim.scenario.reading.document import Document
 from credalsim.scenario.reading.files import Files
 from credalsim.scenario.scenario import Scenario
-from credalsim.scenario.strength import Composed, StrengthBlock, read_strength
+from credalsim.scenario.weighing.strength import Composed, StrengthBlock, read_strength
 from credalsim.store import upgrade
 from credalsim.store.archive import Archive
 from credalsim.store.manifest import FORMAT_VERSION, Manifest

@@ -8,10 +8,10 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from credalsim.core.arrays import Flags, Floats, Ints
-from credalsim.core.compiled import VALUES_PER_CHUNK, chunks
 from credalsim.core.conditionals import Likelihoods
 from credalsim.core.explanation.questions import Interlude, Moment
 from credalsim.core.framework import Framework
+from credalsim.core.machine.compiled import VALUES_PER_CHUNK, chunks
 from credalsim.core.orders import dominates, unanimously_above
 from credalsim.core.scene import Scene
 from credalsim.errors import QuestionError

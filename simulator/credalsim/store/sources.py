@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from credalsim.core.memory import uncollected
+from credalsim.core.machine.memory import uncollected
 from credalsim.errors import CredalsimWarning, InputError, Problem, unknown
 from credalsim.scenario.bundled import bundled_scenarios
 from credalsim.scenario.importing.draft import is_importable

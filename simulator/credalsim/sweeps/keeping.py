@@ -13,9 +13,9 @@ from credalsim.errors import RuleError, unknown
 from credalsim.model.model import DeliberationModel
 from credalsim.model.runner import forget
 from credalsim.model.shelf import Shelf
-from credalsim.scenario.arguments import ever_present
 from credalsim.scenario.code import code_name, load_code
-from credalsim.scenario.events import GraphChange
+from credalsim.scenario.dynamics.events import GraphChange
+from credalsim.scenario.frameworks.arguments import ever_present
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import Block
 from credalsim.scenario.scenario import Scenario

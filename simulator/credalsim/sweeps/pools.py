@@ -13,7 +13,7 @@ from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from time import monotonic
 
-from credalsim.core.compiled import THREADS
+from credalsim.core.machine.compiled import THREADS
 from credalsim.errors import CredalsimWarning, SweepError
 
 CONNECTION_SECONDS, RECOUNT_SECONDS = 15, 2

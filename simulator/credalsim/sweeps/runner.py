@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from os import PathLike
 from pathlib import Path
 
-from credalsim.core.compiled import THREADS
+from credalsim.core.machine.compiled import THREADS
 from credalsim.errors import StoreError, SweepError
 from credalsim.store.manifest import installed_versions
 from credalsim.sweeps.dispatch import Dispatcher

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import cloudpickle
 import pyarrow as pa
 
-from credalsim.core.compiled import THREADS_ALLOWED
+from credalsim.core.machine.compiled import THREADS_ALLOWED
 from credalsim.errors import CredalsimError, SweepError
 from credalsim.model.shelf import Shelf
 from credalsim.scenario.scenario import Scenario

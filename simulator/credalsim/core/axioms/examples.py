@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from credalsim.core.compiled import chunks
 from credalsim.core.conditionals import Likelihoods
 from credalsim.core.framework import Framework
+from credalsim.core.machine.compiled import chunks
 from credalsim.core.scene import Scene
 from credalsim.core.strength import Semantics
 

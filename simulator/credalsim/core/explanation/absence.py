@@ -7,8 +7,8 @@ from math import comb
 import numpy as np
 
 from credalsim.core.arrays import Flags, Floats, Ints
-from credalsim.core.compiled import chunks
 from credalsim.core.credal import trimmed_count
+from credalsim.core.machine.compiled import chunks
 
 # From the leader's lower and upper bounds and the follower's, in many cases at once: is the follower now ahead?
 Overtakes = Callable[[Floats, Floats, Floats, Floats], Flags]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from credalsim.core.arrays import LEVELS, Floats, Ints
-from credalsim.core.compiled import inlined, kernel
+from credalsim.core.machine.compiled import inlined, kernel
 from credalsim.core.ranking import UNRANKED
 
 KINDS = ("O", "T")

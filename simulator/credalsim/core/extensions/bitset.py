@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from credalsim.core.arrays import Ints, Words
-from credalsim.core.bits import NONE, ONE, WORD, count_ones, lowest_one
-from credalsim.core.compiled import inlined, kernel
 from credalsim.core.digraph import Digraph
 from credalsim.core.extensions.search import Base, Query, Spell
+from credalsim.core.machine.bits import NONE, ONE, WORD, count_ones, lowest_one
+from credalsim.core.machine.compiled import inlined, kernel
 
 BASES = CONFLICT_FREE, STABLE, ADMISSIBLE, COMPLETE = range(4)
 BASE_NUMBERS = dict(zip(("conflict-free", "stable", "admissible", "complete"), BASES, strict=True))

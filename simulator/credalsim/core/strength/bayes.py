@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from credalsim.core.arrays import Floats, Ints, pack
-from credalsim.core.compiled import inlined, kernel, spread
 from credalsim.core.conditionals import Likelihoods
 from credalsim.core.framework import Framework
-from credalsim.core.lanes import LANES, as_bits, filled, first_lanes, greatest, least, load, store, where
+from credalsim.core.machine.compiled import inlined, kernel, spread
+from credalsim.core.machine.lanes import LANES, as_bits, filled, first_lanes, greatest, least, load, store, where
 from credalsim.core.strength.stages import in_stages
 
 SETTLED = 1e-14

@@ -8,9 +8,9 @@ import numpy as np
 from numba.core.errors import NumbaError
 
 from credalsim.core.arrays import Flags, Floats, Ints, pack
-from credalsim.core.compiled import spread
 from credalsim.core.digraph import Digraph
 from credalsim.core.framework import Framework
+from credalsim.core.machine.compiled import spread
 from credalsim.core.strength.flow import is_at_rest
 from credalsim.core.strength.kernels import compile_kernels
 from credalsim.core.strength.pieces import Aggregation, Influence, are_built_in, reciprocal

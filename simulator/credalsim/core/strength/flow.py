@@ -6,8 +6,8 @@ import numpy as np
 from numba.extending import register_jitable
 
 from credalsim.core.arrays import Flags, Floats
-from credalsim.core.compiled import inlined
-from credalsim.core.lanes import LANES, filled, greatest, least, load, magnitude, store, where
+from credalsim.core.machine.compiled import inlined
+from credalsim.core.machine.lanes import LANES, filled, greatest, least, load, magnitude, store, where
 from credalsim.core.strength.pieces import Aggregation, Influence
 from credalsim.core.strength.update import VALUES_PER_SLAB, Links, update_argument
 

@@ -8,7 +8,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from credalsim.core.arrays import Floats, Ints
-from credalsim.core.compiled import kernel, uncached_kernel
+from credalsim.core.machine.compiled import kernel, uncached_kernel
 from credalsim.core.strength.flow import follow
 from credalsim.core.strength.pieces import Aggregation, Influence, are_built_in
 from credalsim.core.strength.squeeze import close_in

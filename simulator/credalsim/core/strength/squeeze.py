@@ -3,8 +3,8 @@
 import numpy as np
 
 from credalsim.core.arrays import Floats, Ints
-from credalsim.core.compiled import inlined
-from credalsim.core.lanes import LANES, greatest, load, store, where
+from credalsim.core.machine.compiled import inlined
+from credalsim.core.machine.lanes import LANES, greatest, load, store, where
 from credalsim.core.strength.pieces import Aggregation, Influence
 from credalsim.core.strength.update import VALUES_PER_SLAB, Links, update_argument
 

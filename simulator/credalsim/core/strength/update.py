@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from credalsim.core.arrays import Floats, Ints
-from credalsim.core.compiled import inlined
+from credalsim.core.machine.compiled import inlined
 from credalsim.core.strength.pieces import Aggregation, Influence
 
 VALUES_PER_SLAB = 2_000_000

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from credalsim.core.framework import Framework
-from credalsim.core.memory import uncollected
+from credalsim.core.machine.memory import uncollected
 from credalsim.errors import InputError, Problem
 from credalsim.scenario.frameworks.contents import Contents
 from credalsim.scenario.frameworks.text import PARSERS, read_lines

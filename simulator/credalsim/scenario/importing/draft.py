@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from credalsim.errors import InputError, Problem
+from credalsim.scenario.agents.opinion_keys import OpinionsFile
 from credalsim.scenario.frameworks import GRAPH_ENDINGS
 from credalsim.scenario.frameworks.maps import is_map
 from credalsim.scenario.frameworks.pairs import LINK_TITLES, TITLES, holds_links
 from credalsim.scenario.importing import polis, survey
-from credalsim.scenario.opinion_tables import OpinionsFile
 from credalsim.scenario.reading.account import Account
 from credalsim.scenario.reading.blocks import checked
 from credalsim.scenario.reading.files import TABLE_ENDINGS

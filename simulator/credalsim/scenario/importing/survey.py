@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from credalsim.errors import InputError, Problem
-from credalsim.scenario.opinion_tables import OpinionsFile
+from credalsim.scenario.agents.opinion_keys import OpinionsFile
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.account import Account
 from credalsim.scenario.reading.blocks import checked

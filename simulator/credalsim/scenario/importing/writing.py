@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from credalsim.core.memory import uncollected
+from credalsim.core.machine.memory import uncollected
 from credalsim.disk import check_free, write_atomically
 from credalsim.errors import CredalsimWarning, InputError, Problem
 from credalsim.scenario.importing.draft import draft, is_importable

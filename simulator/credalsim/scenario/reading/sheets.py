@@ -15,7 +15,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from credalsim.core.memory import uncollected
+from credalsim.core.machine.memory import uncollected
 from credalsim.errors import InputError, Problem, first_few, unknown
 from credalsim.scenario.reading.files import WORKBOOKS
 from credalsim.scenario.reading.limits import CELLS, FILE_SIZE

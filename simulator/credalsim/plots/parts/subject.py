@@ -11,7 +11,7 @@ import pandas as pd
 
 from credalsim.core.framework import natural_key
 from credalsim.errors import QuestionError, unknown
-from credalsim.plots.palette import SERIES, argument_colours
+from credalsim.plots.parts.palette import SERIES, argument_colours
 from credalsim.store.crowd import evenly
 from credalsim.store.run import Run
 

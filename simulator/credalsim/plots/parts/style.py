@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.textpath import text_to_path
 
-from credalsim.plots.palette import FAINT, GREY, INK, RULE
+from credalsim.plots.parts.palette import FAINT, GREY, INK, RULE
 
 SMALL, NORMAL, LARGE = 8, 9, 11
 SIZE = 8.0, 4.6

@@ -11,8 +11,9 @@ from credalsim import words
 from credalsim.core.arrays import Floats
 from credalsim.core.framework import Framework
 from credalsim.errors import InputError, Problem, unknown
+from credalsim.scenario.agents.opinion_keys import OpinionsFile
+from credalsim.scenario.agents.opinion_tables import table_opinions
 from credalsim.scenario.frameworks import read_contents
-from credalsim.scenario.opinion_tables import OpinionsFile, table_opinions
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.document import KeyPath

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from credalsim.plots.palette import SERIES
-from credalsim.plots.subject import Choice, first_of
+from credalsim.plots.parts.palette import SERIES
+from credalsim.plots.parts.subject import Choice, first_of
 from credalsim.store.crowd import evenly
 
 MOST_CURVES, MOST_COURSES = len(SERIES), 6

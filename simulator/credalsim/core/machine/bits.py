@@ -7,7 +7,7 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
-from credalsim.core.compiled import inlined
+from credalsim.core.machine.compiled import inlined
 
 WORD = 64
 NONE = np.uint64(0)

@@ -11,9 +11,9 @@ from credalsim.core.framework import Framework, Link, Relation, link_faults
 from credalsim.errors import InputError, unknown
 from credalsim.scenario.frameworks import read_contents
 from credalsim.scenario.frameworks.contents import read_relation
+from credalsim.scenario.frameworks.generators import GENERATORS, Generator
 from credalsim.scenario.frameworks.graphs import RELATION_KEYS
 from credalsim.scenario.frameworks.pairs import FrameworkFile
-from credalsim.scenario.generators import GENERATORS, Generator
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import pick_by_kind
 from credalsim.scenario.reading.checker import Checker

@@ -9,9 +9,9 @@ import pandas as pd
 from credalsim import words
 from credalsim.core.arrays import Floats
 from credalsim.errors import InputError, Problem, unknown
-from credalsim.scenario.distributions import Source, read_source
-from credalsim.scenario.opinion_tables import name_column, read_names, stray_column
-from credalsim.scenario.population import Group, draw
+from credalsim.scenario.agents.distributions import Source, read_source
+from credalsim.scenario.agents.opinion_tables import name_column, read_names, stray_column
+from credalsim.scenario.agents.population import Group, draw
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import Block
 from credalsim.scenario.reading.checker import Checker

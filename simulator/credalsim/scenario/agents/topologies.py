@@ -9,7 +9,7 @@ import networkx as nx
 import numpy as np
 
 from credalsim.core.arrays import Ints
-from credalsim.scenario.population import Population
+from credalsim.scenario.agents.population import Population
 from credalsim.scenario.reading.blocks import Block, Count, Positive, Probability
 from credalsim.scenario.streams import stream_seed
 

@@ -12,7 +12,7 @@ from scipy.optimize import linear_sum_assignment
 
 from credalsim.core.arrays import Flags, Floats, Ints
 from credalsim.core.framework import Framework, Relation
-from credalsim.plots.subject import Choice, Names, Subject, checked, first_of
+from credalsim.plots.parts.subject import Choice, Names, Subject, checked, first_of
 
 MOST_BOXES, MOST_ARROWS = 24, 48
 # Boxes stand on a grid with cells of this size, so none can cover another.

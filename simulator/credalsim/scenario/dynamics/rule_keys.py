@@ -10,10 +10,10 @@ from typing import Any
 
 from credalsim.errors import unknown
 from credalsim.rules import RULES
+from credalsim.scenario.agents.distributions import DISTRIBUTIONS
+from credalsim.scenario.agents.per_agent import read_per_agent
+from credalsim.scenario.agents.population import Group
 from credalsim.scenario.code import load_code, read_code
-from credalsim.scenario.distributions import DISTRIBUTIONS
-from credalsim.scenario.per_agent import read_per_agent
-from credalsim.scenario.population import Group
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.document import KeyPath

@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from credalsim.plots.marks import EVENT, over_steps, probability_scale
-from credalsim.plots.palette import GREY
-from credalsim.plots.style import Picture, fit, width
+from credalsim.plots.parts.marks import EVENT, over_steps, probability_scale
+from credalsim.plots.parts.palette import GREY
+from credalsim.plots.parts.style import Picture, fit, width
 
 NAME_SIZE, TEXT_SIZE, NOTE_SIZE, TITLE_SIZE = 9, 8.5, 8, 13
 # In inches.

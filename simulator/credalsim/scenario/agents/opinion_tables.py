@@ -2,79 +2,22 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
-from typing import Annotated, Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from pydantic import BeforeValidator
 
 from credalsim.core.arrays import Floats
 from credalsim.core.framework import Framework
 from credalsim.errors import InputError, Problem, first_few, unknown
+from credalsim.scenario.agents.blanks import Sheet, without_blanks
+from credalsim.scenario.agents.opinion_keys import OpinionsFile
 from credalsim.scenario.reading import values
-from credalsim.scenario.reading.blocks import Name, Probability
 from credalsim.scenario.reading.checker import Checker
-from credalsim.scenario.reading.ratings import Ratings
 from credalsim.scenario.reading.table import NAME_TITLES, Table, folded, matched, tidy
 from credalsim.words import counted, listed
 
-ARGUMENT_TITLES = ("argument", "statement", "claim", "item", "question", "comment-id")
-VALUE_TITLES = ("opinion", "probability", "belief", "value", "vote", "rating", "score", "answer", "response")
 SUMMARIES = ("total", "totals", "grand total", "sum", "average", "avg", "mean", "median")
-POLICIES = ("mean", "drop")
-MISSING = "the opinion is missing; say what to do with `missing`: a probability, `mean` or `drop`"
-
-
-def _read_policy(given: Any) -> str | float | None:
-    if isinstance(given, str) and given.strip().isalpha():
-        return values.keyword(given, "policy", POLICIES)
-    return None if given is None else values.probability(given)
-
-
-class OpinionsFile(Ratings):
-    file: Any = None
-    sheet: str | None = None
-    missing: Annotated[str | float | None, BeforeValidator(_read_policy)] = None
-    unrated: Probability | None = None
-    """For an argument on which nobody gave an opinion."""
-    ignore: Annotated[
-        list[Name], BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
-    ] = []
-    agent: str | None = None
-    argument: str | None = None
-    value: str | None = None
-    latest: str | None = None
-    """In a long table, the column of numbers that says which of two repeated rows counts."""
-
-    @property
-    def titles(self) -> list[str]:
-        """By which the header of a long table is known."""
-        return [*filter(None, [self.agent, self.argument, self.value]), *NAME_TITLES, *ARGUMENT_TITLES, *VALUE_TITLES]
-
-    def long_columns(self, table: Table, arguments: Collection[str] = ()) -> tuple[int, int] | None:
-        """Those of the argument and of the value, if the table is long."""
-        own = zip(table.header, table.columns_for(arguments), strict=True)
-        titles = {folded(title) for title, argument in own if argument is None}
-        if not (self.argument or self.value or (titles & set(ARGUMENT_TITLES) and titles & set(VALUE_TITLES))):
-            return None
-        argument, value = (
-            table.find(ARGUMENT_TITLES, self.argument, "argument"),
-            table.find(VALUE_TITLES, self.value, "value"),
-        )
-        if argument is None or value is None:
-            raise InputError(
-                Problem(table.place(), "a long table needs both an `argument` and a `value` column; name them")
-            )
-        return argument, value
-
-
-class Sheet(NamedTuple):
-    """Agents x the framework's arguments, with NaN for a blank. `listed` marks the arguments that the table has."""
-
-    names: list[str] | None
-    opinions: Floats
-    listed: Any
-    place: Callable[[int, int], str]
 
 
 def table_opinions(
@@ -108,7 +51,7 @@ def table_opinions(
     _check_scale(sheet.opinions, keys, table)
     agents, arguments = len(sheet.opinions), int(sheet.listed.sum())
     checker.account.read.append(f"the opinions of {counted(agents, 'agent')} on {counted(arguments, 'argument')}")
-    return _filled(sheet, keys, required, framework, table, checker)
+    return without_blanks(sheet, keys, required, framework, table, checker)
 
 
 def _wide(
@@ -220,41 +163,6 @@ def _check_scale(opinions: Floats, keys: OpinionsFile, table: Table) -> None:
                 f"no number is above 1, though the scale is {keys.scale[1]:g}; if they are probabilities, leave it out"
             )
             raise InputError(Problem(table.source, cause))
-
-
-def _filled(
-    sheet: Sheet, keys: OpinionsFile, required: Any, framework: Framework, table: Table, checker: Checker
-) -> tuple[list[str] | None, Floats]:
-    names, opinions, account = sheet.names, sheet.opinions, checker.account
-    blank = np.isnan(opinions) & required
-    unrated = [framework.arguments[column] for column in np.flatnonzero(blank.all(axis=0))]
-    if unrated and keys.unrated is not None:
-        opinions[:, blank.all(axis=0)], blank[:, blank.all(axis=0)] = keys.unrated, False
-        account.assumed.append(f"nobody rated {listed(unrated)}, where every opinion is {keys.unrated:g}")
-    elif unrated and keys.missing in POLICIES:
-        cause = f"nobody has an opinion on {listed(unrated)}; give the probability for that case as `unrated`"
-        raise InputError(Problem(table.source, cause))
-    if not (count := int(blank.sum())):
-        return names, opinions
-    if keys.missing is None:
-        checker.add(Problem(sheet.place(*divmod(int(cell), len(required))), MISSING) for cell in np.flatnonzero(blank))
-    elif keys.missing == "drop":
-        kept = ~blank.any(axis=1)
-        if not kept.any():
-            raise InputError(Problem(table.source, "every agent has a blank, so `missing: drop` would leave nobody"))
-        gone = [names[row] if names else f"row {row + 1}" for row in np.flatnonzero(~kept)]
-        account.left_out.append(f"{counted(len(gone), 'agent')} with a blank: {listed(gone)}")
-        return names and [name for name, stays in zip(names, kept, strict=True) if stays], opinions[kept]
-    else:
-        for column in np.flatnonzero(blank.any(axis=0)):
-            own, gaps = opinions[:, column], blank[:, column]
-            # Sorted, so that the order of the rows does not change the rounding.
-            own[gaps] = np.sort(own[~gaps]).mean() if keys.missing == "mean" else keys.missing
-        filler = "the mean of its argument" if keys.missing == "mean" else f"{keys.missing:g}"
-        account.assumed.append(
-            f"{count:,} of {blank.size:,} opinions ({count / blank.size:.1%}) are blank, and each takes {filler}"
-        )
-    return names, opinions
 
 
 def _stray_cause(title: str, framework: Framework) -> str:

@@ -12,9 +12,9 @@ from credalsim.core.catalogue import in_label_order
 from credalsim.core.extensions import SEMANTICS
 from credalsim.core.framework import Framework
 from credalsim.errors import InputError, Problem, TooManyExtensionsError, unknown
-from credalsim.scenario.distributions import Normal, Source, Uniform, read_source
-from credalsim.scenario.opinions import read_opinions
-from credalsim.scenario.population import Group
+from credalsim.scenario.agents.distributions import Normal, Source, Uniform, read_source
+from credalsim.scenario.agents.opinions import read_opinions
+from credalsim.scenario.agents.population import Group
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import Block, Probability, one_of
 from credalsim.scenario.reading.checker import Checker

@@ -12,13 +12,13 @@ from credalsim.core.conditionals import Likelihoods, implied_marginal, solve_oth
 from credalsim.core.credal import transposed
 from credalsim.core.framework import Framework
 from credalsim.errors import InputError, Problem, first_few, unknown
-from credalsim.scenario.conditional_tables import read_conditional_table
-from credalsim.scenario.population import Population
+from credalsim.scenario.agents.population import Population
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.document import KeyPath
 from credalsim.scenario.reading.files import names_a_file
 from credalsim.scenario.schema import ConditionalKeys
+from credalsim.scenario.weighing.conditional_tables import read_conditional_table
 
 # One number for all, a list in agent order, or numbers by agent or group.
 Spread = float | list[float] | dict[str, float]

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from credalsim.core import memory
 from credalsim.core.arrays import Floats
+from credalsim.core.machine import memory
 from credalsim.errors import unknown
-from credalsim.scenario.distributions import Source, Uniform
-from credalsim.scenario.opinions import Given
+from credalsim.scenario.agents.distributions import Source, Uniform
+from credalsim.scenario.agents.opinions import Given
 from credalsim.scenario.streams import stream
 
 

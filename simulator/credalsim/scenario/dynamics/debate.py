@@ -8,7 +8,7 @@ import numpy as np
 from credalsim import words
 from credalsim.core.framework import Framework
 from credalsim.errors import unknown
-from credalsim.scenario.population import Population
+from credalsim.scenario.agents.population import Population
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import Block, Positive, Probability, one_of, read_with
 from credalsim.scenario.reading.checker import Checker

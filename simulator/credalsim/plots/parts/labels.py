@@ -10,8 +10,8 @@ from matplotlib.transforms import Affine2D
 from scipy.optimize import isotonic_regression
 
 from credalsim.core.arrays import Floats
-from credalsim.plots.palette import RULE
-from credalsim.plots.style import SMALL, fit, inches, width
+from credalsim.plots.parts.palette import RULE
+from credalsim.plots.parts.style import SMALL, fit, inches, width
 
 # In points.
 LINE, LEADER = 1.3 * SMALL, 14

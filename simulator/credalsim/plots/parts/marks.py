@@ -12,8 +12,8 @@ from matplotlib.ticker import MaxNLocator
 
 from credalsim.core.arrays import Floats
 from credalsim.core.density import BINS
-from credalsim.plots.palette import INK, RULE, shaded
-from credalsim.plots.style import grid
+from credalsim.plots.parts.palette import INK, RULE, shaded
+from credalsim.plots.parts.style import grid
 
 OPACITY, PALE = 0.25, 0.07
 MEAN: dict[str, Any] = {"color": INK, "linewidth": 0.8, "linestyle": "--"}

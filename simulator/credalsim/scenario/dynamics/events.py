@@ -7,10 +7,10 @@ from typing import Any
 from credalsim.core.arrays import Ints
 from credalsim.core.framework import Framework
 from credalsim.core.rationality import Policy
-from credalsim.scenario.elicitation import Conditional
-from credalsim.scenario.per_agent import PerAgent
-from credalsim.scenario.population import Group
-from credalsim.scenario.rule_keys import Rules
+from credalsim.scenario.agents.per_agent import PerAgent
+from credalsim.scenario.agents.population import Group
+from credalsim.scenario.dynamics.rule_keys import Rules
+from credalsim.scenario.weighing.elicitation import Conditional
 
 
 @dataclass(frozen=True)

@@ -11,14 +11,14 @@ import pandas as pd
 from credalsim import words
 from credalsim.core.arrays import Floats, Ints
 from credalsim.errors import InputError, Problem, first_few, unknown
-from credalsim.scenario.population import Population
+from credalsim.scenario.agents.population import Population
+from credalsim.scenario.agents.topologies import TOPOLOGIES, Topology
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import Block, pick_by_kind
 from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.sheets import read_table
 from credalsim.scenario.reading.table import Table, folded, frame_table, tidy
 from credalsim.scenario.schema import Limits
-from credalsim.scenario.topologies import TOPOLOGIES, Topology
 
 COLUMNS = ("source", "target", "weight")
 TITLES = {"source": 0, "from": 0, "target": 1, "to": 1, "weight": 2}

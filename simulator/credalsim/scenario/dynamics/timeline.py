@@ -10,72 +10,29 @@ from credalsim import words
 from credalsim.core.arrays import Ints
 from credalsim.core.framework import Framework, Link
 from credalsim.errors import unknown
-from credalsim.scenario.arguments import add_links
-from credalsim.scenario.elicitation import Conditional, read_conditionals
-from credalsim.scenario.events import Arrival, Departure, Event, Evidence, GraphChange, NewSettings, Outcome
-from credalsim.scenario.groups import GroupReader
-from credalsim.scenario.per_agent import read_per_agent
-from credalsim.scenario.population import Population
-from credalsim.scenario.reading.blocks import Block, Count, Name, pick_by_kind
+from credalsim.scenario.agents.groups import GroupReader
+from credalsim.scenario.agents.per_agent import read_per_agent
+from credalsim.scenario.agents.population import Population
+from credalsim.scenario.dynamics.event_keys import (
+    KINDS,
+    AddArgumentKeys,
+    EvidenceKeys,
+    JoinKeys,
+    LeaveKeys,
+    LinkKeys,
+    SetKeys,
+    WithdrawArgumentKeys,
+)
+from credalsim.scenario.dynamics.events import Arrival, Departure, Event, Evidence, GraphChange, NewSettings, Outcome
+from credalsim.scenario.dynamics.rulebook import Rulebook
+from credalsim.scenario.frameworks.arguments import add_links
+from credalsim.scenario.reading.blocks import pick_by_kind
 from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.document import KeyPath
-from credalsim.scenario.rulebook import Rulebook
-from credalsim.scenario.schema import GroupKeys
+from credalsim.scenario.weighing.elicitation import Conditional, read_conditionals
 
 LARGEST_RATIO = 1e100
 
-
-class Timed(Block):
-    kind: str
-    step: Count
-
-
-class LinkKeys(Timed):
-    attacks: list[Any] = []
-    supports: list[Any] = []
-    conditionals: dict[Any, Any] = {}
-
-
-class AddArgumentKeys(LinkKeys):
-    argument: Name
-    text: str = ""
-    opinion: Any = 0.5
-
-
-class WithdrawArgumentKeys(Timed):
-    argument: Name
-    conditionals: dict[Any, Any] = {}
-
-
-class EvidenceKeys(Timed):
-    argument: Name
-    likelihood_ratio: Any
-    agents: Any = None
-
-
-class JoinKeys(Timed, GroupKeys):
-    group: Name
-    conditionals: dict[Any, Any] = {}
-
-
-class LeaveKeys(Timed):
-    agents: Any
-
-
-class SetKeys(Timed):
-    values: dict[Any, Any]
-
-
-KINDS: dict[str, type[Timed]] = {
-    "add-argument": AddArgumentKeys,
-    "withdraw-argument": WithdrawArgumentKeys,
-    "add-links": LinkKeys,
-    "withdraw-links": LinkKeys,
-    "evidence": EvidenceKeys,
-    "join": JoinKeys,
-    "leave": LeaveKeys,
-    "set": SetKeys,
-}
 
 Reading = tuple[str, Outcome, dict[str, Any]] | None
 

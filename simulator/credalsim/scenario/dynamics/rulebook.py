@@ -5,13 +5,13 @@ from functools import partial
 from typing import Any, cast, get_args
 
 from credalsim.core.rationality import Policy
+from credalsim.scenario.agents.population import Group
+from credalsim.scenario.dynamics.rule_keys import FIXED, Rules, agent_classes, read_rules
 from credalsim.scenario.overrides import assign
-from credalsim.scenario.population import Group
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import plain
 from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.document import KeyPath
-from credalsim.scenario.rule_keys import FIXED, Rules, agent_classes, read_rules
 
 
 class Rulebook:

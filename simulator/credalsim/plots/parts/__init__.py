@@ -1,0 +1,1 @@
+"""What the figures and the report are made from."""

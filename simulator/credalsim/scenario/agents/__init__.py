@@ -1,0 +1,1 @@
+"""Who deliberates: groups, their opinions, and who hears whom."""

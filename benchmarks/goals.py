@@ -94,7 +94,7 @@ def one_circle(seed):
         work = f"{name} in one circle: the power of m in its time"
         yield (
             work,
-            growth,
+            f"{growth}: under {LINEAR_ENOUGH}",
             f"{power:.2f}",
             verdict([power < LINEAR_ENOUGH]),
             f"{small:.3f} s for 100,000 agents, {large:.2f} for 1,000,000",

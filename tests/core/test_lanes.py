@@ -80,6 +80,15 @@ def test_a_large_array_lies_on_whole_pages():
     assert (array.shape, array.flags.c_contiguous, array.ctypes.data % 2**21) == ((1000, 501), True, 0)
 
 
+@pytest.mark.parametrize("expected", [0, 100, 10**9])
+def test_arrays_from_a_stock_do_not_overlap(expected):
+    stock, shapes = memory.Stock(expected), [(3, 7), (9, 9), (1, 1), (400, 700), (3, 7), (200, 700), (200, 700)]
+    arrays = [stock.empty(*own) for own in shapes]
+    for number, array in enumerate(arrays):
+        array[:] = number
+    assert [(array.shape, set(array.flat)) for array in arrays] == [(own, {n}) for n, own in enumerate(shapes)]
+
+
 def test_an_error_on_another_thread_reaches_the_caller():
     def task(start, stop):
         if stop == 10:

@@ -4,6 +4,7 @@ Opinions are held as agents x arguments, which suits revision. The credal sets a
 argument, in agent order, so that everything after revision is vectorised over agents.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -40,9 +41,9 @@ class Intervals(NamedTuple):
     upper_witness: Ints
 
 
-def transposed(values: Floats) -> Floats:
+def transposed(values: Floats, allot: Callable[..., Floats] = memory.empty) -> Floats:
     """Credal sets from opinions, or the reverse: a contiguous transpose."""
-    out = memory.empty(*values.shape[::-1])
+    out = allot(*values.shape[::-1])
     spread(transpose_rows, range(len(values)), values.size, np.ascontiguousarray(values), out)
     return out
 

@@ -56,7 +56,7 @@ class Analyst:
         self._warned_of: set[tuple[str, ...]] = set()
         self._examiner = Examiner(settings.questions, settings.rank_by)
         self._unconverged: set[tuple[str, ...]] = set()
-        self.recorder = Recorder(spec, kind, first_logged)
+        self.recorder = Recorder(spec, kind, state.opinions.size, first_logged)
 
     def observe(self, step: int, happenings: Sequence[tuple[str, str]] = ()) -> None:
         """Repair the opinions in place, where the policy does, and log the step."""

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from ruamel.yaml import YAML
 
 from credalsim.core.axioms.examples import random_scene
 from credalsim.core.axioms.verdicts import Verdict, classes, judge
@@ -20,6 +19,7 @@ from credalsim.errors import InputError, Problem, StoreError
 from credalsim.model.state import State
 from credalsim.scenario.code import code_name
 from credalsim.scenario.reading.blocks import plain
+from credalsim.scenario.reading.document import as_yaml
 from credalsim.scenario.weighing.strength import Bayes, StrengthBlock
 from credalsim.store.sources import Source, load_scenario
 from credalsim.words import counted
@@ -54,14 +54,13 @@ class AxiomReport:
 
     def save(self, out: str | PathLike[str]) -> list[Path]:
         """Write the counterexamples as scenario files, in a folder that holds nothing yet."""
-        folder, yaml = Path(out).expanduser(), YAML(typ="safe", pure=True)
-        yaml.sort_base_mapping_type_on_output, yaml.allow_unicode, yaml.width = False, True, 110  # type: ignore[assignment]
+        folder = Path(out).expanduser()
         check_empty(folder)
         files = {folder / f"{name}.yaml": scenario for name, scenario in self.counterexamples().items()}
         with writing_to(folder):
             for path, scenario in files.items():
                 folder.mkdir(parents=True, exist_ok=True)
-                yaml.dump(scenario, path)
+                path.write_text("".join(f"{as_yaml(*item)}\n" for item in scenario.items()), encoding="utf-8")
         return list(files)
 
     def _scenario(self, verdict: Verdict, scene: Scene) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from time import monotonic
 from credalsim.core.arrays import Floats
 from credalsim.core.credal import transposed
 from credalsim.core.density import BINS, density
+from credalsim.core.machine.memory import Stock
 from credalsim.model.records import Record, tabulate
 from credalsim.scenario.scenario import Scenario
 from credalsim.store.archive import Archive, MemoryArchive, Part
@@ -28,19 +29,21 @@ def opinion_stride(steps: int, values_per_step: int) -> int:
 
 
 class Recorder:
-    def __init__(self, scenario: Scenario, kind: Kind, first_step: int = 0) -> None:
+    def __init__(self, scenario: Scenario, kind: Kind, size: int, first_step: int = 0) -> None:
+        """`size` is the number of opinions at the start."""
         assert scenario.seed is not None
         self.archive: Archive = MemoryArchive(scenario, Manifest(kind=kind, seed=scenario.seed))
         self.edited = False
         self._scenario, self._first_step = scenario, first_step
         self._buffer: dict[int, Record] = {}
         self._rows = 0
+        self._stock = Stock((scenario.last_step + 1 - first_step) * size)
         self._started = self._flushed = monotonic()
 
     def add(self, record: Record, credal: Floats) -> None:
         """Log a step. Any step may turn out to be the last, so `credal` must stay as it is until the next."""
         if self._keeps_opinions(record.step, credal):
-            record = record._replace(opinions=transposed(credal))
+            record = record._replace(opinions=transposed(credal, self._stock.empty))
         elif self._keeps_density(record.step, credal):
             record = record._replace(density=density(credal))
         self._buffer[record.step] = record

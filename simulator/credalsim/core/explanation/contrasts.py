@@ -78,18 +78,17 @@ def split_comb_change(prec: tuple[float, float], loca: tuple[float, float]) -> t
 
 def logged_contrasts(standing: Standing, earlier_rank: Ints) -> tuple[Ints, Contrasts]:
     """Neighbours' O-contrasts and the nearest T-contrasts, with each one's index into KINDS."""
-    rank, id_order = standing.rank, standing.id_order
-    by_rank, by_both = np.lexsort((id_order, rank)), np.lexsort((id_order, earlier_rank, rank))
-    found = np.empty((5, (1 + 2 * LOGGED_PER_SIDE) * len(rank)), np.int64)
-    count = _log_contrasts(rank, standing.prec, standing.loca, earlier_rank, by_rank, by_both, found)
-    kinds, argument, other, ahead, reason = found[:, :count].copy()
-    return kinds, Contrasts(argument, other, ahead, reason)
+    found = np.empty((5, (1 + 2 * LOGGED_PER_SIDE) * len(earlier_rank)), np.int64)
+    found = found[:, : _log_contrasts(*standing, earlier_rank, found)].copy()
+    return found[0], Contrasts(found[1], found[2], found[3], found[4])
 
 
 @kernel
-def _log_contrasts(
-    rank: Ints, prec: Floats, loca: Floats, earlier: Ints, by_rank: Ints, by_both: Ints, found: Ints
-) -> int:
+def _log_contrasts(rank: Ints, prec: Floats, loca: Floats, id_order: Ints, earlier: Ints, found: Ints) -> int:
+    by_id = np.empty(len(rank), np.int64)
+    for argument in range(len(rank)):
+        by_id[id_order[argument]] = argument
+    by_rank, by_both = _stably_sorted(by_id, rank), _stably_sorted(_stably_sorted(by_id, earlier), rank)
     neighbours = ranked_twice = 0
     for place in range(len(rank)):
         if place and rank[by_rank[place - 1]] != UNRANKED:
@@ -102,6 +101,23 @@ def _log_contrasts(
         found[0, pair] = pair >= neighbours
     _reasons(rank, prec, loca, found[1, :count], found[2, :count], found[3], found[4])
     return count
+
+
+@kernel
+def _stably_sorted(arguments: Ints, rank: Ints) -> Ints:
+    """A counting sort. For the few arguments of most debates, calling NumPy's costs more than all the rest."""
+    lowest, result = 0, np.empty(len(arguments), np.int64)
+    for argument in arguments:
+        lowest = max(lowest, rank[argument])
+    starts = np.zeros(lowest + 2, np.int64)
+    for argument in arguments:
+        starts[rank[argument] + 1] += 1
+    for place in range(lowest):
+        starts[place + 1] += starts[place]
+    for argument in arguments:
+        result[starts[rank[argument]]] = argument
+        starts[rank[argument]] += 1
+    return result
 
 
 @kernel

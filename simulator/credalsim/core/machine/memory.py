@@ -26,6 +26,20 @@ def empty(*shape: int) -> Floats:
     return room[start : start + size].reshape(shape)
 
 
+class Stock:
+    """Small arrays that are kept, cut from large pages. `expected` is how many floats they will come to."""
+
+    def __init__(self, expected: int) -> None:
+        self._at_once, self._left = min(expected, FLOATS_PER_PAGE), np.empty(0)
+
+    def empty(self, *shape: int) -> Floats:
+        size = prod(shape)
+        if size > len(self._left):
+            self._left = empty(max(size, self._at_once))
+        taken, self._left = self._left[:size], self._left[size:]
+        return taken.reshape(shape)
+
+
 @contextmanager
 def uncollected() -> Iterator[None]:
     """For work that makes millions of objects. The collector would go through them again and again."""

@@ -1,4 +1,4 @@
-from credalsim.cli import main
+from credalsim.cli import script
 
 if __name__ == "__main__":
-    main()
+    script()

@@ -99,6 +99,18 @@ def test_a_rule_from_the_user_s_own_file(tmp_path):
     assert credalsim.open_run(tmp_path / "runs" / "s").opinions().a.iloc[0] == 0.2
 
 
+def test_a_file_that_a_custom_rule_leaves_open_is_written_at_exit(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "class Notes:\n    file = open('notes.txt', 'w')\n"
+        "def noting(view):\n    Notes.file.write('step ')\n    return view.opinions\n"
+    )
+    (tmp_path / "s.yaml").write_text(
+        "arguments: [a]\nagents: {all: {count: 2}}\nrule: {code: mine.py:noting}\nsteps: 2"
+    )
+    subprocess.run([sys.executable, "-m", "credalsim", "run", "s.yaml"], cwd=tmp_path, check=True, capture_output=True)
+    assert (tmp_path / "notes.txt").read_text() == "step step "
+
+
 def test_users_text_stays_text(command):
     Path("s.yaml").write_text(
         'name: ../../$x_{\narguments: {"[/red]": "$x_{ :smile: \\e[2J", _李: "[bold]b"}\nagents: {all: {count: 2}}',

@@ -1,5 +1,7 @@
 """The `credalsim` command."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -50,6 +52,13 @@ class _ToStandardError(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # Looked up each time, because a progress bar stands in for the stream while it is shown.
         print(record.getMessage(), file=sys.stderr)
+
+
+def script() -> None:
+    """As `main`, for a process of its own. Collecting cycles among the libraries' objects would cost it a second."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    main()
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -1,5 +1,7 @@
 """Finding a user's own rule or semantics. This is the one place where loading a scenario runs its author's code."""
 
+import atexit
+import gc
 import hashlib
 import importlib
 import sys
@@ -42,6 +44,7 @@ def load_code(code: Code) -> Callable[..., Any]:
     """The function or class, or ValueError with the cause."""
     if callable(code):
         return code
+    atexit.unregister(gc.freeze)  # the command's quick exit, which would leave this code's open files unwritten
     where, _, name = code_name(code).rpartition(":")
     try:
         module = _run_file(where, code["text"]) if isinstance(code, Mapping) else importlib.import_module(where)

@@ -71,8 +71,14 @@ def run_and_keep(scenario: Scenario, keep: Keep, shelf: Shelf | None = None) -> 
     )
     try:
         model.run_model()
+        return _outcomes(model, scenario, keep)
     finally:
         forget(model)
+        vars(model).clear()  # it refers to itself, so its arrays would pile up until the next full collection
+
+
+def _outcomes(model: DeliberationModel, scenario: Scenario, keep: Keep) -> Kept:
+    whole_run = keep.function is not None
     latest, row, tables = model.recorder.latest, model.summary, {}
     if scenario.settings.partial:
         row["partial"] = any(solution.is_partial for solution in latest.era.catalogue.solutions.values())

@@ -74,7 +74,7 @@ def run_and_keep(scenario: Scenario, keep: Keep, shelf: Shelf | None = None) -> 
         return _outcomes(model, scenario, keep)
     finally:
         forget(model)
-        vars(model).clear()  # it refers to itself, so its arrays would pile up until the next full collection
+        model.__dict__.clear()  # it refers to itself, so its arrays would pile up until the next full collection
 
 
 def _outcomes(model: DeliberationModel, scenario: Scenario, keep: Keep) -> Kept:

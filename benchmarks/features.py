@@ -172,9 +172,7 @@ def main():
         for name, prepare in Inputs(Path(folder), options.seed).features().items():
             if re.search(options.only, name):
                 warm_up(prepare(TINY).call)
-                print(
-                    f"| {name} | {' | '.join(cells([prepare(1), prepare(10)], options.without_commands))} |", flush=True
-                )
+                print(f"| {name} | {' | '.join(cells(prepare, options.without_commands))} |", flush=True)
 
 
 def warm_up(call):
@@ -183,9 +181,12 @@ def warm_up(call):
         call()
 
 
-def cells(uses, without_commands):
-    calls = [of_call(use.call) for use in uses]
-    commands = [] if without_commands or not uses[0].command else [of_command(*use.command) for use in uses]
+def cells(prepare, without_commands):
+    calls, commands = [], []
+    for use in map(prepare, (1, 10)):
+        calls.append(of_call(use.call))
+        if use.command and not without_commands:
+            commands.append(of_command(*use.command))
     for costs in (calls, commands):
         yield from [f"{cost.seconds:.2f}" for cost in costs] + [f"{cost.megabytes:,.0f}" for cost in costs] or [""] * 4
 

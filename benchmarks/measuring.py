@@ -1,5 +1,6 @@
 """Time and peak memory of a call or a command, each in a process of its own. Linux only."""
 
+import ctypes
 import multiprocessing
 import os
 import re
@@ -24,6 +25,7 @@ def of_call(call):
     def child():
         with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
             os.chdir(folder)
+            ctypes.CDLL(None).malloc_trim(0)  # or the call would fill the parent's spare memory, unseen
             Path("/proc/self/clear_refs").write_text("5")
             before, start = _resident("VmRSS"), perf_counter()
             call()

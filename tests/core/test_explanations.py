@@ -62,6 +62,14 @@ def test_the_log_holds_the_nearest_changes_on_each_side(seed):
     assert list(zip(logged.argument[kinds == 1], logged.other[kinds == 1], strict=True)) == expected
 
 
+@pytest.mark.parametrize("size", [255, 256, 257])
+def test_the_log_names_the_right_arguments_where_their_numbers_outgrow_a_byte(size):
+    rising = {f"a{place}": [place / size] for place in range(size)}
+    logged, best_first = credalsim.evaluate(one_group(rising)).explanations, list(rising)[::-1]
+    assert list(logged.argument) == list(logged.ahead) == best_first[:-1]
+    assert list(logged.other) == best_first[1:]
+
+
 def test_sentences_carry_their_numbers():
     run = credalsim.run(one_group({"wide": [0.5, 1], "narrow": [0.6, 0.7]}, rule="degroot", steps=1))
     assert str(run.why("wide", than="narrow", step=0)).splitlines()[:3] == [

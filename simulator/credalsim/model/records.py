@@ -221,7 +221,10 @@ class Era:
 
 
 def _joined(items: Sequence[Any], path: str) -> Any:
-    return np.concatenate(list(map(attrgetter(path), items)))
+    """In Arrow's memory, which is kept for reuse. NumPy's would be fresh pages, which cost more than the copying."""
+    pieces = list(map(attrgetter(path), items))
+    room = pa.allocate_buffer(sum(map(len, pieces)) * pieces[0].itemsize)
+    return np.concatenate(pieces, out=np.frombuffer(room, pieces[0].dtype))
 
 
 def _columns(names: Sequence[str], rows: Collection[Sequence[Any]]) -> Columns:

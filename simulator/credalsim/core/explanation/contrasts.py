@@ -79,7 +79,8 @@ def split_comb_change(prec: tuple[float, float], loca: tuple[float, float]) -> t
 def logged_contrasts(standing: Standing, earlier_rank: Ints) -> tuple[Ints, Contrasts]:
     """Neighbours' O-contrasts and the nearest T-contrasts, with each one's index into KINDS."""
     found = np.empty((5, (1 + 2 * LOGGED_PER_SIDE) * len(earlier_rank)), np.int64)
-    found = found[:, : _log_contrasts(*standing, earlier_rank, found)].copy()
+    # Kept as narrow as they can be: at full width they would be half of a logged step's memory.
+    found = found[:, : _log_contrasts(*standing, earlier_rank, found)].astype(np.min_scalar_type(len(earlier_rank)))
     return found[0], Contrasts(found[1], found[2], found[3], found[4])
 
 

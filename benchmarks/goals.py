@@ -60,14 +60,14 @@ def median_seconds(call, repeats):
 def steps(seed):
     step.time_product(standard_job(100, 1, seed))  # compiles, or loads what was compiled
     plain, with_arrays, numpy = step.BASELINES
-    for agents, baseline, goal, graphs in (
-        (10_000, plain, 400, GRAPHS),
-        (10_000, numpy, 8, GRAPHS),
-        (10_000, with_arrays, None, 1),
-        (100, plain, 50, GRAPHS),
+    for agents, baseline, goal in (
+        (10_000, plain, 400),
+        (10_000, numpy, 8),
+        (10_000, with_arrays, None),
+        (100, plain, 50),
     ):
         timings = np.array(
-            [step.compare(standard_job(agents, STEPS, seed + graph), baseline) for graph in range(graphs)]
+            [step.compare(standard_job(agents, STEPS, seed + graph), baseline) for graph in range(GRAPHS)]
         )
         theirs, ours = np.median(timings, axis=0) * 1e3
         work = f"Standard job, {agents:,} agents, against {baseline}"

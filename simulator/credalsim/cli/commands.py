@@ -29,7 +29,7 @@ def run(
     Parameters
     ----------
     scenario
-        A scenario file, a bundled scenario's name, or a saved run's folder to run again.
+        A scenario file, a bundled scenario's name, a saved run's folder to run again, or a file that import reads.
     out
         The folder to save in. By default, a new one under runs/.
     overwrite
@@ -63,7 +63,7 @@ def evaluate(
     Parameters
     ----------
     scenario
-        A scenario file, a bundled scenario's name, or a saved run's folder.
+        A scenario file, a bundled scenario's name, a saved run's folder, or a file that import reads.
     out
         A folder to save the tables and the plot in, for `explain` or for Python.
     overwrite
@@ -143,8 +143,7 @@ def axioms(
     scenario
         The scenario whose opinions to check. Without one, random frameworks are searched.
     strength
-        The semantics, as in a scenario: bayes (the default), df-quad, quadratic-energy, euler, h-categoriser,
-        or a whole block.
+        As in a scenario: bayes (the default), df-quad, quadratic-energy, euler, h-categoriser, or a whole block.
     frameworks
         How many random frameworks to search. By default, 5000.
     seed

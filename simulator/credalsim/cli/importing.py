@@ -43,8 +43,7 @@ def import_file(
     Parameters
     ----------
     path
-        A table of opinions or of links (CSV, TSV, xlsx), a Pol.is export's folder, Argdown or AIF JSON, GraphML,
-        or an .apx, .tgf, .af or .bag file.
+        Opinions or links (CSV, TSV, xlsx), a Pol.is folder, Argdown or AIF JSON, GraphML, .apx, .tgf, .af or .bag.
     out
         The scenario to write. By default, a new .yaml file here, named after the source.
     framework

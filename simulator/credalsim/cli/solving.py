@@ -42,8 +42,9 @@ def solve(
     Parameters
     ----------
     task
-        A question and a semantics, such as DS-PR. DC: is the argument in some extension? DS: in all? SE: give
-        one. EE: list them. CE: count them. The semantics are CF, AD, CO, GR, PR, ST, SST, STG and ID.
+        A question and a semantics, such as DS-PR.
+        DC: is the argument in some extension? DS: in all? SE: give one. EE: list them. CE: count them.
+        The semantics are CF, AD, CO, GR, PR, ST, SST, STG and ID.
     file
         A framework: .af, .apx, .tgf, .bag, or any that `import` reads. An unknown ending is read as .af.
     argument

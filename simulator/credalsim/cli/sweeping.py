@@ -33,7 +33,7 @@ def sweep(
     sweep
         A sweep file, or a bundled sweep's name.
     out
-        The folder for the results.
+        The folder for the results, which a dry run can do without.
     workers
         How many local processes to use. By default, one for each core.
     scheduler

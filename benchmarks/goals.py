@@ -142,7 +142,10 @@ def sets(seed):
 
     (found,) = evaluator.bounds(credal)
     np.testing.assert_allclose(np.transpose(found[:2]), np.array(each_on_its_own())[:, :2], rtol=1e-9)
-    theirs, ours = median_seconds(each_on_its_own, 9), median_seconds(lambda: evaluator.bounds(credal), 49)
+    turns = [
+        (median_seconds(each_on_its_own, 3), median_seconds(lambda: evaluator.bounds(credal), 9)) for _ in range(25)
+    ]
+    theirs, ours = np.median(turns, axis=0)
     work = f"{len(members):,} extensions {TIMES} 1,000 agents, against NumPy on each"
     yield at_least(10, theirs / ours, work, f"{1e3 * ours:.1f} ms against {1e3 * theirs:.0f}")
 

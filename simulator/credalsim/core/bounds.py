@@ -19,7 +19,7 @@ from credalsim.core.framework import Framework
 from credalsim.core.machine import memory
 from credalsim.core.machine.bits import NONE
 from credalsim.core.machine.compiled import chunks, inlined, kernel, spread
-from credalsim.core.machine.lanes import LANES, as_bits, filled, least, load, store
+from credalsim.core.machine.lanes import LANES, as_bits, filled, least, load, prefetch, store
 
 SMALLEST_VALUE = 1e-300
 SAFE_FACTOR = 1e-150
@@ -154,14 +154,19 @@ def _product_keys(
         for offset in range(0, width, LANES):
             store(products, offset, filled(1), LANES)
         for group in range(len(minima)):
-            for offset in range(0, width, LANES):
-                minimum = filled(1)
+            # Two vectors at a time, since each minimum has to wait for the one before it.
+            for offset in range(0, width, 2 * LANES):
+                left = right = filled(1)
                 for member in range(np.uint64(group_starts[group]), np.uint64(group_starts[group + 1])):
-                    minimum = least(minimum, load(credal, group_members[member] * agents + first + offset))
-                store(minima, group * AGENTS_PER_SLAB + offset, minimum, LANES)
+                    index = group_members[member] * agents + first + offset
+                    left, right = least(left, load(credal, index)), least(right, load(credal, index + LANES))
+                store(minima, group * AGENTS_PER_SLAB + offset, left, LANES)
+                store(minima, group * AGENTS_PER_SLAB + offset + LANES, right, LANES)
         for place in range(len(order)):
             row = order[place]
             begin, count = set_starts[row], set_starts[row + 1] - set_starts[row]
+            for offset in range(0, width, LANES):
+                prefetch(keys, row * agents + first + offset)
             for done in range(shared[place], count):
                 earlier, factor = done * AGENTS_PER_SLAB, set_groups[begin + done] * AGENTS_PER_SLAB
                 for offset in range(0, width, LANES):

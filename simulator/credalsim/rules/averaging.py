@@ -12,6 +12,8 @@ from credalsim.core.machine.lanes import LANES, filled, greatest, least, load, m
 FLOATS_PER_CACHE_LINE = 8
 # The rows of speakers who are not nearby are fetched from memory a few listeners ahead.
 NEARBY, LOOKAHEAD, FARTHEST_FETCHED = 32, 3, 128
+# In sorted order every agent is far from the last, and takes much less work than a listener does.
+SORTED_LOOKAHEAD = 24
 
 
 @inlined
@@ -105,6 +107,9 @@ def _pull_within_windows(credal: Floats, orders: Ints, minds: Floats, agents: In
         low, high, last_reach = 0, 0, -1.0
         for place in range(population):
             own, agent = values[place], orders[argument, place]
+            later = orders[argument, min(place + SORTED_LOOKAHEAD, population - 1)]
+            prefetch(minds, 2 * later)
+            prefetch(credal, argument * population + later)
             share, reach = minds[agent, 0], minds[agent, 1]
             if reach < 0:
                 continue

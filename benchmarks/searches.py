@@ -4,6 +4,7 @@ Each cell is the time to list the complete, preferred and stable extensions, as 
 """
 
 import argparse
+import gc
 from statistics import geometric_mean
 from unittest.mock import patch
 
@@ -19,6 +20,7 @@ SEMANTICS = ("complete", "preferred", "stable")
 def timings(graph, semantics, seconds):
     found = {}
     for name, search in SEARCHES.items():
+        gc.collect()  # or one search would pay for clearing away another's
         with patch.object(choice, "choose_search", search):
             found[name] = time_credalsim(*graph, semantics, seconds)
     if len({count for count, _ in found.values()} - {None}) > 1:

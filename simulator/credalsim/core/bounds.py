@@ -5,14 +5,15 @@ logarithm. Values are positive and those logarithms negative, so keys sort as th
 the agents who need a logarithm pay for one.
 """
 
+from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise, takewhile
+from itertools import chain, pairwise, takewhile
 from operator import eq
 from typing import NamedTuple
 
 import numpy as np
 
-from credalsim.core.arrays import TOLERANCE, Floats, Ints, Ragged, pack
+from credalsim.core.arrays import TOLERANCE, Floats, Ints, pack
 from credalsim.core.credal import EVERYONE, NO_WITNESS, intervals
 from credalsim.core.dependence import Dependence, Grouping, Members
 from credalsim.core.framework import Framework
@@ -36,26 +37,40 @@ class SetBounds(NamedTuple):
     upper_witness: Ints
 
 
+class _Chains(NamedTuple):
+    """Lists to be folded, each going on from what it has in common with the one before."""
+
+    starts: Ints
+    items: Ints
+    order: Ints
+    """Of the lists, such that neighbours start alike."""
+    shared: Ints
+    """How many items each, in that order, starts with that the one before it does too."""
+    longest: int
+
+
+def _chains(lists: list[list[int]]) -> _Chains:
+    order = sorted(range(len(lists)), key=lists.__getitem__)
+    pairs = pairwise([[], *map(lists.__getitem__, order)])
+    shared = [sum(takewhile(bool, map(eq, one, other))) for one, other in pairs]
+    return _Chains(*pack(lists), np.array(order, np.int64), np.array(shared, np.int64), max(map(len, [[], *lists])))
+
+
 class _Batch(NamedTuple):
     """Some sets as lists of groups, with each distinct group listed once."""
 
     rows: slice
-    groups: Ragged
-    sets: Ragged
-    order: Ints
-    """Of the sets, such that neighbours start with the same groups."""
-    shared: Ints
-    """How many groups each, in that order, starts with that the one before it does too."""
-    most_groups: int
+    groups: _Chains
+    sets: _Chains
     work: int
 
 
-def _batch(rows: slice, groups: list[list[int]], sets: list[list[int]]) -> _Batch:
-    order = sorted(range(len(sets)), key=sets.__getitem__)
-    pairs = pairwise([[], *map(sets.__getitem__, order)])
-    shared = [sum(takewhile(bool, map(eq, one, other))) for one, other in pairs]
-    work = sum(map(len, groups)) + sum(map(len, sets)) - sum(shared) + len(sets)
-    return _Batch(rows, pack(groups), pack(sets), np.array(order), np.array(shared), max(map(len, sets)), work)
+def _batch(rows: slice, groups: Sequence[Members], sets: list[list[int]]) -> _Batch:
+    # A minimum is the same in any order, so the commonest members go first, where groups can share them.
+    members = [member for member, _ in Counter(chain.from_iterable(groups)).most_common()]
+    place = {member: position for position, member in enumerate(members)}
+    both = _chains([sorted(group, key=place.__getitem__) for group in groups]), _chains(sets)
+    return _Batch(rows, *both, sum(len(own.items) - int(own.shared.sum()) + len(own.order) for own in both))
 
 
 class SetEvaluator:
@@ -75,7 +90,7 @@ class SetEvaluator:
             distinct = sorted(set().union(*grouped), key=lambda group: sorted(place[a] for a in group))
             number = {group: position for position, group in enumerate(distinct)}
             as_numbers = [sorted(number[group] for group in groups) for groups in grouped]
-            self._batches.append(_batch(rows, [list(group) for group in distinct], as_numbers))
+            self._batches.append(_batch(rows, distinct, as_numbers))
 
     def bounds(self, credal: Floats, trim: float = 0.0, spans: Sequence[slice] = (EVERYONE,)) -> list[SetBounds]:
         """The bounds among each span of agents."""
@@ -110,7 +125,7 @@ class SetEvaluator:
         sets, agents = len(batch.sets.starts) - 1, credal.shape[1]
         lows = self._scratch[0, : sets * agents].reshape(sets, agents)
         if not self._frechet:
-            plan = *batch.groups, *batch.sets, batch.order, batch.shared, batch.most_groups
+            plan = *batch.groups, *batch.sets
             spread(_product_keys, range(agents), agents * batch.work, np.ascontiguousarray(credal), *plan, lows)
             return lows, lows
         highs = self._scratch[1, : lows.size].reshape(lows.shape)
@@ -139,6 +154,9 @@ def _product_keys(
     credal: Floats,
     group_starts: Ints,
     group_members: Ints,
+    group_order: Ints,
+    group_shared: Ints,
+    most_members: int,
     set_starts: Ints,
     set_groups: Ints,
     order: Ints,
@@ -146,22 +164,24 @@ def _product_keys(
     most_groups: int,
     keys: Floats,
 ) -> None:
-    """`products[k]` is that of a set's first k groups, and the next set goes on from the last that it shares."""
+    """`so_far[k]` is the minimum of a group's first k members, and then the product of a set's first k groups."""
     agents = credal.shape[1]
-    minima, products = np.empty((len(group_starts) - 1, AGENTS_PER_SLAB)), np.empty((most_groups + 1, AGENTS_PER_SLAB))
+    minima = np.empty((len(group_order), AGENTS_PER_SLAB))
+    so_far = np.empty((max(most_members, most_groups) + 1, AGENTS_PER_SLAB))
     for first in range(start, stop, AGENTS_PER_SLAB):
         width = min(AGENTS_PER_SLAB, stop - first)
         for offset in range(0, width, LANES):
-            store(products, offset, filled(1), LANES)
-        for group in range(len(minima)):
-            # Two vectors at a time, since each minimum has to wait for the one before it.
-            for offset in range(0, width, 2 * LANES):
-                left = right = filled(1)
-                for member in range(np.uint64(group_starts[group]), np.uint64(group_starts[group + 1])):
-                    index = group_members[member] * agents + first + offset
-                    left, right = least(left, load(credal, index)), least(right, load(credal, index + LANES))
-                store(minima, group * AGENTS_PER_SLAB + offset, left, LANES)
-                store(minima, group * AGENTS_PER_SLAB + offset + LANES, right, LANES)
+            store(so_far, offset, filled(1), LANES)
+        for place in range(len(group_order)):
+            group = group_order[place]
+            begin, count = group_starts[group], group_starts[group + 1] - group_starts[group]
+            for done in range(group_shared[place], count):
+                earlier, member = done * AGENTS_PER_SLAB, group_members[begin + done] * agents + first
+                for offset in range(0, width, LANES):
+                    minimum = least(load(so_far, earlier + offset), load(credal, member + offset))
+                    store(so_far, earlier + AGENTS_PER_SLAB + offset, minimum, LANES)
+            for offset in range(0, width, LANES):
+                store(minima, group * AGENTS_PER_SLAB + offset, load(so_far, count * AGENTS_PER_SLAB + offset), LANES)
         for place in range(len(order)):
             row = order[place]
             begin, count = set_starts[row], set_starts[row + 1] - set_starts[row]
@@ -170,15 +190,15 @@ def _product_keys(
             for done in range(shared[place], count):
                 earlier, factor = done * AGENTS_PER_SLAB, set_groups[begin + done] * AGENTS_PER_SLAB
                 for offset in range(0, width, LANES):
-                    product = load(products, earlier + offset) * load(minima, factor + offset)
-                    store(products, earlier + AGENTS_PER_SLAB + offset, product, LANES)
+                    product = load(so_far, earlier + offset) * load(minima, factor + offset)
+                    store(so_far, earlier + AGENTS_PER_SLAB + offset, product, LANES)
             too_small = NONE
             for offset in range(0, width, LANES):
-                product = load(products, count * AGENTS_PER_SLAB + offset)
+                product = load(so_far, count * AGENTS_PER_SLAB + offset)
                 store(keys, row * agents + first + offset, product, width - offset)
                 too_small |= as_bits(product < SMALLEST_VALUE)
             for agent in range(width if too_small else 0):
-                if products[count, agent] < SMALLEST_VALUE:
+                if so_far[count, agent] < SMALLEST_VALUE:
                     keys[row, first + agent] = _log_product(minima, set_groups, begin, begin + count, agent)
 
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from plain_mesa import EVIDENCE, Citizen, PlainModel
+from plain_mesa import GAIN, SETTLED, Citizen, PlainModel
 
-# The best of 32 to 512 for revision, and of 512 to 16,384 for the rest.
-BLOCK, SLAB = 64, 4096
+# The best of 32 to 512 for revision, and of 512 to 16,384 for repair and for strengths.
+BLOCK, SLAB, TILE = 64, 4096, 4096
 
 
 class NumpyModel(PlainModel):
@@ -20,7 +20,10 @@ class NumpyModel(PlainModel):
         self.blocks = [(rows, np.array([neighbours[row] for row in rows], int).T) for rows in blocks]
         self.rival_bits = np.array([sum(1 << column[b] for b in self.rivals[a]) for a in self.arguments], np.uint64)
         self.bits = np.uint64(1) << np.arange(len(column), dtype=np.uint64)
-        self.stage_rows = [{column[a]: [column[b] for b in self.supporters[a]] for a in own} for own in self.stages]
+        self.stage_rows = [
+            [(column[a], *([column[b] for b in own[a]] for own in (self.supporters, self.weakeners))) for a in stage]
+            for stage in self.stages
+        ]
         self.set_rows = [[[column[a] for a in group] for group in groups] for groups in self.sets]
 
     def step(self):
@@ -38,17 +41,30 @@ class NumpyModel(PlainModel):
         repairs = sum(self.repair(self.opinions[first : first + SLAB]) for first in range(0, len(self.opinions), SLAB))
         credal = self.opinions.T.copy()
         strengths = credal.copy()
-        for stage in self.stage_rows:
-            while True:
-                ratios = {a: (1 + (EVIDENCE - 1) * strengths[own]).prod(axis=0) for a, own in stage.items()}
-                new = np.array([credal[a] / (credal[a] + (1 - credal[a]) / ratio) for a, ratio in ratios.items()])
-                settled = len(stage) == 1 or (new - strengths[list(stage)]).max() <= 1e-14
-                strengths[list(stage)] = new
-                if settled:
-                    break
+        for first in range(0, credal.shape[1], TILE):
+            self.weigh(credal[:, first : first + TILE], strengths[:, first : first + TILE])
         values = np.array([set_values(credal, groups) for groups in self.set_rows])
         base, strength = (dict(zip(self.arguments, describe(rows), strict=True)) for rows in (credal, strengths))
         self.write(base, strength, describe(values), repairs)
+
+    def weigh(self, credal, strengths):
+        """Sweep each cycle in place until it settles. An argument's factor is worked out once for all its links."""
+        factors, doubts = 1 + GAIN * strengths, 1 - credal
+        for stage in self.stage_rows:
+            rows = [a for a, _, _ in stage]
+            while True:
+                before = strengths[rows]
+                for a, supporters, attackers in stage:
+                    in_favour, against = credal[a].copy(), doubts[a].copy()
+                    for b in supporters:
+                        in_favour *= factors[b]
+                    for b in attackers:
+                        against *= factors[b]
+                    against += in_favour
+                    np.divide(in_favour, against, out=strengths[a])
+                    factors[a] = 1 + GAIN * strengths[a]
+                if len(stage) == 1 or np.abs(strengths[rows] - before).max() <= SETTLED:
+                    break
 
     def repair(self, opinions):
         """Each agent's contested beliefs, strongest first, against a word with a bit for each one kept."""

@@ -1,6 +1,7 @@
 """The standard job as a competent Mesa user would write it, with a dict of opinions per agent.
 
-It is given the extensions, and prepares all that depends only on the graph before the clock starts.
+It follows the defaults, or the papers if the job has that preset. It is given the extensions, and prepares all that
+depends only on the graph before the clock starts.
 """
 
 from itertools import groupby, pairwise
@@ -9,7 +10,7 @@ from math import log, prod
 import mesa
 import networkx as nx
 
-EVIDENCE, NEAREST = 2, 3
+GAIN, SETTLED, NEAREST = 1, 1e-13, 3
 
 
 class Citizen(mesa.Agent):
@@ -43,18 +44,18 @@ class Citizen(mesa.Agent):
         self.repairs = len(level) - len(kept)
 
     def assess(self):
-        opinion, supporters = self.opinion, self.model.supporters
+        opinion, model = self.opinion, self.model
+        supporters, attackers = model.supporters, model.weakeners
         self.strength = strength = dict(opinion)
-        for stage in self.model.stages:
-            while True:
-                new = {}
+        for stage in model.stages:
+            moved = True
+            while moved:
+                moved = False
                 for a in stage:
-                    ratio = prod([1 + (EVIDENCE - 1) * strength[b] for b in supporters[a]])
-                    new[a] = opinion[a] / (opinion[a] + (1 - opinion[a]) / ratio)
-                settled = len(stage) == 1 or all(new[a] - strength[a] <= 1e-14 for a in stage)
-                strength.update(new)
-                if settled:
-                    break
+                    in_favour = opinion[a] * prod([1 + GAIN * strength[b] for b in supporters[a]])
+                    against = (1 - opinion[a]) * prod([1 + GAIN * strength[b] for b in attackers[a]])
+                    old, strength[a] = strength[a], in_favour / (in_favour + against)
+                    moved = moved or (len(stage) > 1 and abs(strength[a] - old) > SETTLED)
         self.values = [prod([min([opinion[a] for a in group]) for group in groups]) for groups in self.model.sets]
 
 
@@ -70,11 +71,17 @@ class PlainModel(mesa.Model):
         self.attackers = {a: set(attacks.pred[a]) for a in attacks}
         self.rivals = {a: set(nx.all_neighbors(attacks, a)) for a in attacks}
         self.supporters = {a: list(supports.pred[a]) for a in supports}
-        cycles = nx.condensation(supports)
+        self.follows_papers = job.get("preset") == "papers"
+        self.weakeners = {a: [] if self.follows_papers else list(attacks.pred[a]) for a in attacks}
+        cycles = nx.condensation(supports if self.follows_papers else nx.compose(supports, attacks))
         stages = [list(cycles.nodes[cycle]["members"]) for cycle in nx.topological_sort(cycles)]
-        self.stages = [stage for stage in stages if self.supporters[stage[0]]]
-        causes = nx.transitive_closure(supports).to_undirected()
-        self.sets = [list(nx.connected_components(causes.subgraph(members))) for members in extensions]
+        self.stages = [stage for stage in stages if self.supporters[stage[0]] or self.weakeners[stage[0]]]
+        if self.follows_papers:
+            causes = nx.transitive_closure(supports).to_undirected()
+            self.sets = [list(nx.connected_components(causes.subgraph(members))) for members in extensions]
+        else:
+            components = list(nx.weakly_connected_components(supports))
+            self.sets = [[own & members for own in components if own & members] for members in extensions]
 
         self.log = []
         self.populate(opinions, neighbours)
@@ -100,11 +107,14 @@ class PlainModel(mesa.Model):
         self.write(base, strength, sets, sum(self.agents.get("repairs")))
 
     def write(self, base, strength, sets, repairs):
-        sets = [found if groups else (0, 1) for found, groups in zip(sets, self.sets, strict=True)]
+        sets = [found if groups else (0, 1, 0.5) for found, groups in zip(sets, self.sets, strict=True)]
 
         scores = {a: score(*found[:2]) for a, found in strength.items()}
-        rank = ranks({a: round(prec * loca, 12) for a, (prec, loca) in scores.items()})
-        set_scores = [prod(score(*found[:2])) for found in sets]
+        rank = mean_rank = ranks({a: round(found[2], 12) for a, found in strength.items()})
+        set_scores = [found[2] for found in sets]
+        if self.follows_papers:
+            rank = ranks({a: round(prec * loca, 12) for a, (prec, loca) in scores.items()})
+            set_scores = [prod(score(*found[:2])) for found in sets]
         order = sorted(rank, key=lambda a: (rank[a], a))
         pairs = list(pairwise(order))
         if self.log:
@@ -118,9 +128,9 @@ class PlainModel(mesa.Model):
                 "strength": strength,
                 "sets": sets,
                 "rank": rank,
-                "mean_rank": ranks({a: round(found[2], 12) for a, found in strength.items()}),
+                "mean_rank": mean_rank,
                 "set_rank": ranks({n: round(log(s), 9) if s else -float("inf") for n, s in enumerate(set_scores)}),
-                "explanations": [(a, b, reason(a, b, rank, scores)) for a, b in pairs],
+                "explanations": [(a, b, reason(a, b, rank, scores, self.follows_papers)) for a, b in pairs],
                 "repairs": repairs,
             }
         )
@@ -144,9 +154,11 @@ def sign(number):
     return (number > 0) - (number < 0)
 
 
-def reason(a, b, rank, scores):
+def reason(a, b, rank, scores, follows_papers):
     if rank[a] == rank[b]:
         return "tied"
+    if not follows_papers:
+        return "stronger_on_average"
     ahead, behind = (scores[each] for each in sorted((a, b), key=rank.get))
     precise, located = (round(x, 12) > round(y, 12) for x, y in zip(ahead, behind, strict=True))
     return "better_located" if not precise else "more_precise_and_better_located" if located else "more_precise"

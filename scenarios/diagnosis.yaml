@@ -7,6 +7,7 @@
 # in measles, and in the evidence for it, at 0.5. Only when a colleague drifts within earshot do they give way.
 name: diagnosis
 description: Four medical students weigh measles against chickenpox, each in their own way
+preset: papers
 arguments:
   A: The patient has measles
   B: The patient has chickenpox

@@ -7,6 +7,7 @@
 # and the explanations follow from the printed intervals alone, and are a real check.
 name: pagerank
 description: Six web pages ranked on four criteria; the opinions on B to F were chosen to fit the paper
+preset: papers
 arguments: [A, B, C, D, E, F]
 supports: [[A, B], [C, B], [B, C], [D, C], [F, D], [A, E], [C, E], [F, E], [C, F]]
 

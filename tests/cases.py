@@ -45,14 +45,19 @@ class Case:
 
     @property
     def array(self):
-        return np.array([[opinion[a] for a in self.arguments] for opinion in self.opinions], float)
+        return np.array([[opinion.get(a, np.nan) for a in self.arguments] for opinion in self.opinions], float)
 
     @property
     def names(self):
         return [f"p{row}" for row in range(len(self.opinions))]
 
+    def given(self, rows=slice(None)):
+        """Some agents' opinions as a scenario has them, with None where there is none."""
+        pairs = zip(self.names[rows], self.opinions[rows], strict=True)
+        return {name: {a: opinion.get(a) for a in self.arguments} for name, opinion in pairs}
+
     def scenario(self, **keys):
-        agents = {"all": {"opinions": dict(zip(self.names, self.opinions, strict=True))}}
+        agents = {"all": {"opinions": self.given()}}
         graph = {"arguments": self.arguments, "attacks": self.attacks, "supports": self.supports}
         return {**graph, "agents": agents, "seed": 1, **keys}
 
@@ -61,7 +66,7 @@ class Case:
         return Case(*lists, self.opinions, self.rng)
 
 
-def random_case(seed, most_arguments=7, agents=None, coarse=None):
+def random_case(seed, most_arguments=7, agents=None, coarse=None, blanks=0):
     rng = random.Random(seed)
     arguments = [f"a{number}" for number in range(rng.randint(1, most_arguments))]
     pairs = [(a, b) for a in arguments for b in arguments]
@@ -74,7 +79,14 @@ def random_case(seed, most_arguments=7, agents=None, coarse=None):
         {a: rng.choice(COARSE) if coarse else rng.random() for a in arguments}
         for _ in range(agents or rng.randint(1, 7))
     ]
+    if blanks:
+        opinions = [{a: p for a, p in opinion.items() if rng.random() >= blanks} for opinion in opinions]
     return Case(arguments, attacks, supports, opinions, rng)
+
+
+def opinions_at(run, step):
+    """As the twins take them."""
+    return [{a: p for a, p in row.items() if p == p} for row in run.opinions(step).to_dict("records")]
 
 
 def one_group(opinions, **keys):
@@ -142,6 +154,10 @@ def awkward_runs(folder):
         with pytest.warns(credalsim.CredalsimWarning, match="no limit"):
             return credalsim.run({**scenario, "rationality": "report", "semantics": "grounded"})
 
+    def with_blanks(count):
+        groups = {"some": {"count": count, "holds": {"a": 0.5, "b": 0}}, "silent": {"count": 2, "holds": 0}}
+        return {**SMALL_SCENARIO, "agents": groups, "seed": 1}
+
     zeros = one_group({"a": [0, 0], "b": [0, 0]}, attacks=[("b", "b")], steps=1)
     return {
         "incomplete": incomplete,
@@ -151,6 +167,10 @@ def awkward_runs(folder):
         "bounds of zero": lambda: credalsim.run(zeros),
         "no extension": lambda: credalsim.run({**zeros, "semantics": "stable"}),
         "format 1": lambda: credalsim.open_run(Path(__file__).parent / "store" / "format-1"),
+        "blanks": lambda: credalsim.run(with_blanks(5)),
+        "blanks in a crowd": lambda: credalsim.run({**with_blanks(40), "coalition": 0.5, "adopt": 0.1}),
+        "no opinion at all": lambda: credalsim.run({**SMALL_SCENARIO, "agents": {"all": {"count": 30, "holds": 0}}}),
+        "saved by 0.3.0": lambda: credalsim.open_run(Path(__file__).parent / "store" / "saved-by-0.3.0"),
         "hostile": lambda: credalsim.run(hostile_scenario()),
     }
 

@@ -5,8 +5,9 @@ from step import BASELINES, check_agreement, starting_point, time_product
 
 
 @pytest.mark.parametrize("name", BASELINES)
-def test_each_baseline_does_the_same_job(name):
-    job = standard_job(agents=70, steps=3, seed=2)
+@pytest.mark.parametrize("preset", [None, "papers"])
+def test_each_baseline_does_the_same_job(name, preset):
+    job = standard_job(agents=70, steps=3, seed=2) | {"preset": preset}
     baseline = BASELINES[name](job, *starting_point(job))
     for _ in range(job["steps"]):
         baseline.step()

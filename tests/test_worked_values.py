@@ -127,7 +127,7 @@ class TestPageRank:
 
 @needs_data
 def test_brexit():
-    run = credalsim.run(DATA / "brexit" / "scenario.yaml")
+    run = credalsim.run(credalsim.load_scenario(DATA / "brexit" / "scenario.yaml", {"preset": "papers"}))
     assert (run.summary.irrational_agents[0], run.summary.agents[0]) == (64, 204)
     assert list(run.summary.mean_width[[1, 10]]) == approx([0.59789, 0.10381], abs=5e-6)
     s8 = run.arguments.query("step == 10 and argument == 's8'").iloc[0]
@@ -142,3 +142,41 @@ def test_brexit():
 def test_repair_drags_a_brexit_statement_down(policy, expected):
     run = credalsim.run(credalsim.load_scenario(DATA / "brexit" / "scenario.yaml", {"rationality": policy}))
     assert run.opinions().s8.mean() == approx(expected, abs=5e-4)
+
+
+class TestUnderTheDefaults:
+    @pytest.mark.parametrize(
+        ("members", "expected"),
+        [("CDEFGH", [0.0975, 0.32]), ("ADEFGH", [0.0975, 0.525]), ("ADFGH", [0.15, 0.75]), ("BCGH", [0.1, 0.4])],
+    )
+    def test_the_diagnosis_sets(self, members, expected):
+        assert list(bounds_of(members, preset=None)[["lower", "upper"]]) == approx(expected)
+
+    def test_the_diagnosis_strengths(self):
+        run = credalsim.evaluate(credalsim.load_scenario("diagnosis", {"preset": "none"}))
+        found = run.arguments.set_index("argument").loc[
+            ["A", "B"], ["strength_lower", "strength_upper", "strength_mean"]
+        ]
+        assert found.to_numpy() == approx(np.array([[0.5579, 0.9664, 0.8042], [0.0391, 0.6452, 0.3334]]), abs=5e-5)
+
+    @needs_data
+    def test_the_brexit_scenario(self):
+        table = credalsim.run(DATA / "brexit" / "scenario.yaml").ranking(40).set_index("argument")
+        found = table.loc[["s1", "s8"], ["rank", "strength_mean"]].to_numpy()
+        assert found == approx(np.array([[1, 0.8117], [15, 0.5975]]), abs=5e-5)
+
+    @needs_data
+    @pytest.mark.filterwarnings("ignore::credalsim.CredalsimWarning")
+    @pytest.mark.parametrize(
+        ("statement", "expected"),
+        [
+            ("14", [167, 0.8186, 0.7871, 0.85, 0.8111, 0.9341, 1]),
+            ("8", [163, 0.5752, 0.3003, 0.85, 0.5734, 0.5153, 28]),
+            ("0", [173, 0.1803, 0.15, 0.2107, 0.1876, 0.0173, 48]),
+        ],
+    )
+    def test_the_brexit_export(self, statement, expected):
+        row = credalsim.evaluate(DATA / "polis" / "brexit-consensus").arguments.set_index("argument").loc[statement]
+        assert list(row[["holders", "mean", "lower", "upper", "score", "believing", "rank"]]) == approx(
+            expected, abs=5e-5
+        )

@@ -1,3 +1,4 @@
+import json
 import re
 import signal
 import subprocess
@@ -144,3 +145,17 @@ def test_a_stopped_process_leaves_an_incomplete_run(tmp_path, name, status):
 def test_help_imports_nothing_heavy():
     check = "import sys, credalsim.cli; print({'mesa', 'numba', 'numpy', 'pandas'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "set()"
+
+
+def test_a_crowd_s_summary(command):
+    votes = {"14": [0.85] * 9 + [0.15], "2": [0.85] + [None] * 9}
+    agents = {f"p{row}": {name: own[row] for name, own in votes.items()} for row in range(10)}
+    texts = {"14": "The border matters " * 6, "2": "Nobody saw this"}
+    scenario = {"arguments": texts, "agents": {"all": {"opinions": agents}}, "coalition": 0.5, "notes": ["Mind this."]}
+    Path("crowd.json").write_text(json.dumps(scenario))
+    shown = command("run", "crowd.json", "--set", "steps=1", "--set", "rule=fixed").out
+    assert "Mind this.\nAt the end, agents hold 11 of 20 possible opinions (55.0%)" in shown
+    assert "Rule: fixed." in shown
+    assert re.search(r"1 +14 +0.7800 +0.7800 +10 +90% The border matters", shown)
+    assert re.search(r"50% coalition bounds\nId +Opinions +PREC +LOCA +COMB.*\n.*\n14 \[0.7100, 0.8500\] 0.8600", shown)
+    assert not re.search("extension|rational|Status", shown, re.IGNORECASE)

@@ -9,7 +9,7 @@ def test_from_a_spreadsheet_to_a_plot(command):
     refusal = command("import", "my survey.csv", status=2).err
     assert "my survey.csv:3, agent y, column Tax: 4 is outside" in refusal
     assert "give --scale" in refusal
-    assert "give --missing" in command("import", "my survey.csv", "--scale", "1..5", status=2).err
+    assert "count as no opinion" in command("import", "my survey.csv", "--scale", "1..5", "--out", "other.yaml").out
     said = command("import", "my survey.csv", "--scale", "1..5", "--missing", "0.5").out
     assert "1 of 4 opinions (25.0%) are blank" in said
     assert said.endswith("credalsim run 'my survey.yaml'\n")

@@ -8,7 +8,7 @@ from pytest import approx
 import credalsim
 import twins
 from cases import DATA, assert_same_run, needs_data, one_group, problems_of, random_case, swinging_ring
-from credalsim.core.strength import bipolar, squeeze
+from credalsim.core.strength import equations, squeeze
 from credalsim.core.strength.pieces import BIPOLAR
 from credalsim.scenario.weighing.strength import read_strength
 
@@ -26,15 +26,15 @@ def strengths_of(kind, opinion, **links):
 @pytest.mark.parametrize("kind", BIPOLAR)
 def test_strengths_match_their_twin(kind, method, monkeypatch):
     if method == "integrated":
-        monkeypatch.setattr(bipolar, "are_built_in", lambda *pieces: False)
+        monkeypatch.setattr(equations, "are_built_in", lambda *pieces: False)
     compared = 0
     for seed in range(25):
-        case = random_case(seed, agents=2)
+        case = random_case(seed, agents=2, blanks=seed % 2 / 4)
         attacks = [(a, b, case.rng.choice([0.4, 1, 1])) for a, b in case.attacks]
         found = per_agent(kind, credalsim.Framework(case.arguments, attacks, case.supports), case.array.T)
         for opinion, own in zip(case.opinions, found.T, strict=True):
-            if expected := twins.bipolar_strengths(kind, opinion, attacks, case.supports):
-                assert own == approx(list(expected.values()), abs=1e-7), seed
+            if (expected := twins.bipolar_strengths(kind, opinion, attacks, case.supports)) is not None:
+                assert own == approx([expected.get(a, np.nan) for a in case.arguments], abs=1e-7, nan_ok=True), seed
                 compared += 1
     assert compared > 45
 
@@ -114,8 +114,9 @@ def test_a_long_chain_needs_no_recursion():
 def run():
     ring, attacks = swinging_ring()
     assert twins.bipolar_strengths("df-quad", ring, [(*link, 1) for link in attacks], []) is None
-    # Only the first agent swings. The slow triangle is tied to the ring through their common attacker.
-    opinions = {name: [p, 0.1, 0.1] for name, p in ring.items()} | {"after": [0.5] * 3, "before": [0] * 3}
+    # Only the first agent swings, and it alone holds `after`. The slow triangle is tied to the ring through their
+    # common attacker.
+    opinions = {name: [p, 0.1, 0.1] for name, p in ring.items()} | {"after": [0.5, None, None], "before": [0] * 3}
     opinions |= {"a": [0.5] * 3, "b": [0.5] * 3, "c": [1] * 3}
     attacks += [
         ("r00", "after"),
@@ -131,14 +132,18 @@ def run():
 
 
 class TestNoLimit:
-    def test_only_what_depends_on_the_cycle_is_missing(self, run):
+    def test_the_agent_is_left_out_only_of_what_depends_on_the_cycle(self, run):
         first = run.table("arguments", [0]).set_index("argument")
         columns = ["strength_lower", "strength_upper", "strength_mean", "comb", "rank", "mean_rank"]
-        assert first.drop(["before", *"abc"])[[*columns, "strength_lower_witness"]].isna().all(axis=None)
+        assert first.loc["after", [*columns, "strength_lower_witness"]].isna().all()
+        assert first.unconverged.to_dict() == {name: int(name not in ("before", *"abc")) for name in first.index}
+        # The other two have s = 0.1 (1 - s)^3 all round the ring.
+        ring = first.filter(regex="^r", axis=0)
+        assert ring.strength_mean.tolist() == approx(list(0.1 * (1 - ring.strength_upper) ** 3))
         assert first.loc[["c", "a", "b", "before"], "strength_upper"].tolist() == approx([1, 0, 0, 0], abs=1e-6)
         assert first["rank"].dropna().min() == first.loc["c", "rank"] == 1
         assert first[["lower", "upper"]].notna().all(axis=None)
-        assert math.isnan(run.summary.mean_strength_width[0])
+        assert "leaves out 1 agent for whom it has no limit" in str(run.why("r00", than="c", step=0))
 
     def test_the_run_names_the_cycle_and_goes_on(self, run):
         assert run.events[["step", "kind"]].to_numpy().tolist() == [[0, "unconverged"]]
@@ -146,7 +151,7 @@ class TestNoLimit:
         assert run.answers.kind.tolist() == ["unanswered", "P", "P"]
 
     def test_the_unranked_are_in_no_contrast_or_order(self, run):
-        ranked = {"before", *"abc"}
+        ranked = set(run.framework.arguments) - {"after"}
         early = run.explanations.query("step == 0 or (step == 1 and kind == 'T')")
         assert {*early.argument, *early.other} <= ranked
         assert {*run.orders(0).argument, *run.orders(0).other} <= ranked
@@ -159,7 +164,7 @@ class TestNoLimit:
         assert run.ranking(0).argument.tolist()[0] == "c"
         with pytest.warns(credalsim.CredalsimWarning, match="no limit"):
             figure = credalsim.plot_bounds(credalsim.evaluate(run.scenario))
-        assert sum(text.get_text() == "strength missing" for axes in figure.axes for text in axes.texts) == 16
+        assert sum(text.get_text() == "strength missing" for axes in figure.axes for text in axes.texts) == 1
 
 
 OWN_CODE = """

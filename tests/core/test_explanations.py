@@ -6,30 +6,32 @@ from pytest import approx
 
 import credalsim
 import twins
-from cases import one_group, random_case
+from cases import one_group, opinions_at, random_case
 from credalsim.core.explanation.contrasts import LOGGED_PER_SIDE, Standing, logged_contrasts
 
 
-def standing_at(run, step, rank_by):
-    rows = run.arguments[run.arguments.step == step].itertuples()
-    score = {row.argument: twins.scores(row.strength_lower, row.strength_upper) for row in rows}
+def standing_at(run, step, case, rank_by):
+    strengths = [twins.strengths(opinion, case.supports, case.attacks) for opinion in opinions_at(run, step)]
+    score = {a: twins.scores_of([own.get(a) for own in strengths]) for a in case.arguments}
     return twins.ranks({argument: own[rank_by] for argument, own in score.items()}), score
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.filterwarnings("ignore:.*(no opinion at all|nobody holds)")
+@pytest.mark.parametrize("seed", range(36))
 def test_questions_and_the_log_match_their_twins(seed):
-    case = random_case(seed, most_arguments=6, agents=2, coarse=seed % 3 > 0)
-    rank_by = case.rng.choice(["comb", "prec", "loca", "lower"])
+    case = random_case(seed, most_arguments=6, agents=3, coarse=seed % 3 > 0, blanks=0.4 * (seed % 4 > 1))
+    rank_by = case.rng.choice(["mean", "mean", "mean", "comb", "prec", "loca", "lower"])
     run = credalsim.run(case.scenario(steps=1, rank_by=rank_by, rule={"kind": "degroot", "rate": 0.5 + seed % 2 / 2}))
-    (then, _), (rank, score) = standing_at(run, 0, rank_by), standing_at(run, 1, rank_by)
+    (then, _), (rank, score) = standing_at(run, 0, case, rank_by), standing_at(run, 1, case, rank_by)
 
     def reasons(a, rivals):
-        return sorted(twins.reason(a, b, rank, score) for b in rivals)
+        return sorted(twins.reason(a, b, rank, score, rank_by) for b in rivals)
 
-    for a in case.arguments:
+    for a in rank:
         for position in range(1, len(rank) + 1):
-            assert sorted(run.why(a, position=position).reasons) == reasons(a, twins.position_rivals(a, position, rank))
-        for b in set(case.arguments) - {a}:
+            found = run.why(a, position=position, brief=True)
+            assert sorted(found.reasons) == reasons(a, twins.position_rivals(a, position, rank))
+        for b in rank.keys() - {a}:
             assert run.why(a, than=b).reasons == reasons(a, [b])
         assert sorted(run.why(a, since=0).reasons) == reasons(a, twins.changed_rivals(a, then, rank))
 
@@ -38,7 +40,7 @@ def test_questions_and_the_log_match_their_twins(seed):
     neighbours = logged[logged.kind == "O"]
     assert (list(neighbours.argument), list(neighbours.other)) == (order[:-1], order[1:])
     for row in logged.fillna("").itertuples():
-        predicate, ahead, _ = twins.reason(row.argument, row.other, rank, score)
+        predicate, ahead, _ = twins.reason(row.argument, row.other, rank, score, rank_by)
         assert (row.reason, row.ahead) == (predicate, "" if predicate == "tied" else ahead)
     assert set(logged[logged.kind == "T"].argument) == {a for a in rank if twins.changed_rivals(a, then, rank)}
 
@@ -50,7 +52,7 @@ def test_the_log_holds_the_nearest_changes_on_each_side(seed):
     before = {a: rng.randrange(levels) for a in range(size)}
     after = {a: rng.randrange(levels) if rng.random() < seed / 100 else score for a, score in before.items()}
     then, now = twins.ranks(before), twins.ranks(after)
-    standing = Standing(np.array(list(now.values())), np.zeros(size), np.zeros(size), np.arange(size))
+    standing = Standing(np.array(list(now.values())), *np.zeros((3, size)), False, np.arange(size))
     kinds, logged = logged_contrasts(standing, np.array(list(then.values())))
 
     order = sorted(now, key=lambda a: (now[a], then[a], a))
@@ -71,7 +73,7 @@ def test_the_log_names_the_right_arguments_where_their_numbers_outgrow_a_byte(si
 
 
 def test_sentences_carry_their_numbers():
-    run = credalsim.run(one_group({"wide": [0.5, 1], "narrow": [0.6, 0.7]}, rule="degroot", steps=1))
+    run = credalsim.run(one_group({"wide": [0.5, 1], "narrow": [0.6, 0.7]}, rule="degroot", steps=1, preset="papers"))
     assert str(run.why("wide", than="narrow", step=0)).splitlines()[:3] == [
         "At step 0, wide is 2nd and narrow is 1st because:",
         "- narrow is more precise than wide "
@@ -82,6 +84,37 @@ def test_sentences_carry_their_numbers():
     since = run.why("wide", since=0)
     assert since.comb_change == approx((0.375, 0))
     assert "COMB from 0.3750 to 0.7500: +0.3750 from precision and +0.0000 from location" in str(since)
+
+
+def test_under_the_mean_a_sentence_goes_on_to_precision_and_location():
+    run = credalsim.run(one_group({"wide": [0.5, 1], "narrow": [0.6, 0.7]}, rule="degroot", steps=1))
+    assert str(run.why("narrow", than="wide", step=0)).splitlines()[1] == (
+        "- wide is stronger on average than narrow (mean strength 0.7500 against 0.6500). It is less precise and "
+        "better located (PREC 0.5000 against 0.9000, LOCA 0.7500 against 0.6500, COMB 0.3750 against 0.5850)."
+    )
+    assert "Its mean strength went from 0.7500 to 0.7500." in str(run.why("wide", since=0))
+
+
+def test_one_vote_loses_for_too_few_opinions():
+    # (1 + 2) / 5 against 0.7.
+    why = credalsim.evaluate(one_group({"lone": [1, *[None] * 5], "broad": [0.7] * 6})).why("lone", than="broad")
+    assert why.reasons == [("too_few_opinions", "broad", "lone")]
+    assert "mean strength 0.7000 against 1.0000, mean score 0.7000 against 0.6000, holders 6 against 1" in str(why)
+    assert "It has 1 holder among 6 agents." in str(why)
+    assert "Every holder of both (1 agent) finds lone stronger than broad." in str(why)
+    # With one other left, lone has (1 + 1 / 2) / 2.
+    assert (len(why.counterfactual.absent), why.counterfactual.is_fewest) == (4, True)
+
+
+def test_a_bare_number_is_given_its_text_and_a_coalition_s_bounds_are_named():
+    scenario = one_group(
+        {"7": [0.2, 0.4, 0.6, 0.8], "b": [0.1] * 4}, arguments={7: "Close it.", "b": "B"}, coalition=0.5
+    )
+    why = credalsim.evaluate(scenario).why(7, than="b")
+    assert "7 (“Close it”) has strength [0.3000, 0.7000]" in str(why)
+    assert "mean over any 50% of the holders" in str(why)
+    assert why.witnesses["7"] == (None, None)
+    assert "sets its" not in str(why)
 
 
 def test_close_numbers_are_printed_apart():

@@ -1,45 +1,51 @@
 """The kernels that take eight agents at a time, at sizes on both sides of every stride."""
 
 from itertools import pairwise
-from math import fsum, prod, sqrt
+from math import prod, sqrt
 
 import numpy as np
 import pytest
 from pytest import approx
 
+import twins
 from credalsim import Framework
 from credalsim.core.bounds import SetEvaluator
 from credalsim.core.credal import intervals, transposed
 from credalsim.core.machine import memory
 from credalsim.core.machine.compiled import spread
 from credalsim.core.measures import shape
+from credalsim.core.tails import Bounding
 from credalsim.rules.circles import Ties
 
 SIZES = [1, 2, 7, 8, 9, 63, 64, 65, 511, 513, 2049, 9001]
 
 
 def crowds(agents):
-    """Rows that are even, tied, clustered with stragglers, in two camps, and rising."""
+    """Rows that are even, tied, clustered with stragglers, in two camps, rising, over many powers, and half blank."""
     rng = np.random.default_rng(agents)
     core = np.where(rng.random(agents) < 0.01, rng.random(agents), rng.normal(0.4, 0.02, agents))
     camps = rng.choice([0.1, 0.9], agents) + rng.normal(0, 0.01, agents)
-    return np.array([rng.random(agents), rng.integers(0, 40, agents) / 39, core, camps, np.sort(core)]).clip(0, 1)
+    rows = [rng.random(agents), rng.integers(0, 40, agents) / 39, core, camps, np.sort(core)]
+    rows += [np.logspace(-250, 0, agents), np.where(np.arange(agents) % 2, np.nan, camps)]
+    return np.array(rows).clip(0, 1)
+
+
+def as_list(values):
+    return [None if np.isnan(value) else value for value in values.tolist()]
 
 
 @pytest.mark.parametrize("agents", SIZES)
-def test_intervals_of_any_stretch(agents):
-    values, means = crowds(agents), np.empty(5)
+@pytest.mark.parametrize("bounding", [{}, {"trim": 0.2}, {"coalition": 0.5}, {"coalition": 0.13}, {"coalition": 1.0}])
+def test_intervals_of_any_stretch(agents, bounding):
+    values = crowds(agents)
     for among in (slice(None), slice(agents // 3, agents // 2 + 1)):
-        found, first = intervals(values, means=means, among=among), among.start or 0
-        for row, own in enumerate(values[:, among].tolist()):
-            assert [column[row] for column in found] == [
-                min(own),
-                max(own),
-                *(first + own.index(f(own)) for f in (min, max)),
-            ]
-            assert means[row] == approx(fsum(own) / len(own), rel=1e-14)
-    values[1, -1] = np.nan
-    assert np.isnan(intervals(values).upper).tolist() == [False, True, False, False, False]
+        found, first = intervals(values, Bounding(**bounding), among), among.start or 0
+        for row, own in enumerate(map(as_list, values[:, among])):
+            lower, upper, *witnesses = twins.interval(own, **bounding)
+            expected = [lower, upper, twins.mean(own)]
+            assert [column[row] for column in found[:3]] == approx(expected, rel=1e-12, abs=0, nan_ok=True)
+            assert [column[row] for column in found[3:5]] == [-1 if at is None else first + at for at in witnesses]
+            assert found.holders[row] == len(twins.held(own))
 
 
 @pytest.mark.parametrize("agents", SIZES)
@@ -47,12 +53,13 @@ def test_intervals_of_any_stretch(agents):
 def test_shape(agents, gap):
     values, before = crowds(agents), crowds(agents)[::-1].copy()
     before[:, 1::2] = np.nan
-    found = shape(values, before, values.mean(axis=1), gap)
-    for row, own in enumerate(values.tolist()):
-        mean = fsum(own) / agents
+    found = shape(values, before, intervals(values), gap)
+    for row, own in enumerate(map(twins.held, map(as_list, values))):
+        mean, sides = twins.mean(own), ([max(sign * (p - 0.5), 0) for p in own] for sign in (1, -1))
         assert found.clusters[row] == 1 + sum(b - a > gap + 1e-12 for a, b in pairwise(sorted(own)))
-        assert found.spread[row] == approx(sqrt(fsum((p - mean) ** 2 for p in own) / agents), abs=1e-13)
-        assert found.change[row] == max(abs(a - b) for a, b in zip(own[::2], before[row, ::2], strict=True))
+        assert found.spread[row] == approx(sqrt(twins.mean([(p - mean) ** 2 for p in own])), abs=1e-13)
+        assert found.polarisation[row] == approx(4 * min(map(twins.mean, sides)), abs=1e-12)
+        assert found.change[row] == max(abs(a - b) for a, b in zip(values[row, ::2], before[row, ::2], strict=True))
 
 
 @pytest.mark.parametrize("arguments", [1, 3, 4, 8, 9, 17])

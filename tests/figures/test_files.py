@@ -5,6 +5,7 @@ import html
 import json
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -21,12 +22,12 @@ def part_of(path, name):
 
 def test_findings_by_hand():
     opinions = {"a": [0.1, 0.9], "b": [0.4, 0.4], "c": [0.8, 0.0]}
-    run = credalsim.run(
-        one_group(opinions, rule={"kind": "degroot", "rate": 1}, attacks=[("b", "c")], steps=1, semantics="grounded")
-    )
+    keys = {"rule": {"kind": "degroot", "rate": 1}, "steps": 1, "semantics": "grounded", "preset": "papers"}
+    run = credalsim.run(one_group(opinions, attacks=[("b", "c")], **keys))
     assert findings.of_run(run) == [
-        "The run ends after 1 step, with 2 agents and 3 arguments.",
-        "a ranks first by COMB. Its strength is [0.500, 0.500], with a mean of 0.500, and its grounded status is in.",
+        "The run ends after 1 step, with 2 agents and 3 arguments. Rule: degroot (rate 1).",
+        "a ranks first by COMB. Its strength is [0.500, 0.500], with a mean of 0.500 (PREC 1.000, LOCA 0.500, "
+        "COMB 0.500). Its grounded status is in.",
         "In the ranking, the greatest rise is that of a, from 2nd to 1st; the greatest fall is that of b, "
         "from 1st to 2nd.",
         "The width of the opinion intervals, as a mean over the arguments, goes from 0.533 to 0.000.",
@@ -86,7 +87,7 @@ def test_exported_numbers_are_exact(name, tmp_path):
         pd.testing.assert_frame_equal(read[numeric.columns].astype(float), numeric, check_exact=True)
     assert {path: len(pd.read_csv(path)) for path in (tmp_path / "csv").iterdir()} == counts
     opinions = pd.read_csv(tmp_path / "csv" / "opinions.csv", engine="pyarrow")
-    assert list(opinions.query("step == 0")["opinion"]) == list(run.opinions(0).to_numpy().T.ravel())
+    np.testing.assert_array_equal(opinions.query("step == 0")["opinion"], run.opinions(0).to_numpy().T.ravel())
 
 
 def test_no_exported_cell_is_a_formula(tmp_path):

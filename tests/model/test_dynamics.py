@@ -8,7 +8,7 @@ from pytest import approx
 
 import credalsim
 import twins
-from cases import assert_same_run, one_group, random_case
+from cases import assert_same_run, one_group, opinions_at, random_case
 from checks import check_arguments, check_extensions
 from credalsim.core.machine import compiled
 
@@ -45,37 +45,42 @@ def random_network(case):
     return graph, [{b: 1} | {a: graph[a][b]["weight"] for a in agents if graph.has_edge(a, b)} for b in agents]
 
 
-@pytest.mark.parametrize("seed", range(100))
+@pytest.mark.filterwarnings("ignore:.*(no opinion at all|nobody holds)")
+@pytest.mark.parametrize("seed", range(120))
 def test_every_step_matches_the_twins(seed):
-    case = random_case(seed, agents=6)
-    rng, names = case.rng, case.names
+    case = random_case(seed, agents=6, blanks=(0, 0.3, 0.6)[seed % 3])
+    rng = case.rng
     network, circles = random_network(case)
-    rules, policy, trim = rng.sample(RULES, 2), rng.choice(["strongest", "attacker", "report"]), rng.choice([0, 0.2])
+    rules, policy = rng.sample(RULES, 2), rng.choice(["strongest", "attacker", "report"])
+    bounding, adopt = rng.choice([{}, {"trim": 0.2}, {"coalition": 0.5}, {"coalition": 0.3}]), rng.choice([0, 0, 1])
     agents = {
-        "few": {"opinions": dict(zip(names[:2], case.opinions[:2], strict=True)), "rule": rules[0]},
-        "rest": {"opinions": dict(zip(names[2:], case.opinions[2:], strict=True))},
+        "few": {"opinions": case.given(slice(2)), "rule": rules[0]},
+        "rest": {"opinions": case.given(slice(2, 6))},
     }
-    keys = {"agents": agents, "rule": rules[1], "network": network, "rationality": policy, "trim": trim}
+    keys = {"agents": agents, "rule": rules[1], "network": network, "rationality": policy, "adopt": adopt, **bounding}
     run = credalsim.run(case.scenario(**keys, steps=3, semantics=["complete"], truth=TRUTH))
 
-    expected = initial = [twins.repair(opinion, case.attacks, policy) for opinion in case.opinions]
+    expected = initial = before = [twins.repair(opinion, case.attacks, policy) for opinion in case.opinions]
     for step in range(4):
-        opinions = run.opinions(step).to_dict("records")
+        opinions = opinions_at(run, step)
         assert opinions == [approx(opinion, abs=1e-12) for opinion in expected]
-        assert policy == "report" or not any(p[a] > 0.5 and p[b] > 0.5 for p in opinions for a, b in case.attacks)
-        check_arguments(run, step, case, opinions, trim)
-        check_extensions(run, step, case, opinions, trim)
-        change = (run.opinions(step) - run.opinions(max(step - 1, 0))).abs().max(axis=None)
-        assert run.summary.max_change[step] == change
+        assert policy == "report" or not any(twins.broken_attacks(opinion, case.attacks) for opinion in opinions)
+        check_arguments(run, step, case, opinions, **bounding)
+        check_extensions(run, step, case, opinions, **bounding)
+        changes = [abs(now[a] - p) for now, then in zip(opinions, before, strict=True) for a, p in then.items()]
+        assert run.summary.max_change[step] == max(changes, default=0)
         revised = [twins.revise(j, opinions, initial, circles[j], rules[j >= 2], TRUTH) for j in range(6)]
-        expected = [twins.repair(opinion, case.attacks, policy) for opinion in revised]
+        taken = [twins.adopted(j, opinions, circles[j]) if adopt else {} for j in range(6)]
+        initial, before = [first | new for first, new in zip(initial, taken, strict=True)], opinions
+        expected = [twins.repair(own | new, case.attacks, policy) for own, new in zip(revised, taken, strict=True)]
 
 
+@pytest.mark.filterwarnings("ignore:.*(no opinion at all|nobody holds)")
 @pytest.mark.parametrize("seed", range(15))
 def test_the_order_of_arguments_and_links_changes_no_bit(seed):
-    case = random_case(seed, most_arguments=10)
+    case = random_case(seed, most_arguments=10, blanks=seed % 2 / 3)
     one, other = (
-        credalsim.run(each.scenario(steps=3, rule=[RULES[2], *RANDOM_RULES], truth=TRUTH))
+        credalsim.run(each.scenario(steps=3, rule=[RULES[2], *RANDOM_RULES], truth=TRUTH, adopt=0.3))
         for each in (case, case.shuffled())
     )
     for run in (one, other):
@@ -85,10 +90,11 @@ def test_the_order_of_arguments_and_links_changes_no_bit(seed):
 
 
 @pytest.mark.parametrize("network", ["complete", "watts-strogatz"])
-@pytest.mark.parametrize("keys", [{}, {"trim": 0.1, "dependence": "frechet"}])
+@pytest.mark.parametrize("keys", [{}, {"trim": 0.1, "dependence": "frechet"}, {"coalition": 0.4, "adopt": 0.2}])
 def test_threads_change_no_bit(monkeypatch, network, keys):
     case = random_case(6, most_arguments=10)
-    agents = {f"group{number}": {"count": 111, "rule": rule} for number, rule in enumerate(RULES + RANDOM_RULES)}
+    group = {"count": 111, "holds": 0.6 if "adopt" in keys else 1}
+    agents = {f"group{number}": {**group, "rule": rule} for number, rule in enumerate(RULES + RANDOM_RULES)}
     scenario = case.scenario(agents=agents, network=network, steps=3, truth=TRUTH, **keys)
     monkeypatch.setattr(compiled, "WORK_PER_THREAD", 1)
     monkeypatch.setattr(compiled, "THREADS", 1)

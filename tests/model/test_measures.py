@@ -45,17 +45,17 @@ def test_bounds_per_group(seed):
     assert set(run.group_arguments.group) == set(run.group_extensions.group) == {"few", "rest"}
     for row in run.group_arguments.itertuples():
         opinions, names = case.opinions[spans[row.group]], case.names[spans[row.group]]
-        lower, upper, lowest, _ = twins.interval([opinion[row.argument] for opinion in opinions], 0.2)
+        lower, upper, lowest, _ = twins.interval([opinion[row.argument] for opinion in opinions], trim=0.2)
         assert (row.lower, row.upper, row.lower_witness) == (lower, upper, names[lowest])
-        strengths = [twins.strengths(opinion, case.supports)[row.argument] for opinion in opinions]
+        strengths = [twins.strengths(opinion, case.supports, case.attacks)[row.argument] for opinion in opinions]
         assert (row.strength_upper, row.strength_mean) == approx(
             (twins.interval(strengths, 0.2)[1], np.mean(strengths))
         )
     for row in run.group_extensions.itertuples():
         expected = twins.bounds(
-            run.members[row.extension], case.opinions[spans[row.group]], case.supports, "causal", 0.2
+            run.members[row.extension], case.opinions[spans[row.group]], case.supports, "components", trim=0.2
         )
-        assert (row.lower, row.upper) == approx(expected)
+        assert (row.lower, row.upper, row.mean) == approx(expected)
 
 
 def test_one_group_s_bounds_are_the_overall_ones():

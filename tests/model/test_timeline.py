@@ -50,8 +50,8 @@ def test_tables_labels_and_explanations_stay_right_across_events(seed, tmp_path)
         opinions = run.opinions(step).to_dict("records")
         assert list(opinions[0]) == graph.arguments
         assert not any(twins.broken_attacks(opinion, graph.attacks) for opinion in opinions)
-        check_arguments(run, step, graph, opinions, 0)
-        check_extensions(run, step, graph, opinions, 0)
+        check_arguments(run, step, graph, opinions)
+        check_extensions(run, step, graph, opinions)
         labels = run.extensions.extension[run.extensions.step == step]
         assert {run.members[label] for label in labels} == twins.extensions(graph.arguments, graph.attacks)["preferred"]
         if step:

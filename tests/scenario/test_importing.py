@@ -110,19 +110,18 @@ def polis(tmp_path):
 
 @pytest.mark.parametrize("name", ["", "7abc-comments.csv", "7abc-participant-votes.csv", "7abc-votes.csv"])
 def test_polis_by_hand(polis, imported, name):
-    run, said = imported(polis / name, values={"agree": 1, "pass": 0.4})
-    assert run.resolved["trim"] == 0
+    run, said = imported(polis / name, values={"agree": 1, "pass": 0.4}, missing="mean")
+    assert run.bounding == (0, 0)
     assert dict(run.framework.texts) == {"0": "Yes, really", "2": "New"}
-    assert run.opinions(0).to_dict("list") == {"0": approx([1, 0.8, 1, 0.4]), "2": [0.4] * 4}
-    for part in ("a moderator rejected: 1.", "agree is 1, pass is 0.4, disagree is 0.15", "1 of 8 opinions (12.5%)"):
+    assert run.opinions(0).sort_index().to_dict("list") == {"0": approx([1, 0.8, 1, 0.4]), "2": [0.4] * 4}
+    for part in ("a moderator rejected: 1.", "agree is 1, pass is 0.4, disagree is 0.15", "1 of 4 opinions (25.0%)"):
         assert part in said
-    assert list(credalsim.evaluate(polis / name).opinions()["0"])[::2] == [0.85, 0.85]
-
-
-def test_votes_with_the_opposite_sign_are_refused(polis, imported):
-    (polis / "7abc-participant-votes.csv").write_text("participant,group-id,n-votes,0,1,2\n0,0,1,-1,1,\n")
-    with pytest.raises(credalsim.InputError, match="as if -1 meant agree"):
-        imported(polis)
+    as_it_is = credalsim.evaluate(polis / name)
+    assert as_it_is.opinions().stack().dropna().to_dict() == {("0", "0"): 0.85, ("2", "0"): 0.85, ("3", "0"): 0.5}
+    assert "Assumed: as probabilities, the answer 1 is 0.85, 0 is 0.5, -1 is 0.15." in as_it_is.notes
+    assert "Left out: 1 statement that a moderator rejected: 1." in as_it_is.notes
+    assert "Assumed: 1 agent with no opinion at all, kept so: 1." in as_it_is.notes
+    assert "Assumed: 1 argument that nobody holds, kept unranked: 2." in as_it_is.notes
 
 
 @pytest.mark.parametrize(
@@ -265,20 +264,6 @@ def test_garbled_files_raise_only_our_errors(polis, name):
 
 @needs_data
 class TestPublicData:
-    @pytest.mark.parametrize("name", ["", "votes.csv"])
-    def test_polis(self, imported, name):
-        folder = DATA / "polis" / "brexit-consensus"
-        run, said = imported(folder / name)
-        comments, matrix = rows_of(folder / "comments.csv"), rows_of(folder / "participants-votes.csv")
-        opinions, blanks = run.opinions(0), 0
-        assert opinions.shape == (len(matrix), len(comments)) == (204, 50)
-        for statement in (row["comment-id"] for row in comments):
-            cast = {row["participant"]: 0.5 + 0.35 * int(row[statement]) for row in matrix if row[statement]}
-            mean, blanks = sum(cast.values()) / len(cast), blanks + len(matrix) - len(cast)
-            assert opinions[statement].to_dict() == approx({row["participant"]: mean for row in matrix} | cast)
-        assert f"{blanks:,} of 10,200" in said
-        assert run.resolved["trim"] == 0.05
-
     def test_aif(self, imported):
         for path in sorted((DATA / "aif").glob("*.json")):
             data, framework = json.loads(path.read_text("utf-8")), imported(path)[0].framework

@@ -81,6 +81,7 @@ def opinions(file, **keys):
         ("agent,A,B\nNA,0.75,0.25\ngone,n/a,1\n007,1,0\n", {"missing": "Drop"}),
         ("age,agent,A,B\n31,NA,0.75,0.25\n64,007,1,0\n", {"ignore": "Age"}),
         ("agent,argument,opinion,t\nNA,A,0.75,10\nNA,A,0,9\n007,B,0,1\n007,A,1,1\nNA,B,0.25,1\n", {"latest": "t"}),
+        ("agent,argument,opinion,t\nNA,A,0,1\nNA,A,0.75,1\n007,B,0,1\n007,A,1,1\nNA,B,0.25,1\n", {"latest": "t"}),
     ],
 )
 def test_opinions(save, text, keys):
@@ -111,7 +112,7 @@ def test_a_blank_takes_the_mean_and_that_is_said(save):
         (LONG + "NA,C,0.5\n", {}, [":8, column argument: unknown argument 'C'"]),
         (LONG + "new,A,0.5\n", {}, ["agent new, argument B", "`missing`"]),
         ("agent,argument,opinion\nx,A,1\n", {"missing": 0.5}, ["the opinions on B are missing"]),
-        ("agent,argument,opinion,t\nx,A,1,1\nx,A,0,1\nx,B,0,1\n", {"latest": "t"}, [":5, agent x", "repeated"]),
+        ("agent,argument,opinion,team\nx,A,1,red\nx,B,0,blue\n", {"groups": "team"}, [":5: x is in both red and blue"]),
         ("agent,argument,opinion,score\nx,A,1,1\n", {}, ["opinion, score could each be the value"]),
     ],
 )
@@ -134,6 +135,28 @@ def test_workbooks(tmp_path):
     assert opinions(path, sheet="Second") == {"y": {"A": 1, "B": 0}}
     (tmp_path / "c.xlsx").write_text(WIDE)
     assert "cannot be read as a workbook" in problems_of(with_opinions(tmp_path / "c.xlsx"))[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "agent,team,A,B\nx,10,1,\ny,,0,0\nz,9,n/a,1\nw,10,1,1\n",
+        "agent,argument,opinion,team\nx,A,1,10\ny,A,0,\ny,B,0,\nz,B,1,9\nw,A,1,10\nw,B,1,10\n",
+    ],
+)
+def test_blanks_abstain_and_a_column_gives_the_groups(save, text):
+    run = credalsim.evaluate(with_opinions(save(text), missing="abstain", groups="Team"))
+    expected = pd.DataFrame({"A": [np.nan, 1, 1, 0], "B": [1, np.nan, 1, 0]}, list("zxwy"))
+    pd.testing.assert_frame_equal(run.opinions(), expected, check_names=False)
+    holders = run.group_arguments.groupby("group", sort=False).holders.agg(list)
+    assert holders.to_dict() == {"group-9": [0, 1], "group-10": [2, 1], "ungrouped": [1, 1]}
+    assert run.notes == ["Assumed: 2 of 8 opinions (25.0%) are blank, and count as no opinion."]
+
+
+def test_a_share_of_blanks_is_of_the_cells_that_the_policy_concerns(save):
+    scenario = with_opinions(save("agent,A,B,C\nx,1,,0.9\ny,,,\n"), "ABC", missing=0.3, unrated=0.5)
+    notes = credalsim.evaluate({**scenario, "debate": {"private": {"C": "x"}}}).notes
+    assert notes[1] == "Assumed: 1 of 2 opinions (50.0%) are blank, and each takes 0.3."
 
 
 def test_a_frame_takes_the_same_keys():

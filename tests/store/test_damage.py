@@ -28,6 +28,7 @@ def read_sweep(folder):
     [
         ("store/format-1", read_run, ["arguments", "frameworks", "opinions"]),
         ("store/format-2", read_run, ["extensions", "summary"]),
+        ("store/format-3", read_run, ["extensions", "summary"]),
         ("sweeps/format-1", read_sweep, ["results", "summary", "arguments"]),
     ],
 )

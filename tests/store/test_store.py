@@ -65,9 +65,9 @@ def test_a_folder_named_like_a_bundled_scenario(tmp_path, monkeypatch):
 
 def test_the_manifest_says_how_the_run_was_made(saved):
     manifest = json.loads((saved / "manifest.json").read_text())
-    assert (manifest["format_version"], manifest["seed"], manifest["complete"]) == (2, 1, True)
+    assert (manifest["format_version"], manifest["seed"], manifest["complete"]) == (3, 1, True)
     assert manifest["versions"]["numpy"] == np.__version__
-    assert manifest["scenario"]["strength"] == {"kind": "bayes", "evidence": 2}
+    assert manifest["scenario"]["strength"] == {"kind": "bayes", "evidence": 2, "counter_evidence": 1}
 
 
 def test_a_moved_run_reruns_bit_for_bit_after_its_inputs_are_gone(tmp_path):
@@ -108,12 +108,31 @@ def test_a_run_in_each_format_opens_whole(version, tmp_path):
     assert list(run.extensions.lower) == [0.25, 0.25]
     assert run.members == {"E1": {"a"}, "E2": {"b"}}
     assert list(run.group_arguments.group) == ["x", "y", "x", "x", "y", "y"]
+    assert list(run.arguments.holders) == [2] * 3
+    assert run.arguments.score.equals(run.arguments.strength_mean)
+    assert run.arguments.believing.isna().all() if version < 3 else list(run.arguments.believing) == [0.5, 0, 0]
+    assert "E1 has 1 member" in str(run.why(extension="E1", step=0))
+    assert run.notes == []
     assert len(run.group_extensions) == 4
     assert list(run.summary.arguments) == [1, 2]
     assert list(run.events.kind) == ["add-argument"]
     assert list(run.explanations.reason) == ["better_located"]
     assert run.why("b", than="a").reasons == [("better_located", "a", "b")]
     assert credalsim.run(run.scenario).opinions().equals(run.opinions())
+
+
+@pytest.mark.filterwarnings("ignore:a rerun may differ")
+def test_a_run_saved_by_the_last_release_reruns_to_its_old_numbers(tmp_path):
+    """It has attacks, a cycle of supports, and a set whose members are joined only through another argument."""
+    folder = Path(__file__).with_name("saved-by-0.3.0")
+    saved = credalsim.open_run(folder)
+    for source in (folder, saved.scenario, saved.save(tmp_path / "copy").path):
+        rerun = credalsim.run(source)
+        for name in ("arguments", "extensions", "explanations", "summary"):
+            old = pd.read_parquet(folder / name)
+            for run in (saved, rerun):
+                pd.testing.assert_frame_equal(getattr(run, name)[old.columns], old, check_exact=True)
+        assert str(rerun.why("a", than="b")) == str(saved.why("a", than="b"))
 
 
 def test_a_rerun_that_may_differ_says_so(tmp_path):
@@ -183,7 +202,7 @@ def test_a_folder_that_is_no_run_is_never_overwritten(tmp_path):
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda text: text.replace('"format_version": 2', '"format_version": 3'), "upgrade credalsim"),
+        (lambda text: text.replace('"format_version": 3', '"format_version": 4'), "upgrade credalsim"),
         (lambda text: text[:100], "damaged"),
         (lambda text: text.replace('"rank_by"', '"rank"'), "damaged"),
         (lambda text: "[]", "not a run"),

@@ -282,7 +282,7 @@ def test_python_objects_that_differ_are_refused_too(tmp_path):
         (lambda out: (out / "results/part-000000.parquet").write_bytes(b"junk"), "damaged"),
         (lambda out: (out / "results/part-000000.parquet").rename(out / "results/part-000001.parquet"), "missing"),
         (lambda out: (out / "summary/part-000000.parquet").unlink(), "missing"),
-        (lambda out: (out / "sweep.json").write_text('{"format": "credalsim-sweep", "format_version": 2}'), "upgrade"),
+        (lambda out: (out / "sweep.json").write_text('{"format": "credalsim-sweep", "format_version": 3}'), "upgrade"),
     ],
 )
 def test_a_damaged_or_newer_folder_says_so(expected, tmp_path, damage, cause):

@@ -248,11 +248,32 @@ def test_bundled_sweeps_are_valid_and_can_be_estimated(name):
     assert min(estimate.seconds, estimate.bytes) > 0
 
 
-def test_a_sweep_in_format_1_opens_whole():
-    folder = Path(__file__).with_name("format-1")
-    assert json.loads((folder / "sweep.json").read_text())["format_version"] == 1
+def test_a_sweep_saved_by_the_last_release_reruns_to_its_old_numbers(tmp_path):
+    saved = credalsim.open_sweep(Path(__file__).with_name("saved-by-0.3.0"))
+    rerun = credalsim.sweep(saved.to_dict(), tmp_path, workers=1)
+    for old, new in ((saved.results, rerun.results), (saved.table("arguments"), rerun.table("arguments"))):
+        pd.testing.assert_frame_equal(new[old.columns], old, check_exact=True)
+
+
+@pytest.mark.parametrize(
+    ("keys", "remark"),
+    [
+        ({"set": {"coalition": "50%"}}, "mean over any 50% of the holders"),
+        ({"vary": {"trim": [0, 0.2]}}, "depend on the trim at each point"),
+    ],
+)
+def test_a_sweep_says_what_its_bounds_are(keys, remark, tmp_path):
+    found = credalsim.sweep({"scenario": SMALL_SCENARIO, **keys}, tmp_path / "sweep", workers=1)
+    assert remark in found._repr_html_()
+    assert remark in credalsim.write_report(found, tmp_path / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_sweep_in_each_format_opens_whole(version):
+    folder = Path(__file__).with_name(f"format-{version}")
+    assert json.loads((folder / "sweep.json").read_text())["format_version"] == version
     found = credalsim.open_sweep(folder)
-    # Two agents at 0.25 and 0.75 each go the share `rate` of the way to 0.5. The last row is in a journal.
+    # Two agents at 0.25 and 0.75 each go the share `rate` of the way to 0.5. In format 1, the last row is in a journal.
     assert found.results[["rule.rate", "mean_width", "upper[a]"]].to_numpy().tolist() == [
         [0, 0.5, 0.75],
         [0.5, 0.25, 0.625],

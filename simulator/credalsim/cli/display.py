@@ -7,32 +7,32 @@ from typing import Any
 
 import pandas as pd
 
-from credalsim.cli.terminal import console, say, show_table
-from credalsim.core.explanation.wording import CRITERION_NAMES, from_logarithm, interval
+from credalsim.cli.ranking_table import show_ranking
+from credalsim.cli.terminal import say, show_table
+from credalsim.core.explanation.wording import from_logarithm
 from credalsim.core.framework import natural_key
+from credalsim.scenario.reading.values import CONTROL
 from credalsim.store.folder import PLOT
+from credalsim.store.remarks import has_attacks, rules_in_force, who_is_left_out
 from credalsim.store.run import Run
 from credalsim.words import counted, listed
 
-WIDTH_FOR_FOUR_DECIMALS, WIDTH_FOR_TEXTS = 92, 116
 MEMBERS_SHOWN = 12
 
 
 def show_run(run: Run, rows: int) -> None:
-    summary, policy = run.summary, run.resolved["rationality"]
+    summary = run.summary
     first, last = summary.iloc[0], summary.iloc[-1]
     _show_heading(run, int(last["agents"]))
-    outcome = (
-        f"repair lowered {summary['repairs'].sum():,} values, by {summary['belief_removed'].sum():,.2f} in all"
-        if summary["repairs"].any()
-        else f"violations counted: {summary['violations'].sum():,}, with no repair"
-    )
-    irrational = f"{first['irrational_agents']:,.0f} of {first['agents']:,.0f} agents start irrational"
-    say(f"Rationality ({policy}): {irrational}; {outcome}.")
     if run.last_step:
+        say(rules_in_force(run))
+    if has_attacks(run):
+        _show_rationality(run)
+    if run.last_step and summary["mean_width"].notna().any():
+        bounds = run.bounding.label and f" ({run.bounding.label})"
         say(
-            f"The opinion intervals' mean width goes from {first['mean_width']:.4f} to {last['mean_width']:.4f}. "
-            f"The largest change in the last step is {last['max_change']:.2g}."
+            f"The opinion intervals' mean width{bounds} goes from {first['mean_width']:.4f} to "
+            f"{last['mean_width']:.4f}. The largest change in the last step is {last['max_change']:.2g}."
         )
         measures = ["spread", "clusters", "polarisation", *(["brier"] if summary["brier"].notna().any() else [])]
         changes = (f"{name.capitalize()} {first[name]:.3g} -> {last[name]:.3g}" for name in measures)
@@ -48,9 +48,11 @@ def show_run(run: Run, rows: int) -> None:
 def show_evaluation(run: Run, rows: int) -> None:
     summary = run.summary.iloc[0]
     _show_heading(run, int(summary["agents"]))
-    for role, arguments in run.framework.causality._asdict().items():
+    for role, arguments in run.framework.causality._asdict().items() if run.framework.supports else ():
         say(f"{role.capitalize()} arguments: {_members(arguments)}")
     _show_rankings(run, rows, "")
+    if not has_attacks(run):
+        return
     if not summary["violations"]:
         say("\nEvery agent is rational.")
         return
@@ -71,15 +73,26 @@ def show_location(run: Run, folder: Path) -> None:
 
 def _show_heading(run: Run, agents: int) -> None:
     sizes = f"{counted(agents, 'agent')}, {counted(len(run.framework.arguments), 'argument')}"
-    trim = f", trim {run.resolved['trim']:g}" if run.resolved["trim"] else ""
-    say(f"{run.name}: {sizes}, {run.progress}, seed {run.seed}{trim}", "bold")
+    say(f"{run.name}: {sizes}, {run.progress}, seed {run.seed}", "bold")
+    for line in (*run.notes, *who_is_left_out(run, run.table("arguments", [run.last_step]))):
+        say(CONTROL.sub(" ", line))
+
+
+def _show_rationality(run: Run) -> None:
+    summary = run.summary
+    outcome = (
+        f"repair lowered {summary['repairs'].sum():,} values, by {summary['belief_removed'].sum():,.2f} in all"
+        if summary["repairs"].any()
+        else f"violations counted: {summary['violations'].sum():,}, with no repair"
+    )
+    irrational = f"{summary['irrational_agents'].iloc[0]:,} of {summary['agents'].iloc[0]:,} agents start irrational"
+    say(f"Rationality ({run.resolved['rationality']}): {irrational}; {outcome}.")
 
 
 def _show_rankings(run: Run, rows: int, when: str) -> None:
-    criterion = CRITERION_NAMES[run.resolved["rank_by"]]
-    _show_arguments(run, rows, f"Arguments{when}, ranked by the {criterion} of their strength")
+    show_ranking(run, rows, when)
     sets = run.table("extensions", [run.last_step]).sort_values("rank", kind="stable")
-    for semantics in [*run.resolved["semantics"], *(["tracked"] if run.resolved["track"] else [])]:
+    for semantics in [*(run.resolved["semantics"] if has_attacks(run) else []), "tracked"]:
         found = sets[sets["semantics"] == semantics]
         if found.empty and semantics == "tracked":
             continue
@@ -97,36 +110,6 @@ def _show_rankings(run: Run, rows: int, when: str) -> None:
         say(text)
 
 
-def _show_arguments(run: Run, rows: int, title: str) -> None:
-    texts, rank_by = run.framework.texts, run.resolved["rank_by"]
-    with_texts = any(texts.values()) and console().width >= WIDTH_FOR_TEXTS
-    decimals = 4 if console().width >= WIDTH_FOR_FOUR_DECIMALS else 3
-    score = "strength_lower" if rank_by == "lower" else rank_by
-    header = ["Rank", "Id", "Opinions", "Strength", rank_by.upper(), "Mean", "By mean", "Above", "Status"]
-    cells = (
-        [
-            _number(row["rank"], ".0f"),
-            row["argument"],
-            interval(row["lower"], row["upper"], decimals),
-            interval(row["strength_lower"], row["strength_upper"], decimals),
-            _number(row[score], f".{decimals}f"),
-            _number(row["strength_mean"], f".{decimals}f"),
-            _number(row["mean_rank"], ".0f"),
-            f"{_number(row['dominates'], 'd')}/{_number(row['unanimously_above'], 'd')}",
-            row["status"],
-            *[texts[row["argument"]]] * with_texts,
-        ]
-        for row in run.ranking(top=rows).to_dict("records")
-    )
-    show_table(title, header + ["Text"] * with_texts, cells, len(run.framework.arguments))
-    say("Mean is the mean strength over agents; Status is the grounded status.", "dim")
-    say("Above is how many arguments it dominates / how many every agent finds weaker.", "dim")
-
-
-def _number(value: float | None, style: str) -> str:
-    return "-" if value is None or value != value else format(value, style)
-
-
 def _show_acceptance(table: pd.DataFrame) -> None:
     """Of a semantics with several extensions, where that differs from the members of one."""
     for status, words in (("sceptical", "In every one (sceptical)"), ("credulous", "In some but not all (credulous)")):
@@ -138,19 +121,28 @@ def _show_sets(run: Run, rows: list[dict[Any, Any]], title: str, total: int) -> 
     # Large extensions mostly agree, and their first few members would not tell them apart.
     abridged = len(sets) > 1 and max(map(len, sets)) > MEMBERS_SHOWN
     common = frozenset.intersection(*sets) if abridged else frozenset()
-    cells = (
-        [
-            str(row["rank"]),
-            row["extension"],
-            str(row["size"]),
-            "[{}, {}]".format(*(from_logarithm(row[f"log_{end}"]) for end in ("lower", "upper"))),
-            _members(members - common),
-        ]
-        for row, members in zip(rows, sets, strict=True)
-    )
-    show_table(f"{title}: {total:,}", ["Rank", "Set", "Size", "Bounds", "Members"], cells, total)
+    agents = run.table("summary", [run.last_step])["agents"].iloc[0]
+    columns = {
+        "Rank": ["-" if pd.isna(row["rank"]) else f"{row['rank']:.0f}" for row in rows],
+        "Set": [row["extension"] for row in rows],
+        "Size": [str(row["size"]) for row in rows],
+        "Bounds": [_bounds(row) for row in rows],
+        "Mean": [from_logarithm(row["log_mean"]) for row in rows],
+        **(
+            {"Holders": [f"{row['holders']:,}" for row in rows]} if any(row["holders"] < agents for row in rows) else {}
+        ),
+        "Members": [_members(members - common) for members in sets],
+    }
+    bounds = run.bounding.label and f", with {run.bounding.label}"
+    show_table(f"{title}: {total:,}{bounds}", list(columns), zip(*columns.values(), strict=True), total)
+    if "Holders" in columns:
+        say("A set's holders have an opinion on every member.", "dim")
     if common:
         say(f"Each set shown also holds {_members(common)}.", "dim")
+
+
+def _bounds(row: dict[Any, Any]) -> str:
+    return f"[{from_logarithm(row['log_lower'])}, {from_logarithm(row['log_upper'])}]" if row["holders"] else "missing"
 
 
 def _members(members: Iterable[str]) -> str:

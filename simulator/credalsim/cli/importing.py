@@ -55,7 +55,8 @@ def import_file(
     values
         For opinions: the probability of each answer, such as agree=0.9,pass=0.5,disagree=0.1.
     missing
-        For opinions: what a blank means. A probability; mean, for the argument's; or drop, to leave the agent out.
+        For opinions: what a blank means. By default abstain, for no opinion; or a probability; mean, for the
+        argument's; or drop, to leave the agent out.
     unrated
         For opinions: the probability of an argument that nobody rated.
     ignore

@@ -70,6 +70,8 @@ def _show(found: "Sweep", measures: list[str] | None, rows: int) -> None:
 
     say(f"{found.manifest.name}: {found.progress}, seed {found.manifest.seed}", "bold")
     results = found.results
+    if found.bounds_remark:
+        say(found.bounds_remark)
     for error, count in results["error"].value_counts()[:ERRORS_SHOWN].items():
         say(f"{count:,} failed with: {error}")
     if "partial" in results and results["partial"].any():

@@ -9,7 +9,7 @@ from rich.table import Table
 from credalsim.scenario.reading.values import CONTROL
 
 LOG_WIDTH = 140
-NUMERIC = ("Step", "Rank", "Size", "By mean", "Above")
+NUMERIC = ("Step", "Rank", "Size", "By mean", "Above", "Holders", "Believing")
 WRAPPING = ("Text", "Members", "Id", "Set", "Agent", "Attack")
 
 

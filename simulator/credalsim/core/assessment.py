@@ -6,23 +6,23 @@ from typing import NamedTuple
 import numpy as np
 
 from credalsim.core.arrays import Floats, Ints
-from credalsim.core.bounds import SetBounds, SetEvaluator
+from credalsim.core.bounds import SetEvaluator
 from credalsim.core.catalogue import Catalogue
-from credalsim.core.credal import EVERYONE, Intervals, intervals, mark_missing
+from credalsim.core.credal import EVERYONE, Intervals, intervals
 from credalsim.core.dependence import Dependence
 from credalsim.core.framework import Framework
 from credalsim.core.machine import memory
 from credalsim.core.ranking import LOG_DECIMALS, Criterion, Scores, log_scores, ranks, scores
+from credalsim.core.set_keys import SetBounds
 from credalsim.core.strength import Strength
+from credalsim.core.tails import Bounding
 
 
 class Bounds(NamedTuple):
-    """Among some agents: arrays over the framework's arguments, and `sets` over the catalogue's rows."""
+    """Among some agents: intervals over the framework's arguments, and `sets` over the catalogue's rows."""
 
     base: Intervals
-    mean: Floats
     strength: Intervals
-    strength_mean: Floats
     sets: SetBounds
 
 
@@ -47,9 +47,9 @@ class Assessor:
         *,
         dependence: Dependence,
         rank_by: Criterion,
-        trim: float,
+        bounding: Bounding,
     ) -> None:
-        self._rank_by, self._trim, self._spans = rank_by, trim, [EVERYONE, *groups]
+        self._rank_by, self._bounding, self._spans = rank_by, bounding, [EVERYONE, *groups]
         self._rows_by_semantics = list(catalogue.rows.values())
         number = {members: position for position, members in enumerate(dict.fromkeys(catalogue.members.values()))}
         self._set_of_row = np.array([number[catalogue.members[label]] for label in catalogue.labels], np.int64)
@@ -59,24 +59,19 @@ class Assessor:
 
     def assess(self, credal: Floats, semantics: Strength) -> Assessment:
         strengths = semantics.strengths(credal, self._strengths)
-        set_bounds = self._sets.bounds(credal, self._trim, self._spans)
+        set_bounds = self._sets.bounds(credal, self._bounding, self._spans)
         overall, *groups = (
             self._bounds(credal, strengths, sets, span) for sets, span in zip(set_bounds, self._spans, strict=True)
         )
-        for bounds in (overall, *groups) if semantics.unconverged else ():
-            mark_missing(bounds.strength, bounds.strength_mean)
-        argument_scores = scores(overall.strength.lower, overall.strength.upper)
-        set_scores = log_scores(overall.sets.log_lower, overall.sets.log_upper).by(self._rank_by)
+        argument_scores, sets = scores(overall.strength, credal.shape[1]), overall.sets
+        set_scores = log_scores(sets.log_lower, sets.log_upper, sets.log_mean).by(self._rank_by)
         set_rank = np.empty(len(set_scores), np.int64)
         for rows in self._rows_by_semantics:
             set_rank[rows] = ranks(set_scores[rows], LOG_DECIMALS)
-        rank, mean_rank = ranks(argument_scores.by(self._rank_by)), ranks(overall.strength_mean)
+        mean_rank = ranks(argument_scores.mean)
+        rank = mean_rank if self._rank_by == "mean" else ranks(argument_scores.by(self._rank_by))
         return Assessment(overall, groups, argument_scores, rank, mean_rank, set_rank)
 
     def _bounds(self, credal: Floats, strengths: Floats, sets: SetBounds, span: slice) -> Bounds:
-        mean, strength_mean = np.empty(len(credal)), np.empty(len(credal))
-        base, strength = (
-            intervals(credal, self._trim, mean, span),
-            intervals(strengths, self._trim, strength_mean, span),
-        )
-        return Bounds(base, mean, strength, strength_mean, SetBounds._make(column[self._set_of_row] for column in sets))
+        base, strength = intervals(credal, self._bounding, span), intervals(strengths, self._bounding, span)
+        return Bounds(base, strength, SetBounds._make([column[self._set_of_row] for column in sets]))

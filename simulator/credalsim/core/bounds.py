@@ -1,9 +1,4 @@
-"""Lower and upper probabilities of sets of arguments.
-
-A set's value for one agent is held as a *key*: the value itself or, where that is too small for a float, its
-logarithm. Values are positive and those logarithms negative, so keys sort as the true values do, and only
-the agents who need a logarithm pay for one.
-"""
+"""Each agent's value for sets of arguments, as the keys that `set_keys` describes."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,27 +9,21 @@ from typing import NamedTuple
 import numpy as np
 
 from credalsim.core.arrays import TOLERANCE, Floats, Ints, pack
-from credalsim.core.credal import EVERYONE, NO_WITNESS, intervals
+from credalsim.core.credal import EVERYONE, EXTREMES
 from credalsim.core.dependence import Dependence, Grouping, Members
 from credalsim.core.framework import Framework
 from credalsim.core.machine import memory
 from credalsim.core.machine.bits import NONE
 from credalsim.core.machine.compiled import chunks, inlined, kernel, spread
-from credalsim.core.machine.lanes import LANES, as_bits, filled, least, load, prefetch, store
+from credalsim.core.machine.lanes import LANES, as_bits, filled, least, load, prefetch, store, where
+from credalsim.core.set_keys import SMALLEST_VALUE, SetBounds, decode, set_bounds
+from credalsim.core.tails import NO_WITNESS, Bounding
 
-SMALLEST_VALUE = 1e-300
 SAFE_FACTOR = 1e-150
 AGENTS_PER_SLAB = 64
 KEYS_AT_ONCE = 2_000_000
-
-
-class SetBounds(NamedTuple):
-    lower: Floats
-    upper: Floats
-    log_lower: Floats
-    log_upper: Floats
-    lower_witness: Ints
-    upper_witness: Ints
+# Its bounds are 0 and 1 by definition, for every agent, so its mean is their middle.
+EMPTY_SET = np.array([0, 1, 0.5, -np.inf, 0, np.log(0.5)])
 
 
 class _Chains(NamedTuple):
@@ -92,32 +81,42 @@ class SetEvaluator:
             as_numbers = [sorted(number[group] for group in groups) for groups in grouped]
             self._batches.append(_batch(rows, distinct, as_numbers))
 
-    def bounds(self, credal: Floats, trim: float = 0.0, spans: Sequence[slice] = (EVERYONE,)) -> list[SetBounds]:
-        """The bounds among each span of agents."""
-        keys, witnesses = np.empty((len(spans), 2, self._size)), np.empty((len(spans), 2, self._size), np.int64)
+    def bounds(
+        self, credal: Floats, bounding: Bounding = EXTREMES, spans: Sequence[slice] = (EVERYONE,)
+    ) -> list[SetBounds]:
+        """Bound the sets among each of some spans of agents.
+
+        Parameters
+        ----------
+        credal
+            Arguments x agents.
+        bounding
+            How the agents' values become an interval.
+        spans
+            Of agents.
+
+        Returns
+        -------
+        list of SetBounds
+            One for each span, over the agents in it who have an opinion on every member.
+        """
+        numbers, counts = np.empty((len(spans), 6, self._size)), np.empty((len(spans), 3, self._size), np.int64)
         for batch in self._batches:
             lows, highs = self._keys(batch, credal)
             for at, span in enumerate(spans):
-                low = intervals(lows, trim, among=span)
-                high = low if highs is lows else intervals(highs, trim, among=span)
-                keys[at, 0, batch.rows], witnesses[at, 0, batch.rows] = low.lower, low.lower_witness
-                keys[at, 1, batch.rows], witnesses[at, 1, batch.rows] = high.upper, high.upper_witness
+                found = set_bounds(lows, highs, bounding, span)
+                numbers[at, :, batch.rows], counts[at, :, batch.rows] = found[:6], found[6:]
         if self._empty:
-            keys[:, 0, self._empty], witnesses[:, :, self._empty] = -np.inf, NO_WITNESS
-        values, logs = _decode(keys)
-        return [
-            SetBounds(values[at, 0], values[at, 1], logs[at, 0], logs[at, 1], witnesses[at, 0], witnesses[at, 1])
-            for at in range(len(spans))
-        ]
+            numbers[:, :, self._empty], counts[:, :2, self._empty] = EMPTY_SET[:, None], NO_WITNESS
+        return [SetBounds(*own_numbers, *own_counts) for own_numbers, own_counts in zip(numbers, counts, strict=True)]
 
     def values(self, credal: Floats) -> Floats:
         """Sets x agents: each agent's own value, which under `frechet` is its lower one."""
-        return np.concatenate([_decode(self._keys(batch, credal)[0])[0] for batch in self._batches])
+        return np.concatenate([decode(self._keys(batch, credal)[0])[0] for batch in self._batches])
 
-    def logarithms(self, credal: Floats) -> tuple[Floats, Floats]:
-        """Sets x agents: what each agent gives to the lower bound, and to the upper."""
-        by_batch = [[_decode(keys)[1] for keys in self._keys(batch, credal)] for batch in self._batches]
-        lows, highs = np.concatenate(by_batch, axis=1)
+    def keys(self, credal: Floats) -> tuple[Floats, Floats]:
+        """Sets x agents: the key that each agent gives to the lower bound, and to the upper."""
+        lows, highs = np.concatenate([np.stack(self._keys(batch, credal)) for batch in self._batches], axis=1)
         lows[self._empty] = -np.inf
         return lows, highs
 
@@ -132,19 +131,6 @@ class SetEvaluator:
         members = batch.groups.items[batch.sets.items]
         spread(_frechet_keys, range(agents), agents * len(members), credal, batch.sets.starts, members, lows, highs)
         return lows, highs
-
-
-def _decode(keys: Floats) -> tuple[Floats, Floats]:
-    """The values and their logarithms."""
-    values, logs = np.empty(keys.shape), np.empty(keys.shape)
-    _decode_each(keys.ravel(), values.ravel(), logs.ravel())
-    return values, logs
-
-
-@kernel
-def _decode_each(keys: Floats, values: Floats, logs: Floats) -> None:
-    for place, key in enumerate(keys):
-        values[place], logs[place] = (key, np.log(key)) if key > 0 else (np.exp(key), key)
 
 
 @kernel
@@ -178,7 +164,8 @@ def _product_keys(
             for done in range(group_shared[place], count):
                 earlier, member = done * AGENTS_PER_SLAB, group_members[begin + done] * agents + first
                 for offset in range(0, width, LANES):
-                    minimum = least(load(so_far, earlier + offset), load(credal, member + offset))
+                    before = load(so_far, earlier + offset)
+                    minimum = where(before == before, least(before, load(credal, member + offset)), before)
                     store(so_far, earlier + AGENTS_PER_SLAB + offset, minimum, LANES)
             for offset in range(0, width, LANES):
                 store(minima, group * AGENTS_PER_SLAB + offset, load(so_far, count * AGENTS_PER_SLAB + offset), LANES)
@@ -230,6 +217,9 @@ def _frechet_keys(
         for member in range(set_starts[row], set_starts[row + 1]):
             beliefs = credal[members[member], start:stop]
             for agent in range(len(low)):
+                if np.isnan(low[agent] + beliefs[agent]):
+                    low[agent] = high[agent] = np.nan
+                    continue
                 # low + belief - 1, arranged so that a certain argument changes nothing, however small the
                 # other term, and so that 0.9 and 0.1 give 0 rather than rounding error.
                 doubt = 1 - max(low[agent], beliefs[agent])
@@ -237,5 +227,5 @@ def _frechet_keys(
                 low[agent] = rest if rest > TOLERANCE or doubt == 0 else 0.0
                 high[agent] = min(high[agent], beliefs[agent])
         for agent in range(len(low)):
-            low[agent] = low[agent] if low[agent] > 0 else -np.inf
-            high[agent] = high[agent] if high[agent] > 0 else -np.inf
+            low[agent] = -np.inf if low[agent] == 0 else low[agent]
+            high[agent] = -np.inf if high[agent] == 0 else high[agent]

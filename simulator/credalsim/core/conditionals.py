@@ -17,14 +17,18 @@ class Likelihoods(NamedTuple):
 
 
 def implied_marginal(framework: Framework, argument: str, credal: Floats) -> Floats:
-    """Each agent's value of the set of the argument's supporters."""
+    """Each agent's value of the set of those supporters on which it has an opinion, or NaN if there is none."""
     supporters = frozenset(framework.support_graph.sources[framework.index[argument]])
-    marginal: Floats = SetEvaluator(framework, [supporters], "causal", credal.shape[1]).values(credal)[0]
-    return marginal
+    evaluator = SetEvaluator(framework, [supporters], "causal", credal.shape[1])
+    # Certainty changes neither a minimum nor a product.
+    marginal = evaluator.values(np.nan_to_num(credal, nan=1.0))[0]
+    return np.where(np.isnan(credal[list(supporters)]).all(axis=0), np.nan, marginal)
 
 
 def solve_otherwise(prior: Floats, likelihood: Floats, marginal: Floats) -> tuple[Floats, dict[int, str]]:
-    """P(supporters | not argument) by total probability, and the cause for each agent who has none.
+    """P(supporters | not argument) by total probability, and the cause for each agent who can have none.
+
+    It is NaN, with no cause, where the prior or the marginal is.
 
     >>> solve_otherwise(np.array([0.5]), np.array([0.75]), np.array([0.5]))
     (array([0.25]), {})
@@ -35,7 +39,7 @@ def solve_otherwise(prior: Floats, likelihood: Floats, marginal: Floats) -> tupl
     impossible |= certain & (np.abs(likelihood - marginal) > TOLERANCE)
     causes = {
         agent: _why_impossible(prior[agent], likelihood[agent], marginal[agent])
-        for agent in np.flatnonzero(impossible).tolist()
+        for agent in np.flatnonzero(impossible & ~np.isnan(prior)).tolist()
     }
     return otherwise.clip(0, 1), causes
 

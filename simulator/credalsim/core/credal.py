@@ -2,6 +2,9 @@
 
 Opinions are held as agents x arguments, which suits revision. The credal sets are the transpose: one row per
 argument, in agent order, so that everything after revision is vectorised over agents.
+
+In both, NaN means that the agent holds no opinion, and nothing else. Whatever is worked out from such a cell is NaN
+too, and an interval is over the agents who have a value.
 """
 
 from collections.abc import Callable
@@ -9,118 +12,122 @@ from typing import NamedTuple
 
 import numpy as np
 
-from credalsim.core.arrays import Floats, Ints
+from credalsim.core.arrays import TOLERANCE, Floats, Ints
 from credalsim.core.machine import memory
-from credalsim.core.machine.bits import lowest_one
-from credalsim.core.machine.compiled import VALUES_PER_CHUNK, chunks, kernel, spread
+from credalsim.core.machine.bits import count_ones
+from credalsim.core.machine.compiled import kernel, spread
 from credalsim.core.machine.lanes import (
     LANES,
     SQUARE,
     as_bits,
     filled,
-    first_lanes,
     greatest,
-    lane,
+    lane_max,
+    lane_min,
+    lane_sum,
     least,
-    load,
+    load_before,
     transpose_square,
-    where,
 )
+from credalsim.core.tails import NO_WITNESS, Bounding, first_with, narrow
 
-NO_WITNESS = -1
+NO_OPINION = np.nan
 EVERYONE = slice(None)
+EXTREMES = Bounding()
 AGENTS_PER_TILE = 512
 
 
 class Intervals(NamedTuple):
-    """One interval per quantity. A witness is the first agent that attains the bound."""
+    """One interval per quantity, over the `holders`: the agents who have a value. With none, the numbers are NaN.
+
+    A witness is the first agent that attains the bound. The mean and the three counts are never trimmed.
+    """
 
     lower: Floats
     upper: Floats
+    mean: Floats
     lower_witness: Ints
     upper_witness: Ints
+    holders: Ints
+    above_half: Ints
+    below_half: Ints
 
 
 def transposed(values: Floats, allot: Callable[..., Floats] = memory.empty) -> Floats:
-    """Credal sets from opinions, or the reverse: a contiguous transpose."""
+    """Transpose opinions into credal sets, or the reverse.
+
+    Parameters
+    ----------
+    values
+        A matrix.
+    allot
+        Gives an empty array of a shape.
+
+    Returns
+    -------
+    Floats
+        The contiguous transpose.
+    """
     out = allot(*values.shape[::-1])
     spread(transpose_rows, range(len(values)), values.size, np.ascontiguousarray(values), out)
     return out
 
 
-def intervals(values: Floats, trim: float = 0.0, means: Floats | None = None, among: slice = EVERYONE) -> Intervals:
-    """The least and greatest value in each row, `among` some agents, after dropping the share `trim` at each end.
+def intervals(values: Floats, bounding: Bounding = EXTREMES, among: slice = EVERYONE) -> Intervals:
+    """Reduce each row of per-agent values to an interval.
 
-    `means`, if given, is filled with the rows' untrimmed means while they are in cache.
+    Parameters
+    ----------
+    values
+        Quantities x agents, with NaN where an agent has no value. A negative value counts as 0 in any mean.
+    bounding
+        How the bounds are taken. By default they are the least and the greatest value.
+    among
+        The agents to include.
 
-    >>> intervals(np.array([[0.9, 0.1, 0.4, 0.6]]), trim=0.25)
-    Intervals(lower=array([0.4]), upper=array([0.6]), lower_witness=array([2]), upper_witness=array([3]))
+    Returns
+    -------
+    Intervals
+        Witnesses are numbered among all agents.
+
+    Examples
+    --------
+    >>> found = intervals(np.array([[0.875, 0.125, np.nan, 0.375, 0.625]]), Bounding(coalition=0.5))
+    >>> found.lower, found.upper, found.holders
+    (array([0.25]), array([0.75]), array([4]))
     """
     first, end, _ = among.indices(values.shape[1])
-    bounds, witnesses = np.empty((2, len(values))), np.empty((2, len(values)), np.int64)
-    means, work = np.empty(len(values)) if means is None else means, len(values) * (end - first)
-    spread(_scan, range(len(values)), work, np.ascontiguousarray(values), first, end, bounds, witnesses, means)
-    if dropped := trim and int(trimmed_count(trim, end - first)):
-        spread(_trim, range(len(values)), 8 * work, values[:, among], dropped, bounds, witnesses)
-        witnesses += first
-    return Intervals(bounds[0], bounds[1], witnesses[0], witnesses[1])
-
-
-def trimmed_count(trim: float, agents: int | Ints) -> Ints:
-    """How many are dropped at each end. One agent stays even when trim is within rounding error of a half."""
-    return np.asarray(np.minimum(np.floor(trim * agents + 1e-9), (agents - 1) // 2), np.int64)
-
-
-def mark_missing(found: Intervals, means: Floats) -> None:
-    """An interval is missing if any agent's value is, trimmed or not."""
-    missing = np.isnan(means)
-    found.lower[missing] = found.upper[missing] = np.nan
-    found.lower_witness[missing] = found.upper_witness[missing] = NO_WITNESS
+    values, rows, work = np.ascontiguousarray(values), range(len(values)), len(values) * (end - first)
+    numbers, counts = np.empty((3, len(values))), np.empty((5, len(values)), np.int64)
+    spread(_scan, rows, work, values, first, end, numbers, counts)
+    if bounding != EXTREMES:
+        spread(narrow, rows, 8 * work, values, first, end, *bounding, counts[2], numbers[:2], counts[:2])
+    return Intervals(numbers[0], numbers[1], numbers[2], counts[0], counts[1], counts[2], counts[3], counts[4])
 
 
 @kernel
-def _scan(
-    start: int, stop: int, values: Floats, first: int, end: int, bounds: Floats, witnesses: Ints, means: Floats
-) -> None:
+def _scan(start: int, stop: int, values: Floats, first: int, end: int, numbers: Floats, counts: Ints) -> None:
     for row in range(start, stop):
         begin, finish = row * values.shape[1] + first, row * values.shape[1] + end
         lows, highs, sums = filled(np.inf), filled(-np.inf), filled(0)
+        holders = above_half = below_half = 0
         # Summed in stretches, so that the rounding error of a crowd's mean stays small.
         for stretch in range(begin, finish, AGENTS_PER_TILE):
-            own = filled(0)
+            stretch_sums = filled(0)
             for index in range(stretch, min(stretch + AGENTS_PER_TILE, finish), LANES):
-                low = high = added = load(values, index)
-                if index + LANES > finish:
-                    inside = first_lanes(finish - index)
-                    low, high, added = where(inside, low, lows), where(inside, high, highs), where(inside, added, 0)
-                lows, highs, own = least(low, lows), greatest(high, highs), own + added
-            sums += own
-        least_of_all, greatest_of_all, total = np.inf, -np.inf, 0.0
-        for place in range(LANES):
-            least_of_all, greatest_of_all = (
-                min(least_of_all, lane(lows, place)),
-                max(greatest_of_all, lane(highs, place)),
-            )
-            total += lane(sums, place)
-        means[row] = total / (end - first)
-        if total != total:
-            bounds[0, row], bounds[1, row], witnesses[0, row], witnesses[1, row] = total, total, first, first
-            continue
-        bounds[0, row], bounds[1, row] = least_of_all, greatest_of_all
+                own = load_before(values, index, finish)
+                lows, highs, stretch_sums = least(own, lows), greatest(own, highs), stretch_sums + greatest(own, 0)
+                holders += count_ones(as_bits(own == own))
+                above_half += count_ones(as_bits(own - 0.5 > TOLERANCE))
+                below_half += count_ones(as_bits(own - 0.5 < -TOLERANCE))
+            sums += stretch_sums
+        numbers[0, row], numbers[1, row], numbers[2, row] = lane_min(lows), lane_max(highs), lane_sum(sums) / holders
+        counts[2, row], counts[3, row], counts[4, row] = holders, above_half, below_half
         for side in range(2):
-            index, bound = begin, bounds[side, row]
-            while not as_bits(load(values, index) == bound):
-                index += LANES
-            witnesses[side, row] = first + index - begin + lowest_one(as_bits(load(values, index) == bound))
-
-
-def _trim(start: int, stop: int, values: Floats, dropped: int, bounds: Floats, witnesses: Ints) -> None:
-    for chunk in chunks(start, stop, VALUES_PER_CHUNK // values.shape[1]):
-        reordered = values[chunk].copy()
-        for side, place in enumerate((dropped, -1 - dropped)):
-            reordered.partition(place, axis=1)
-            bounds[side, chunk] = reordered[:, place]
-            witnesses[side, chunk] = (values[chunk] == reordered[:, [place]]).argmax(axis=1)
+            if holders:
+                counts[side, row] = first + first_with(values, begin, numbers[side, row])
+            else:
+                numbers[side, row], counts[side, row] = np.nan, NO_WITNESS
 
 
 @kernel

@@ -9,12 +9,14 @@ from credalsim.core.machine.compiled import kernel, spread
 BINS = 100
 # Neighbours in a crowd that agrees fall in one bin, and each would wait for the other's count.
 TALLIES = 4
+# A tally has a bin for certainty, and then one for no opinion, which is left out.
+BLANK_BIN = BINS + 1
 
 Counts = NDArray[np.int32]
 
 
 def density(credal: Floats) -> Counts:
-    """Arguments x bins. Bin k holds the opinions from k / 100 up to (k + 1) / 100, and the last also holds 1."""
+    """Arguments x bins, of the holders. Bin k runs from k / 100 up to (k + 1) / 100, and the last also holds 1."""
     counts = np.empty((len(credal), BINS), np.int32)
     spread(_count, range(len(credal)), credal.size, credal, counts)
     return counts
@@ -33,14 +35,15 @@ def middle(counts: Floats, share: float) -> tuple[Floats, Floats]:
 
 @kernel
 def _count(start: int, stop: int, credal: Floats, counts: Counts) -> None:
-    tallies = np.empty((TALLIES, BINS + 1), np.int32)
+    tallies = np.empty((TALLIES, BLANK_BIN + 1), np.int32)
     for row in range(start, stop):
-        for level in range(BINS + 1):
+        for level in range(BLANK_BIN + 1):
             for tally in range(TALLIES):
                 tallies[tally, level] = 0
         values = credal[row]
         for agent in range(len(values)):
-            tallies[agent & (TALLIES - 1), np.uint32(np.int32((values[agent] + TOLERANCE) * BINS))] += 1
+            height = (values[agent] + TOLERANCE) * BINS
+            tallies[agent & (TALLIES - 1), np.uint32(np.int32(height if height < BLANK_BIN else BLANK_BIN))] += 1
         for level in range(BINS):
             counts[row, level] = 0
         for level in range(BINS + 1):

@@ -5,16 +5,27 @@ from typing import NamedTuple
 import numpy as np
 
 from credalsim.core.arrays import TOLERANCE, Floats, Ints
+from credalsim.core.credal import Intervals
 from credalsim.core.machine.bits import NONE, ONE, WORD, first_bits, lowest_one
 from credalsim.core.machine.compiled import inlined, kernel, spread
-from credalsim.core.machine.lanes import LANES, as_bits, filled, first_lanes, greatest, lane, load, magnitude, where
+from credalsim.core.machine.lanes import (
+    LANES,
+    as_bits,
+    filled,
+    greatest,
+    lane_max,
+    lane_sum,
+    load,
+    load_before,
+    magnitude,
+)
 from credalsim.core.ranking import UNRANKED
 
 FIRST_SAMPLE = 8 * WORD
 
 
 class Shape(NamedTuple):
-    """Per argument, over all agents."""
+    """Per argument, over its holders. With none, the change is 0 and the rest are NaN."""
 
     spread: Floats
     polarisation: Floats
@@ -22,33 +33,47 @@ class Shape(NamedTuple):
     change: Floats
 
 
-def shape(credal: Floats, previous: Floats, means: Floats, cluster_gap: float) -> Shape:
-    """`previous` is NaN where there was no opinion a step ago."""
+def shape(credal: Floats, previous: Floats, opinions: Intervals, cluster_gap: float) -> Shape:
+    """Measure the opinions on each argument.
+
+    Parameters
+    ----------
+    credal, previous
+        Arguments x agents, now and a step ago. Only opinions that were held both times can have changed.
+    opinions
+        The intervals of `credal`, for their means and holders.
+    cluster_gap
+        The gap that separates two clusters.
+
+    Returns
+    -------
+    Shape
+    """
     found = np.empty((len(Shape._fields), len(credal)))
-    spread(_measure, range(len(credal)), 4 * credal.size, credal, previous, means, cluster_gap, found)
+    given = credal, previous, opinions.mean, opinions.holders, cluster_gap
+    spread(_measure, range(len(credal)), 4 * credal.size, *given, found)
     return Shape(found[0], found[1], found[2], found[3])
 
 
 @kernel
-def _measure(start: int, stop: int, credal: Floats, previous: Floats, means: Floats, gap: float, found: Floats) -> None:
+def _measure(
+    start: int, stop: int, credal: Floats, previous: Floats, means: Floats, holders: Ints, gap: float, found: Floats
+) -> None:
     agents, ends = credal.shape[1], np.empty((int(1 / gap) + 1, 2))
     for row in range(start, stop):
         mean, finish = means[row], (row + 1) * agents
-        squared, convinced, changes = filled(0), filled(0), filled(0)
+        squares, convictions, changes = filled(0), filled(0), filled(0)
         for index in range(row * agents, finish, LANES):
-            values = load(credal, index)
-            apart, sure, change = values - mean, magnitude(values - 0.5), magnitude(values - load(previous, index))
-            if index + LANES > finish:
-                inside = first_lanes(finish - index)
-                apart, sure, change = where(inside, apart, 0), where(inside, sure, 0), where(inside, change, 0)
-            squared, convinced, changes = squared + apart * apart, convinced + sure, greatest(change, changes)
-        squares = conviction = largest = 0.0
-        for place in range(LANES):
-            squares, conviction = squares + lane(squared, place), conviction + lane(convinced, place)
-            largest = max(largest, lane(changes, place))
-        opposed = 2 * (conviction / agents - abs(mean - 0.5))
-        found[0, row], found[1, row] = np.sqrt(squares / agents), opposed if opposed > TOLERANCE else 0.0
-        found[2, row], found[3, row] = _clusters(credal, row, gap, ends), largest
+            values = load_before(credal, index, finish)
+            # `greatest` gives its second argument in place of NaN.
+            squares += greatest((values - mean) * (values - mean), 0)
+            convictions += greatest(magnitude(values - 0.5), 0)
+            changes = greatest(magnitude(values - load(previous, index)), changes)
+        opposed = 2 * (lane_sum(convictions) / holders[row] - abs(mean - 0.5))
+        found[0, row] = np.sqrt(lane_sum(squares) / holders[row])
+        found[1, row] = 0.0 if opposed <= TOLERANCE else opposed
+        found[2, row] = _clusters(credal, row, gap, ends) if holders[row] else np.nan
+        found[3, row] = lane_max(changes)
 
 
 @inlined
@@ -60,7 +85,7 @@ def _clusters(credal: Floats, row: int, gap: float, ends: Floats) -> int:
     agents, per_unit = credal.shape[1], 1 / gap
     for bucket in range(len(ends)):
         ends[bucket, 0], ends[bucket, 1] = np.inf, -np.inf
-    clusters, known_from, known_to, done = 0, np.inf, -np.inf, 0
+    clusters, known_from, known_to, done, typical = 0, np.inf, -np.inf, 0, 0.0
     while done < agents:
         goal = min(agents, max(4 * done, FIRST_SAMPLE))
         for first in range(done, goal, WORD):
@@ -73,8 +98,10 @@ def _clusters(credal: Floats, row: int, gap: float, ends: Floats) -> int:
                 value = credal[row, np.uint64(first + lowest_one(news))]
                 own, news = np.uint32(np.int32(value * per_unit)), news & (news - ONE)
                 ends[own, 0], ends[own, 1] = min(ends[own, 0], value), max(ends[own, 1], value)
-        # The cluster of any one agent is likely to be a large one.
-        clusters, begun, last, done, typical = 0, -np.inf, -np.inf, goal, credal[row, goal - 1]
+        # The cluster of any one holder is likely to be a large one.
+        for agent in range(max(done, goal - LANES), goal):
+            typical = typical if np.isnan(credal[row, agent]) else credal[row, agent]
+        clusters, begun, last, done = 0, -np.inf, -np.inf, goal
         for bucket in range(len(ends)):
             if ends[bucket, 1] >= 0:
                 if ends[bucket, 0] - last > gap + TOLERANCE:

@@ -17,7 +17,7 @@ def dominates(lower: Floats, upper: Floats, rows: Ints) -> Flags:
 
 
 def unanimously_above(strengths: Floats, rows: Ints) -> Flags:
-    """Some arguments x all: whether every agent finds the first stronger than the second."""
+    """Some arguments x all: whether some agents have a strength for both, and each finds the first stronger."""
     above = dominates(strengths.min(axis=1), strengths.max(axis=1), rows)
     spread(_compare_agents, range(len(rows)), 10 * above.size, strengths, rows, above)
     return above
@@ -27,9 +27,9 @@ def unanimously_above(strengths: Floats, rows: Ints) -> Flags:
 def _compare_agents(start: int, stop: int, strengths: Floats, rows: Ints, above: Flags) -> None:
     for row in range(start, stop):
         for other in range(len(strengths)):
-            agent, agents = 0, 0 if above[row, other] else strengths.shape[1]
-            while agent < agents and np.rint(strengths[rows[row], agent] * LEVELS) > np.rint(
-                strengths[other, agent] * LEVELS
-            ):
-                agent += 1
-            above[row, other] = agent == agents
+            for agent in range(0 if above[row, other] else strengths.shape[1]):
+                lead = np.rint(strengths[rows[row], agent] * LEVELS) - np.rint(strengths[other, agent] * LEVELS)
+                if not np.isnan(lead):
+                    above[row, other] = lead > 0
+                    if lead <= 0:
+                        break

@@ -5,40 +5,86 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from credalsim.core.arrays import DECIMALS, Floats, Ints
+from credalsim.core.credal import Intervals
 from credalsim.core.machine.compiled import kernel
 
-Criterion = Literal["comb", "prec", "loca", "lower"]
+Criterion = Literal["mean", "comb", "prec", "loca", "lower"]
 
 LOG_DECIMALS = 9
 UNRANKED = 0
-"""The rank of an argument whose strength is missing, or that was not there."""
+"""The rank of an argument or a set that has no score, or that was not there."""
+MOST_UNSEEN = 4
 
 
 class Scores(NamedTuple):
+    """What each criterion ranks by."""
+
     prec: Floats
     loca: Floats
     comb: Floats
     lower: Floats
+    mean: Floats
 
     def by(self, criterion: Criterion) -> Floats:
+        """The scores under one criterion."""
         return self[self._fields.index(criterion)]
 
 
-def scores(lower: Floats, upper: Floats) -> Scores:
-    """Precision, location and their product.
+def scores(found: Intervals, agents: int | Ints) -> Scores:
+    """Score some intervals by each criterion.
 
-    >>> scores(np.array([0.25]), np.array([0.75])).comb
-    array([0.25])
+    The score by `mean` counts up to four of the agents who have no value as one half each, so that one vote cannot
+    win. That is the midpoint of Walley's imprecise Dirichlet interval.
+
+    Parameters
+    ----------
+    found
+        The intervals.
+    agents
+        How many agents are present, with or without a value.
+
+    Returns
+    -------
+    Scores
+        NaN for an interval that has no holders.
+
+    Examples
+    --------
+    >>> from credalsim.core.credal import intervals
+    >>> found = scores(intervals(np.array([[0.5, 1.0, np.nan, np.nan]])), agents=4)
+    >>> found.comb, found.mean
+    (array([0.375]), array([0.625]))
     """
-    prec, loca = 1 - (upper - lower), (lower + upper) / 2
-    return Scores(prec, loca, prec * loca, lower)
+    result = np.empty((4, len(found.lower)))
+    _scores(found.lower, found.upper, found.mean, found.holders, agents - found.holders, result)
+    return Scores(result[0], result[1], result[2], found.lower, result[3])
 
 
-def log_scores(log_lower: Floats, log_upper: Floats) -> Scores:
-    """The logarithms of the scores, which stay apart where the bounds themselves underflow."""
+@kernel
+def _scores(lower: Floats, upper: Floats, mean: Floats, holders: Ints, others: Ints, result: Floats) -> None:
+    for place in range(len(lower)):
+        prec, loca = 1 - (upper[place] - lower[place]), (lower[place] + upper[place]) / 2
+        unseen = min(MOST_UNSEEN, others[place])
+        result[0, place], result[1, place], result[2, place] = prec, loca, prec * loca
+        result[3, place] = mean[place] + (0.5 - mean[place]) * unseen / (holders[place] + unseen)
+
+
+def log_scores(log_lower: Floats, log_upper: Floats, log_mean: Floats) -> Scores:
+    """Score some sets in logarithms, which stay apart where the bounds themselves underflow.
+
+    Parameters
+    ----------
+    log_lower, log_upper, log_mean
+        Of the sets' bounds, and of the plain mean of their holders' values.
+
+    Returns
+    -------
+    Scores
+        The logarithm of each.
+    """
     found = np.empty((3, *log_lower.shape))
     _log_scores(log_lower.ravel(), log_upper.ravel(), found.reshape(3, -1))
-    return Scores(found[0], found[1], found[2], log_lower)
+    return Scores(found[0], found[1], found[2], log_lower, log_mean)
 
 
 @kernel

@@ -7,11 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from credalsim.core.arrays import Floats, Ints
-from credalsim.core.bounds import SetBounds, SetEvaluator
+from credalsim.core.bounds import SetEvaluator
 from credalsim.core.conditionals import Likelihoods
 from credalsim.core.dependence import Dependence
 from credalsim.core.framework import Framework
+from credalsim.core.set_keys import SetBounds
 from credalsim.core.strength import Semantics
+from credalsim.core.tails import Bounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +24,7 @@ class Scene:
     elicited: Mapping[str, Likelihoods]
     semantics: Semantics
     dependence: Dependence
-    trim: float
+    bounding: Bounding
 
     @cached_property
     def strengths(self) -> Floats:
@@ -36,7 +38,7 @@ class Scene:
         return SetEvaluator(self.framework, numbered, self.dependence, len(self.agents))
 
     def bounds(self, sets: Sequence[frozenset[str]]) -> SetBounds:
-        return self.evaluator(sets).bounds(self.credal, self.trim)[0]
+        return self.evaluator(sets).bounds(self.credal, self.bounding)[0]
 
     def without_agents(self, absent: Ints) -> "Scene":
         left = np.delete(np.arange(len(self.agents)), absent)

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Self
 
 import mesa
+import numpy as np
 
 from credalsim.core.arrays import Floats
+from credalsim.core.credal import NO_OPINION
 from credalsim.errors import CredalsimError, InputError, Problem, unknown
 from credalsim.scenario.dynamics.rule_keys import Rules, agent_classes
 from credalsim.scenario.reading import values
@@ -43,9 +45,10 @@ class Deliberator(mesa.Agent):  # type: ignore[misc]
 
     @property
     def opinion(self) -> Floats:
-        """A copy of the agent's probabilities, in the order of `model.arguments`.
+        """A copy of the agent's probabilities, in the order of `model.arguments`, with NaN for no opinion.
 
-        Assign to it to change them: all of them as a sequence, or some as `{argument: probability}`.
+        Assign to it to change them: all of them as a sequence, or some as `{argument: probability}`. None takes an
+        opinion away. NaN does not, since it may come from a slip in arithmetic.
         """
         opinion: Floats = self.model.state.opinions[self._present_row].copy()
         return opinion
@@ -59,12 +62,17 @@ class Deliberator(mesa.Agent):  # type: ignore[misc]
             new = dict(zip(arguments, new, strict=True))
         opinion = self.opinion
         for argument, belief in new.items():
+            column = self._column(argument)
+            if belief is None or (belief != belief and np.isnan(opinion[column])):
+                opinion[column] = NO_OPINION
+                continue
             try:
-                opinion[self._column(argument)] = values.probability(belief)
+                opinion[column] = values.probability(belief)
             except ValueError as error:
-                raise InputError(Problem(f"agent {self.name}, argument {argument}", str(error))) from None
+                cure = "; assign None to take the opinion away" if belief != belief else ""
+                raise InputError(Problem(f"agent {self.name}, argument {argument}", f"{error}{cure}")) from None
         self.model.note_edit()
-        self.model.state.opinions[self._present_row] = opinion
+        self.model.state.set_opinion(self._present_row, opinion)
 
     @property
     def beliefs(self) -> Mapping[str, float]:

@@ -77,13 +77,16 @@ class Analyst:
         assessment = self._assessor.assess(credal, self._strength)
         if self._strength.unconverged or self._unconverged:
             happenings = [*happenings, *self._newly_unconverged(step)]
-        standing = Standing(assessment.rank, assessment.scores.prec, assessment.scores.loca, state.framework.id_order)
+        (prec, loca, *_), mean = assessment.scores, assessment.overall.strength.mean
+        standing = Standing(
+            assessment.rank, prec, loca, mean, self._settings.rank_by == "mean", state.framework.id_order
+        )
         record = Record(
             step,
             self._era,
             happenings,
             audit,
-            shape(credal, previous, assessment.overall.mean, self._settings.cluster_gap),
+            shape(credal, previous, assessment.overall.base, self._settings.cluster_gap),
             rank_stability(assessment.rank, self._earlier_rank),
             assessment,
             *logged_contrasts(standing, self._earlier_rank),
@@ -97,8 +100,8 @@ class Analyst:
         self._unconverged = set(cycles)
         for cycle in sorted(cycles.keys() - earlier):
             description = (
-                f"the cycle {listed(cycle)} reaches no limit for {counted(cycles[cycle], 'agent')}, so the strengths "
-                "that depend on it are missing and unranked"
+                f"the cycle {listed(cycle)} reaches no limit for {counted(cycles[cycle], 'agent')}, now left out "
+                "of the strengths that depend on it"
             )
             if cycle not in self._warned_of:
                 self._warned_of.add(cycle)
@@ -120,7 +123,7 @@ class Analyst:
         catalogue = self._cataloguer.catalogue(framework, step)
         by_group = settings.by_group and len(state.spec.everyone.groups) > 1
         groups = {group.name: rows for group, rows in state.groups().items()} if by_group else {}
-        options: dict[str, Any] = {key: getattr(settings, key) for key in ("dependence", "rank_by", "trim")}
+        options: dict[str, Any] = {key: getattr(settings, key) for key in ("dependence", "rank_by", "bounding")}
         prepare_bounds = partial(Assessor, framework, catalogue, agents, list(groups.values()), **options)
         job = (
             framework.signature,
@@ -149,7 +152,7 @@ class Analyst:
             elicited=elicited,
             semantics=settings.strength.prepare,
             dependence=settings.dependence,
-            trim=settings.trim,
+            bounding=settings.bounding,
         )
 
     def _shelved(self, key: Hashable, make: Callable[[], Item]) -> Item:

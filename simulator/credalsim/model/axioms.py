@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from credalsim.core.axioms.examples import random_scene
@@ -74,7 +75,7 @@ class AxiomReport:
             "agents": {"everyone": {"opinions": dict(zip(scene.agents, opinions, strict=True))}},
             "strength": {key: code_name(v) if callable(v) else v for key, v in plain(self.strength).items()},
             "conditionals": conditionals,
-            "trim": scene.trim,
+            **scene.bounding._asdict(),
             "rule": "fixed",
         }
         return {key: value for key, value in keys.items() if value}
@@ -99,9 +100,18 @@ def check_axioms(scenario: Source) -> AxiomReport:
         state.elicited(),
         settings.strength.prepare,
         settings.dependence,
-        settings.trim,
+        settings.bounding,
     )
     evidence = f"on the opinions of {spec.name} (seed {spec.seed})"
+    # The axioms compare intervals, which says something only if these are over the same agents.
+    lacking = np.flatnonzero(np.isnan(state.opinions).any(axis=1))
+    if len(lacking) == len(scene.agents):
+        raise InputError(
+            Problem(spec.name, "the axioms need agents with an opinion on every argument, and it has none")
+        )
+    if len(lacking):
+        scene = scene.without_agents(lacking)
+        evidence += f", among the {counted(len(scene.agents), 'agent')} with an opinion on every argument"
     if given.attacks:
         evidence += f", without its {counted(len(given.attacks), 'attack')}"
     if any(link.weight != 1 for link in given.supports):

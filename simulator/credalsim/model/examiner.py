@@ -34,7 +34,8 @@ class Examiner:
         step, tables = record.step, record.era.tables([record])
         arguments, extensions = (tables[name].to_pylist() for name in ("arguments", "extensions"))
         members = record.era.catalogue.members
-        moment = Moment(step, arguments, extensions, members, self._rank_by, list(scene.elicited), scene)
+        setting = self._rank_by, list(scene.elicited), scene.bounding, len(scene.agents), scene.framework.texts
+        moment = Moment(step, arguments, extensions, members, *setting, scene)
         self._events += [(step, description) for _, description in record.happenings]
         self._repairs += record.audit.repairs
         for row in arguments:

@@ -94,7 +94,8 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
         self._step_count, self._stepping = step, False
 
         tolerance = self.spec.settings.stop.tolerance
-        quiet = tolerance is not None and not happenings and self.recorder.latest.shape.change.max() <= tolerance
+        eventful = bool(happenings) or self.reviser.is_spreading
+        quiet = tolerance is not None and not eventful and self.recorder.latest.shape.change.max() <= tolerance
         self._quiet_steps = self._quiet_steps + 1 if quiet else 0
         self.running = self.running and not self._is_over()
         self.recorder.flush_if_due()

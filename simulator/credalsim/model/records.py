@@ -13,16 +13,17 @@ from credalsim.core.arrays import TOLERANCE, Floats, Ints
 from credalsim.core.assessment import Assessment, Bounds
 from credalsim.core.catalogue import Acceptance, Catalogue
 from credalsim.core.conditionals import Likelihoods
-from credalsim.core.credal import NO_WITNESS
 from credalsim.core.density import BINS, Counts
 from credalsim.core.explanation.contrasts import KINDS, PREDICATES, TIED, Contrasts
 from credalsim.core.framework import Framework
 from credalsim.core.measures import Shape
 from credalsim.core.ranking import UNRANKED
 from credalsim.core.rationality import TOTALS, Audit
-from credalsim.store.tables import SCHEMAS, TEXT
+from credalsim.core.tails import NO_WITNESS
+from credalsim.store.tables import INT, SCHEMAS, TEXT
 
 Columns = dict[str, Any]
+SET_NUMBERS = ("lower", "upper", "mean", "log_lower", "log_upper", "log_mean", "holders")
 
 
 class Record(NamedTuple):
@@ -80,7 +81,7 @@ class Era:
         overall = [assessment.overall for assessment in assessments]
         columns = {
             "arguments": self._argument_bounds(steps, overall) | self._argument_standing(records),
-            "extensions": self._set_bounds(steps, overall) | {"rank": _joined(assessments, "set_rank")},
+            "extensions": self._set_bounds(steps, overall) | {"rank": _ranks(assessments, "set_rank")},
             "explanations": self._explanations(steps, records),
             "summary": self.summary(records),
         }
@@ -129,9 +130,7 @@ class Era:
         lower, upper = (grid(f"assessment.overall.base.{end}") for end in ("lower", "upper"))
         strength_width = grid("assessment.overall.strength.upper") - grid("assessment.overall.strength.lower")
         judged, truth = self._judged, self._truth
-        squared_errors = (grid("assessment.overall.mean")[:, judged] - truth) ** 2 + grid("shape.spread")[
-            :, judged
-        ] ** 2
+        errors, spread = grid("assessment.overall.base.mean")[:, judged] - truth, grid("shape.spread")[:, judged]
         covered = (lower[:, judged] - TOLERANCE <= truth) & (truth <= upper[:, judged] + TOLERANCE)
         return {
             "step": [record.step for record in records],
@@ -143,8 +142,8 @@ class Era:
             "mean_strength_width": _row_means(strength_width),
             **{name: _row_means(grid(f"shape.{name}")) for name in ("spread", "clusters", "polarisation")},
             "rank_stability": [record.rank_stability for record in records],
-            "brier": _row_means(squared_errors),
-            "coverage": _row_means(covered),
+            "brier": _row_means(errors**2 + spread**2),
+            "coverage": _row_means(np.where(np.isnan(errors), np.nan, covered)),
         }
 
     def _introduction(self) -> dict[str, Columns]:
@@ -168,12 +167,19 @@ class Era:
         }
 
     def _argument_bounds(self, steps: Ints, bounds: Sequence[Bounds]) -> Columns:
+        holders = _joined(bounds, "base.holders")
+        with np.errstate(invalid="ignore"):
+            believing, doubting = (_joined(bounds, f"base.{side}_half") / holders for side in ("above", "below"))
         columns = {
             "step": steps.repeat(len(self._arguments)),
             "argument": self._arguments.take(np.tile(np.arange(len(self._arguments)), len(steps))),
-            **{name: _joined(bounds, name) for name in ("mean", "strength_mean")},
+            "holders": holders,
+            "believing": believing,
+            "doubting": doubting,
+            "unconverged": holders - _joined(bounds, "strength.holders"),
         }
         for prefix, intervals in (("", "base"), ("strength_", "strength")):
+            columns[f"{prefix}mean"] = _joined(bounds, f"{intervals}.mean")
             for end in ("lower", "upper"):
                 columns[f"{prefix}{end}"] = _joined(bounds, f"{intervals}.{end}")
                 columns[f"{prefix}{end}_witness"] = self._witnesses(_joined(bounds, f"{intervals}.{end}_witness"))
@@ -183,10 +189,12 @@ class Era:
         each = np.tile(np.arange(len(self._arguments)), len(records))
         return {
             "status": _named(list(self._framework.status.values()), each),
-            **{name: _missing_at(_joined(records, f"assessment.{name}"), UNRANKED) for name in ("rank", "mean_rank")},
+            **{name: _ranks(records, f"assessment.{name}") for name in ("rank", "mean_rank")},
             "repairs": _joined(records, "audit.repairs_by_argument"),
             **{name: _joined(records, f"assessment.scores.{name}") for name in ("prec", "loca", "comb")},
-            **{name: _joined(records, f"shape.{name}") for name in ("spread", "clusters", "polarisation")},
+            "score": _joined(records, "assessment.scores.mean"),
+            **{name: _joined(records, f"shape.{name}") for name in ("spread", "polarisation")},
+            "clusters": pa.array(_joined(records, "shape.clusters"), from_pandas=True).cast(INT),
         }
 
     def _set_bounds(self, steps: Ints, bounds: Sequence[Bounds]) -> Columns:
@@ -199,7 +207,7 @@ class Era:
             "extension": _named(catalogue.labels, each),
             "partial": np.array([name in partial for name in catalogue.semantics], bool)[each],
             "size": np.array([len(catalogue.members[label]) for label in catalogue.labels], np.int64)[each],
-            **{name: _joined(bounds, f"sets.{name}") for name in ("lower", "upper", "log_lower", "log_upper")},
+            **{name: _joined(bounds, f"sets.{name}") for name in SET_NUMBERS},
         }
         for name in ("lower_witness", "upper_witness"):
             columns[name] = self._witnesses(_joined(bounds, f"sets.{name}"))
@@ -235,10 +243,18 @@ def _missing_at(values: Ints, marker: int) -> pa.Array:
     return pa.array(values, mask=values == marker)
 
 
+def _ranks(items: Sequence[Any], path: str) -> pa.Array:
+    return _missing_at(_joined(items, path), UNRANKED)
+
+
 def _named(names: Sequence[str], numbers: Ints) -> pa.Array:
     return pa.array(names, TEXT).take(numbers)
 
 
 def _row_means(grid: Any) -> Any:
-    """Sorted first, so that the order of the arguments does not change the rounding."""
-    return np.sort(grid, axis=1).cumsum(axis=1)[:, -1] / grid.shape[1] if grid.size else np.full(len(grid), np.nan)
+    """Of the values that are there. Sorted first, so that the order of the arguments does not change the rounding."""
+    if not grid.size:
+        return np.full(len(grid), np.nan)
+    # NaN sorts last, so the running total before the first one is the sum. With nothing there, it is NaN too.
+    totals, counts = np.sort(grid, axis=1).cumsum(axis=1), (grid == grid).sum(axis=1)
+    return totals[np.arange(len(grid)), counts - 1] / counts

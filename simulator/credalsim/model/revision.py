@@ -12,6 +12,7 @@ from credalsim.core.machine import memory
 from credalsim.model.society import Society
 from credalsim.model.state import State
 from credalsim.rules import RULES
+from credalsim.rules.adoption import adoptions, take_adopted
 from credalsim.rules.base import Rule, Situation
 from credalsim.rules.chance import GOLDEN, Dice
 from credalsim.rules.custom import Custom
@@ -56,6 +57,9 @@ class Reviser:
         self._framework: Any = None
         self._rules: Any = None
         self._unused: Floats = np.empty((0, 0))
+        self._adopted: Floats = np.empty((0, 0))
+        self.is_spreading = False
+        """Whether anyone could have adopted an argument in the latest step."""
         # Taken now, even for a rule that an event brings in later: memories start at step 0.
         needed = {name for keys in every_rule(state.spec) for name in RULES.get(keys["kind"], Custom).remembers}
         state.memories = {name: state.opinions.copy() for name in needed}
@@ -76,10 +80,15 @@ class Reviser:
         self._present, self._framework, self._rules = state.present, state.framework, state.rules
 
     def revise(self, step: int) -> None:
+        """Every agent's rules. What is adopted is drawn before them, and is heard from the next step on."""
+        state = self._state
+        self.is_spreading = bool(state.spec.settings.adopt) and state.has_blanks and self._draw_adoptions(step)
         for cohorts in self._stages:
-            old, new = self._state.opinions, self._spare()
+            old, new = state.opinions, self._spare()
             self._run(cohorts, step, new)
-            self._state.opinions, self._unused = new, old
+            state.opinions, self._unused = new, old
+        for values in (state.opinions, *state.memories.values()) if self.is_spreading else ():
+            take_adopted(self._adopted, values)
 
     def revise_one(self, step: int, row: int) -> None:
         """One agent's rules, at once."""
@@ -94,15 +103,23 @@ class Reviser:
             self._unused = memory.empty(*self._state.opinions.shape)
         return self._unused
 
-    def _run(self, cohorts: Sequence[Cohort], step: int, out: Floats) -> None:
+    def _draw_adoptions(self, step: int) -> bool:
         state = self._state
+        if self._adopted.shape != state.opinions.shape:
+            self._adopted = memory.empty(*state.opinions.shape)
+        situation = self._situation(step, np.uint64(stream_seed(state.seed, "adopt", str(step)) % KEYS))
+        return adoptions(situation, state.movable(), state.spec.settings.adopt, self._adopted)
+
+    def _run(self, cohorts: Sequence[Cohort], step: int, out: Floats) -> None:
         for rule, rows, key in cohorts:
             turn = NO_TURN if rule.chance == "none" else np.uint64(stream_seed(key, str(step)) % KEYS)
-            dice = Dice(turn, self._agent_keys, self._argument_keys)
-            situation = Situation(
-                step, state.opinions, state.memories, self.circles, state.framework, self._truth, dice
-            )
-            rule.revise(situation, rows, out)
+            rule.revise(self._situation(step, turn), rows, out)
+
+    def _situation(self, step: int, turn: np.uint64) -> Situation:
+        state, dice = self._state, Dice(turn, self._agent_keys, self._argument_keys)
+        return Situation(
+            step, state.opinions, state.memories, self.circles, state.framework, self._truth, dice, state.has_blanks
+        )
 
     def _keys_of(self, group: Group, rows: slice) -> Words:
         places = (self._state.present[rows] - group.rows.start).astype(np.uint64)

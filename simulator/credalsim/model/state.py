@@ -35,6 +35,8 @@ class State:
         self.whole_framework = spec.framework
         self.framework = spec.framework.without(self.private)
         self.opinions = spec.population.opinions(self.framework.arguments, self.seed)
+        self.has_blanks = spec.everyone.has_blanks(self.private)
+        """Whether any opinion may be NaN, which is no opinion, now or after someone joins."""
         self.memories: dict[str, Floats] = {}
         held = hold_likelihoods(spec.conditionals, self.framework, spec.population, self.opinions)
         self.likelihoods = {argument: Likelihoods(*map(self._for_everyone, pair)) for argument, pair in held.items()}
@@ -74,6 +76,14 @@ class State:
         spans = [np.arange(rows.start, rows.stop) for group, rows in self.groups().items() if not group.zealots]
         return np.concatenate([np.empty(0, np.int64), *spans])
 
+    def set_opinion(self, row: int, opinion: Floats) -> None:
+        """Replace one agent's opinions. One that it did not hold before is its first, for the rules that remember."""
+        gained_or_lost = np.isnan(opinion) != np.isnan(self.opinions[row])
+        for memory in self.memories.values():
+            memory[row, gained_or_lost] = opinion[gained_or_lost]
+        self.opinions[row] = opinion
+        self.has_blanks |= bool(np.isnan(opinion).any())
+
     def set_framework(self, whole: Framework, first_beliefs: Mapping[str, Floats]) -> None:
         """`first_beliefs` holds the opinions on each argument that is now public and was not."""
         self.private = {a: held for a, held in self.private.items() if a in whole.index and a not in first_beliefs}
@@ -91,7 +101,8 @@ class State:
     def admit(self, group: Group) -> None:
         newcomers = group.opinions(self.framework.arguments, self.seed)
         # They may have had no opinion on what was private when the scenario was written.
-        newcomers = np.where(np.isnan(newcomers), self.spec.debate.prior, newcomers)
+        was_private = [argument in self.spec.debate.private for argument in self.framework.arguments]
+        newcomers = np.where(np.isnan(newcomers) & was_private, self.spec.debate.prior, newcomers)
         self.present = np.concatenate([self.present, np.arange(group.rows.start, group.rows.stop)])
         self.opinions = np.ascontiguousarray(np.concatenate([self.opinions, newcomers]))
         self.memories = {k: np.ascontiguousarray(np.concatenate([v, newcomers])) for k, v in self.memories.items()}

@@ -36,7 +36,7 @@ def _draw_lines(axes: Axes, subject: Subject, name: str) -> int:
     rows = subject.run.trajectories([name], MOST_STEPS)
     steps = sorted(set(rows["step"]) | _absent(subject, name))
     table, labels = rows.pivot(index="step", columns="agent", values="opinion").reindex(steps), []
-    for number, agent in enumerate(rows["agent"].unique()):
+    for number, agent in enumerate(rows.dropna(subset="opinion")["agent"].unique()):
         colour, dashes = marks.group_look(subject.colours[name], number % 4, 4)
         axes.plot(*marks.span(table[[agent]], half_width=0.4), color=colour, linestyle=dashes, linewidth=1.4)
         own, opinions = marks.span(table[[agent]].dropna(), half_width=0.4)
@@ -59,6 +59,8 @@ def _draw_density(axes: Axes, subject: Subject, name: str) -> int:
     scale = ScalarMappable(PowerNorm(0.5, 0, marks.DARKEST), ramp)
     bar = axes.figure.colorbar(scale, ax=axes, ticks=[0, 0.01, 0.05, 0.1, 0.2], extend="max", aspect=30, pad=0.02)
     bar.ax.yaxis.set_major_formatter(lambda share, _: f"{share:.0%}")
-    bar.set_label("agents in each hundredth of the scale", color=GREY, size=SMALL)
+    bar.set_label(
+        f"{'holders' if subject.has_blanks else 'agents'} in each hundredth of the scale", color=GREY, size=SMALL
+    )
     bar.ax.spines[:].set_visible(False)
     return len(absent.union(counts.index))

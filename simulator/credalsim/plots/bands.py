@@ -15,6 +15,7 @@ from credalsim.plots.parts.palette import GREY, shaded
 from credalsim.plots.parts.style import caption, drawing, name_axes
 from credalsim.plots.parts.subject import MOST_STEPS, Choice, Names, Subject, is_tiny
 from credalsim.store.run import Run
+from credalsim.words import listed
 
 MOST_BANDS, MOST_EVENTS_NAMED = 4, 2
 MOST_AGENTS = 0.9
@@ -39,10 +40,10 @@ def plot_opinions(
         marks.probability_scale(axes)
         if subject.is_crowd and not by_group:
             _draw_crowd(axes, subject, series)
-            legend = "Shaded: the middle 90% of the agents. Thick: the mean. Thin: the least and the greatest."
+            legend = f"Shaded: the middle 90% of the agents. Thick: the mean. Thin: {subject.extent}."
         else:
             _draw(axes, subject, series, lambda rows: rows[["lower", "upper"]])
-            legend = "From the least to the greatest."
+            legend = f"Between {subject.extent}."
         finish(axes, subject, "Opinions", "probability", legend, *remarks)
     return axes
 
@@ -54,14 +55,10 @@ def plot_strengths(
     subject = Subject.of(run)
     chosen = subject.most_moved(arguments, 1 if by_group else MOST_BANDS)
     series, remarks = _series(subject, "arguments", chosen, by_group)
-    missing = any((one.rows["strength_lower"].isna() & one.rows["lower"].notna()).any() for one in series)
     with drawing(ax) as axes:
         marks.probability_scale(axes)
         _draw(axes, subject, series, lambda rows: rows[["strength_lower", "strength_upper"]], "strength_mean")
-        gaps = "A strength is missing where a cycle reaches no limit." * missing
-        finish(
-            axes, subject, "Strengths", "strength", "From the least to the greatest. Thick: the mean.", gaps, *remarks
-        )
+        finish(axes, subject, "Strengths", "strength", f"Between {subject.extent}. Thick: the mean.", *remarks)
     return axes
 
 
@@ -117,7 +114,10 @@ def _series(subject: Subject, table: str, chosen: Choice, by_group: bool) -> tup
     of_sets = table == "extensions"
     colours, remarks = subject.set_colours if of_sets else subject.colours, [chosen.remark(table.capitalize())]
     if not by_group:
-        return list(_named(subject, subject.histories(table, chosen.names), colours, of_sets)), remarks
+        series = list(_named(subject, subject.histories(table, chosen.names), colours, of_sets))
+        if unheld := [one.name for one in series if not one.rows["holders"].any()]:
+            remarks.append(f"Nobody holds {listed(unheld, 4)}.")
+        return series, remarks
     groups, histories = subject.group_histories(table, chosen.names)
     series = [
         Series(name, f"{name}: {group}", rows, *marks.group_look(colours[name], number, len(histories)))
@@ -170,7 +170,7 @@ def _draw_crowd(axes: Axes, subject: Subject, series: list[Series]) -> None:
         most = pd.DataFrame(np.column_stack(middle(counts.to_numpy(), MOST_AGENTS)), counts.index)
         # Only a short stretch between two recorded steps is bridged.
         most = most.reindex(one.rows.index, method="nearest", tolerance=subject.run.last_step // 30)
-        if not subject.run.resolved["trim"]:
+        if not subject.run.bounding.label:
             most = most.clip(one.rows["lower"], one.rows["upper"], axis=0)
         most = most.where(one.rows["mean"].notna(), axis=0)
         band(axes, *span(most, *bar), one.colour, 0.8 / (2 + len(series) / 2), pen=0)

@@ -20,6 +20,7 @@ from credalsim.plots.parts.palette import ARGUMENTS, RULE, STRENGTH, shaded
 from credalsim.plots.parts.style import settings
 from credalsim.plots.parts.subject import MOST_STEPS, Choice, Names, Subject, is_tiny
 from credalsim.store.run import Run
+from credalsim.words import counted
 
 MOST_ARGUMENTS = 60
 OPINIONS, STRENGTHS = ["lower", "upper"], ["strength_lower", "strength_upper"]
@@ -52,10 +53,7 @@ def plot_bounds(run: Run, arguments: Names = None, extensions: Names = None, *, 
 
 
 def _circumstances(run: Run) -> str:
-    trim = run.resolved["trim"]
-    progress = run.progress.partition(" (")[0]
-    trimmed = f", bounds trimmed by {100 * trim:g}% at each end" if trim else ""
-    return f": {progress}{trimmed}"
+    return ": " + ", ".join(filter(None, [run.progress.partition(" (")[0], run.bounding.label]))
 
 
 def _after_colon(choice: Choice) -> str:
@@ -95,7 +93,7 @@ def _draw_arguments(
     density = subject.run.density(list(history), MOST_STEPS) if subject.is_crowd and not groups else None
     extent = np.array([0, subject.run.last_step] if subject.run.last_step else [-0.25, -0.05])
     for (argument, rows), axes in zip(history.items(), page.section(heading, len(history), "probability"), strict=True):
-        page.name(axes, argument, subject.texts[argument], _standing(rows.iloc[-1]))
+        page.name(axes, argument, subject.texts[argument], _standing(subject, rows.iloc[-1]))
         colour = subject.colours[argument]
         if groups:
             _draw_groups(axes, groups, argument, colour, lambda own: own[OPINIONS])
@@ -108,10 +106,12 @@ def _draw_arguments(
         axes.plot(*span(rows[["mean"]], -0.15), **MEAN)
 
 
-def _standing(last: "pd.Series[Any]") -> str:
+def _standing(subject: Subject, last: "pd.Series[Any]") -> str:
     if pd.isna(last["status"]):
         return "withdrawn"
-    return "strength missing" if pd.isna(last["rank"]) else f"grounded: {last['status']}"
+    if last["holders"] and pd.isna(last["rank"]):
+        return "strength missing"
+    return counted(int(last["holders"]), "holder") if subject.has_blanks else f"grounded: {last['status']}"
 
 
 def _draw_sets(
@@ -131,7 +131,8 @@ def _draw_sets(
         members = sorted(subject.run.members[label], key=natural_key)
         listed = "{" + ", ".join(members) + "}"
         text = listed if page.fits(listed[:100]) else f"{len(members):,} arguments"
-        page.name(axes, label, text, rows["semantics"].dropna().iloc[0])
+        holders = counted(int(rows["holders"].dropna().iloc[-1]), "holder")
+        page.name(axes, label, text, holders if subject.has_blanks else rows["semantics"].dropna().iloc[0])
         if powers:
             powers.scale(axes, ticks=4)
         if groups:

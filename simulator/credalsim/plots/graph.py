@@ -88,7 +88,8 @@ def _highlight(subject: Subject, step: int, label: str | None) -> tuple[str | No
     if rows.empty:
         raise QuestionError(f"at step {step}: {unknown('extension or tracked set', label, sets['extension'])}")
     bounds = ", ".join(from_logarithm(rows[end].iloc[0]) for end in ("log_lower", "log_upper"))
-    return label, f"Highlighted: {label} ({', '.join(rows['semantics'])}), with bounds [{bounds}]."
+    outcome = f"with bounds [{bounds}]" if rows["holders"].iloc[0] else "on all of which nobody has an opinion"
+    return label, f"Highlighted: {label} ({', '.join(rows['semantics'])}), {outcome}."
 
 
 def _fill_box(axes: Axes, subject: Subject, name: str, row: "pd.Series[Any]", corner: Floats, scale: float) -> None:

@@ -57,7 +57,7 @@ def plot_plane(
             axes,
             f"PREC and LOCA at step {step} ({subject.name})",
             "Along each numbered curve, COMB = PREC x LOCA is the same. No interval lies in the grey.",
-            f"This run ranks by {CRITERION_NAMES[rank_by]}." * (rank_by != "comb"),
+            f"This run ranks by the {CRITERION_NAMES[rank_by]}." * (rank_by != "comb"),
             f"Arrows start at step {since}." * (since is not None),
             chosen.remark("Named"),
             f"Not drawn, for lack of a strength: {counted(missing, 'argument')}." * bool(missing),

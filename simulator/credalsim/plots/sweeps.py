@@ -185,4 +185,4 @@ def _name_levels(axes: Axes, axis: Any, values: list[Any]) -> None:
 
 def _caption(axes: Axes, sweep: "Sweep", title: str, *remarks: str) -> None:
     unfinished = f"The sweep is {sweep.progress}." * (not sweep.complete)
-    caption(axes, f"{title} ({sweep.manifest.name})", *remarks, unfinished)
+    caption(axes, f"{title} ({sweep.manifest.name})", *remarks, sweep.bounds_remark, unfinished)

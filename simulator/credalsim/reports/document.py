@@ -13,8 +13,10 @@ from plotly.offline import get_plotlyjs
 from credalsim.disk import check_free, write_atomically
 from credalsim.errors import QuestionError
 from credalsim.reports import findings, recipe, replay, survey
+from credalsim.reports.values import LONGEST_TEXT
 from credalsim.store.run import Run
 from credalsim.sweeps.results import Sweep
+from credalsim.words import cut
 
 PAGE = Path(__file__).parent / "page"
 LARGEST, THINNINGS = 14_500_000, (1, 2, 4, 8, 16, 32)
@@ -27,9 +29,11 @@ def write_report(saved: Run | Sweep, out: str | PathLike[str], *, overwrite: boo
     check_free(path := Path(out).expanduser(), overwrite)
     if isinstance(saved, Run):
         text = {"name": saved.name, "findings": findings.of_run(saved), "recipe": recipe.of_run(saved)}
+        text["notes"] = [cut(note, LONGEST_TEXT) for note in saved.notes]
         content = _small_enough("run", text, lambda thinning: replay.content(saved, thinning))
     else:
         text = {"name": saved.manifest.name, "findings": findings.of_sweep(saved), "recipe": recipe.of_sweep(saved)}
+        text["notes"] = []
         content = _small_enough("sweep", text, lambda thinning: survey.content(saved, thinning))
     write_atomically(path, lambda draft: draft.write_bytes(content))
     return path

@@ -43,6 +43,7 @@ def _of_run(run: Run) -> Iterator[tuple[str, Pieces]]:
         yield name, run.pieces(name)
     for name in ("group_arguments", "group_extensions"):
         yield name, run.pieces(name) if grouped else ()
+    yield "run_notes", [pa.table({"note": pa.array(filter(None, [*run.notes, run.bounding.sentence]), pa.string())})]
     yield "acceptance", [_arrow(run.acceptance)]
     yield "opinions", run.opinion_rows()
     yield "densities", map(_by_bin, run.pieces("densities"))

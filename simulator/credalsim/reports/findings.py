@@ -13,12 +13,12 @@ from credalsim.core.framework import natural_key
 from credalsim.errors import QuestionError
 from credalsim.plots.bands import MOST_AGENTS
 from credalsim.plots.parts.subject import Subject
-from credalsim.reports.values import cut
+from credalsim.store.remarks import has_attacks, rules_in_force, who_is_left_out
 from credalsim.store.run import Run
 from credalsim.sweeps.designs import Grid
 from credalsim.sweeps.results import Sweep
 from credalsim.sweeps.slices import labels_of
-from credalsim.words import counted, listed
+from credalsim.words import counted, cut, listed, quoted
 
 LONGEST_FINDING, MOST_TRACKED = 1500, 3
 
@@ -28,9 +28,10 @@ def of_run(run: Run) -> list[str]:
     first, last = subject.at(0)[1], subject.at(None)[1]
     sentences = [
         _circumstances(subject),
+        *who_is_left_out(run, last),
         *_ranking(subject, first, last),
-        _agreement(subject, last),
-        _repair(run),
+        *([_agreement(subject, last)] if last["holders"].any() else []),
+        *([_repair(run)] if has_attacks(run) else []),
         *_sets(run),
     ]
     return [cut(sentence, LONGEST_FINDING) for sentence in sentences]
@@ -41,31 +42,35 @@ def _circumstances(subject: Subject) -> str:
     agents = int(run.summary["agents"].iloc[-1])
     sizes = f"{counted(agents, 'agent')} and {counted(len(run.framework.arguments), 'argument')}"
     if run.manifest.kind == "evaluation":
-        return f"These are the opinions as given, with {sizes}. {subject.caveats}".strip()
-    events = f" and {counted(len(run.events), 'event')}" * bool(len(run.events))
-    verb = "converges" if run.converged else "ends" if run.complete else "breaks off"
-    return f"The run {verb} after {counted(run.last_step, 'step')}{events}, with {sizes}. {subject.caveats}".strip()
+        opening = (
+            f"These are the opinions {'as read, under the notes below' if run.notes else 'as given'}, with {sizes}."
+        )
+    else:
+        events = f" and {counted(len(run.events), 'event')}" if len(run.events) else ""
+        verb = "converges" if run.converged else "ends" if run.complete else "breaks off"
+        opening = f"The run {verb} after {counted(run.last_step, 'step')}{events}, with {sizes}. {rules_in_force(run)}"
+    incomplete = "" if run.complete else f"The run is {run.progress.partition(' (')[0]}."
+    return " ".join(filter(None, [opening, incomplete, run.bounding.sentence]))
 
 
 def _ranking(subject: Subject, first: pd.DataFrame, last: pd.DataFrame) -> Iterator[str]:
     def named(argument: Any) -> str:
-        text = cut(subject.texts[argument].strip().rstrip("."))
-        return f"{cut(argument)} (“{text}”)" if text else cut(argument)
+        return quoted(cut(argument), subject.texts[argument])
 
-    if unranked := int(last["rank"].isna().sum()):
-        yield f"A cycle that reaches no limit leaves {counted(unranked, 'argument')} without a strength or a rank."
     if not (leaders := list(last.index[last["rank"] == 1])):
         return
     best, criterion = last.iloc[0], CRITERION_NAMES[subject.run.resolved["rank_by"]]
     tie = f", tied with {listed(leaders[1:], 3)}" * (len(leaders) > 1)
     by_mean = last["mean_rank"].idxmin()
-    yield (
+    holders = f" among {counted(int(best['holders']), 'holder')}" if subject.has_blanks else ""
+    sentence = (
         f"{named(leaders[0])} ranks first by {criterion}{tie}. Its strength is "
-        f"{interval(best['strength_lower'], best['strength_upper'], 3)}, with a mean of {best['strength_mean']:.3f}, "
-        f"and its grounded status is {best['status']}."
-        + f" By mean strength alone, {named(by_mean)} is first."
-        * int(best["mean_rank"] != 1)
+        f"{interval(best['strength_lower'], best['strength_upper'], 3)}, with a mean of {best['strength_mean']:.3f}"
+        f"{holders} (PREC {best['prec']:.3f}, LOCA {best['loca']:.3f}, COMB {best['comb']:.3f})."
     )
+    if has_attacks(subject.run):
+        sentence += f" Its grounded status is {best['status']}."
+    yield sentence if best["mean_rank"] == 1 else f"{sentence} By mean strength alone, {named(by_mean)} is first."
     if not subject.run.last_step:
         return
     gains = (first["rank"] - last["rank"]).dropna()
@@ -84,12 +89,13 @@ def _agreement(subject: Subject, last: pd.DataFrame) -> str:
     width = f"goes from {start:.3f} to {end:.3f}" if run.last_step else f"is {end:.3f}"
     sentence = f"The width of the opinion intervals, as a mean over the arguments, {width}."
     if subject.is_crowd and run.last_step in run.manifest.opinion_steps:
-        counts = run.density(most_steps=2).xs(run.last_step, level="step")
-        low, high = middle(counts.to_numpy(), MOST_AGENTS)
+        counts = run.density(most_steps=2).xs(run.last_step, level="step").to_numpy()
+        low, high = middle(counts[counts.any(axis=1)], MOST_AGENTS)
         typical = np.sort(high - low)[len(low) // 2]
-        sentence += f" On at least half the arguments, nine agents in ten end within a range of {typical:.2f}."
+        sentence += f" On at least half the arguments, nine holders in ten end within a range of {typical:.2f}."
     if len(last) > 1 and last["spread"].max() >= 0.001:
-        divisive, spread = cut(str(last["spread"].idxmax())), last["spread"].max()
+        divisive, spread = str(last["spread"].idxmax()), last["spread"].max()
+        divisive = quoted(cut(divisive), subject.texts[divisive] if divisive.isdecimal() else "")
         sentence += f" Opinions are furthest apart on {divisive}, with a standard deviation of {spread:.3f}."
     return sentence
 
@@ -106,10 +112,14 @@ def _repair(run: Run) -> str:
 
 def _sets(run: Run) -> Iterator[str]:
     def bounds(row: Any) -> str:
-        return f"between {from_logarithm(row.log_lower)} and {from_logarithm(row.log_upper)}"
+        if not row.holders:
+            return "that is unknown, since nobody has an opinion on every member"
+        among = f" among its {counted(row.holders, 'holder')}" if row.holders < run.summary["agents"].iloc[-1] else ""
+        kind = run.bounding.label and f" ({run.bounding.label})"
+        return f"between {from_logarithm(row.log_lower)} and {from_logarithm(row.log_upper)}{among}{kind}"
 
     sets = run.table("extensions", [run.last_step]).sort_values("rank", kind="stable")
-    for semantics in run.resolved["semantics"]:
+    for semantics in run.resolved["semantics"] if has_attacks(run) else ():
         own = sets[sets["semantics"] == semantics]
         if own.empty:
             yield f"There is no {semantics} extension."
@@ -128,7 +138,7 @@ def of_sweep(sweep: Sweep) -> list[str]:
     varied = f"varies {listed(sweep.paths)}" if sweep.paths else "varies nothing"
     progress = f"It has {sweep.progress}." if sweep.complete else f"It is {sweep.progress}."
     design = f"a {sweep.design.kind} design with {counted(sweep.replicates, 'replicate')} at each point"
-    sentences = [f"The sweep {varied}, in {design}. {progress}"]
+    sentences = [f"The sweep {varied}, in {design}. {progress} {sweep.bounds_remark}".strip()]
     for measure in sweep.main_measures:
         sentences.append(" ".join([_extremes(sweep, measure, labels_of(points)), *_drivers(sweep, measure)]))
     sentences += ["Each ± gives a 95% confidence interval."] * any("±" in sentence for sentence in sentences)

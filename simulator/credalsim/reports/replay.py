@@ -7,18 +7,19 @@ import numpy as np
 import pandas as pd
 
 from credalsim.core.explanation.contrasts import PREDICATES
-from credalsim.core.explanation.wording import CRITERION_NAMES, from_logarithm, relation
+from credalsim.core.explanation.wording import CRITERION_NAMES, MEAN_SCORE, from_logarithm, relation
 from credalsim.core.framework import natural_key
 from credalsim.plots.parts import palette
 from credalsim.plots.parts.diagram import BOX, choose_boxes, lay_out
 from credalsim.plots.parts.marks import Powers, darkness
 from credalsim.plots.parts.subject import Subject, is_tiny
-from credalsim.reports.values import LONGEST_TEXT, Names, cut, numbers
+from credalsim.reports.values import LONGEST_TEXT, Names, numbers
 from credalsim.store.run import Run
-from credalsim.words import counted, listed
+from credalsim.words import counted, cut, listed
 
 MOST_FRAMES, MOST_ARGUMENTS, MOST_SETS, MOST_CHANGES, MOST_EVENTS, MOST_DENSITIES = 240, 100, 7, 60, 200, 100
 INTERVALS = ("lower", "upper", "mean", "strength_lower", "strength_upper", "strength_mean")
+STANDING = ("rank", "score", "prec", "loca", "comb", "holders", "believing")
 WITNESSES = ("lower_witness", "upper_witness")
 
 
@@ -31,14 +32,12 @@ def content(run: Run, thinning: int) -> dict[str, Any]:
     names = Names({name: number for number, name in enumerate(histories)})
     logged, changes = _explanations(subject, list(histories), names, MOST_CHANGES // thinning)
     densities = _densities(subject, list(histories), MOST_DENSITIES // thinning)
-    rank_by = run.resolved["rank_by"]
     arguments = [
         {
             "text": cut(subject.texts[name], LONGEST_TEXT),
             "colour": subject.colours[name],
             "deep": palette.shaded(subject.colours[name], -0.35),
-            **{column: numbers(rows[column]) for column in (*INTERVALS, "rank")},
-            "score": numbers(rows["strength_lower" if rank_by == "lower" else rank_by]),
+            **{column: numbers(rows[column]) for column in (*INTERVALS, *STANDING)},
             **{column: names.numbers(rows[column]) for column in ("status", *WITNESSES)},
             "density": densities.get(name),
             **changes[name],
@@ -57,10 +56,17 @@ def content(run: Run, thinning: int) -> dict[str, Any]:
         ],
         "relations": [relation(predicate) for predicate in PREDICATES],
         "colours": {name.lower(): getattr(palette, name) for name in ("ATTACK", "SUPPORT", "HIGHLIGHT", "STRENGTH")},
+        "bounds": run.bounding.label,
         "names": [cut(name) for name in names],
     }
     thinned = [*_thinned(subject, len(histories)), boxes.remark("In the graph"), sets.remark("Sets")]
-    return {"data": data, "criterion": CRITERION_NAMES[rank_by], "thinned": list(filter(None, thinned))}
+    return {
+        "data": data,
+        "criterion": CRITERION_NAMES[run.resolved["rank_by"]],
+        "mean_score": MEAN_SCORE if subject.has_blanks else "",
+        "bounding": run.bounding,
+        "thinned": list(filter(None, thinned)),
+    }
 
 
 def _choose(subject: Subject, boxes: Sequence[str], most: int) -> list[str]:
@@ -86,10 +92,12 @@ def _thinned(subject: Subject, arguments: int) -> Iterator[str]:
 
 def _orders(histories: Mapping[str, pd.DataFrame]) -> list[list[int]]:
     """Per frame, the arguments present, best first."""
-    ranks, means = (np.column_stack([rows[c].to_numpy(float) for rows in histories.values()]) for c in ("rank", "mean"))
+    ranks, holders = (
+        np.column_stack([rows[column].to_numpy(float) for rows in histories.values()]) for column in ("rank", "holders")
+    )
     by_id = np.array(sorted(range(len(histories)), key=[natural_key(name) for name in histories].__getitem__))
     orders = by_id[ranks[:, by_id].argsort(axis=1, kind="stable")]
-    return [order[~np.isnan(mean[order])].tolist() for order, mean in zip(orders, means, strict=True)]
+    return [order[~np.isnan(own[order])].tolist() for order, own in zip(orders, holders, strict=True)]
 
 
 def _explanations(
@@ -126,9 +134,8 @@ def _densities(subject: Subject, shown: list[str], most_steps: int) -> dict[str,
         return {}
     found = {}
     for name, counts in subject.run.density(shown, most_steps).groupby("argument"):
-        digits = np.ceil(9 * darkness(counts.div(counts.sum(axis=1), axis=0).to_numpy()) - 0.3).astype(np.uint8) + ord(
-            "0"
-        )
+        shares = counts.div(counts.sum(axis=1).clip(lower=1), axis=0).to_numpy()
+        digits = np.ceil(9 * darkness(shares) - 0.3).astype(np.uint8) + ord("0")
         steps = counts.index.get_level_values("step").to_numpy()
         # A column reaches only so far, and a blank one fills the gap to the next.
         reach = np.minimum(np.diff(steps) / 2, max(0.5, subject.run.last_step / 30))
@@ -163,6 +170,7 @@ def _sets(subject: Subject, labels: list[str], names: Names, shown: Mapping[str,
     for label, rows in histories.items():
         members, bounds = subject.run.members[label], powers.of(rows) if powers else rows[["lower", "upper"]]
         logarithms = rows[["log_lower", "log_upper"]].to_numpy(float)
+        held = rows["holders"].fillna(0)
         sets.append(
             {
                 "label": f"{cut(label)} ({rows['semantics'].dropna().iloc[0]})",
@@ -171,9 +179,12 @@ def _sets(subject: Subject, labels: list[str], names: Names, shown: Mapping[str,
                 "listing": cut(listed(sorted(members, key=natural_key), 12), 300) or "no argument",
                 "lower": numbers(bounds.iloc[:, 0]),
                 "upper": numbers(bounds.iloc[:, 1]),
-                "bounds": [
-                    f"[{', '.join(map(from_logarithm, pair))}]" if pair[0] == pair[0] else None for pair in logarithms
-                ],
+                "bounds": [_bounds(*pair) if count else None for pair, count in zip(logarithms, held, strict=True)],
+                "holders": numbers(rows["holders"]),
             }
         )
     return {"sets": sets, "powers": powers and list(powers.limits), "lacking": subject.lacking}
+
+
+def _bounds(log_lower: float, log_upper: float) -> str:
+    return f"[{from_logarithm(log_lower)}, {from_logarithm(log_upper)}]"

@@ -17,10 +17,11 @@ from credalsim.plots.parts.series import (
     levels,
     some_curves,
 )
-from credalsim.reports.values import cut, numbers
+from credalsim.reports.values import numbers
 from credalsim.store.crowd import evenly
 from credalsim.sweeps.results import Sweep
 from credalsim.sweeps.slices import labels_of
+from credalsim.words import cut
 
 MOST_MEASURES, MOST_PATHS, MOST_ROWS, MOST_LEVELS = 32, 6, 200, 400
 DIGITS = ".5g"

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-LONGEST_NAME, LONGEST_TEXT = 120, 2000
+LONGEST_TEXT = 2000
 
 
 def numbers(values: Iterable[Any], digits: str = ".4f") -> list[float | None]:
@@ -16,10 +16,6 @@ def numbers(values: Iterable[Any], digits: str = ".4f") -> list[float | None]:
 
 def _shortest(value: float) -> float:
     return int(value) if value.is_integer() and abs(value) < 1e15 else value
-
-
-def cut(text: str, longest: int = LONGEST_NAME) -> str:
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
 class Names(dict[str, int]):

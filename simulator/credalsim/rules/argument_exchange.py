@@ -178,12 +178,13 @@ def _listen(
             continue
         argument, level = stated[speaker], levels[speaker]
         before = heard[agent, argument]
-        if level - before <= TOLERANCE:
+        if np.isnan(before) or level - before <= TOLERANCE:
             continue
-        fit = 0.0
+        fit, held = 0.0, 0
         for link in range(fit_starts[argument], fit_starts[argument + 1]):
-            fit += fit_weights[link] * (2 * opinions[agent, fit_others[link]] - 1)
-        fit /= max(1, fit_starts[argument + 1] - fit_starts[argument])
+            if not np.isnan(opinions[agent, fit_others[link]]):
+                fit, held = fit + fit_weights[link] * (2 * opinions[agent, fit_others[link]] - 1), held + 1
+        fit /= max(1, held)
         if uniform(key, OPENNESS) >= 1 / (1 + np.exp(-bias[agent] * fit)):
             continue
 
@@ -213,14 +214,22 @@ def _approach(
     for attempt in range(APPROACHES):
         draws = derive(key, FIRST_APPROACH + attempt)
         speaker = pick_speaker(starts, speakers, weights, len(opinions), agent, uniform(draws, 0))
-        distance = 0.0
-        if speaker >= 0 and homophily > 0:
-            for claim in claims:
-                distance += abs(opinions[agent, claim] - opinions[speaker, claim])
-        if distance == 0 or uniform(draws, 1) < max(1 - distance / len(claims), 0.0) ** homophily:
+        likeness = _likeness(opinions, claims, agent, speaker) if speaker >= 0 and homophily > 0 else 1.0
+        if likeness == 1 or uniform(draws, 1) < likeness**homophily:
             chosen = speaker
             break
     return chosen
+
+
+@inlined
+def _likeness(opinions: Floats, claims: Ints, agent: int, speaker: int) -> float:
+    """One less the mean difference on the claims that both hold, or 0 if there are none."""
+    distance, shared = 0.0, 0
+    for claim in claims:
+        gap = abs(opinions[agent, claim] - opinions[speaker, claim])
+        if not np.isnan(gap):
+            distance, shared = distance + gap, shared + 1
+    return max(1 - distance / shared, 0.0) if shared else 0.0
 
 
 @inlined

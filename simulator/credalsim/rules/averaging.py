@@ -1,24 +1,28 @@
 """Kernels that move agents toward the mean of those they hear, which the averaging rules share.
 
-They average gaps rather than opinions, so that agreement is exactly at rest.
+They average gaps rather than opinions, so that agreement is exactly at rest. Where either agent has no opinion the gap
+is NaN, which is within no reach: so a speaker is not heard there, and a listener's NaN stays.
 """
 
 import numpy as np
 
 from credalsim.core.arrays import TOLERANCE, Floats, Ints
 from credalsim.core.machine.compiled import VALUES_PER_CHUNK, chunks, inlined, kernel
-from credalsim.core.machine.lanes import LANES, filled, greatest, least, load, magnitude, prefetch, store, where
+from credalsim.core.machine.lanes import LANES, clamped, filled, load, magnitude, prefetch, store, where
 
 FLOATS_PER_CACHE_LINE = 8
 # The rows of speakers who are not nearby are fetched from memory a few listeners ahead.
 NEARBY, LOOKAHEAD, FARTHEST_FETCHED = 32, 3, 128
 # In sorted order every agent is far from the last, and takes much less work than a listener does.
 SORTED_LOOKAHEAD = 24
+# Stands for no opinion while sorting, where a NaN would put NumPy on a much slower path.
+PAST_ALL = 2.0
 
 
 @inlined
 def clamp(value: float) -> float:
-    return min(max(value, 0.0), 1.0)
+    """Within [0, 1]. NaN stays."""
+    return 0.0 if value < 0 else 1.0 if value > 1 else value
 
 
 @kernel
@@ -48,22 +52,53 @@ def pull_along_ties(
             own, gaps, heard = load(opinions, agent * size + column), filled(0), filled(own_weights[agent])
             for tie in range(np.uint64(starts[agent]), np.uint64(starts[agent + 1])):
                 gap = load(opinions, speakers[tie] * size + column) - own
-                counted = where(magnitude(gap) <= reach, weights[tie], 0)
-                gaps += counted * gap
-                heard += counted
+                is_heard = magnitude(gap) <= reach
+                gaps += where(is_heard, weights[tie] * gap, 0)
+                heard += where(is_heard, weights[tie], 0)
             new = own + share * where(heard > 0, gaps / heard, 0)
-            store(out, agent * size + column, least(greatest(new, 0), 1), size - column)
+            store(out, agent * size + column, clamped(new), size - column)
+
+
+@kernel
+def holders_along_ties(
+    start: int,
+    stop: int,
+    opinions: Floats,
+    starts: Ints,
+    speakers: Ints,
+    weights: Floats,
+    wants_mean: bool,
+    agents: Ints,
+    out: Floats,
+) -> None:
+    """Per argument, the total weight of the others in a circle who hold an opinion, or else their weighted mean."""
+    size = opinions.shape[1]
+    for agent in agents[start:stop]:
+        for column in range(0, size, LANES):
+            sums, heard = filled(0), filled(0)
+            for tie in range(starts[agent], starts[agent + 1]):
+                said = load(opinions, speakers[tie] * size + column)
+                sums += where(said == said, weights[tie] * said, 0)
+                heard += where(said == said, weights[tie], 0)
+            store(out, agent * size + column, clamped(sums / heard) if wants_mean else heard, size - column)
 
 
 @kernel
 def column_means(opinions: Floats, mean: Floats) -> None:
-    total, error = np.zeros(len(mean)), np.zeros(len(mean))
+    """Over the holders, and NaN where there is none. Gaps are taken from the first holder's opinion."""
+    total, error, holders = np.zeros(len(mean)), np.zeros(len(mean)), np.zeros(len(mean))
+    for argument in range(len(mean)):
+        for agent in range(len(opinions)):
+            mean[argument] = opinions[agent, argument]
+            if not np.isnan(mean[argument]):
+                break
     for agent in range(len(opinions)):
         for argument in range(len(mean)):
-            gap = opinions[agent, argument] - opinions[0, argument]
-            total[argument], error[argument] = _add(total[argument], error[argument], gap)
+            gap = opinions[agent, argument] - mean[argument]
+            total[argument], error[argument] = _add(total[argument], error[argument], 0.0 if np.isnan(gap) else gap)
+            holders[argument] += 0.0 if np.isnan(gap) else 1.0
     for argument in range(len(mean)):
-        mean[argument] = opinions[0, argument] + (total[argument] + error[argument]) / len(opinions)
+        mean[argument] += (total[argument] + error[argument]) / holders[argument]
 
 
 @kernel
@@ -91,7 +126,7 @@ def sort_and_pull(
     minds = np.full((len(opinions), 2), -1.0)
     minds[agents, 0], minds[agents, 1] = rate[agents], epsilon[agents] + TOLERANCE
     for columns in chunks(start, stop, max(FLOATS_PER_CACHE_LINE, VALUES_PER_CHUNK // 8 // len(opinions))):
-        credal = opinions[:, columns].T.copy()
+        credal = np.fmin(opinions[:, columns].T, PAST_ALL, order="C")
         _pull_within_windows(credal, credal.argsort(axis=1), minds, agents, columns.start, out)
 
 
@@ -99,13 +134,14 @@ def sort_and_pull(
 def _pull_within_windows(credal: Floats, orders: Ints, minds: Floats, agents: Ints, first: int, out: Floats) -> None:
     """In sorted order those within reach are a window, whose sum is a difference of two running sums."""
     population = credal.shape[1]
-    values, totals, errors = np.empty(population), np.zeros(population + 1), np.zeros(population + 1)
+    in_order, totals, errors = np.empty(population), np.zeros(population + 1), np.zeros(population + 1)
     for argument in range(len(credal)):
         for place in range(population):
-            values[place] = credal[argument, orders[argument, place]]
-            totals[place + 1], errors[place + 1] = _add(totals[place], errors[place], values[place])
+            in_order[place] = credal[argument, orders[argument, place]]
+            totals[place + 1], errors[place + 1] = _add(totals[place], errors[place], in_order[place])
+        values = in_order[: _first_past(in_order, 1.0, 0.0)]
         low, high, last_reach = 0, 0, -1.0
-        for place in range(population):
+        for place in range(len(values)):
             own, agent = values[place], orders[argument, place]
             later = orders[argument, min(place + SORTED_LOOKAHEAD, population - 1)]
             prefetch(minds, 2 * later)
@@ -121,14 +157,14 @@ def _pull_within_windows(credal: Floats, orders: Ints, minds: Floats, agents: In
                 )
             while own - values[low] > reach:
                 low += 1
-            while high < population and values[high] - own <= reach:
+            while high < len(values) and values[high] - own <= reach:
                 high += 1
             mean = ((totals[high] - totals[low]) + (errors[high] - errors[low])) / (high - low)
             mean = min(max(mean, values[low]), values[high - 1])
             credal[argument, agent] = clamp(own + share * (mean - own))
     for agent in agents:
         for argument in range(len(credal)):
-            out[agent, first + argument] = credal[argument, agent]
+            out[agent, first + argument] = np.nan if credal[argument, agent] == PAST_ALL else credal[argument, agent]
 
 
 @inlined

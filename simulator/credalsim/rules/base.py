@@ -12,7 +12,7 @@ from credalsim.rules.circles import Circles
 
 
 class Situation(NamedTuple):
-    """What agents can see when they revise. Arrays of opinions are agents x arguments."""
+    """What agents can see when they revise. Arrays of opinions are agents x arguments, with NaN for no opinion."""
 
     step: int
     opinions: Floats
@@ -23,6 +23,8 @@ class Situation(NamedTuple):
     truth: Floats
     """Per argument; NaN where the scenario gives none."""
     dice: Dice
+    has_blanks: bool = False
+    """Whether any agent may lack an opinion."""
 
 
 def parameter(low: float, high: float, default: float | None = None) -> Any:
@@ -47,4 +49,7 @@ class Rule(ABC):
 
     @abstractmethod
     def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:
-        """Write the new opinions of `agents` into their rows of `out`, and touch no other row."""
+        """Write the new opinions of `agents` into their rows of `out`, and touch no other row.
+
+        An agent is not heard where it has no opinion, and gains none there.
+        """

@@ -19,7 +19,10 @@ class BiasedAssimilation(Rule):
     def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:
         opinions, circles = situation.opinions, situation.circles
         circles.pull(opinions, agents, out)
-        arguments = opinions, circles.lists.own_weights, circles.others_weights, self.bias, agents, out
+        others_weights = circles.others_weights[:, None]
+        if situation.has_blanks:
+            circles.holders_weight(opinions, agents, others_weights := np.empty(opinions.shape))
+        arguments = opinions, circles.lists.own_weights, others_weights, self.bias, agents, out
         spread(_assimilate, range(len(agents)), 10 * len(agents) * out.shape[1], *arguments)
 
 
@@ -34,13 +37,14 @@ def _assimilate(
     agents: Ints,
     means: Floats,
 ) -> None:
-    size = opinions.shape[1]
+    """`others_weights` has a column for each argument, or one for all."""
+    size, last_column = opinions.shape[1], others_weights.shape[1] - 1
     leaning_for, leaning_against = np.empty(size), np.empty(size)
     for agent in agents[start:stop]:
-        own, mean, inertia, others = opinions[agent], means[agent], own_weights[agent], others_weights[agent]
+        own, mean, inertia = opinions[agent], means[agent], own_weights[agent]
         _leanings(own, bias[agent], leaning_for, leaning_against)
         for argument in range(size):
-            x = own[argument]
+            x, others = own[argument], others_weights[agent, min(argument, last_column)]
             said_for = min(max(mean[argument] * others + (mean[argument] - x) * inertia, 0.0), others)
             pro, con = leaning_for[argument] * said_for, leaning_against[argument] * (others - said_for)
             total = inertia + pro + con

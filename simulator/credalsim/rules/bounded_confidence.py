@@ -42,23 +42,45 @@ def _pull_by_whole_distance(
     agents: Ints,
     out: Floats,
 ) -> None:
-    """The distance is the root mean square of the differences, so it runs from 0 to 1 like epsilon."""
+    """The distance is the root mean square of the differences, so it runs from 0 to 1 like epsilon.
+
+    It is over the arguments that both hold. `heard` weighs the speakers who share all, and `heard_on` the others.
+    """
     size, everyone = opinions.shape[1], not len(starts)
-    gaps = np.empty(size)
+    gaps, heard_on = np.empty(size), np.empty(size)
     for agent in agents[start:stop]:
-        own, heard, furthest = opinions[agent], own_weights[agent], size * (epsilon[agent] + TOLERANCE) ** 2
+        own, heard, furthest = opinions[agent], own_weights[agent], (epsilon[agent] + TOLERANCE) ** 2
         for argument in range(size):
-            gaps[argument] = 0.0
+            gaps[argument] = heard_on[argument] = 0.0
         for tie in range(len(opinions)) if everyone else range(starts[agent], starts[agent + 1]):
             speaker, weight = (tie, 1.0) if everyone else (speakers[tie], weights[tie])
+            if speaker == agent:
+                continue
             spoken = opinions[speaker]
-            if speaker != agent and _squared_distance(own, spoken) <= furthest:
+            distance = _squared_distance(own, spoken)
+            if distance <= size * furthest:
                 heard += weight
                 for argument in range(size):
                     gaps[argument] += weight * (spoken[argument] - own[argument])
-        share = rate[agent] / heard if heard > 0 else 0.0
+            elif np.isnan(distance) and _mean_square_where_held(opinions, agent, speaker) <= furthest:
+                for argument in range(size):
+                    gap = spoken[argument] - own[argument]
+                    gaps[argument] += 0.0 if np.isnan(gap) else weight * gap
+                    heard_on[argument] += 0.0 if np.isnan(gap) else weight
         for argument in range(size):
+            share = rate[agent] / (heard + heard_on[argument]) if heard + heard_on[argument] > 0 else 0.0
             out[agent, argument] = clamp(own[argument] + share * gaps[argument])
+
+
+@inlined
+def _mean_square_where_held(opinions: Floats, agent: int, speaker: int) -> float:
+    """NaN if the two hold no argument in common."""
+    size, total, shared = opinions.shape[1], 0.0, 0
+    for argument in range(size):
+        gap = opinions[agent, argument] - opinions[speaker, argument]
+        total += 0.0 if np.isnan(gap) else gap * gap
+        shared += not np.isnan(gap)
+    return total / shared
 
 
 @inlined

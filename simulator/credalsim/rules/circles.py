@@ -37,6 +37,14 @@ class Circles(ABC):
         self._pull(opinions, agents, out, *(self._ones if given is None else given for given in (rate, epsilon)))
 
     @abstractmethod
+    def holders_weight(self, opinions: Floats, agents: Ints, out: Floats) -> None:
+        """For `agents`, on what they hold: the total weight of the others in their circle who hold it too."""
+
+    @abstractmethod
+    def holders_mean(self, opinions: Floats, agents: Ints, out: Floats) -> None:
+        """For `agents`, on what they do not hold: the weighted mean of their circle's holders, or NaN."""
+
+    @abstractmethod
     def heard_by(self, agent: int) -> Ints:
         """The others in an agent's circle."""
 
@@ -54,6 +62,13 @@ class Everyone(Circles):
     def __init__(self, agents: int) -> None:
         self.lists = TieLists(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0), np.ones(agents))
         self.mean_size, self.others_weights = agents, np.full(agents, agents - 1.0)
+
+    def holders_weight(self, opinions: Floats, agents: Ints, out: Floats) -> None:
+        out[agents] = np.count_nonzero(~np.isnan(opinions), axis=0) - 1
+
+    def holders_mean(self, opinions: Floats, agents: Ints, out: Floats) -> None:
+        averaging.column_means(opinions, mean := np.empty(opinions.shape[1]))
+        out[agents] = mean.clip(0, 1)
 
     def heard_by(self, agent: int) -> Ints:
         return np.delete(np.arange(self.mean_size), agent)
@@ -82,6 +97,16 @@ class Ties(Circles):
         self.lists = TieLists(listeners.searchsorted(np.arange(agents + 1)), speakers[order], weights, own_weights)
         self.directed, self.mean_size = directed, 1 + len(order) // agents
         self.others_weights = np.bincount(listeners, weights, agents).astype(np.float64)
+
+    def holders_weight(self, opinions: Floats, agents: Ints, out: Floats) -> None:
+        self._holders(opinions, agents, out, wants_mean=False)
+
+    def holders_mean(self, opinions: Floats, agents: Ints, out: Floats) -> None:
+        self._holders(opinions, agents, out, wants_mean=True)
+
+    def _holders(self, opinions: Floats, agents: Ints, out: Floats, wants_mean: bool) -> None:
+        work, ties = len(agents) * opinions.shape[1] * self.mean_size, self.lists[:3]
+        spread(averaging.holders_along_ties, range(len(agents)), work, opinions, *ties, wants_mean, agents, out)
 
     def heard_by(self, agent: int) -> Ints:
         return self.lists.speakers[self.lists.starts[agent] : self.lists.starts[agent + 1]]

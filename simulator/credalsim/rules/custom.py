@@ -9,12 +9,16 @@ from typing import Any
 import numpy as np
 
 from credalsim.core.arrays import TOLERANCE, Floats, Ints
+from credalsim.core.credal import NO_OPINION
 from credalsim.errors import RuleError
 from credalsim.rules.base import Rule, Situation
 
 
 class View:
-    """What a rule function is given. Its arrays have a row for each agent of the group, and a column per argument."""
+    """What a rule function is given. Its arrays have a row for each agent of the group, and a column per argument.
+
+    They hold NaN where the agent has no opinion.
+    """
 
     def __init__(self, situation: Situation, agents: Ints) -> None:
         self._situation, self._agents = situation, agents
@@ -25,7 +29,7 @@ class View:
 
     @cached_property
     def mean(self) -> Floats:
-        """The weighted mean of each agent's circle."""
+        """The weighted mean of the holders in each agent's circle."""
         means = np.empty_like(self._situation.opinions)
         self._situation.circles.pull(self._situation.opinions, self._agents, means)
         return means[self._agents]
@@ -74,12 +78,19 @@ class Custom(Rule):
         if revised is None or revised.shape != shape:
             found = "nothing" if revised is None else f"the shape {revised.shape}"
             raise self._error(situation, f"returned {found}, where {shape} is needed: agents x arguments")
-        valid = (revised >= -TOLERANCE) & (revised <= 1 + TOLERANCE)
-        if not valid.all():
-            row, column = np.argwhere(~valid)[0]
+        held = ~np.isnan(situation.opinions[agents])
+        wrong = held & ~((revised >= -TOLERANCE) & (revised <= 1 + TOLERANCE))
+        if wrong.any():
+            row, column = np.argwhere(wrong)[0]
             cell = f"agent {self.roster[agents[row]].name} on {arguments[column]}"
-            raise self._error(situation, f"returned {revised[row, column]} for {cell}, which is not in [0, 1]")
-        out[agents] = revised.clip(0, 1) + 0.0
+            cause = "which is not in [0, 1]"
+            if np.isnan(revised[row, column]):
+                cause = "where an opinion was held; a rule cannot take one away"
+                cause += (
+                    ". NaN stands for no opinion, so pass over it, as np.nanmean does" if situation.has_blanks else ""
+                )
+            raise self._error(situation, f"returned {revised[row, column]} for {cell}, {cause}")
+        out[agents] = np.where(held, revised.clip(0, 1) + 0.0, NO_OPINION)
 
     def _ask_agent(self, agent: int, situation: Situation) -> Any:
         own = {key: float(values[agent]) for key, values in self.per_agent.items()}

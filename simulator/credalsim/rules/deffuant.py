@@ -56,5 +56,5 @@ def _meet(
         one_reach, other_reach = epsilon[host] + TOLERANCE, epsilon[guest] + TOLERANCE
         for argument in range(len(one)):
             gap = other[argument] - one[argument]
-            one[argument] = clamp(one[argument] + (one_share if abs(gap) <= one_reach else 0.0) * gap)
-            other[argument] = clamp(other[argument] - (other_share if abs(gap) <= other_reach else 0.0) * gap)
+            one[argument] = clamp(one[argument] + (one_share * gap if abs(gap) <= one_reach else 0.0))
+            other[argument] = clamp(other[argument] - (other_share * gap if abs(gap) <= other_reach else 0.0))

@@ -21,7 +21,7 @@ from credalsim.scenario.frameworks.generators import GENERATORS
 from credalsim.scenario.frameworks.pairs import FrameworkFile
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import Block
-from credalsim.scenario.schema import ConditionalKeys, GroupKeys, ScenarioFile
+from credalsim.scenario.schema import PRESETS, ConditionalKeys, GroupKeys, ScenarioFile
 from credalsim.scenario.weighing import strength
 from credalsim.scenario.weighing.conditional_tables import ConditionalsFile
 
@@ -50,8 +50,10 @@ def scenario_schema() -> Schema:
         ),
     )
     table = _block(OpinionsFile, ["file"], missing=_either(probability, _keyword(POLICIES)), ignore=names, **ratings)
+    opinion = _either(probability, {"type": "null"})
     group = {
-        "opinions": _either(TEXT, table, _mapping(_mapping(probability)), _list(_list(probability))),
+        "opinions": _either(TEXT, table, _mapping(_mapping(opinion)), _list(_list(opinion))),
+        "holds": _either(probability, _mapping(probability)),
         "distribution": _either(probability, _ref("distribution"), _kinds({"camp": _block(Camp)})),
         "by_argument": _mapping(_either(probability, _ref("distribution"))),
         "rule": rules,
@@ -80,6 +82,7 @@ def scenario_schema() -> Schema:
         ),
         keep_opinions=_either(_keyword(["auto", "all"]), _whole(1)),
         trim=_number(0, 0.5),
+        preset=_either(_keyword(PRESETS), {"type": "null"}),
         truth=_mapping(_either(probability, {"type": "boolean"}, _keyword(values.TRUTH_WORDS))),
         debate=_block(Debate, private=_mapping(names)),
         events=_list(_kinds({kind: _block(block, **shared) for kind, block in event_keys.KINDS.items()}, bare=False)),

@@ -8,7 +8,7 @@ from typing import Any
 from credalsim.errors import CredalsimWarning, InputError, Problem
 from credalsim.scenario.agents.groups import GroupReader
 from credalsim.scenario.agents.network import read_network
-from credalsim.scenario.agents.population import Population
+from credalsim.scenario.agents.population import Group, Population
 from credalsim.scenario.dynamics.debate import Debate, private_arguments, with_knowers
 from credalsim.scenario.dynamics.rulebook import Rulebook
 from credalsim.scenario.dynamics.timeline import TimelineReader
@@ -20,14 +20,16 @@ from credalsim.scenario.frameworks.arguments import (
     read_truth,
 )
 from credalsim.scenario.importing.draft import draft, is_importable
+from credalsim.scenario.notes import note_abstainers, notes_of
 from credalsim.scenario.overrides import apply_overrides
+from credalsim.scenario.presets import with_implied
 from credalsim.scenario.questions import check_questions
 from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.document import Document, read_yaml
 from credalsim.scenario.reading.files import Files
 from credalsim.scenario.scenario import Scenario, fresh_seed
 from credalsim.scenario.schema import GroupKeys, ScenarioFile, Settings
-from credalsim.scenario.weighing.elicitation import hold_likelihoods, read_conditionals
+from credalsim.scenario.weighing.elicitation import HELD, hold_likelihoods, read_conditionals
 from credalsim.scenario.weighing.strength import Bayes, with_pieces_found
 
 
@@ -48,8 +50,10 @@ def build_scenario(document: Document, files: Files, overrides: Mapping[str, Any
     file, failed = checker.block(ScenarioFile, document.data, ())
     debate, _ = checker.block(Debate, file.debate, ("debate",))
     settings = Settings.model_construct(**{key: getattr(file, key) for key in Settings.model_fields})
-
     settings = settings.model_copy(update={"strength": with_pieces_found(settings.strength, checker)})
+    settings, implied = with_implied(settings, file.model_fields_set)
+    if settings.trim and settings.coalition:
+        checker.fault(("trim",), "`trim` and `coalition` are two ways to bound a crowd; set one of them to 0")
 
     planned = min(settings.steps, settings.steps if settings.stop.at is None else settings.stop.at)
     if planned > settings.limits.steps and settings.stop.tolerance is None:
@@ -62,11 +66,10 @@ def build_scenario(document: Document, files: Files, overrides: Mapping[str, Any
     private = private_arguments(debate, framework, checker) if framework else {}
 
     reader = GroupReader(private, settings.limits, checker)
-    own_rules = {}
+    own_rules: dict[Group, Any] = {}
     for name, data in checker.named(file.agents, ("agents",)).items():
         keys, failed_keys = checker.block(GroupKeys, data, ("agents", name))
-        if group := reader.read(name, keys, failed_keys, framework, ("agents", name)):
-            own_rules[group] = keys.rule
+        own_rules |= dict.fromkeys(reader.read(name, keys, failed_keys, framework, ("agents", name)), keys.rule)
     population = Population(tuple(reader.groups)) if reader.complete and any(g.rows for g in reader.groups) else None
     if population is None and reader.complete and "agents" not in failed:
         checker.fault(("agents",), "a scenario needs at least one agent")
@@ -97,12 +100,17 @@ def build_scenario(document: Document, files: Files, overrides: Mapping[str, Any
     tracked = read_tracked(file.track, timeline.frameworks, checker)
     truth = read_truth(file.truth, timeline.frameworks, checker)
     check_questions(settings.questions, ever_present(timeline.frameworks), tracked, settings.steps, checker)
+    if settings.adopt and population.has_blanks(private):
+        cause = "under `adopt`, give `otherwise`: it cannot be worked out from opinions that are not held yet"
+        checker.faults((("conditionals", a), cause) for a, own in conditionals.items() if own.given.keys() != HELD)
     if not file.truth:
         checker.faults((path, "this rule needs the scenario's `truth`") for path in checker.truth_needed)
     if checker.failed:
         raise checker.error()
+    note_abstainers(population, framework, private, checker.account)
     document.account = checker.account
-    checker.account.warn(document.source)
+    checker.account.warn(document.source, known=settings.notes)
+    settings = settings.model_copy(update={"notes": notes_of(settings.notes, document)})
     if conditionals and not isinstance(settings.strength, Bayes):
         message = f"only the bayes strength reads `conditionals`, so {settings.strength.kind} leaves them out"
         warnings.warn(message, CredalsimWarning, stacklevel=3)
@@ -121,4 +129,5 @@ def build_scenario(document: Document, files: Files, overrides: Mapping[str, Any
         truth=truth,
         debate=debate,
         events=events,
+        implied=implied,
     )

@@ -38,8 +38,9 @@ def apply_overrides(document: Document, overrides: Mapping[str, Any]) -> None:
         document.data = {**document.data, "rule": DEFAULT_RULE}
     strength, kind = document.data.get("strength"), overrides.get("strength.kind", "bayes")
     if isinstance(strength, Mapping) and str(kind).strip().lower() != "bayes":
-        # A scenario that is already loaded spells out this default, which the other kinds would refuse.
-        document.data = {**document.data, "strength": {key: v for key, v in strength.items() if key != "evidence"}}
+        # A scenario that is already loaded spells out these defaults, which the other kinds would refuse.
+        shared = {key: value for key, value in strength.items() if key not in ("evidence", "counter_evidence")}
+        document.data = {**document.data, "strength": shared}
     for dotted, value in overrides.items():
         try:
             data, path = assign(document.data, dotted.split("."), value)

@@ -46,6 +46,8 @@ class Scenario:
     truth: Mapping[str, float]
     debate: Debate
     events: Sequence[Event]
+    implied: tuple[str, ...]
+    """The keys that follow from the preset, because they were not set."""
 
     @property
     def name(self) -> str:

@@ -9,12 +9,14 @@ from credalsim.core.dependence import Dependence
 from credalsim.core.extensions import SEMANTICS
 from credalsim.core.ranking import Criterion
 from credalsim.core.rationality import Policy
+from credalsim.core.tails import Bounding
 from credalsim.scenario.questions import Question
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import Block, Count, Name, Positive, Probability, one_of, read_with
 from credalsim.scenario.weighing.strength import Bayes, StrengthBlock, read_strength
 
 DEFAULT_RULE = {"kind": "degroot", "rate": 0.1}
+PRESETS = ("papers", "none")
 BLOCKS_WITH_KIND = ("rule", "network", "strength", "distribution")
 
 
@@ -40,6 +42,10 @@ def _read_trim(value: Any) -> float:
     return trim
 
 
+def _read_preset(value: Any) -> str | None:
+    return None if value is None or values.keyword(value, "preset", PRESETS) == "none" else "papers"
+
+
 def _read_keep(value: Any) -> str | int:
     if isinstance(value, str) and value.isalpha():
         return values.keyword(value, "setting", ("auto", "all"))
@@ -55,6 +61,8 @@ class Settings(Block):
 
     name: Name = "scenario"
     description: str = ""
+    notes: list[str] = []
+    preset: Annotated[Literal["papers"] | None, BeforeValidator(_read_preset)] = None
     rationality: Annotated[Policy, one_of("policy", get_args(Policy))] = "strongest"
     semantics: Annotated[
         list[Annotated[str, one_of("semantics", SEMANTICS)]],
@@ -63,10 +71,12 @@ class Settings(Block):
     ] = ["grounded", "preferred"]
     partial: Positive | None = None
     questions: list[Question] = []
-    dependence: Annotated[Dependence, one_of("dependence rule", get_args(Dependence))] = "causal"
+    dependence: Annotated[Dependence, one_of("dependence rule", get_args(Dependence))] = "components"
     strength: Annotated[StrengthBlock, BeforeValidator(read_strength)] = Bayes()
-    rank_by: Annotated[Criterion, one_of("criterion", get_args(Criterion))] = "comb"
+    rank_by: Annotated[Criterion, one_of("criterion", get_args(Criterion))] = "mean"
     trim: Annotated[float, BeforeValidator(_read_trim)] = 0.0
+    coalition: Probability = 0.0
+    adopt: Probability = 0.0
     steps: Count = 50
     seed: Count | None = None
     keep_opinions: Annotated[Literal["auto", "all"] | int, BeforeValidator(_read_keep)] = "auto"
@@ -74,6 +84,11 @@ class Settings(Block):
     cluster_gap: Annotated[float, read_with(values.number, low=1e-4, high=1)] = 0.01
     by_group: bool = True
     limits: Limits = Limits()
+
+    @property
+    def bounding(self) -> Bounding:
+        """How the agents' values become an interval."""
+        return Bounding(self.trim, self.coalition)
 
 
 class ScenarioFile(Settings):
@@ -96,6 +111,7 @@ class GroupKeys(Block):
     count: Count | None = None
     distribution: Any = None
     by_argument: dict[Any, Any] = {}
+    holds: Any = None
     zealots: bool = False
     rule: Any = None
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from credalsim.core.tails import Bounding
 from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.weighing.strength import StrengthBlock
 from credalsim.store.manifest import Manifest, PartEntry
@@ -38,6 +39,11 @@ class Archive(ABC):
 
     def strength(self) -> StrengthBlock:
         return self.scenario.settings.strength
+
+    @property
+    def bounding(self) -> Bounding:
+        """How the run's bounds were taken."""
+        return Bounding(self.resolved["trim"], self.resolved["coalition"])
 
     def update(self, **changes: Any) -> None:
         self.manifest = self.manifest.model_copy(update=changes)

@@ -15,6 +15,7 @@ from credalsim.disk import write_atomically, writing_to
 from credalsim.errors import QuestionError, StoreError
 from credalsim.scenario.code import code_name
 from credalsim.scenario.loader import build_scenario
+from credalsim.scenario.presets import without_implied
 from credalsim.scenario.reading.document import Document
 from credalsim.scenario.reading.files import Files
 from credalsim.scenario.scenario import Scenario
@@ -29,7 +30,7 @@ MANIFEST = "manifest.json"
 PLOT = "bounds.png"
 INPUTS = "inputs"
 KEYS_READ = {"name", "agents", "by_group", "track", "rationality", "semantics", "rank_by", "trim", "steps", "stop"}
-KEYS_READ |= {"strength", "dependence"}
+KEYS_READ |= {"strength", "dependence", "coalition", "adopt", "notes"}
 # Bounds the memory that the Parquet writer takes for a crowd's opinions.
 ROWS_PER_GROUP = 20_000
 # A run this small also stays in memory, so its tables outlive its folder.
@@ -67,6 +68,7 @@ class FolderArchive(Archive):
             folder.mkdir(parents=True, exist_ok=True)
             if not overwrite:
                 (folder / "summary").mkdir()  # fails if another process got here first
+        manifest = manifest.model_copy(update={"implied": scenario.implied})
         archive = cls(folder, manifest, _save_inputs(scenario.to_dict(), folder))
         archive.scenario = scenario
         archive.update()
@@ -75,15 +77,21 @@ class FolderArchive(Archive):
     @classmethod
     def open(cls, folder: Path) -> "FolderArchive":
         with reading_manifest(folder / MANIFEST, "run", FORMAT_VERSION) as data:
-            if missing := KEYS_READ - set(data["scenario"]):
-                raise ValueError(f"its scenario lacks {', '.join(sorted(missing))}")
             manifest = Manifest.model_validate(data)
             manifest = upgrade.listing_acceptance(manifest) if manifest.format_version == 1 else manifest
-            return cls(folder, manifest, dict(data["scenario"]))
+            resolved = dict(data["scenario"])
+            resolved = upgrade.with_new_keys(resolved) if manifest.format_version < 3 else resolved
+            if missing := KEYS_READ - set(resolved):
+                raise ValueError(f"its scenario lacks {', '.join(sorted(missing))}")
+            return cls(folder, manifest, resolved)
 
     @cached_property
     def scenario(self) -> Scenario:  # type: ignore[override]
-        return build_scenario(Document(self.resolved, str(self.folder / MANIFEST)), Files(self.folder), {})
+        return build_scenario(self.document(), Files(self.folder), {})
+
+    def document(self) -> Document:
+        """The scenario, as something to load or to derive another from."""
+        return Document(without_implied(self.resolved, self.manifest.implied), str(self.folder / MANIFEST))
 
     def strength(self) -> StrengthBlock:
         if "scenario" in vars(self):
@@ -106,8 +114,7 @@ class FolderArchive(Archive):
     def load(self, name: str, number: int) -> pa.Table:
         if (name, number) in self._held:
             return self._held[name, number]
-        is_format_one = self.manifest.format_version == 1
-        if is_format_one and name == "acceptance":
+        if self.manifest.format_version == 1 and name == "acceptance":
             return upgrade.acceptance_from(self.load("frameworks", number), self.resolved["semantics"])
         path = self._path(name, number)
         table = read_parquet(path)
@@ -119,7 +126,9 @@ class FolderArchive(Archive):
             or not entry.first_step <= table["step"][0].as_py() <= entry.last_step
         ):
             raise StoreError(f"{path} is not the file that this run wrote; it has been changed or replaced")
-        return upgrade.with_new_columns(name, table) if is_format_one else table
+        if self.manifest.format_version < 3:
+            return upgrade.with_new_columns(name, table, lambda: self.load("summary", number))
+        return table
 
     def _keep(self, name: str, number: int, table: pa.Table) -> None:
         stamped = table.replace_schema_metadata({STAMP: self.manifest.created})

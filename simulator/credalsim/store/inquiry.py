@@ -46,21 +46,20 @@ def scene_at(archive: Archive, step: int) -> Scene | str:
     elicited = {row["argument"]: Likelihoods(*(np.array(row[key]) for key in Likelihoods._fields)) for row in held}
     if len(elicited) < len(era["elicited"]):
         return "the run was saved without its agents' likelihoods; run it again"
-    framework, settings = Framework(**json.loads(era["framework"])), archive.resolved
+    framework, dependence = Framework(**json.loads(era["framework"])), archive.resolved["dependence"]
     try:
         (agents, credal), strength = opinions_at(archive, framework, step), archive.strength()
     except QuestionError as error:
         return str(error)
-    return Scene(
-        framework, agents.to_pylist(), credal, elicited, strength.prepare, settings["dependence"], settings["trim"]
-    )
+    return Scene(framework, agents.to_pylist(), credal, elicited, strength.prepare, dependence, archive.bounding)
 
 
 def moment_at(archive: Archive, step: int, members: Any, scene: Scene | str | None) -> Moment:
     arguments, extensions = (archive.read(name, [step]).to_pylist() for name in ("arguments", "extensions"))
-    return Moment(
-        step, arguments, extensions, members, archive.resolved["rank_by"], era_at(archive, step)["elicited"], scene
-    )
+    era, agents = era_at(archive, step), archive.read("summary", [step])["agents"][0].as_py()
+    texts = json.loads(era["framework"])["arguments"]
+    setting = archive.resolved["rank_by"], era["elicited"], archive.bounding, agents, texts
+    return Moment(step, arguments, extensions, members, *setting, scene)
 
 
 def interlude(archive: Archive, argument: str, earlier: Moment, step: int) -> Interlude:

@@ -14,7 +14,7 @@ from credalsim.errors import CredalsimWarning
 from credalsim.version import __version__
 
 FORMAT = "credalsim-run"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 LIBRARIES = ("mesa", "networkx", "numba", "numpy", "pandas", "pyarrow", "python-sat", "scipy")
 
 Kind = Literal["simulation", "evaluation"]
@@ -57,6 +57,8 @@ class Manifest(BaseModel):
     stopped_by: str | None = None
     edited: bool = False
     """Whether Python code changed agents along the way, which a rerun of the scenario would not repeat."""
+    implied: tuple[str, ...] = ()
+    """The keys that the scenario left to its preset, which is free to change them in a rerun with overrides."""
     opinion_steps: tuple[int, ...] = ()
     parts: tuple[PartEntry, ...] = ()
 

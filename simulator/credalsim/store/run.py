@@ -19,6 +19,7 @@ from credalsim.core.explanation.records import Explanation
 from credalsim.core.framework import Framework
 from credalsim.core.rationality import violations
 from credalsim.core.scene import Scene
+from credalsim.core.tails import Bounding
 from credalsim.errors import CredalsimWarning, QuestionError, StoreError, unknown
 from credalsim.notebook import card
 from credalsim.scenario.questions import read_question
@@ -53,6 +54,16 @@ class Run:
         return self.manifest.seed
 
     @property
+    def notes(self) -> list[str]:
+        """What was assumed or left out when the run's inputs were read."""
+        return list(self.resolved["notes"])
+
+    @property
+    def bounding(self) -> Bounding:
+        """The `trim` and the `coalition` with which its bounds were taken."""
+        return self._archive.bounding
+
+    @property
     def complete(self) -> bool:
         return self.manifest.complete
 
@@ -70,7 +81,8 @@ class Run:
     def progress(self) -> str:
         """How far the run got, in words."""
         if self.complete and self.manifest.kind == "evaluation":
-            return "the opinions as given"
+            # Where something was assumed, such as a value for each blank, they are not simply as given.
+            return "no revision or repair" if self.notes else "the opinions as given"
         if self.complete:
             return f"converged at step {self.last_step}" if self.converged else words.counted(self.last_step, "step")
         cause = self.manifest.stopped_by or "it was killed, ran out of disk, or is still running"
@@ -81,11 +93,13 @@ class Run:
         return f"<Run {self.name!r}: {self.progress}, seed {self.seed}{partial}>"
 
     def _repr_html_(self) -> str:
-        columns = ["rank", "argument", "lower", "upper", "strength_lower", "strength_upper", "comb", "status"]
+        columns = ["rank", "argument", "holders", "believing", "lower", "upper", "strength_lower", "strength_upper"]
+        columns += ["score", "prec", "loca", "comb", "status"]
         table = self.table("arguments", [self.last_step])[columns].sort_values("rank", kind="stable")
         table["rank"], table["text"] = table["rank"].astype("Int64"), table["argument"].map(self.framework.texts)
         agents = words.counted(int(self.table("summary", [self.last_step])["agents"].iloc[0]), "agent")
-        lines = [f"{agents}, {self.progress}, seed {self.seed}. The ranking at step {self.last_step}:"]
+        lines = [f"{agents}, {self.progress}, seed {self.seed}.", *self.notes, self.bounding.sentence]
+        lines = [*filter(None, lines), f"The ranking at step {self.last_step}:"]
         return card(f"Run {self.name}", lines, list(table.columns), table.itertuples(index=False), len(table))
 
     @property
@@ -202,7 +216,7 @@ class Run:
         return self._archive.read(name)
 
     def opinions(self, step: int | None = None) -> pd.DataFrame:
-        """Agents x arguments, at the last step by default."""
+        """Agents x arguments, at the last step by default, with NaN for no opinion."""
         step = self._step(step)
         framework = self.framework_at(step)
         names, credal = inquiry.opinions_at(self._archive, framework, step)
@@ -210,14 +224,14 @@ class Run:
         return pd.DataFrame(credal.T, agents, pd.Index(framework.arguments, name="argument"), copy=False)
 
     def density(self, arguments: Sequence[str] | None = None, most_steps: int | None = None) -> pd.DataFrame:
-        """How many agents are in each hundredth of the scale, by argument and step, at the steps that have that.
+        """How many holders are in each hundredth of the scale, by argument and step, at the steps that have that.
 
         A column is named after its lower edge. `most_steps` thins the steps evenly.
         """
         return crowd.densities(self._archive, self.frameworks, arguments, most_steps)
 
     def trajectories(self, arguments: Sequence[str] | None = None, most_steps: int | None = None) -> pd.DataFrame:
-        """Each `agent`'s `opinion` on each `argument`, at each `step` whose opinions were kept."""
+        """Each `agent`'s `opinion` on each `argument`, or NaN, at each `step` whose opinions were kept."""
         table: pd.DataFrame = pa.concat_tables(self.opinion_rows(arguments, most_steps)).to_pandas()
         return table
 

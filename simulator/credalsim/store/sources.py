@@ -11,6 +11,7 @@ from credalsim.errors import CredalsimWarning, InputError, Problem, unknown
 from credalsim.scenario.bundled import bundled_scenarios
 from credalsim.scenario.importing.draft import is_importable
 from credalsim.scenario.loader import build_scenario, read_document
+from credalsim.scenario.presets import without_implied
 from credalsim.scenario.reading.document import Document
 from credalsim.scenario.reading.files import Files
 from credalsim.scenario.scenario import Scenario
@@ -35,7 +36,7 @@ def load_scenario(source: Source, overrides: Mapping[str, Any] | None = None) ->
 def locate_scenario(source: Source) -> tuple[Document, Path]:
     """The document, and the folder that its paths are relative to."""
     if isinstance(source, Scenario):
-        return Document(source.to_dict(), source.name), Path()
+        return Document(without_implied(source.to_dict(), source.implied), source.name), Path()
     if isinstance(source, Mapping):
         return Document(source), Path()
     if not isinstance(source, str | PathLike):
@@ -64,4 +65,4 @@ def locate_scenario(source: Source) -> tuple[Document, Path]:
 def _saved_scenario(folder: Path) -> Document:
     archive = FolderArchive.open(folder)
     archive.manifest.warn_if_a_rerun_may_differ()
-    return Document(archive.resolved, str(folder / MANIFEST))
+    return archive.document()

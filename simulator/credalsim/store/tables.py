@@ -10,7 +10,7 @@ INT, FLOAT, TEXT, FLAG = pa.int64(), pa.float64(), pa.string(), pa.bool_()
 
 
 def _records(record: type) -> pa.DataType:
-    types = {str: TEXT, float: FLOAT, list[str]: pa.list_(TEXT)}
+    types = {str: TEXT, str | None: TEXT, float: FLOAT, list[str]: pa.list_(TEXT)}
     return pa.list_(pa.struct({name: types[hint] for name, hint in get_type_hints(record).items()}))
 
 
@@ -28,12 +28,14 @@ _SETS = {
 }
 _WITNESSES = {"lower_witness": TEXT, "upper_witness": TEXT}
 _ALL_WITNESSES = {**_WITNESSES, "strength_lower_witness": TEXT, "strength_upper_witness": TEXT}
+_HOLDERS = {"holders": INT, "believing": FLOAT, "doubting": FLOAT, "unconverged": INT}
+_SET_HOLDERS = {"holders": INT, "mean": FLOAT, "log_mean": FLOAT}
 
 _COLUMNS = {
-    "arguments": _INTERVALS | _STANDING | _ALL_WITNESSES | {"repairs": INT},
-    "extensions": _SETS | {"rank": INT} | _WITNESSES | {"partial": FLAG},
-    "group_arguments": {"group": TEXT} | _INTERVALS | _ALL_WITNESSES,
-    "group_extensions": {"group": TEXT} | _SETS | _WITNESSES | {"partial": FLAG},
+    "arguments": _INTERVALS | _STANDING | _ALL_WITNESSES | {"repairs": INT} | _HOLDERS | {"score": FLOAT},
+    "extensions": _SETS | {"rank": INT} | _WITNESSES | {"partial": FLAG} | _SET_HOLDERS,
+    "group_arguments": {"group": TEXT} | _INTERVALS | _ALL_WITNESSES | _HOLDERS,
+    "group_extensions": {"group": TEXT} | _SETS | _WITNESSES | {"partial": FLAG} | _SET_HOLDERS,
     "explanations": dict.fromkeys(("kind", "argument", "other", "reason", "ahead"), TEXT),
     "summary": {
         **dict.fromkeys(("agents", "arguments", "violations", "irrational_agents", "repairs"), INT),

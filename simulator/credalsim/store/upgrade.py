@@ -1,14 +1,24 @@
 """Runs saved in an earlier format, brought up to the present one as they are read."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from credalsim.core.catalogue import acceptance
 from credalsim.core.framework import Framework
 from credalsim.store.manifest import Manifest
 from credalsim.store.tables import SCHEMAS
+
+
+def with_new_keys(resolved: Mapping[str, Any]) -> dict[str, Any]:
+    """Before format 3, every run followed the papers, in which attacks play no part in `bayes`."""
+    strength = resolved["strength"]
+    if strength.get("kind") == "bayes":
+        strength = {**strength, "counter_evidence": 1.0}
+    return {**resolved, "preset": "papers", "strength": strength, "coalition": 0.0, "adopt": 0.0, "notes": []}
 
 
 def listing_acceptance(manifest: Manifest) -> Manifest:
@@ -32,10 +42,31 @@ def acceptance_from(frameworks: pa.Table, semantics: Sequence[str]) -> pa.Table:
     return pa.Table.from_pylist(rows, SCHEMAS["acceptance"])
 
 
-def with_new_columns(name: str, table: pa.Table) -> pa.Table:
-    """Format 1 never cut a list of extensions short, and did not count repairs by argument."""
-    for position, field in enumerate(SCHEMAS[name]):
-        if field.name not in table.column_names:
-            value = pa.scalar(False if field.name == "partial" else None, field.type)
-            table = table.add_column(position, field, pa.repeat(value, len(table)))
-    return table
+def with_new_columns(name: str, table: pa.Table, summary: Callable[[], pa.Table]) -> pa.Table:
+    """Add the columns that formats 1 and 2 lack. One that does not follow from what they logged is missing.
+
+    Parameters
+    ----------
+    name, table
+        One table of one part.
+    summary
+        Gives that part's summary table.
+
+    Returns
+    -------
+    pyarrow.Table
+        With the present format's columns.
+    """
+    columns = dict(zip(table.column_names, table.columns, strict=True))
+    # Format 1 never cut a list of extensions short.
+    columns.setdefault("partial", pa.repeat(False, len(table)))
+    if name in ("arguments", "extensions"):
+        # Every agent had an opinion on everything.
+        sizes = summary()
+        columns["holders"] = sizes["agents"].take(pc.index_in(table["step"], sizes["step"]))
+    if name in ("arguments", "group_arguments"):
+        # One agent who reached no limit left a strength missing, and was not counted.
+        columns["score"] = table["strength_mean"]
+        columns["unconverged"] = pc.if_else(pc.is_nan(table["strength_mean"]), None, 0)
+    schema = SCHEMAS[name]
+    return pa.table([columns.get(field.name, pa.nulls(len(table), field.type)) for field in schema], schema=schema)

@@ -18,7 +18,7 @@ from credalsim.errors import StoreError
 from credalsim.store.opening import read_parquet, reading_manifest
 from credalsim.sweeps import journal
 
-FORMAT, FORMAT_VERSION = "credalsim-sweep", 1
+FORMAT, FORMAT_VERSION = "credalsim-sweep", 2
 MANIFEST, LOCK, POINTS, RESULTS = "sweep.json", ".lock", "points.parquet", "results"
 NOT_RUN, OK, FAILED = range(3)
 # A column by which each table is known.
@@ -44,6 +44,9 @@ class SweepManifest(BaseModel):
 
 def read_manifest(folder: Path) -> SweepManifest:
     with reading_manifest(folder / MANIFEST, "sweep", FORMAT_VERSION) as data:
+        if data["format_version"] == 1:
+            # Its runs followed the papers, which its scenario had no need to say.
+            data["scenario"] = {**data["scenario"], "preset": "papers"}
         return SweepManifest.model_validate(data)
 
 

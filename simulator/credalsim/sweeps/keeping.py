@@ -22,8 +22,11 @@ from credalsim.scenario.scenario import Scenario
 from credalsim.store.tables import SCHEMAS, TEXT
 
 MEASURES = SCHEMAS["summary"]
-ARGUMENT_COLUMNS = ("lower", "upper", "mean", "strength_lower", "strength_upper", "strength_mean", "rank", "mean_rank")
-SET_COLUMNS = ("lower", "upper", "log_lower", "log_upper", "size", "rank")
+ARGUMENT_COLUMNS = (
+    *("lower", "upper", "mean", "holders", "believing", "doubting"),
+    *("strength_lower", "strength_upper", "strength_mean", "score", "rank", "mean_rank"),
+)
+SET_COLUMNS = ("lower", "upper", "log_lower", "log_upper", "size", "rank", "mean", "holders")
 SINGLE_EXTENSION = ("grounded", "ideal")
 RESERVED = ("key", "point", "replicate", "seed", "status", "error", "partial", *MEASURES.names)
 

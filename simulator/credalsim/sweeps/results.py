@@ -13,8 +13,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from credalsim.core.tails import Bounding
 from credalsim.errors import CredalsimWarning, QuestionError, StoreError, unknown
 from credalsim.notebook import card
+from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import plain
 from credalsim.store.opening import read_parquet
 from credalsim.sweeps import slices, statistics
@@ -52,7 +54,10 @@ class Sweep:
 
     def _repr_html_(self) -> str:
         table = self.means(self.main_measures).drop(columns="point")
-        lines = [f"{self.progress}, seed {self.manifest.seed}. Means at the last step, with 95% intervals:"]
+        lines = [
+            self.bounds_remark,
+            f"{self.progress}, seed {self.manifest.seed}. Means at the last step, with 95% intervals:",
+        ]
         return card(
             f"Sweep {self.manifest.name}", lines, list(table.columns), table.itertuples(index=False), len(table)
         )
@@ -60,7 +65,7 @@ class Sweep:
     def to_dict(self) -> dict[str, Any]:
         """The keys of a sweep file that gives these runs again. Files that it names are not included."""
         planned = self._points.filter(self._points["planned"])["values"].unique().to_pylist()
-        listed = {"set": self.manifest.set, "points": [json.loads(values) for values in planned]}
+        listed = {"set": self.manifest.set, "points": [json.loads(text) for text in planned]}
         plan = listed if self._given is None else {**self._given, "design": plain(self.design)}
         keys = {key: getattr(self.manifest, key) for key in ("name", "seed", "scenario", "keep")}
         return {**keys, **{key: value for key, value in plan.items() if value}, "replicates": self.replicates}
@@ -88,6 +93,14 @@ class Sweep:
             counted(planned, "run") if self.complete else f"incomplete, with {succeeded + failed:,} of {planned:,} runs"
         )
         return done + (f", of which {failed:,} failed" if failed else "")
+
+    @property
+    def bounds_remark(self) -> str:
+        """What its runs' bounds are, or nothing if they are the least and the greatest value."""
+        keys = {**self.manifest.scenario, **self.manifest.set}
+        if varied := [key for key in Bounding._fields if key in self.paths]:
+            return f"Bounds and widths depend on the {' and '.join(varied)} at each point."
+        return Bounding(*(values.number(keys.get(key, 0)) for key in Bounding._fields)).sentence
 
     @cached_property
     def points(self) -> pd.DataFrame:

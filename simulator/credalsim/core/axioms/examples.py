@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from credalsim.core.conditionals import Likelihoods
+from credalsim.core.credal import EXTREMES
 from credalsim.core.framework import Framework
 from credalsim.core.machine.compiled import chunks
 from credalsim.core.scene import Scene
@@ -40,7 +41,7 @@ def random_scene(rng: random.Random, semantics: Semantics, with_conditionals: bo
     if original in elicited and rng.random() < 0.5:
         elicited[copy] = elicited[original]
     credal = np.array([opinions[name] for name in names], float)
-    return Scene(framework, [f"agent-{n + 1}" for n in range(agents)], credal, elicited, semantics, "causal", 0.0)
+    return Scene(framework, [f"agent-{n + 1}" for n in range(agents)], credal, elicited, semantics, "causal", EXTREMES)
 
 
 def cut_down(scene: Scene, involved: Sequence[str], is_counterexample: Callable[[Scene], bool]) -> Scene:

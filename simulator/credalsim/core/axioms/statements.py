@@ -42,18 +42,18 @@ class Facts:
         known = np.flatnonzero(~np.isnan(scene.strengths).any(axis=1))
         names = [framework.arguments[row] for row in known]
         self.supporters = {name: framework.supporters(name) for name in names}
-        base, strength = (intervals(values[known], scene.trim)[:2] for values in (scene.credal, scene.strengths))
+        sides = [intervals(values[known], scene.bounding) for values in (scene.credal, scene.strengths)]
 
         def view(*sides: Floats) -> View:
             before, after = (dict(zip(names, map(tuple, side.tolist()), strict=True)) for side in sides)
             return View(before, after, {name: _level(values) for name, values in before.items()})
 
-        self.whole = view(np.column_stack(base), np.column_stack(strength))
+        self.whole = view(*(np.column_stack([side.lower, side.upper]) for side in sides))
         own = ((scene.credal[framework.index[name]], *scene.elicited.get(name, ())) for name in names)
         identity: dict[str, Hashable] = {name: np.array(rows).tobytes() for name, rows in zip(names, own, strict=True)}
         self.by_form = {ABSOLUTE: self.whole, CREDAL_SETS: self.whole._replace(identity=identity)}
         for criterion in CRITERIA:
-            self.by_form[criterion] = view(*(scores(*ends).by(criterion)[:, None] for ends in (base, strength)))
+            self.by_form[criterion] = view(*(scores(side, len(scene.agents)).by(criterion)[:, None] for side in sides))
 
     def describe(self, arguments: tuple[str, ...], form: str) -> str:
         def shown(name: str, side: int) -> str:

@@ -1,30 +1,65 @@
-"""The search for a few agents whose absence would put one interval ahead of another."""
+"""The search for a few agents whose absence would put one argument or set ahead of another."""
 
 from collections.abc import Callable, Iterator
 from itertools import combinations
 from math import comb
+from typing import NamedTuple
 
 import numpy as np
 
 from credalsim.core.arrays import Flags, Floats, Ints
-from credalsim.core.credal import trimmed_count
 from credalsim.core.machine.compiled import chunks
-
-# From the leader's lower and upper bounds and the follower's, in many cases at once: is the follower now ahead?
-Overtakes = Callable[[Floats, Floats, Floats, Floats], Flags]
+from credalsim.core.set_keys import decode
+from credalsim.core.tails import Bounding
 
 MOST_GROUPS_TRIED, MOST_CELLS_TRIED = 20_000, 20_000_000
-CELLS_AT_ONCE = 500_000
+CELLS_AT_ONCE = 250_000
 MOST_BLOCKS = 100
 
 
-def fewest_absent(values: Floats, trim: float, overtakes: Overtakes) -> tuple[Ints | None, bool]:
-    """The smallest group found, and whether all smaller ones were tried.
+class Contest(NamedTuple):
+    """A leader and a follower, as the agents see them.
 
-    `values` has four rows: what each agent gives to each of the four bounds.
+    Attributes
+    ----------
+    values
+        A row of the agents' values for the leader and one for the follower, with NaN where an agent has none. Sets
+        have two rows each, of the keys for their lower and upper bounds.
+    overtakes
+        Whether the follower is ahead, in many cases at once. It gets `values` as rows x cases x agents, with NaN for
+        the absent, and how many are left in each case.
+    bounding, by_mean
+        How `overtakes` reduces the values, which says whose absence is worth trying.
+    are_keys
+        Whether the two are sets.
     """
-    search, agents = _Search(values, trim, overtakes), values.shape[1]
+
+    values: Floats
+    overtakes: Callable[[Floats, Ints], Flags]
+    bounding: Bounding
+    by_mean: bool
+    are_keys: bool
+
+
+def fewest_absent(contest: Contest) -> tuple[Ints | None, bool]:
+    """Find a small group whose absence turns a contest round.
+
+    Parameters
+    ----------
+    contest
+        The two, and how they are compared.
+
+    Returns
+    -------
+    Ints or None
+        The smallest group found.
+    bool
+        Whether it is certain that no smaller one will do.
+    """
+    search, agents = _Search(contest), contest.values.shape[1]
     best = min(search.peelings(), key=np.count_nonzero, default=None)
+    if search.peeling_is_best:
+        return None if best is None else np.flatnonzero(best), True
     best = None if best is None else search.pruned(best)
     budget = min(MOST_GROUPS_TRIED, MOST_CELLS_TRIED // agents)
     for size in range(1, agents if best is None else np.count_nonzero(best)):
@@ -41,38 +76,53 @@ def fewest_absent(values: Floats, trim: float, overtakes: Overtakes) -> tuple[In
 
 
 class _Search:
-    def __init__(self, values: Floats, trim: float, overtakes: Overtakes) -> None:
-        self._values, self._trim, self._overtakes = values, trim, overtakes
-        self._outermost_first = np.argsort(values * np.array([[1], [-1], [1], [-1]]), axis=1, kind="stable")
+    def __init__(self, contest: Contest) -> None:
+        self._contest, self._agents = contest, contest.values.shape[1]
+        self._ends = contest.values if contest.are_keys else contest.values.repeat(2, axis=0)
+        self._outermost_first = np.argsort(self._ends * np.array([[1], [-1], [1], [-1]]), axis=1, kind="stable")
+        self._is_full = not np.isnan(contest.values).any()
+        # Two means over the same agents differ by the mean of each one's difference, so the greatest go first.
+        self.peeling_is_best = contest.by_mean and self._is_full and not contest.are_keys
 
     def works(self, absent: Flags) -> Flags:
-        """For each row of absences."""
-        left = absent.shape[1] - absent.sum(axis=1)
-        dropped, bounds = trimmed_count(self._trim, left)[:, None], []
-        for values, order in zip(self._values, self._outermost_first, strict=True):
-            passed = np.cumsum(~absent.take(order, axis=1), axis=1, dtype=np.int32)
-            bounds.append(values[order[(passed > dropped).argmax(axis=1)]])
-        works: Flags = self._overtakes(*bounds) & (left > 0)
-        return works
+        """For each row of absences. To be absent is to have no value, and not to be counted as present."""
+        values = np.where(absent, np.nan, self._contest.values[:, None])
+        return self._contest.overtakes(values, self._agents - np.count_nonzero(absent, axis=1))
 
     def telling(self, size: int) -> list[int]:
-        """The agents worth trying in a group of this size. One who is far from all four ends is as good as another."""
-        agents = self._values.shape[1]
-        outer = np.isin(np.arange(agents), self._outermost_first[:, : trimmed_count(self._trim, agents) + size])
+        """The agents worth trying in a group of this size.
+
+        Where a bound is one agent's value, one who is far from all four ends is as good as another.
+        """
+        trim, coalition = self._contest.bounding
+        if self._contest.by_mean or coalition or not self._is_full:
+            return list(range(self._agents))
+        outer = np.isin(np.arange(self._agents), self._outermost_first[:, : int(trim * self._agents) + 1 + size])
         outer[np.flatnonzero(~outer)[:size]] = True
         return np.flatnonzero(outer).tolist()
 
+    def _depths(self) -> list[Ints]:
+        """Orders in which to take agents: from some of the four ends at once, or by how they favour the leader."""
+        values = self._ends
+        if self._contest.are_keys:
+            logs = decode(values)[1]
+            values = np.exp(logs - np.fmax.reduce(logs, axis=None, initial=np.finfo(float).min))
+        # How far each agent pulls each mean up.
+        pulls = (values - np.nanmean(values, axis=1, keepdims=True)) / (~np.isnan(values)).sum(axis=1, keepdims=True)
+        favour = np.array([1, 1, -1, -1]) @ np.nan_to_num(pulls)
+        depths = [np.argsort(np.argsort(-favour, kind="stable"))]
+        if not self.peeling_is_best:
+            places = np.argsort(self._outermost_first, axis=1)
+            depths += [places[list(ends)].min(axis=0) for size in range(1, 5) for ends in combinations(range(4), size)]
+        return depths
+
     def peelings(self) -> Iterator[Flags]:
-        """Take agents from some of the four ends at once, or those who most favour the leader, until it works."""
-        agents = self._values.shape[1]
-        places = np.argsort(self._outermost_first, axis=1)
-        depths = [places[list(ends)].min(axis=0) for size in range(1, 5) for ends in combinations(range(4), size)]
-        with np.errstate(invalid="ignore"):
-            depths.append(np.argsort(np.argsort(self._values[2] - self._values[0], kind="stable")))
+        """Take agents in each of several orders, until it works."""
+        agents = self._agents
         ladder = np.unique(np.geomspace(1, agents, 4 * agents.bit_length()).round().astype(np.int64))
         ladder = np.unique(np.concatenate([ladder, agents - ladder]))[1:-1]
         most = agents
-        for depth in depths:
+        for depth in self._depths():
             for rungs in chunks(0, int(ladder.searchsorted(most, side="right")), CELLS_AT_ONCE // agents):
                 if (works := self.works(depth < ladder[rungs, None])).any():
                     rung = rungs.start + int(works.argmax())

@@ -9,18 +9,30 @@ from credalsim.core.machine.compiled import inlined, kernel
 from credalsim.core.ranking import UNRANKED
 
 KINDS = ("O", "T")
-PREDICATES = ("better_located", "more_precise", "more_precise_and_better_located", "tied")
-TIED = PREDICATES.index("tied")
+PREDICATES = (
+    "better_located",
+    "more_precise",
+    "more_precise_and_better_located",
+    "tied",
+    "stronger_on_average",
+    "too_few_opinions",
+)
+BETTER_LOCATED, MORE_PRECISE, BOTH, TIED, STRONGER, TOO_FEW = range(len(PREDICATES))
 # An argument can pass all the others in one step. Logging only the nearest keeps the log linear.
 LOGGED_PER_SIDE = 3
 
 
 class Standing(NamedTuple):
-    """What the contrasts need of one step, per argument. `id_order` orders the arguments within a tie."""
+    """What the contrasts need of one step, per argument. `id_order` orders the arguments within a tie.
+
+    If the ranking is `by_mean`, the reasons compare the plain `mean`, and otherwise `prec` and `loca`.
+    """
 
     rank: Ints
     prec: Floats
     loca: Floats
+    mean: Floats
+    by_mean: bool
     id_order: Ints
 
     @property
@@ -42,7 +54,7 @@ class Contrasts(NamedTuple):
 def compare(standing: Standing, argument: Ints, other: Ints) -> Contrasts:
     """For each pair, the reason for whichever is ahead; in a tie, `argument` is named first."""
     ahead, reason = np.empty_like(argument), np.empty_like(argument)
-    _reasons(standing.rank, standing.prec, standing.loca, argument, other, ahead, reason)
+    _reasons(*standing[:-1], argument, other, ahead, reason)
     return Contrasts(argument, other, ahead, reason)
 
 
@@ -85,7 +97,9 @@ def logged_contrasts(standing: Standing, earlier_rank: Ints) -> tuple[Ints, Cont
 
 
 @kernel
-def _log_contrasts(rank: Ints, prec: Floats, loca: Floats, id_order: Ints, earlier: Ints, found: Ints) -> int:
+def _log_contrasts(
+    rank: Ints, prec: Floats, loca: Floats, mean: Floats, by_mean: bool, id_order: Ints, earlier: Ints, found: Ints
+) -> int:
     by_id = np.empty(len(rank), np.int64)
     for argument in range(len(rank)):
         by_id[id_order[argument]] = argument
@@ -100,7 +114,7 @@ def _log_contrasts(rank: Ints, prec: Floats, loca: Floats, id_order: Ints, earli
     count = _nearest_changes(by_both[:ranked_twice], rank, earlier, found[1:], neighbours)
     for pair in range(count):
         found[0, pair] = pair >= neighbours
-    _reasons(rank, prec, loca, found[1, :count], found[2, :count], found[3], found[4])
+    _reasons(rank, prec, loca, mean, by_mean, found[1, :count], found[2, :count], found[3], found[4])
     return count
 
 
@@ -122,7 +136,17 @@ def _stably_sorted(arguments: Ints, rank: Ints) -> Ints:
 
 
 @kernel
-def _reasons(rank: Ints, prec: Floats, loca: Floats, argument: Ints, other: Ints, ahead: Ints, reason: Ints) -> None:
+def _reasons(
+    rank: Ints,
+    prec: Floats,
+    loca: Floats,
+    mean: Floats,
+    by_mean: bool,
+    argument: Ints,
+    other: Ints,
+    ahead: Ints,
+    reason: Ints,
+) -> None:
     for pair in range(len(argument)):
         a, b = argument[pair], other[pair]
         if rank[b] < rank[a]:
@@ -130,10 +154,17 @@ def _reasons(rank: Ints, prec: Floats, loca: Floats, argument: Ints, other: Ints
         ahead[pair] = a
         if rank[a] == rank[b]:
             reason[pair] = TIED
-        elif np.rint(prec[a] * LEVELS) > np.rint(prec[b] * LEVELS):
-            reason[pair] = 2 if np.rint(loca[a] * LEVELS) > np.rint(loca[b] * LEVELS) else 1
+        elif by_mean:
+            reason[pair] = STRONGER if _exceeds(mean[a], mean[b]) else TOO_FEW
+        elif _exceeds(prec[a], prec[b]):
+            reason[pair] = BOTH if _exceeds(loca[a], loca[b]) else MORE_PRECISE
         else:
-            reason[pair] = 0
+            reason[pair] = BETTER_LOCATED
+
+
+@inlined
+def _exceeds(one: float, other: float) -> bool:
+    return bool(np.rint(one * LEVELS) > np.rint(other * LEVELS))
 
 
 @inlined

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from credalsim.core.arrays import TOLERANCE, Flags, Floats
-from credalsim.core.credal import intervals, mark_missing
+from credalsim.core.arrays import TOLERANCE, Flags, Floats, Ints
+from credalsim.core.credal import EXTREMES, intervals
 from credalsim.core.explanation import wording
-from credalsim.core.explanation.absence import fewest_absent
+from credalsim.core.explanation.absence import Contest, fewest_absent
 from credalsim.core.explanation.ranking import Ranking
 from credalsim.core.explanation.records import Counterfactual, Explanation, Removal
 from credalsim.core.orders import dominates, unanimously_above
 from credalsim.core.ranking import Criterion, ranks, rounded, scores
 from credalsim.core.scene import Scene
-from credalsim.words import listed
+from credalsim.words import counted, listed
 
 MOST_REMOVALS_TRIED, REMOVALS_TOLD = 25, 3
 
@@ -41,23 +41,18 @@ def with_grounds(explanation: Explanation, ranking: Ranking, scene: Scene) -> Ex
     return replace(explanation, sentences=sentences, removals=removals, counterfactual=counterfactual)
 
 
-def _bounds(strengths: Floats, trim: float) -> tuple[Floats, Floats]:
-    found = intervals(strengths, trim)
-    mark_missing(found, strengths.mean(axis=1))
-    return found.lower, found.upper
-
-
 def _removals(target: str, scene: Scene, rank_by: Criterion) -> tuple[list[Removal], int]:
     """Most telling first, and how many of the weakest were not tried."""
     framework, links = scene.framework, []
-    if target not in scene.elicited:
-        for relation, own in (("supporter", framework.supports), ("attacker", framework.attacks)):
-            links += [(source, relation, weight) for source, end, weight in own if end == target != source]
-    links.sort(key=lambda link: (-link[2] * scene.strength_of(link[0]).mean(), link[0]))
+    supports = () if target in scene.elicited else framework.supports
+    for relation, own in (("supporter", supports), ("attacker", framework.attacks)):
+        links += [(source, relation, weight) for source, end, weight in own if end == target != source]
+    links.sort(key=lambda link: (-link[2] * np.nansum(scene.strength_of(link[0])), link[0]))
 
     def measure(strength: Floats) -> tuple[float, float, float, float]:
-        lower, upper = _bounds(strength[None], scene.trim)
-        return float(lower[0]), float(upper[0]), float(scores(lower, upper).by(rank_by)[0]), float(strength.mean())
+        found = intervals(strength[None], scene.bounding)
+        score = scores(found, len(strength)).by(rank_by)
+        return float(found.lower[0]), float(found.upper[0]), float(score[0]), float(found.mean[0])
 
     *_, score_now, mean_now = measure(scene.strength_of(target))
     found = []
@@ -73,11 +68,13 @@ def _removal_sentences(target: str, removals: list[Removal], untried: int, ranki
     for removal in [r for r in removals if r.removed not in idle][:REMOVALS_TOLD]:
         start = f"Without its {removal.relation} {removal.removed}, {target} would have"
         criterion = wording.CRITERION_NAMES[ranking.rank_by]
+        changes = f"{criterion} {removal.score_change:+.4f}, mean {removal.mean_change:+.4f}"
+        if ranking.rank_by == "mean" and abs(removal.score_change - removal.mean_change) <= TOLERANCE:
+            changes = f"mean {removal.mean_change:+.4f}"
         yield (
             f"{start} no strength, because a cycle would reach no limit."
             if np.isnan(removal.lower)
-            else f"{start} strength {wording.interval(removal.lower, removal.upper)} "
-            f"({criterion} {removal.score_change:+.4f}, mean {removal.mean_change:+.4f})."
+            else f"{start} strength {wording.interval(removal.lower, removal.upper)} ({changes})."
         )
     if idle:
         yield f"Removing {'any one of ' * (len(idle) > 1)}{listed(idle)} would leave {target}'s strength as it is."
@@ -91,26 +88,30 @@ def _order_sentences(leader: str, follower: str, ranking: Ranking, scene: Scene)
     lower, upper = (
         np.array([getattr(ranking.entries[n], f"strength_{end}") for n in names]) for end in ("lower", "upper")
     )
-    both = np.arange(2)
-    dominance, unanimity = (
-        dominates(lower, upper, both),
-        unanimously_above(np.stack([*map(scene.strength_of, names)]), both),
-    )
+    both, strengths = np.arange(2), np.stack([*map(scene.strength_of, names)])
+    dominance, unanimity = dominates(lower, upper, both), unanimously_above(strengths, both)
+    judges = int(np.count_nonzero(~np.isnan(strengths).any(axis=0)))
+    everyone = "Every agent" if judges == len(scene.agents) else f"Every holder of both ({counted(judges, 'agent')})"
     for one, other in ((0, 1), (1, 0)):
         if dominance[one, other]:
             yield f"{names[one]} dominates {names[other]}: its whole interval lies higher."
         if unanimity[one, other]:
-            yield f"Every agent finds {names[one]} stronger than {names[other]}."
+            yield f"{everyone} finds {names[one]} stronger than {names[other]}."
 
 
 def _counterfactual(leader: str, follower: str, scene: Scene, rank_by: Criterion) -> tuple[Counterfactual | None, str]:
-    def overtakes(*bounds: Floats) -> Flags:
-        return rounded(scores(*bounds[2:]).by(rank_by)) > rounded(scores(*bounds[:2]).by(rank_by))
+    bounding = EXTREMES if rank_by == "mean" else scene.bounding
 
-    values = np.stack([scene.strength_of(name) for name in (leader, leader, follower, follower)])
-    absent, is_complete = fewest_absent(values, scene.trim, overtakes)
+    def overtakes(values: Floats, agents: Ints) -> Flags:
+        old, new = (rounded(scores(intervals(own, bounding), agents).by(rank_by)) for own in values)
+        return new > old
+
+    values = np.stack([scene.strength_of(name) for name in (leader, follower)])
+    contest = Contest(values, overtakes, bounding, by_mean=rank_by == "mean", are_keys=False)
+    absent, is_complete = fewest_absent(contest)
     if absent is not None:
-        rank = ranks(scores(*_bounds(scene.without_agents(absent).strengths, scene.trim)).by(rank_by))
+        left = scene.without_agents(absent)
+        rank = ranks(scores(intervals(left.strengths, bounding), len(left.agents)).by(rank_by))
         new, old = (int(rank[scene.framework.index[name]]) for name in (follower, leader))
         if new < old:
             found = Counterfactual([scene.agents[row] for row in absent], follower, leader, is_complete)

@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from credalsim.core.explanation.grounds import with_grounds
 from credalsim.core.explanation.ranking import Entry, Ranking
 from credalsim.core.explanation.records import Explanation
 from credalsim.core.explanation.sets import SetEntry, explain_sets
 from credalsim.core.ranking import UNRANKED, Criterion
 from credalsim.core.scene import Scene
+from credalsim.core.tails import Bounding
 from credalsim.words import counted
 
 EVENTS_TOLD = 5
@@ -36,6 +39,9 @@ class Moment:
     members: Mapping[str, frozenset[str]]
     rank_by: Criterion
     elicited: Sequence[str]
+    bounding: Bounding
+    agents: int
+    texts: Mapping[str, str]
     scene: Scene | str | None
     """Or why there is none, or None for brief answers."""
 
@@ -43,7 +49,7 @@ class Moment:
     def ranking(self) -> Ranking:
         entries = {row["argument"]: Entry(*(row[field] for field in Entry._fields)) for row in self.arguments}
         entries = {name: entry._replace(rank=entry.rank or UNRANKED) for name, entry in entries.items()}
-        return Ranking(self.step, entries, self.rank_by, self.elicited)
+        return Ranking(self.step, entries, self.rank_by, self.elicited, self.bounding, self.agents, self.texts)
 
     def why(self, argument: str | None, extension: str | None, position: int | None, than: str | None) -> Explanation:
         """Any question that needs no other step."""
@@ -68,11 +74,13 @@ class Moment:
     def _why_set(self, labels: Sequence[str]) -> Explanation:
         entries: dict[str, SetEntry] = {}
         for row in self.extensions:
-            logs, witnesses = (row["log_lower"], row["log_upper"]), (row["lower_witness"], row["upper_witness"])
-            entry = entries.setdefault(row["extension"], SetEntry(self.members[row["extension"]], logs, witnesses, []))
+            label, witnesses = row["extension"], (row["lower_witness"], row["upper_witness"])
+            # A run that was saved without the sets' means has None.
+            logs = np.array([row["log_lower"], row["log_upper"], row["log_mean"]], float)
+            entry = entries.setdefault(label, SetEntry(self.members[label], logs, row["holders"], witnesses, []))
             entry.places.append((row["semantics"], row["rank"], row["partial"]))
         scene = self.scene if isinstance(self.scene, Scene) else None
-        return self._excused(explain_sets(self.step, labels, entries, self.rank_by, scene))
+        return self._excused(explain_sets(self.step, labels, entries, self.rank_by, self.bounding, self.agents, scene))
 
     def _deepened(self, found: Explanation) -> Explanation:
         return with_grounds(found, self.ranking, self.scene) if isinstance(self.scene, Scene) else self._excused(found)

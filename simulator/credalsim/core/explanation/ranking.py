@@ -17,10 +17,20 @@ from credalsim.core.explanation.contrasts import (
     split_comb_change,
 )
 from credalsim.core.explanation.records import Explanation, Reason
-from credalsim.core.explanation.wording import CRITERION_NAMES, against, interval, ordinal, relation
+from credalsim.core.explanation.wording import (
+    CRITERION_COLUMNS,
+    CRITERION_NAMES,
+    against,
+    comparison,
+    interval,
+    ordinal,
+    relation,
+)
 from credalsim.core.framework import natural_key
-from credalsim.core.ranking import UNRANKED, Criterion
+from credalsim.core.ranking import UNRANKED, Criterion, rounded
+from credalsim.core.tails import Bounding
 from credalsim.errors import QuestionError, unknown
+from credalsim.words import counted, quoted
 
 
 class Entry(NamedTuple):
@@ -35,8 +45,11 @@ class Entry(NamedTuple):
     strength_mean: float
     mean_rank: int
     status: str
-    strength_lower_witness: str
-    strength_upper_witness: str
+    score: float
+    holders: int
+    unconverged: int | None
+    strength_lower_witness: str | None
+    strength_upper_witness: str | None
 
 
 @dataclass(frozen=True)
@@ -47,6 +60,9 @@ class Ranking:
     entries: Mapping[str, Entry]
     rank_by: Criterion
     elicited: Collection[str]
+    bounding: Bounding
+    agents: int
+    texts: Mapping[str, str]
 
     def why_not_at(self, argument: str, position: int) -> Explanation:
         """P-contrast: why is the argument at its rank, rather than at `position`?"""
@@ -86,6 +102,7 @@ class Ranking:
         sentences = [
             f"{argument} was {earlier._place(argument)} at step {earlier.step} "
             f"and is {self._place(argument)} at step {self.step}.",
+            *([_change_of_mean(then, now)] if self.rank_by == "mean" else []),
             f"Its strength went from {_interval(then)} to {_interval(now)}, and its COMB from {then.comb:.4f} "
             f"to {now.comb:.4f}: {by_prec:+.4f} from precision and {by_loca:+.4f} from location.",
             *self._comings_and_goings(argument, earlier),
@@ -102,16 +119,16 @@ class Ranking:
     @cached_property
     def _standing(self) -> Standing:
         rows = [self.entries[name] for name in self._names]
-        rank, prec, loca = (np.array([getattr(row, field) for row in rows]) for field in ("rank", "prec", "loca"))
-        return Standing(rank, prec, loca, np.arange(len(rows)))
+        fields = "rank", "prec", "loca", "strength_mean"
+        rank, prec, loca, mean = (np.array([getattr(row, field) for row in rows]) for field in fields)
+        return Standing(rank, prec, loca, mean, self.rank_by == "mean", np.arange(len(rows)))
 
     def _column(self, argument: str) -> int:
         if argument not in self.entries:
             raise QuestionError(f"at step {self.step}: {unknown('argument', argument, self.entries)}")
-        if self.entries[argument].rank == UNRANKED:
-            raise QuestionError(
-                f"at step {self.step}, {argument} is unranked: it depends on a cycle that reaches no limit"
-            )
+        if (entry := self.entries[argument]).rank == UNRANKED:
+            cause = "it depends on a cycle that reaches no limit" if entry.holders else "nobody has an opinion on it"
+            raise QuestionError(f"at step {self.step}, {argument} is unranked: {cause}")
         return self._names.index(argument)
 
     def _comings_and_goings(self, argument: str, earlier: "Ranking") -> Iterator[str]:
@@ -142,13 +159,7 @@ class Ranking:
         named = list(dict.fromkeys([argument, *(name for reason in reasons for name in reason[1:])]))
         lines = [*opening, *(f"- {self._sentence(reason)}" for reason in reasons)]
         witnesses = {name: self.entries[name][-2:] for name in named}
-        for name in named:
-            entry = self.entries[name]
-            lines.append(
-                f"{name} has strength {_interval(entry)} and mean strength {entry.strength_mean:.4f} "
-                f"({ordinal(entry.mean_rank)} by mean); its grounded status is {entry.status}. "
-                f"{entry.strength_lower_witness} sets its lower bound and {entry.strength_upper_witness} its upper."
-            )
+        lines += [*map(self._description, named), *filter(None, [self.bounding.sentence])]
         if conditioned := [name for name in named if name in self.elicited]:
             lines.append(
                 f"For {', '.join(conditioned)}, the strength is the probability given that the supporters "
@@ -156,17 +167,50 @@ class Ranking:
             )
         return Explanation(kind, argument, self.step, reasons, lines, witnesses=witnesses)
 
+    def _description(self, argument: str) -> str:
+        entry = self.entries[argument]
+        # A bare number says nothing to a reader.
+        name = quoted(argument, self.texts[argument]) if argument.isdecimal() else argument
+        parts = [
+            f"{name} has strength {_interval(entry)} and mean strength {entry.strength_mean:.4f} "
+            f"({ordinal(entry.mean_rank)} by mean); its grounded status is {entry.status}."
+        ]
+        if entry.holders < self.agents:
+            parts.append(f"It has {counted(entry.holders, 'holder')} among {counted(self.agents, 'agent')}.")
+        if entry.unconverged:
+            parts.append(f"Its strength leaves out {counted(entry.unconverged, 'agent')} for whom it has no limit.")
+        if entry.strength_lower_witness is not None:
+            parts.append("{} sets its lower bound and {} its upper.".format(*entry[-2:]))
+        return " ".join(parts)
+
     def _sentence(self, reason: Reason) -> str:
         predicate, a, b = reason
         first, second = self.entries[a], self.entries[b]
-        field = "strength_lower" if self.rank_by == "lower" else self.rank_by
-        figures = {
-            "PREC": (first.prec, second.prec),
-            "LOCA": (first.loca, second.loca),
-            CRITERION_NAMES[self.rank_by]: (getattr(first, field), getattr(second, field)),
-        }
-        numbers = ", ".join(f"{name} {against(*pair)}" for name, pair in figures.items())
-        return f"{a} is {relation(predicate)} {b} ({numbers})."
+
+        def both(field: str) -> tuple[float, float]:
+            return getattr(first, field), getattr(second, field)
+
+        def figures(*criteria: str) -> str:
+            return ", ".join(
+                f"{CRITERION_NAMES[c]} {against(*both(CRITERION_COLUMNS[c]))}" for c in dict.fromkeys(criteria)
+            )
+
+        opening = f"{a} is {relation(predicate)} {b}"
+        if self.rank_by != "mean":
+            return f"{opening} ({figures('prec', 'loca', self.rank_by)})."
+        means = f"mean strength {against(*both('strength_mean'))}"
+        if both("score") != both("strength_mean"):
+            means += f", {figures('mean')}, holders {first.holders:,} against {second.holders:,}"
+        prec, loca = (tuple(rounded(np.array(both(field))).tolist()) for field in ("prec", "loca"))
+        return f"{opening} ({means}). It is {comparison(prec, loca)} ({figures('prec', 'loca', 'comb')})."
+
+
+def _change_of_mean(then: Entry, now: Entry) -> str:
+    change = f"Its mean strength went from {then.strength_mean:.4f} to {now.strength_mean:.4f}"
+    if (then.score, now.score) != (then.strength_mean, now.strength_mean):
+        change += f", its holders from {then.holders:,} to {now.holders:,}"
+        change += f", and its mean score from {then.score:.4f} to {now.score:.4f}"
+    return f"{change}."
 
 
 def _interval(entry: Entry) -> str:

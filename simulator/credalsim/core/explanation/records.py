@@ -36,11 +36,14 @@ class Counterfactual(NamedTuple):
 
 
 class Bottleneck(NamedTuple):
-    """What holds one bound of a set down: its witness's least believed group, and that group's weakest member."""
+    """What holds one bound of a set down: its witness's least believed group, and that group's weakest member.
+
+    A coalition's bounds have no witness. There `agent` is None, and the beliefs are means over the set's holders.
+    """
 
     extension: str
     bound: str
-    agent: str
+    agent: str | None
     group: list[str]
     argument: str
     belief: float

@@ -1,12 +1,22 @@
 """Numbers and counterfactuals in words."""
 
 from decimal import Decimal
-from math import isinf
+from math import isinf, isnan
 
 from credalsim.core.explanation.records import Counterfactual
 from credalsim.words import counted, listed
 
-CRITERION_NAMES = {"comb": "COMB", "prec": "PREC", "loca": "LOCA", "lower": "lower bound"}
+CRITERION_NAMES = {"mean": "mean score", "comb": "COMB", "prec": "PREC", "loca": "LOCA", "lower": "lower bound"}
+# In the table of arguments.
+CRITERION_COLUMNS = {"mean": "score", "comb": "comb", "prec": "prec", "loca": "loca", "lower": "strength_lower"}
+MEAN_SCORE = (
+    "The mean score is the holders' mean strength, drawn toward 0.5 by up to four of those with no opinion, so that "
+    "a few votes cannot win."
+)
+RELATIONS = {
+    "tied": "tied with",
+    "too_few_opinions": "no stronger on average, but once few opinions are discounted, above",
+}
 
 
 def ordinal(number: int) -> str:
@@ -33,12 +43,29 @@ def from_logarithm(logarithm: float) -> str:
     >>> from_logarithm(-4.448166437), from_logarithm(-762.4618986159), from_logarithm(float("-inf"))
     ('0.0117', '7.3622e-332', '0')
     """
+    if isnan(logarithm):
+        return "missing"
     value = Decimal(logarithm).exp()
     return f"{float(value):.5g}" if value > Decimal("1e-300") or isinf(logarithm) else f"{value:.4e}"
 
 
 def relation(predicate: str) -> str:
-    return "tied with" if predicate == "tied" else f"{predicate.replace('_', ' ')} than"
+    """The words between "a is" and "b"."""
+    return RELATIONS.get(predicate, f"{predicate.replace('_', ' ')} than")
+
+
+def comparison(prec: tuple[float, float], loca: tuple[float, float]) -> str:
+    """How one interval's precision and location compare with another's. The scores must be rounded.
+
+    >>> comparison((2, 1), (5, 5))
+    'more precise and as well located'
+    """
+
+    def pick(pair: tuple[float, float], less: str, same: str, more: str) -> str:
+        return more if pair[0] > pair[1] else less if pair[0] < pair[1] else same
+
+    precision = pick(prec, "less precise", "as precise", "more precise")
+    return f"{precision} and {pick(loca, 'less well located', 'as well located', 'better located')}"
 
 
 def absence(found: Counterfactual, outcome: str) -> str:

@@ -7,6 +7,8 @@ float on either side. An index counts through a whole C-ordered array, as if it 
 
 import operator
 from collections.abc import Callable
+from functools import partial, reduce
+from math import nan
 from typing import Any
 
 from llvmlite import ir
@@ -14,6 +16,8 @@ from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_model
+
+from credalsim.core.machine.compiled import inlined
 
 LANES, SQUARE = 8, 4
 _INDEX, _INT = ir.IntType(64), ir.IntType(32)
@@ -81,16 +85,30 @@ def where(_: Any, flags: Any, chosen: Any, other: Any) -> Any:
     return _lanewise(FLOATS, ir.IRBuilder.select, flags, chosen, other)
 
 
+def _lesser(builder: Any, one: Any, other: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", one, other), one, other)
+
+
+def _greater(builder: Any, one: Any, other: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", one, other), one, other)
+
+
 @intrinsic
 def least(_: Any, one: Any, other: Any) -> Any:
     """`other`, if either is NaN."""
-    return _lanewise(FLOATS, lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b), one, other)
+    return _lanewise(FLOATS, _lesser, one, other)
 
 
 @intrinsic
 def greatest(_: Any, one: Any, other: Any) -> Any:
     """`other`, if either is NaN."""
-    return _lanewise(FLOATS, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b), one, other)
+    return _lanewise(FLOATS, _greater, one, other)
+
+
+@inlined
+def clamped(values: Any) -> Any:
+    """Within [0, 1]. NaN stays."""
+    return least(1, greatest(0, values))
 
 
 @intrinsic
@@ -111,9 +129,17 @@ def as_bits(_: Any, flags: Any) -> Any:
     )
 
 
-@intrinsic
-def lane(_: Any, values: Any, place: Any) -> Any:
-    return types.float64(FLOATS, types.int64), lambda _, builder, __, given: builder.extract_element(*given)
+def _across_lanes(combine: Emit) -> Any:
+    """An intrinsic that combines the lanes into one float, from the first to the last."""
+
+    def generate(_: Any, builder: Any, __: Any, given: Any) -> Any:
+        lanes = (builder.extract_element(given[0], _INT(place)) for place in range(LANES))
+        return reduce(partial(combine, builder), lanes)
+
+    return intrinsic(lambda _, values: (types.float64(FLOATS), generate))
+
+
+lane_sum, lane_min, lane_max = map(_across_lanes, (ir.IRBuilder.fadd, _lesser, _greater))
 
 
 @intrinsic
@@ -152,6 +178,15 @@ def load(_: Any, array: Any, index: Any) -> Any:
         return builder.load(result)
 
     return FLOATS(array, types.int64), generate
+
+
+@inlined
+def load_before(array: Any, index: int, finish: int) -> Any:
+    """Lanes from `finish` on hold NaN."""
+    values = load(array, index)
+    if index + LANES > finish:
+        values = where(first_lanes(finish - index), values, nan)
+    return values
 
 
 @intrinsic

@@ -15,7 +15,7 @@ class Strength(Protocol):
     """The cycles that reached no limit in the latest call, and for how many agents."""
 
     def strengths(self, credal: Floats, out: Floats | None = None) -> Floats:
-        """Arguments x agents, with NaN where no limit was reached."""
+        """Arguments x agents, with NaN where the agent has no opinion or reaches no limit."""
 
 
 Semantics = Callable[[Framework, Mapping[str, Likelihoods]], Strength]

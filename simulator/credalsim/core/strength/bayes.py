@@ -1,160 +1,104 @@
-"""The `bayes` strength of every argument, for every agent."""
+"""The `bayes` strength: supporters multiply an argument's odds, and attackers divide them."""
 
 from collections.abc import Mapping
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 
-from credalsim.core.arrays import Floats, Ints, pack
+from credalsim.core.arrays import Flags, Floats
 from credalsim.core.conditionals import Likelihoods
 from credalsim.core.framework import Framework
-from credalsim.core.machine.compiled import inlined, kernel, spread
-from credalsim.core.machine.lanes import LANES, as_bits, filled, first_lanes, greatest, least, load, store, where
-from credalsim.core.strength.stages import in_stages
+from credalsim.core.machine.compiled import kernel, spread
+from credalsim.core.strength import pieces
+from credalsim.core.strength.bipolar import BipolarStrength
+from credalsim.core.strength.equations import Equations, among, as_links, weighted_parents
+from credalsim.core.strength.flow import Accuracy, is_at_rest
+from credalsim.core.strength.schedule import plan_sweeps
+from credalsim.core.strength.sweeps import sweep_to_rest
 
-SETTLED = 1e-14
-# Beside this, 1 - p no longer shows in a float, so capping there avoids inf / inf and changes nothing.
-OVERWHELMING = 1e300
-AGENTS_PER_SLAB, AGENTS_PER_CYCLE = 512, 64
+# Enough to tell which resting point an agent is bound for. Sweeps then find it, if it is as near as it should be.
+ROUGH, NEARBY = Accuracy(step_error=1e-4, at_rest=1e-3, still_growing=0.05), 0.02
+LARGEST_PRODUCT = 1e250
+TYPICAL_SWEEPS = 16
 
 
 class BayesStrength:
-    """Supporters raise an argument's odds; attacks play no part. The order of work is fixed once per graph."""
+    """The order of work is fixed once per graph.
 
-    def __init__(self, framework: Framework, evidence: float, elicited: Mapping[str, Likelihoods]) -> None:
+    Most cycles are known to have one resting point that matters, which sweeps over the arguments find. Where there
+    may be several, the way there decides, so each agent's is first followed roughly. The few agents whom that does
+    not settle go to the solver of the bipolar semantics.
+
+    Parameters
+    ----------
+    framework
+        The graph.
+    evidence, counter_evidence
+        The factors by which a fully accepted supporter multiplies the odds, and such an attacker divides them.
+    elicited
+        The agents' likelihoods, for the arguments that have them in place of their supporters' evidence.
+    """
+
+    def __init__(
+        self, framework: Framework, evidence: float, counter_evidence: float, elicited: Mapping[str, Likelihoods]
+    ) -> None:
         self.unconverged: Mapping[tuple[str, ...], int] = {}
-        index, place = framework.index, framework.id_order.tolist()
-        links = [link for link in framework.supports if link.target not in elicited]
-        links.sort(key=lambda link: (index[link.target], place[index[link.source]]))
-        edges = [(index[link.source], index[link.target]) for link in links]
-        supporters: list[list[int]] = [[] for _ in framework.arguments]
-        for source, target in edges:
-            supporters[target].append(source)
+        self._framework = framework
+        self._elicited = {framework.index[argument]: pair for argument, pair in elicited.items()}
+        self._parents = parents = weighted_parents(framework, evidence - 1, counter_evidence - 1, elicited)
+        self._links = links = as_links(parents)
+        self._schedule, self._path_dependent = plan_sweeps(parents, framework.id_order)
+        self._work = 2 * len(framework.arguments) + TYPICAL_SWEEPS * self._schedule.on_cycles
 
-        stages = [stage for stage in in_stages(edges) if supporters[stage[0]]]
-        unsupported = [index[a] for a in framework.arguments if not supporters[index[a]] and a not in elicited]
-
-        self._elicited = [(index[argument], *pair) for argument, pair in elicited.items()]
-        self._plan = (
-            np.array(unsupported, np.int64),
-            *pack(stages),
-            max(map(len, stages), default=0),
-            *pack(supporters),
-            np.array([(evidence - 1) * link.weight for link in links], np.float64),
-        )
+        owners = np.arange(len(parents)).repeat(np.diff(links.starts))
+        overflows = np.bincount(owners, np.log1p(links.weights), len(parents)) > np.log(LARGEST_PRODUCT)
+        # The sweeps can cap the supporters' product, as long as the attackers' stays far below it.
+        self._in_logarithms = overflows[1::2].copy()
+        self._pieces = pieces.ODDS_IN_LOGARITHMS if overflows.any() else pieces.ODDS
 
     def strengths(self, credal: Floats, out: Floats | None = None) -> Floats:
-        """Arguments x agents."""
-        credal, result = np.ascontiguousarray(credal), np.empty(credal.shape) if out is None else out
-        for argument, likelihood, otherwise in self._elicited:
-            _posterior(credal[argument], likelihood, otherwise, result[argument])
-        spread(_propagate, range(credal.shape[1]), 2 * credal.size, credal, *self._plan, result)
+        """Arguments x agents, with NaN where the agent has no opinion or reaches no limit."""
+        base, result = self._base_scores(credal), np.empty(credal.shape) if out is None else out
+        start, unsettled = base, np.zeros(base.shape[1], bool)
+        if self._path_dependent:
+            start = base.copy()
+            start[self._path_dependent], unsettled = self._approach(base[self._path_dependent])
+        plan = self._links, self._in_logarithms, self._schedule
+        spread(sweep_to_rest, range(len(unsettled)), len(unsettled) * self._work, *plan, base, start, result, unsettled)
+        if self._path_dependent:
+            unsettled |= (np.abs(result[self._path_dependent] - start[self._path_dependent]) > NEARBY).any(axis=0)
+        self.unconverged = {}
+        if unsettled.any():
+            result[:, unsettled] = self._solver.strengths(base.compress(unsettled, axis=1))
+            self.unconverged = self._solver.unconverged
         return result
 
+    def _base_scores(self, credal: Floats) -> Floats:
+        """The opinions, with the posterior in place of each that has conditionals and a supporter that is held."""
+        base = credal.copy() if self._elicited else np.ascontiguousarray(credal)
+        for argument, (likelihood, otherwise) in self._elicited.items():
+            unsupported = np.isnan(credal[self._framework.support_graph.sources[argument]]).all(axis=0)
+            _condition(base[argument], likelihood, otherwise, np.asarray(unsupported))
+        return base
+
+    def _approach(self, base: Floats) -> tuple[Floats, Flags]:
+        """Strengths near each agent's limit, and which agents came to no rest."""
+        states, rates = self._equations.follow(base, len(self._schedule.kinds), ROUGH)
+        return states, ~is_at_rest(states, rates, ROUGH).all(axis=0)
+
+    @cached_property
+    def _equations(self) -> Equations:
+        return Equations(among(self._parents, self._path_dependent), *self._pieces)
+
+    @cached_property
+    def _solver(self) -> BipolarStrength:
+        return BipolarStrength(self._framework, *self._pieces, self._parents)
+
 
 @kernel
-def _posterior(prior: Floats, likelihood: Floats, otherwise: Floats, result: Floats) -> None:
-    for agent in range(len(prior)):
-        joint = prior[agent] * likelihood[agent]
-        marginal = joint + (1 - prior[agent]) * otherwise[agent]
-        result[agent] = joint / marginal if marginal > 0 else prior[agent]
-
-
-@kernel
-def _propagate(
-    start: int,
-    stop: int,
-    credal: Floats,
-    unsupported: Ints,
-    stage_starts: Ints,
-    stage_members: Ints,
-    largest_stage: int,
-    link_starts: Ints,
-    supporters: Ints,
-    gains: Floats,
-    result: Floats,
-) -> None:
-    agents = credal.shape[1]
-    updates, moving = np.empty((largest_stage, AGENTS_PER_CYCLE)), np.empty(AGENTS_PER_CYCLE)
-    for first in range(start, stop, AGENTS_PER_SLAB):
-        last = min(first + AGENTS_PER_SLAB, stop)
-        for argument in unsupported:
-            for agent in range(first, last, LANES):
-                store(result, argument * agents + agent, load(credal, argument * agents + agent), last - agent)
-        for stage in range(len(stage_starts) - 1):
-            begin, end = stage_starts[stage], stage_starts[stage + 1]
-            if end - begin > 1:
-                for agent in range(first, last, AGENTS_PER_CYCLE):
-                    width = min(AGENTS_PER_CYCLE, last - agent)
-                    _climb(
-                        credal,
-                        result,
-                        stage_members[begin:end],
-                        agent,
-                        width,
-                        link_starts,
-                        supporters,
-                        gains,
-                        updates,
-                        moving,
-                    )
-                continue
-            argument = stage_members[begin]
-            for agent in range(first, last, LANES):
-                strength = _weighed(credal, result, argument, agent, link_starts, supporters, gains)
-                store(result, argument * agents + agent, strength, last - agent)
-
-
-@inlined
-def _weighed(
-    credal: Floats, strengths: Floats, argument: int, agent: int, link_starts: Ints, supporters: Ints, gains: Floats
-) -> Any:
-    """p R / (p R + 1 - p), in lanes. The product starts from p, so p = 0 gives 0 however large R is."""
-    weight = prior = load(credal, argument * credal.shape[1] + agent)
-    for link in range(np.uint64(link_starts[argument]), np.uint64(link_starts[argument + 1])):
-        weight *= 1 + gains[link] * load(strengths, supporters[link] * credal.shape[1] + agent)
-    weight = least(weight, OVERWHELMING)
-    return weight / (weight + (1 - prior))
-
-
-@inlined
-def _climb(
-    credal: Floats,
-    result: Floats,
-    members: Ints,
-    first: int,
-    width: int,
-    link_starts: Ints,
-    supporters: Ints,
-    gains: Floats,
-    updates: Floats,
-    moving: Floats,
-) -> None:
-    """Take some agents up to a cycle's least fixed point. `moving` has a 1 for each who is not yet there.
-
-    An agent who has settled is left alone, so its result does not depend on who shares its slab. The test
-    is relative, because a tiny strength can still be growing fast.
-    """
-    agents, unsettled = credal.shape[1], True
-    for offset in range(0, width, LANES):
-        store(moving, offset, where(first_lanes(width - offset), 1, 0), LANES)
-        for argument in members:
-            index = argument * agents + first + offset
-            store(result, index, load(credal, index), width - offset)
-    while unsettled:
-        for member in range(len(members)):
-            for offset in range(0, width, LANES):
-                update = _weighed(credal, result, members[member], first + offset, link_starts, supporters, gains)
-                store(updates, member * AGENTS_PER_CYCLE + offset, update, LANES)
-        unsettled = False
-        for offset in range(0, width, LANES):
-            is_moving, moved = load(moving, offset) > 0, filled(0)
-            for member in range(len(members)):
-                index = members[member] * agents + first + offset
-                old = load(result, index)
-                new = where(is_moving, greatest(load(updates, member * AGENTS_PER_CYCLE + offset), old), old)
-                moved = where(new - old > SETTLED * new, 1, moved)
-                store(result, index, new, width - offset)
-            moved = where(is_moving, moved, 0)
-            store(moving, offset, moved, LANES)
-            unsettled |= as_bits(moved > 0) != 0
+def _condition(beliefs: Floats, likelihood: Floats, otherwise: Floats, unsupported: Flags) -> None:
+    for agent in range(len(beliefs)):
+        joint = beliefs[agent] * likelihood[agent]
+        marginal = joint + (1 - beliefs[agent]) * otherwise[agent]
+        if marginal > 0 and not unsupported[agent]:
+            beliefs[agent] = joint / marginal

@@ -1,18 +1,17 @@
 """The limit of ds/dt = f(s) - s, where closing in from both sides cannot find it."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba.extending import register_jitable
 
 from credalsim.core.arrays import Flags, Floats
 from credalsim.core.machine.compiled import inlined
-from credalsim.core.machine.lanes import LANES, filled, greatest, least, load, magnitude, store, where
+from credalsim.core.machine.lanes import LANES, clamped, filled, greatest, load, magnitude, store, where
 from credalsim.core.strength.pieces import Aggregation, Influence
 from credalsim.core.strength.update import VALUES_PER_SLAB, Links, update_argument
 
-AT_REST, STILL_GROWING = 1e-14, 1e-6
-FIRST_STEP, STEP_ERROR, STEP_ERROR_SHARE = 0.1, 1e-7, 0.1
+FIRST_STEP, STEP_ERROR_SHARE = 0.1, 0.1
 HORIZON, MOST_STEPS = 400.0, 5_000
 AGENTS_AT_ONCE = 64
 # Dormand and Prince's weights on the slopes so far: for each further stage, and last for the error.
@@ -30,10 +29,21 @@ WEIGHTS = np.array(
 STAGES = len(WEIGHTS) - 1
 
 
+class Accuracy(NamedTuple):
+    """The error allowed in a step, and the rates that count as rest: outright, and as a share of the strength."""
+
+    step_error: float
+    at_rest: float
+    still_growing: float
+
+
+FINE = Accuracy(step_error=1e-7, at_rest=1e-14, still_growing=1e-6)
+
+
 @register_jitable  # type: ignore[untyped-decorator]
-def is_at_rest(state: Floats, rate: Floats) -> Flags:
-    """The second test is relative, because a tiny strength can still be growing fast."""
-    return (np.abs(rate) <= AT_REST) & (rate <= STILL_GROWING * state)
+def is_at_rest(state: Floats, rate: Floats, accuracy: Accuracy) -> Flags:
+    """The second test is relative, because a tiny strength can still be growing fast. No opinion is at rest too."""
+    return ((np.abs(rate) <= accuracy.at_rest) & (rate <= accuracy.still_growing * state)) | np.isnan(state)
 
 
 @inlined
@@ -44,6 +54,7 @@ def follow(
     stop: int,
     links: Links,
     depth: int,
+    accuracy: Accuracy,
     base: Floats,
     final: Floats,
     strays: Floats,
@@ -79,15 +90,16 @@ def follow(
                 for lane in range(0, width, LANES):
                     at = argument * lanes + lane
                     moved = load(state, at) + load(step, lane) * _weighted(slopes, stage, at)
-                    store(ahead, at, least(greatest(moved, 0), 1), width - lane)
+                    store(ahead, at, clamped(moved), width - lane)
             for argument in range(size):
                 slope = slopes[stage + 1, argument]
                 update_argument(
                     aggregation, influence, links, argument, own[argument, :width], ahead, ahead, totals, slope
                 )
                 for lane in range(0, width, LANES):
-                    value = load(slope, lane)
-                    is_stray = where(least(greatest(value, 0), 1) == value, load(stray, lane), value)
+                    value, score = load(slope, lane), load(own, argument * lanes + lane)
+                    is_stray = where(clamped(value) == value, load(stray, lane), value)
+                    is_stray = where(score == score, is_stray, load(stray, lane))
                     store(stray, lane, is_stray, width - lane)
                     store(slope, lane, value - load(ahead, argument * lanes + lane), width - lane)
         for lane in range(0, width, LANES):
@@ -102,7 +114,8 @@ def follow(
 
         for lane in range(width - 1, -1, -1):
             # Held to a share of the rate too, or steps would grow until they only bounced about the limit.
-            allowed, resting = min(STEP_ERROR, STEP_ERROR_SHARE * fastest[lane] + AT_REST / 10), False
+            allowed = min(accuracy.step_error, STEP_ERROR_SHARE * fastest[lane] + FINE.at_rest / 10)
+            resting = False
             if error[lane] <= allowed:
                 time[lane], resting = time[lane] + step[lane], True
                 for argument in range(size):
@@ -110,7 +123,7 @@ def follow(
                         ahead[argument, lane],
                         slopes[STAGES, argument, lane],
                     )
-                    resting &= is_at_rest(state[argument, lane], slopes[0, argument, lane])
+                    resting &= is_at_rest(state[argument, lane], slopes[0, argument, lane], accuracy)
             growth = min(max(0.85 * np.sqrt(np.sqrt(allowed / (error[lane] + 1e-300))), 0.2), 3.0)
             step[lane], steps[lane] = step[lane] * growth if steps[lane] else FIRST_STEP, steps[lane] + 1
             if resting or time[lane] > HORIZON + 2 * depth or steps[lane] > MOST_STEPS + 10 * depth or stray[lane] != 0:

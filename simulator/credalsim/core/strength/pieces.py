@@ -5,7 +5,7 @@ their own total. An *influence* turns a base score and the two totals into a str
 """
 
 from collections.abc import Callable
-from math import exp
+from math import exp, log, log1p
 
 Aggregation = Callable[[float, float], float]
 Influence = Callable[[float, float, float], float]
@@ -53,6 +53,29 @@ def reciprocal(base: float, support: float, attack: float) -> float:
     return base / (1 + attack)
 
 
+def compound(total: float, strength: float) -> float:
+    """The product of one plus each, less 1."""
+    return total + (1 + total) * strength
+
+
+def scale_odds(base: float, support: float, attack: float) -> float:
+    """Multiply the odds by one plus the support, and divide them by one plus the attack."""
+    in_favour = base * (1 + support)
+    return in_favour / (in_favour + (1 - base) * (1 + attack))
+
+
+def add_logarithm(total: float, strength: float) -> float:
+    """The logarithm of the product of one plus each."""
+    return total + log1p(strength)
+
+
+def shift_log_odds(base: float, support: float, attack: float) -> float:
+    """Add the support to the logarithm of the odds, and take the attack from it."""
+    return 1 / (1 + exp(log1p(-base) - log(base) + attack - support))
+
+
+# The pieces of `bayes`, whose weights are its links' factors less 1. The second pair is slow, but cannot overflow.
+ODDS, ODDS_IN_LOGARITHMS = (compound, scale_odds), (add_logarithm, shift_log_odds)
 AGGREGATIONS: dict[str, Aggregation] = {"sum": add, "product": either, "top": top}
 INFLUENCES: dict[str, Influence] = {"linear": linear, "quadratic": quadratic, "euler": euler, "reciprocal": reciprocal}
 BIPOLAR = {
@@ -65,4 +88,5 @@ BIPOLAR = {
 
 def are_built_in(aggregation: Aggregation, influence: Influence) -> bool:
     """Ours are known to stay in [0, 1], to rise with support and to fall with attack."""
-    return aggregation in AGGREGATIONS.values() and influence in INFLUENCES.values()
+    are_named = aggregation in AGGREGATIONS.values() and influence in INFLUENCES.values()
+    return are_named or (aggregation, influence) in (ODDS, ODDS_IN_LOGARITHMS)

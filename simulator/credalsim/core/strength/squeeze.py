@@ -44,8 +44,8 @@ def close_in(
             agents[lane] = first + lane
         for argument in range(size):
             for lane in range(filled):
-                held[0, argument, lane], held[1, argument, lane] = 0.0, 1.0
-                held[2, argument, lane] = base[argument, first + lane]
+                held[2, argument, lane] = score = base[argument, first + lane]
+                held[0, argument, lane], held[1, argument, lane] = 0 * score, 0 * score + 1  # NaN for no opinion
         for stage in range(len(stages) - 1):
             begin, end = stages[stage], stages[stage + 1]
             for lane in range(filled):

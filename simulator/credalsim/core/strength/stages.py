@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 import networkx as nx
 
+from credalsim.core.digraph import Digraph
+
 
 def in_stages(edges: Iterable[tuple[int, int]], nodes: Iterable[int] = ()) -> list[list[int]]:
     """The strongly connected components, each after all that lead to it."""
@@ -11,3 +13,8 @@ def in_stages(edges: Iterable[tuple[int, int]], nodes: Iterable[int] = ()) -> li
     graph.add_nodes_from(nodes)
     cycles = nx.condensation(graph)
     return [sorted(cycles.nodes[cycle]["members"]) for cycle in nx.topological_sort(cycles)]
+
+
+def is_cycle(stage: list[int], graph: Digraph) -> bool:
+    """Whether a strongly connected component has any link, which may be an argument's attack on itself."""
+    return len(stage) > 1 or stage[0] in graph.sources[stage[0]]

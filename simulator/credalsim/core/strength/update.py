@@ -1,5 +1,6 @@
 """One argument's strength from those of its supporters and attackers, for many agents at once."""
 
+from math import isnan, nan
 from typing import NamedTuple
 
 from credalsim.core.arrays import Floats, Ints
@@ -29,6 +30,7 @@ def update_argument(
     totals: Floats,
     out: Floats,
 ) -> None:
+    """An argument on which the agent has no opinion has the strength NaN, and its links are passed over."""
     for side in range(2):
         for agent in range(len(base)):
             totals[side, agent] = 0.0
@@ -36,6 +38,7 @@ def update_argument(
         for link in range(links.starts[2 * argument + side], links.starts[2 * argument + side + 1]):
             weight, source = links.weights[link], links.sources[link]
             for agent in range(len(base)):
-                totals[side, agent] = aggregation(totals[side, agent], weight * strengths[source, agent])
+                total, strength = totals[side, agent], strengths[source, agent]
+                totals[side, agent] = total if isnan(strength) else aggregation(total, weight * strength)
     for agent in range(len(base)):
-        out[agent] = influence(base[agent], totals[0, agent], totals[1, agent])
+        out[agent] = nan if isnan(base[agent]) else influence(base[agent], totals[0, agent], totals[1, agent])

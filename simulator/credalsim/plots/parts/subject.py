@@ -79,10 +79,26 @@ class Subject:
     @property
     def caveats(self) -> str:
         """What every figure of this run must say."""
-        run, trim = self.run, self.run.resolved["trim"]
-        incomplete = f"The run is {run.progress.partition(' (')[0]}. " * (not run.complete)
-        trimmed = f"Bounds are trimmed by {100 * trim:g}% at each end." * bool(trim)
-        return " ".join([*self.remarks, incomplete, trimmed]).strip()
+        run, sentences = self.run, list(self.remarks)
+        if not run.complete:
+            sentences.append(f"The run is {run.progress.partition(' (')[0]}.")
+        if self.has_blanks:
+            sentences.append("Only those who hold an opinion count.")
+        if (run.events["kind"] == "unconverged").any():
+            sentences.append("A strength leaves out the agents for whom a cycle reaches no limit.")
+        return " ".join(filter(None, [*sentences, run.bounding.sentence]))
+
+    @property
+    def extent(self) -> str:
+        """What an interval's two ends are."""
+        return "the lower and the upper bound" if self.run.bounding.label else "the least and the greatest"
+
+    @cached_property
+    def has_blanks(self) -> bool:
+        """Whether some agent lacks an opinion. Only the start or an event can bring that about, or an edit."""
+        steps = {*evenly(self.event_steps, self._most_steps), 0, self.run.last_step}
+        sizes = self.run.table("summary", steps)
+        return bool(self.run.table("arguments", steps)["holders"].sum() < sizes["agents"] @ sizes["arguments"])
 
     def described(self, argument: str) -> str:
         return f"{argument}: {self.texts[argument]}" if self.texts[argument].strip() else argument

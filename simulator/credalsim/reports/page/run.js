@@ -8,6 +8,8 @@ const FIXED = { fixedrange: true };
 let frame = last, chosen = data.order[last][0] ?? 0, timer = null;
 
 const number = (value) => (value === null ? "–" : value.toFixed(4));
+const count = (value) => (value === null ? "–" : value.toLocaleString("en"));
+const share = (value) => (value === null ? "–" : `${Math.round(100 * value)}%`);
 const described = (at) => (data.arguments[at].text ? `${names[at]}: ${data.arguments[at].text}` : names[at]);
 const sentence = ([ahead, relation, behind]) => `${names[ahead]} is ${data.relations[relation]} ${names[behind]}.`;
 
@@ -19,6 +21,7 @@ function interval(argument, prefix) {
 function hoverText(at) {
   const argument = data.arguments[at];
   const lines = [shortened(described(at), 70), `opinions ${interval(argument, "")}`, `strength ${interval(argument, "strength_")}`];
+  if (data.bounds) lines.push(data.bounds);
   return lines.map(verbatim).join("<br>");
 }
 
@@ -38,7 +41,7 @@ function bars(at, left, length, level, height) {
 
 function drawGraph() {
   const [width, height] = graph.box, members = data.sets[byId("set").value]?.members ?? [];
-  const isThere = data.sets[byId("set").value]?.bounds[frame];
+  const isThere = data.sets[byId("set").value]?.holders[frame] != null;
   const boxes = graph.boxes.filter(([at]) => data.order[frame].includes(at));
   const outline = ([, x, y]) => rectangle(x - width / 2, y - height / 2, x + width / 2, y + height / 2);
   const isMember = ([at]) => isThere && members.includes(at);
@@ -92,7 +95,9 @@ function listRanking() {
     const argument = data.arguments[at], button = element("button", shortened(described(at), 90));
     button.style.borderColor = argument.colour;
     const intervals = ["", "strength_"].map((prefix) => interval(argument, prefix));
-    const row = tableRow([argument.rank[frame] ?? "–", button, ...intervals, number(argument.score[frame]), names[argument.status[frame]]]);
+    const crowd = [count(argument.holders[frame]), share(argument.believing[frame])];
+    const [score, ...criteria] = ["score", "prec", "loca", "comb"].map((column) => number(argument[column][frame]));
+    const row = tableRow([argument.rank[frame] ?? "–", button, ...intervals, score, ...crowd, ...criteria, names[argument.status[frame]]]);
     row.classList.toggle("chosen", at === chosen);
     row.onclick = () => choose(at);
     return row;
@@ -126,14 +131,24 @@ function drawHistory() {
   draw("history", traces, overSteps(axis("probability", { range: [-0.03, 1.03] })));
 }
 
+function standing(argument) {
+  const holders = argument.holders[frame], opening = `At step ${steps[frame]}`;
+  if (holders === null) return `${opening} it is not in the framework.`;
+  if (holders === 0) return `${opening} nobody has an opinion on it.`;
+  const [lowest, highest] = ["lower", "upper"].map((end) => {
+    const witness = argument[`${end}_witness`][frame];
+    return number(argument[end][frame]) + (witness === null ? "" : ` (${names[witness]})`);
+  });
+  const kind = data.bounds ? `, as ${data.bounds}` : "";
+  return `${opening} its rank is ${argument.rank[frame] ?? "missing"}. Opinions run from ${lowest} to ${highest}${kind}.`;
+}
+
 function explain() {
-  const argument = data.arguments[chosen], [lowest, highest] = ["lower", "upper"].map((end) => names[argument[`${end}_witness`][frame]]);
+  const argument = data.arguments[chosen];
   const items = (lines) => (lines.length ? lines : ["Nothing is logged."]).map((line) => element("li", line));
   byId("argument").value = chosen;
   byId("text").textContent = argument.text;
-  byId("standing").textContent = argument.mean[frame] === null
-    ? `At step ${steps[frame]} it is not in the framework.`
-    : `At step ${steps[frame]} its rank is ${argument.rank[frame] ?? "missing"}. Opinions run from ${number(argument.lower[frame])} (${lowest}) to ${number(argument.upper[frame])} (${highest}).`;
+  byId("standing").textContent = standing(argument);
   const own = data.logged[frame].filter(([ahead, , behind]) => ahead === chosen || behind === chosen);
   byId("neighbours").replaceChildren(...items(own.map(sentence)));
   byId("changes").replaceChildren(...items(argument.changes.map(([step, ...record]) => `Step ${step}: ${sentence(record)}`).reverse()));
@@ -144,7 +159,10 @@ function drawSets() {
   const traces = data.sets.map((set) => ({ ...band(steps, set.lower, set.upper, set.colour, "30", 0.3), name: verbatim(shortened(set.label, 30)), showlegend: true }));
   const scale = data.powers ? axis("probability (log scale)", { range: data.powers, tickprefix: "1e", tickformat: "d", ...(data.powers[1] - data.powers[0] < 7 && { dtick: 1 }) }) : axis("probability", { range: [-0.03, 1.03] });
   if (data.sets.length) draw("extensions", traces, overSteps(scale));
-  fillTable("sets", data.sets.map((set) => tableRow([shortened(set.label, 36), set.bounds[frame] ?? "not at this step", set.listing])));
+  fillTable("sets", data.sets.map((set) => {
+    const bounds = set.bounds[frame] ?? (set.holders[frame] === 0 ? "missing" : "not at this step");
+    return tableRow([shortened(set.label, 36), bounds, count(set.holders[frame]), set.listing]);
+  }));
 }
 
 function show() {

@@ -1,19 +1,20 @@
 """What becomes of the blanks in a table of opinions."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
-from credalsim.core.arrays import Floats
+from credalsim.core.arrays import Flags, Floats
 from credalsim.core.framework import Framework
 from credalsim.errors import InputError, Problem
-from credalsim.scenario.agents.opinion_keys import POLICIES, OpinionsFile
+from credalsim.scenario.agents.opinion_keys import OpinionsFile
 from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.table import Table
 from credalsim.words import counted, listed
 
-MISSING = "the opinion is missing; say what to do with `missing`: a probability, `mean` or `drop`"
+MISSING = "the opinion is missing; say what to do with `missing`: `abstain`, a probability, `mean` or `drop`"
 
 
 class Sheet(NamedTuple):
@@ -21,40 +22,72 @@ class Sheet(NamedTuple):
 
     names: list[str] | None
     opinions: Floats
-    listed: Any
+    listed: Flags
     place: Callable[[int, int], str]
+    groups: list[str] | None
+    """Each agent's, if a column gives them."""
 
 
-def without_blanks(
-    sheet: Sheet, keys: OpinionsFile, required: Any, framework: Framework, table: Table, checker: Checker
-) -> tuple[list[str] | None, Floats]:
-    names, opinions, account = sheet.names, sheet.opinions, checker.account
-    blank = np.isnan(opinions) & required
-    unrated = [framework.arguments[column] for column in np.flatnonzero(blank.all(axis=0))]
+def settle_blanks(
+    sheet: Sheet, keys: OpinionsFile, required: Flags, framework: Framework, table: Table, checker: Checker
+) -> Sheet:
+    """Apply a table's `unrated` and `missing`, and note what they did.
+
+    Parameters
+    ----------
+    sheet
+        As read. Its opinions may be changed in place.
+    keys
+        With the policies.
+    required
+        The arguments whose blanks they concern.
+    framework, table
+        For the names in messages.
+    checker
+        Takes the notes, and a problem for each blank where there is no policy.
+
+    Returns
+    -------
+    Sheet
+        In which a NaN that is left on a required argument means no opinion.
+    """
+    opinions, account = sheet.opinions, checker.account
+    is_unrated = np.isnan(opinions).all(axis=0) & required
+    unrated = list(compress(framework.arguments, is_unrated))
     if unrated and keys.unrated is not None:
-        opinions[:, blank.all(axis=0)], blank[:, blank.all(axis=0)] = keys.unrated, False
+        opinions[:, is_unrated], required = keys.unrated, required & ~is_unrated
         account.assumed.append(f"nobody rated {listed(unrated)}, where every opinion is {keys.unrated:g}")
-    elif unrated and keys.missing in POLICIES:
+    elif unrated and keys.missing in ("mean", "drop"):
         cause = f"nobody has an opinion on {listed(unrated)}; give the probability for that case as `unrated`"
         raise InputError(Problem(table.source, cause))
-    if not (count := int(blank.sum())):
-        return names, opinions
+
+    blank = np.isnan(opinions) & required
+    # In a frame or an array, NaN already says that there is no opinion.
+    if not blank.any() or (keys.missing is None and table.lines is None):
+        return sheet
     if keys.missing is None:
         checker.add(Problem(sheet.place(*divmod(int(cell), len(required))), MISSING) for cell in np.flatnonzero(blank))
-    elif keys.missing == "drop":
-        kept = ~blank.any(axis=1)
-        if not kept.any():
-            raise InputError(Problem(table.source, "every agent has a blank, so `missing: drop` would leave nobody"))
-        gone = [names[row] if names else f"row {row + 1}" for row in np.flatnonzero(~kept)]
-        account.left_out.append(f"{counted(len(gone), 'agent')} with a blank: {listed(gone)}")
-        return names and [name for name, stays in zip(names, kept, strict=True) if stays], opinions[kept]
+        return sheet
+    if keys.missing == "drop":
+        return _without_agents(sheet, np.asarray(blank.any(axis=1)), table, checker)
+
+    if keys.missing == "abstain":
+        outcome = "count as no opinion"
     else:
+        outcome = f"each takes {'the mean of its argument' if keys.missing == 'mean' else format(keys.missing, 'g')}"
         for column in np.flatnonzero(blank.any(axis=0)):
             own, gaps = opinions[:, column], blank[:, column]
             # Sorted, so that the order of the rows does not change the rounding.
             own[gaps] = np.sort(own[~gaps]).mean() if keys.missing == "mean" else keys.missing
-        filler = "the mean of its argument" if keys.missing == "mean" else f"{keys.missing:g}"
-        account.assumed.append(
-            f"{count:,} of {blank.size:,} opinions ({count / blank.size:.1%}) are blank, and each takes {filler}"
-        )
-    return names, opinions
+    count, cells = int(blank.sum()), len(opinions) * int(required.sum())
+    account.assumed.append(f"{count:,} of {cells:,} opinions ({count / cells:.1%}) are blank, and {outcome}")
+    return sheet
+
+
+def _without_agents(sheet: Sheet, dropped: Flags, table: Table, checker: Checker) -> Sheet:
+    if dropped.all():
+        raise InputError(Problem(table.source, "every agent has a blank, so `missing: drop` would leave nobody"))
+    gone = [sheet.names[row] if sheet.names else f"row {row + 1}" for row in np.flatnonzero(dropped)]
+    checker.account.left_out.append(f"{counted(len(gone), 'agent')} with a blank: {listed(gone)}")
+    names, groups = (own and list(compress(own, ~dropped)) for own in (sheet.names, sheet.groups))
+    return sheet._replace(names=names, opinions=sheet.opinions[~dropped], groups=groups)

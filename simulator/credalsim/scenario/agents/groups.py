@@ -41,36 +41,44 @@ class GroupReader:
         self.complete = True
         self._private, self._limits, self._checker = private, limits, checker
         self._names: set[str] = set()
+        self._group_names: set[str] = set()
 
     def read(
         self, name: str, keys: GroupKeys, failed: set[str], framework: Framework | None, path: KeyPath
-    ) -> Group | None:
-        checker, group = self._checker, None
+    ) -> list[Group]:
+        """One entry's group, or those into which a column of its table splits it. After a fault there may be none."""
+        checker, groups = self._checker, []
         if (keys.opinions is None) == (keys.count is None):
             if not failed:
                 checker.fault(path, "give either `opinions` or a `count` of agents to draw")
         elif framework is not None:
+            start = self.groups[-1].rows.stop if self.groups else 0
             with checker.collecting():
-                group = self._build(name, keys, framework, path)
+                if keys.count is None:
+                    groups = self._given(name, keys, start, framework, path)
+                else:
+                    groups = [self._drawn(name, keys, range(start, start + keys.count), framework, path)]
         if keys.zealots and keys.rule is not None:
             checker.fault((*path, "rule"), "zealots never revise, so they take no rule")
-        if group is None:
-            self.complete = False
-            return None
-        self._check_names(group, path)
-        self.groups.append(group)
-        return group
+        self.complete &= bool(groups)
+        for group in groups:
+            self._check_names(group, path)
+            self.groups.append(group)
+        return groups
 
-    def _build(self, name: str, keys: GroupKeys, framework: Framework, path: KeyPath) -> Group:
-        checker, start = self._checker, self.groups[-1].rows.stop if self.groups else 0
-        if keys.count is None:
-            if keys.distribution is not None or keys.by_argument:
-                checker.fault(path, "a group with `opinions` draws nothing, so it takes no distribution")
-            make_room = partial(self._blank_opinions, start, len(framework.arguments), path)
-            given = read_opinions(keys.opinions, (*path, "opinions"), framework, self._private, make_room, checker)
-            return Group(name, range(start, start + len(given.opinions)), keys.zealots, given)
+    def _given(self, name: str, keys: GroupKeys, start: int, framework: Framework, path: KeyPath) -> list[Group]:
+        if keys.distribution is not None or keys.by_argument or keys.holds is not None:
+            self._checker.fault(path, "a group with `opinions` draws nothing, so it takes no distribution or `holds`")
+        make_room = partial(self._blank_opinions, start, len(framework.arguments), path)
+        given = read_opinions(keys.opinions, (*path, "opinions"), framework, self._private, make_room, self._checker)
+        groups = []
+        for own_name, own in given.by_group(name).items():
+            groups.append(Group(own_name, range(start, start := start + len(own.opinions)), keys.zealots, own))
+        return groups
 
-        self._check_room(start + keys.count, len(framework.arguments), path)
+    def _drawn(self, name: str, keys: GroupKeys, rows: range, framework: Framework, path: KeyPath) -> Group:
+        checker = self._checker
+        self._check_room(rows.stop, len(framework.arguments), path)
         described: dict[str, Any] = {}
         sources: dict[str, Source] = {}
         default: Source = Uniform()
@@ -86,7 +94,27 @@ class GroupReader:
                 checker.fault((*path, "by_argument", argument), unknown("argument", argument, framework.arguments))
             sources[argument] = self._source(data, (*path, "by_argument", argument))
             described.setdefault("by_argument", {})[argument] = sources[argument]
-        return Group(name, range(start, start + keys.count), keys.zealots, None, sources, default, described)
+        holds: dict[str, float] = {}
+        if keys.holds is not None:
+            described["holds"] = chances = self._chances(keys.holds, framework, (*path, "holds"))
+            holds = chances if isinstance(chances, dict) else dict.fromkeys(framework.arguments, chances)
+            # Who holds a private argument is the debate's to say.
+            holds = {a: chance for a, chance in holds.items() if chance < 1 and a not in self._private}
+        return Group(name, rows, keys.zealots, None, sources, default, described, holds)
+
+    def _chances(self, given: Any, framework: Framework, path: KeyPath) -> float | dict[str, float]:
+        """One for all arguments, or some by argument."""
+        checker = self._checker
+        if not isinstance(given, Mapping):
+            return checker.read(values.probability, given, path) or 0.0
+        chances = {}
+        for argument, chance in checker.named(given, path).items():
+            if argument not in framework.index:
+                checker.fault((*path, argument), unknown("argument", argument, framework.arguments))
+            elif argument in self._private:
+                checker.fault((*path, argument), f"{argument} starts private, so `debate.private` says who holds it")
+            chances[argument] = checker.read(values.probability, chance, (*path, argument)) or 0.0
+        return chances
 
     def _source(self, data: Any, path: KeyPath) -> Source:
         return self._checker.read(lambda value: read_source(value, 0, 1), data, path) or 0.0
@@ -128,6 +156,9 @@ class GroupReader:
         """Witnesses, ties and events name agents, so a name must mean one agent."""
         if not self.groups:
             return
+        self._group_names.add(self.groups[-1].name)
+        if group.name in self._group_names:
+            self._checker.fault(path, f"there is already a group {group.name!r}; rename one")
         self._names.update(self.groups[-1].agent_names)
         if repeated := sorted(self._names.intersection(group.agent_names)):
             self._checker.fault(path, f"an earlier group also has an agent called {words.listed(repeated)}")

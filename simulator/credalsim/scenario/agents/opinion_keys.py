@@ -13,7 +13,7 @@ from credalsim.scenario.reading.table import NAME_TITLES, Table, folded
 
 ARGUMENT_TITLES = ("argument", "statement", "claim", "item", "question", "comment-id")
 VALUE_TITLES = ("opinion", "probability", "belief", "value", "vote", "rating", "score", "answer", "response")
-POLICIES = ("mean", "drop")
+POLICIES = ("abstain", "mean", "drop")
 
 
 def _read_policy(given: Any) -> str | float | None:
@@ -32,6 +32,8 @@ class OpinionsFile(Ratings):
         list[Name], BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
     ] = []
     agent: str | None = None
+    groups: str | None = None
+    """The column that says which group each agent is in."""
     argument: str | None = None
     value: str | None = None
     latest: str | None = None
@@ -41,6 +43,11 @@ class OpinionsFile(Ratings):
     def titles(self) -> list[str]:
         """By which the header of a long table is known."""
         return [*filter(None, [self.agent, self.argument, self.value]), *NAME_TITLES, *ARGUMENT_TITLES, *VALUE_TITLES]
+
+    @property
+    def set_apart(self) -> list[str]:
+        """The columns that are said to hold no opinions."""
+        return [*self.ignore, *filter(None, [self.groups])]
 
     def long_columns(self, table: Table, arguments: Collection[str] = ()) -> tuple[int, int] | None:
         """Those of the argument and of the value, if the table is long."""

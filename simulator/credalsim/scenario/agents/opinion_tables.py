@@ -10,13 +10,15 @@ import pandas as pd
 from credalsim.core.arrays import Floats
 from credalsim.core.framework import Framework
 from credalsim.errors import InputError, Problem, first_few, unknown
-from credalsim.scenario.agents.blanks import Sheet, without_blanks
+from credalsim.scenario.agents.blanks import Sheet, settle_blanks
 from credalsim.scenario.agents.opinion_keys import OpinionsFile
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.checker import Checker
+from credalsim.scenario.reading.ratings import BLANKS
 from credalsim.scenario.reading.table import NAME_TITLES, Table, folded, matched, tidy
 from credalsim.words import counted, listed
 
+UNGROUPED = "ungrouped"
 SUMMARIES = ("total", "totals", "grand total", "sum", "average", "avg", "mean", "median")
 
 
@@ -27,7 +29,7 @@ def table_opinions(
     optional: Collection[str],
     make_room: Callable[[int], Floats],
     checker: Checker,
-) -> tuple[list[str] | None, Floats]:
+) -> Sheet:
     """The agents' names, if the table has any, and their opinions. Those on `optional` arguments may be blank."""
     if keys.scale and keys.values:
         raise InputError(Problem(table.source, "give a `scale` or `values`, not both"))
@@ -40,9 +42,8 @@ def table_opinions(
         else _wide(table, keys, framework, make_room, checker)
     )
     required = np.array([argument not in optional for argument in framework.arguments])
-    if keys.unrated is None and (
-        absent := [framework.arguments[at] for at in np.flatnonzero(required & ~sheet.listed)]
-    ):
+    absent = [framework.arguments[at] for at in np.flatnonzero(required & ~sheet.listed)]
+    if absent and keys.unrated is None and keys.missing != "abstain":
         kind = "row" if long else "column"
         checker.problems.append(
             Problem(table.place(), f"the opinions on {listed(absent)} are missing: there is no such {kind}")
@@ -51,13 +52,17 @@ def table_opinions(
     _check_scale(sheet.opinions, keys, table)
     agents, arguments = len(sheet.opinions), int(sheet.listed.sum())
     checker.account.read.append(f"the opinions of {counted(agents, 'agent')} on {counted(arguments, 'argument')}")
-    return without_blanks(sheet, keys, required, framework, table, checker)
+    if keys.values:
+        meanings = [f"{answer} is {probability:g}" for answer, probability in keys.values.items()]
+        checker.account.stated.append(f"as probabilities, the answer {listed(meanings, 20)}")
+    return settle_blanks(sheet, keys, required, framework, table, checker)
 
 
 def _wide(
     table: Table, keys: OpinionsFile, framework: Framework, make_room: Callable[[int], Floats], checker: Checker
 ) -> Sheet:
-    columns, ignored = table.columns_for(framework.index), table.columns_for(keys.ignore)
+    columns = table.columns_for(framework.index)
+    ignored = table.columns_for(keys.set_apart)
     names_at = (
         table.find((), keys.agent, "agent")
         if keys.agent
@@ -86,7 +91,7 @@ def _wide(
     if faulty.any():
         found = (divmod(int(cell), len(own)) for cell in np.flatnonzero(faulty))
         raise InputError(*first_few(Problem(place(row, own[at]), keys.fault(cells.iat[row, at])) for row, at in found))
-    return Sheet(names, opinions, np.isin(np.arange(opinions.shape[1]), own), place)
+    return Sheet(names, opinions, np.isin(np.arange(opinions.shape[1]), own), place, _group_cells(table, keys))
 
 
 def _long(
@@ -128,12 +133,9 @@ def _long(
             Problem(at(row), keys.fault(cells.iat[row, 0]))
             for row in np.flatnonzero(faulty[:, 0] & (columns >= 0)).tolist()
         )
-        # With an order, only two different answers at one moment are in doubt.
-        distinct = rows if order_at is None else rows[~rows.assign(share=shares[rows.index]).duplicated()]
         cure = "remove one, or name as `latest` a column of numbers that says which is later"
-        yield from (
-            Problem(at(row), f"this opinion is repeated; {cure}") for row in distinct.index[distinct.duplicated()]
-        )
+        repeated = rows.index[rows.duplicated()] if order_at is None else ()
+        yield from (Problem(at(row), f"this opinion is repeated; {cure}") for row in repeated)
 
     if found := first_few(problems()):
         raise InputError(*found)
@@ -141,7 +143,10 @@ def _long(
     opinions[agents[last], columns[last]] = shares[last]
     if replaced := len(rows) - len(last):
         checker.account.left_out.append(f"{counted(replaced, 'opinion')} that a later one replaces")
-    spare = zip(table.header, table.columns_for(keys.ignore), strict=True)
+        # With equal answers, the order does not matter.
+        if rows[~rows.assign(share=shares[rows.index]).duplicated()].duplicated().any():
+            checker.account.assumed.append(f"of two opinions with one {keys.latest}, the later row counts")
+    spare = zip(table.header, table.columns_for(keys.set_apart), strict=True)
     if unused := [
         title for at, (title, ignored) in enumerate(spare) if not ignored and at not in (*long, names_at, order_at)
     ]:
@@ -151,7 +156,31 @@ def _long(
         opinions,
         np.isin(np.arange(opinions.shape[1]), columns),
         lambda row, column: f"{table.source}, agent {names[row]}, argument {framework.arguments[column]}",
+        _group_of_each(table, keys, names[agents].tolist()),
     )
+
+
+def _group_cells(table: Table, keys: OpinionsFile) -> list[str] | None:
+    """The name of each row's group. A bare number would be taken for an agent's, so it gets a prefix."""
+
+    def name(cell: str) -> str:
+        if cell.casefold() in BLANKS:
+            return UNGROUPED
+        return f"group-{cell.removesuffix('.0')}" if values.NUMBER.fullmatch(cell) else cell
+
+    position = table.find((), keys.groups, "groups")
+    return None if position is None else table.read(position, name)
+
+
+def _group_of_each(table: Table, keys: OpinionsFile, agents: list[str]) -> list[str] | None:
+    """Of a long table, given each row's agent. In the order in which they first appear."""
+    if (cells := _group_cells(table, keys)) is None:
+        return None
+    groups: dict[str, str] = {}
+    for row, (agent, group) in enumerate(zip(agents, cells, strict=True)):
+        if groups.setdefault(agent, group) != group:
+            raise InputError(Problem(table.place(row), f"{agent} is in both {groups[agent]} and {group}"))
+    return list(groups.values())
 
 
 def _check_scale(opinions: Floats, keys: OpinionsFile, table: Table) -> None:

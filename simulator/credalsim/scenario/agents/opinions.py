@@ -1,4 +1,4 @@
-"""A group's given opinions: inline, from a table, or from an array. A faulty value is left as NaN."""
+"""A group's given opinions: inline, from a table, or from an array. No opinion is NaN."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from os import PathLike
@@ -9,7 +9,7 @@ import pandas as pd
 
 from credalsim import words
 from credalsim.core.arrays import Floats
-from credalsim.core.framework import Framework
+from credalsim.core.framework import Framework, natural_key
 from credalsim.errors import InputError, Problem, unknown
 from credalsim.scenario.agents.opinion_keys import OpinionsFile
 from credalsim.scenario.agents.opinion_tables import table_opinions
@@ -29,6 +29,20 @@ class Given(NamedTuple):
     arguments: tuple[str, ...]
     opinions: Floats
     inline: bool
+    groups: list[str] | None = None
+    """Each agent's, if a column of the table gives them."""
+
+    def by_group(self, default: str) -> dict[str, "Given"]:
+        """Split into the groups that the table gives, in the order of their names, or else one called `default`."""
+        if self.groups is None:
+            return {default: self}
+        rows = pd.Series(self.groups).groupby(self.groups).indices
+        return {
+            name: Given(
+                self.names and [self.names[r] for r in rows[name]], self.arguments, self.opinions[rows[name]], False
+            )
+            for name in sorted(set(self.groups), key=natural_key)
+        }
 
 
 def read_opinions(
@@ -56,8 +70,8 @@ def read_opinions(
         table = frame_table(keys.file, checker.place(path))
     else:
         table = read_table(checker.file(keys.file, path), framework.arguments, titles=keys.titles, sheet=keys.sheet)
-    names, opinions = table_opinions(table, keys, framework, optional, make_room, checker)
-    return Given(names, framework.arguments, opinions, inline=False)
+    sheet = table_opinions(table, keys, framework, optional, make_room, checker)
+    return Given(sheet.names, framework.arguments, sheet.opinions, inline=False, groups=sheet.groups)
 
 
 def _inline(
@@ -86,12 +100,14 @@ def _inline(
                     hint = "; write decimals with a point" if belief is None and argument.isdigit() else ""
                     yield (*path, agent, argument), unknown("argument", argument, framework.arguments) + hint
                     continue
+                if pd.isna(belief) is True:
+                    continue
                 try:
                     opinions[row, framework.index[argument]] = values.probability(belief)
                 except ValueError as error:
                     yield (*path, agent, argument), str(error)
             if missing := [argument for argument in required if argument not in beliefs]:
-                yield (*path, agent), f"the opinion on {words.listed(missing)} is missing"
+                yield (*path, agent), f"the opinion on {words.listed(missing)} is missing; write null for no opinion"
 
     checker.faults(faults())
     return Given(list(named), framework.arguments, opinions, inline=True)

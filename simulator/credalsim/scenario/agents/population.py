@@ -1,6 +1,6 @@
 """The agents of a scenario, in groups."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from credalsim.core.arrays import Floats
+from credalsim.core.credal import NO_OPINION
 from credalsim.core.machine import memory
 from credalsim.errors import unknown
 from credalsim.scenario.agents.distributions import Source, Uniform
@@ -34,6 +35,8 @@ class Group:
     default_source: Source = field(default_factory=Uniform)
     keys: Mapping[str, Any] = field(default_factory=dict)
     """How the scenario described the draws."""
+    holds: Mapping[str, float] = field(default_factory=dict)
+    """The chance that an agent draws any opinion on an argument, where that is below 1."""
 
     @cached_property
     def agent_names(self) -> list[str]:
@@ -42,17 +45,28 @@ class Group:
         return [f"{self.name}-{number}" for number in range(1, len(self.rows) + 1)]
 
     def opinions(self, arguments: Sequence[str], seed: int | None) -> Floats:
-        """Agents x arguments. NaN stands where none was given, and with no seed for those to be drawn."""
+        """Agents x arguments. With no seed nothing is drawn yet, so a drawn group has no opinions."""
         if self.given is not None:
             column = {argument: position for position, argument in enumerate(self.given.arguments)}
             return self.given.opinions.take([column[argument] for argument in arguments], axis=1)
-        credal = np.full((len(arguments), len(self.rows)), np.nan)
+        credal = np.full((len(arguments), len(self.rows)), NO_OPINION)
         if seed is not None:
             for row, argument in zip(credal, arguments, strict=True):
                 row[:] = draw(
                     self.sources.get(argument, self.default_source), len(row), seed, "opinions", self.name, argument
                 )
+                if argument in self.holds:
+                    row[stream(seed, "holds", self.name, argument).random(len(row)) >= self.holds[argument]] = (
+                        NO_OPINION
+                    )
         return credal.T
+
+    def has_blanks(self, private: Collection[str]) -> bool:
+        """Whether any agent may start with no opinion on an argument that is not among the `private` ones."""
+        if self.given is None:
+            return bool(self.holds)
+        columns = np.flatnonzero(np.isnan(self.given.opinions).any(axis=0))
+        return any(self.given.arguments[column] not in private for column in columns)
 
     def as_data(self) -> dict[str, Any]:
         zealots = {"zealots": True} if self.zealots else {}
@@ -62,7 +76,10 @@ class Group:
         if not self.given.inline:
             return {"opinions": table, **zealots}
         rows = table.to_dict("index").items()
-        return {"opinions": {agent: {a: p for a, p in row.items() if p == p} for agent, row in rows}, **zealots}
+        return {
+            "opinions": {agent: {a: p if p == p else None for a, p in row.items()} for agent, row in rows},
+            **zealots,
+        }
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +113,10 @@ class Population:
             ambiguous = name in self.row_of and self.group_called[name].agent_names != [name]
             return f"{name!r} is both a group and an agent; rename one" if ambiguous else None
         return None if name in self.row_of else unknown("agent or group", name, chain(self.group_called, self.names))
+
+    def has_blanks(self, private: Collection[str]) -> bool:
+        """Whether any agent may start with no opinion on an argument that is not among the `private` ones."""
+        return any(group.has_blanks(private) for group in self.groups)
 
     def opinions(self, arguments: Sequence[str], seed: int | None) -> Floats:
         """Agents x arguments, before any repair."""

@@ -29,6 +29,7 @@ from credalsim.scenario.frameworks.arguments import add_links
 from credalsim.scenario.reading.blocks import pick_by_kind
 from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.document import KeyPath
+from credalsim.scenario.reading.files import names_a_file
 from credalsim.scenario.weighing.elicitation import Conditional, read_conditionals
 
 LARGEST_RATIO = 1e100
@@ -142,7 +143,10 @@ class TimelineReader:
         if keys.group in self.everyone.group_called:
             self._checker.fault((*path, "group"), f"there is already a group {keys.group!r}; newcomers need a new one")
             return None
-        group = self._groups.read(keys.group, keys, set(), self.frameworks[-1], path)
+        if isinstance(keys.opinions, Mapping) and names_a_file(keys.opinions) and keys.opinions.get("groups"):
+            self._checker.fault((*path, "opinions", "groups"), "newcomers are one group; give each its own event")
+            return None
+        group = next(iter(self._groups.read(keys.group, keys, set(), self.frameworks[-1], path)), None)
         if group is None:
             return None
         self.everyone = Population(tuple(self._groups.groups))

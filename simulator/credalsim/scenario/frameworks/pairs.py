@@ -12,7 +12,7 @@ from credalsim.core.framework import Relation, natural_key
 from credalsim.errors import InputError, Problem, unknown
 from credalsim.scenario.frameworks.contents import RELATIONS, Contents
 from credalsim.scenario.reading import values
-from credalsim.scenario.reading.blocks import Block, checked, one_of
+from credalsim.scenario.reading.blocks import Block, Name, checked, one_of
 from credalsim.scenario.reading.sheets import read_table
 from credalsim.scenario.reading.table import Table, folded
 from credalsim.words import counted, listed
@@ -51,6 +51,8 @@ class FrameworkFile(Block):
     """What every link is, where no column says."""
     labels: dict[Any, Meaning] = {}
     """What the table's own words for relations mean."""
+    ignore: list[Name] = []
+    """The statements of a Pol.is export to leave out."""
 
     @property
     def titles(self) -> list[str]:
@@ -73,8 +75,13 @@ def read_pairs(path: Path, given: Mapping[str, Any]) -> Contents:
     table = read_table(path, titles=keys.titles, sheet=keys.sheet)
     contents = Contents(table.source)
     if holds_statements(table):
-        read_statements(table, contents)
+        rejected = read_statements(table, contents)
+        for name in (name for name in keys.ignore if name not in contents.texts and name not in rejected):
+            raise InputError(Problem(table.source, f"`ignore` names an {unknown('statement', name, contents.texts)}"))
+        contents.texts = {name: text for name, text in contents.texts.items() if name not in keys.ignore}
         return contents
+    if keys.ignore:
+        raise InputError(Problem(table.source, "`ignore` is for the statements of a Pol.is export"))
     at = {key: table.find(titles, getattr(keys, key), key) for key, titles in TITLES.items()}
     # A column that was named for one end may have the other's usual title.
     for key in (key for key in at if getattr(keys, key) is None and list(at.values()).count(at[key]) > 1):

@@ -20,8 +20,8 @@ from credalsim.scenario.reading.table import tidy
 # Past this size, a framework gets a smaller crowd and only the semantics that is always quick.
 LARGE_FILE, CROWD, SMALL_CROWD, EXTENSIONS_FOLLOWED = 2_000_000, 100, 10, 100
 GROUP = "people"
-# From this many agents on, the trim drops at least one at each end.
-TRIM, FEWEST_TRIMMED = 0.05, 20
+# From this many agents on, the least and the greatest opinion say little.
+COALITION, SMALLEST_CROWD = 0.5, 20
 
 Naming = Callable[[Path], str]
 
@@ -61,8 +61,8 @@ def draft(path: Path, named: Naming, options: Mapping[str, Any], framework: Path
                 Problem(str(path), "a Pol.is export has comments.csv, and participants-votes.csv or votes.csv")
             )
         keys["name"] = tidy(export.comments.resolve().parent.name) or "polis"
-        keys["framework"] = {"file": named(export.comments)}
-        agents, found = polis.opinion_keys(export, of_opinions, account)
+        agents, of_statements, found = polis.read_export(export, of_opinions, account)
+        keys["framework"] = {"file": named(export.comments), **of_statements}
         opinions = {"file": named(export.votes), **found}
     elif table is not None and (framework or not (of_links or holds_links(table))):
         arguments, agents, found = survey.opinion_keys(table, of_opinions, account, has_framework=framework is not None)
@@ -87,12 +87,12 @@ def draft(path: Path, named: Naming, options: Mapping[str, Any], framework: Path
     else:
         keys["agents"] = {GROUP: {"count": (agents := SMALL_CROWD if is_large else CROWD)}}
         account.assumed.append(f"the file has no opinions, so {agents} agents draw theirs at random")
-    if agents >= FEWEST_TRIMMED:
-        keys["trim"] = TRIM
-        account.assumed.append(f"one outlier would set a crowd's bounds, so `trim` drops {TRIM:.0%} at each end")
+    if agents >= SMALLEST_CROWD:
+        keys["coalition"] = COALITION
+        account.chosen.append("one outlier would set a crowd's bounds, so with `coalition` each is the mean of a half")
     if is_large:
         keys["semantics"] = ["grounded"]
-        account.assumed.append("the framework is large, so only its grounded extension is followed")
+        account.chosen.append("the framework is large, so only its grounded extension is followed")
     elif framework is not None:
         keys["partial"] = EXTENSIONS_FOLLOWED
     return result

@@ -4,26 +4,46 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from credalsim.core.framework import natural_key
 from credalsim.errors import InputError, Problem
 from credalsim.scenario.frameworks.contents import Contents
 from credalsim.scenario.frameworks.pairs import STATEMENT_TITLES, holds_statements, read_statements
+from credalsim.scenario.importing.vote_signs import vote_values
 from credalsim.scenario.reading.account import Account
+from credalsim.scenario.reading.ratings import Ratings
 from credalsim.scenario.reading.sheets import read_table
 from credalsim.scenario.reading.table import Table, folded
+from credalsim.words import counted, listed
 
-VOTES = {"1": 0.85, "0": 0.5, "-1": 0.15}
-VOTE_NAMES = {"agree": "1", "pass": "0", "disagree": "-1"}
 WIDE_TITLES, LONG_TITLES = ("participant", "group-id", "n-votes"), ("voter-id", "comment-id", "vote")
+TRUE = ("true", "t", "1", "yes")
 
 
 class Export(NamedTuple):
+    """The two files of an export that are read."""
+
     comments: Path
     votes: Path
 
+    def beside(self, ending: str) -> list[Path]:
+        """The export's file with that name, if it is there, with or without the prefix that the others have."""
+        names = {ending, self.comments.name.lower().removesuffix("comments.csv") + ending}
+        return sorted(path for path in self.comments.parent.iterdir() if path.name.lower() in names)
+
+
+class Reading(NamedTuple):
+    """How many participants an export has, and the keys of the scenario's `framework` and `opinions` that read it."""
+
+    participants: int
+    framework: dict[str, Any]
+    opinions: dict[str, Any]
+
 
 def is_part(table: Table, path: Path) -> bool:
+    """Whether a table is one of the files of an export."""
     titles = set(map(folded, table.header))
     has_votes = any(titles.issuperset(own) for own in (WIDE_TITLES, LONG_TITLES))
     return holds_statements(table) or (has_votes and files_in(path.parent, path) is not None)
@@ -49,44 +69,98 @@ def files_in(folder: Path, given: Path | None = None) -> Export | None:
     return Export(comments[0], votes[0]) if comments and votes else None
 
 
-def opinion_keys(export: Export, options: Mapping[str, Any], account: Account) -> tuple[int, dict[str, Any]]:
-    """The number of participants, and the keys with which to read their votes."""
+def read_export(export: Export, options: Mapping[str, Any], account: Account) -> Reading:
+    """Work out how a scenario should read an export.
+
+    Parameters
+    ----------
+    export
+        Its files.
+    options
+        The user's keys for `opinions`, which outrank ours.
+    account
+        Takes what is assumed and left out.
+
+    Returns
+    -------
+    Reading
+    """
     comments = read_table(export.comments, titles=STATEMENT_TITLES)
     if not holds_statements(comments):
         raise InputError(Problem(comments.place(), f"expected Pol.is's columns {' and '.join(STATEMENT_TITLES)}"))
     rejected = read_statements(comments, Contents(comments.source))
     votes = read_table(export.votes, titles=(*WIDE_TITLES, *LONG_TITLES))
     titles = {folded(title): title for title in votes.header}
-    mapping = VOTES | {VOTE_NAMES.get(str(vote).lower(), str(vote)): p for vote, p in options.get("values", {}).items()}
-    keys: dict[str, Any] = {"missing": "mean", "unrated": mapping["0"]}
+    statements = _columns(comments).set_index("comment-id").drop(index=rejected, errors="ignore")
+    participants, cast = _cast(votes)
+
+    declaring = [*export.beside("summary.csv"), *export.beside("format.json")]
+    values = vote_values(_agreement(statements, cast), options.get("values", {}), export.votes, declaring, account)
+    keys: dict[str, Any] = {"values": values, "missing": "abstain"}
+    if str(options.get("missing")).strip().lower() in ("mean", "drop"):
+        keys["unrated"] = values["0"]
     if titles.keys() >= set(LONG_TITLES):
         keys |= {"latest": titles["timestamp"]} if "timestamp" in titles else {}
-        others = [title for own, title in titles.items() if own not in (*LONG_TITLES, "timestamp")]
+        used = [*LONG_TITLES, "timestamp"]
     else:
-        others = [title for own, title in titles.items() if own != "participant" and not own.isdecimal()]
-    if "values" not in options:
-        _check_signs(comments, votes)
-    shares = ", ".join(f"{name} is {mapping[vote]}" for name, vote in VOTE_NAMES.items())
-    account.assumed.append(f"as probabilities, {shares}; `values` changes that")
-    own = {"values": mapping, "ignore": [*others, *rejected, *options.get("ignore", ())]}
-    voters = votes.header.index(titles["voter-id"]) if "voter-id" in titles else 0
-    return len(votes.distinct(voters)[1]), {"values": mapping, **keys, **options} | own
+        used = ["participant", *filter(str.isdecimal, titles)]
+        if "group-id" in titles and len(votes.distinct(votes.header.index(titles["group-id"]))[1]) > 1:
+            keys["groups"], used = titles["group-id"], [*used, "group-id"]
+
+    ignored = options.get("ignore", [])
+    ignored = [str(name) for name in (ignored if isinstance(ignored, list | tuple) else [ignored])]
+    dropped = [*_dropped(statements, cast, account), *(name for name in ignored if name in statements.index)]
+    if set(dropped) >= set(statements.index):
+        raise InputError(Problem(comments.source, "no statement is left that anyone but its author voted on"))
+    unused = [title for own, title in titles.items() if own not in used]
+    ignore = list(dict.fromkeys([*unused, *rejected, *dropped, *ignored]))
+    opinions = {**keys, **options, "values": values, "ignore": ignore}
+    return Reading(participants, {"ignore": dropped} if dropped else {}, opinions)
 
 
-def _check_signs(comments: Table, votes: Table) -> None:
-    """Pol.is's own database has -1 for agree, and a dump of that would turn every opinion round."""
-    tallies, cast = (table.cells.set_axis(list(map(folded, table.header)), axis=1) for table in (comments, votes))
-    if (
-        not {"agrees", "disagrees"} <= set(tallies.columns)
-        or tallies.columns.has_duplicates
-        or cast.columns.has_duplicates
-    ):
-        return
-    tallies = tallies.set_index("comment-id")[["agrees", "disagrees"]].apply(pd.to_numeric, errors="coerce")
-    if {"vote", "comment-id"} <= set(cast.columns):
-        margins = pd.to_numeric(cast["vote"], errors="coerce").groupby(cast["comment-id"]).sum()
+def _columns(table: Table) -> pd.DataFrame:
+    """The cells as tidy text, under folded titles."""
+    return pd.DataFrame({folded(title): table.read(position, str) for position, title in enumerate(table.header)})
+
+
+def _cast(votes: Table) -> tuple[int, pd.DataFrame]:
+    """The number of participants, and a row for each vote: its `voter`, `statement` and `sign`."""
+    titles, signs = list(map(folded, votes.header)), Ratings(scale=(-1, 1))
+    voters = np.array(votes.read(titles.index("voter-id") if "voter-id" in titles else _voter_column(titles), str))
+    is_long = set(titles) >= set(LONG_TITLES)
+    columns = [titles.index("vote")] if is_long else [at for at, title in enumerate(titles) if title.isdecimal()]
+    shares = signs.probabilities(votes.cells.iloc[:, columns])[0]
+    rows, places = np.nonzero(~np.isnan(shares))
+    if is_long:
+        statements = np.array(votes.read(titles.index("comment-id"), str))[rows]
     else:
-        margins = cast.apply(pd.to_numeric, errors="coerce").sum()
-    if ((tallies["agrees"] - tallies["disagrees"]) * margins).sum() < 0:
-        cause = f"these votes run against the tallies in {comments.source}, as if -1 meant agree"
-        raise InputError(Problem(votes.source, f"{cause}; say what 1 and -1 stand for with `values`"))
+        statements = np.array(titles)[columns][places]
+    cast = pd.DataFrame({"voter": voters[rows], "statement": statements, "sign": 2 * shares[rows, places] - 1})
+    return len(set(voters.tolist())), cast
+
+
+def _voter_column(titles: list[str]) -> int:
+    return titles.index("participant") if "participant" in titles else 0
+
+
+def _agreement(statements: pd.DataFrame, cast: pd.DataFrame) -> float:
+    """Above 0 if the votes of 1 go with the statements' own tallies of agrees, below if against, and 0 if unknown."""
+    if not {"agrees", "disagrees"} <= set(statements.columns):
+        return 0.0
+    agrees, disagrees = (pd.to_numeric(statements[title], errors="coerce") for title in ("agrees", "disagrees"))
+    return float(((agrees - disagrees) * cast.groupby("statement")["sign"].sum()).sum())
+
+
+def _dropped(statements: pd.DataFrame, cast: pd.DataFrame, account: Account) -> list[str]:
+    """The statements that are no claims put to the crowd."""
+    meta = set(statements.index[statements["is-meta"].str.casefold().isin(TRUE)] if "is-meta" in statements else ())
+    unseen: set[str] = set()
+    if "author-id" in statements:
+        cast = cast[cast["statement"].isin(statements.index)]
+        by_others = cast["voter"] != cast["statement"].map(statements["author-id"])
+        unseen = set(cast["statement"].unique()) - set(cast["statement"][by_others].unique()) - meta
+    for names, reason in ((meta, "marked is-meta, as about the voters"), (unseen, "with no vote but the author's")):
+        if names:
+            ids = listed(sorted(names, key=natural_key), 1000)
+            account.left_out.append(f"{counted(len(names), 'statement')} {reason}: {ids}")
+    return sorted(meta | unseen, key=natural_key)

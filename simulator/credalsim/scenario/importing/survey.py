@@ -20,15 +20,15 @@ def opinion_keys(
     table: Table, options: Mapping[str, Any], account: Account, has_framework: bool
 ) -> tuple[list[str], int, dict[str, Any]]:
     """The arguments, the number of agents, and the keys with which to read the table."""
-    keys, found = checked(OpinionsFile, options, ""), dict(options)
+    keys, found = checked(OpinionsFile, options, ""), {"missing": "abstain", **options}
     if not has_framework:
-        account.assumed.append("the arguments have no attacks or supports")
+        account.chosen.append("the arguments have no attacks or supports")
     if long := keys.long_columns(table):
         arguments = [name for name in dict.fromkeys(table.read(long[0], values.identifier)) if name not in keys.ignore]
         account.note_look_alikes(arguments)
         names_at = table.find(NAME_TITLES, keys.agent, "agent")
         return arguments, 0 if names_at is None else len(table.distinct(names_at)[1]), found
-    ignored = table.columns_for(keys.ignore)
+    ignored = table.columns_for(keys.set_apart)
     columns = [position for position in range(len(table.header)) if not ignored[position]]
     names_at = table.find((), keys.agent, "agent") if keys.agent else _name_column(table, columns)
     if names_at is not None:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from credalsim.core.machine.memory import uncollected
 from credalsim.disk import check_free, write_atomically
 from credalsim.errors import CredalsimWarning, InputError, Problem
+from credalsim.scenario.frameworks import read_contents
 from credalsim.scenario.importing.draft import draft, is_importable
 from credalsim.scenario.loader import build_scenario
 from credalsim.scenario.reading.account import Account
@@ -27,7 +28,8 @@ COMMENTS = {
     "attacks": "Each link is [source, target]. Nobody may believe both ends of an attack.",
     "agents": "Groups of agents. Each has `opinions`, or a `count` to draw.",
     "rule": "How opinions change: here each agent moves a tenth of the way to the mean. This is not from the file.",
-    "trim": "The share of agents left out at each end of every interval. With 0, nobody is.",
+    "notes": "What was assumed or left out in writing this file. Each run keeps these, and shows them.",
+    "coalition": "A bound is the lowest or highest mean over any such share of the holders. With 0, it is one agent's.",
     "partial": "If a semantics has more than 10,000 extensions, follow this many of them.",
 }
 
@@ -71,6 +73,10 @@ def import_scenario(
     with warnings.catch_warnings(action="ignore", category=CredalsimWarning):
         scenario = build_scenario(document, Files(Path()), {})
     written = _relative(_with_framework(keys, scenario), out.resolve().parent)
+    if "framework" in keys and "framework" not in written:
+        found.account.extend(_framework_account(keys["framework"]))
+    # What the scenario's own tables give is noted afresh whenever they are read.
+    written |= {"notes": notes} if (notes := found.account.notes()) else {}
     text = "\n".join([*_heading(path, document.account), *_lines(written)])
     write_atomically(out, lambda file: file.write_text(text, "utf-8"))
     return Imported(scenario, document.account)
@@ -87,6 +93,13 @@ def _with_framework(keys: Mapping[str, Any], scenario: Scenario) -> dict[str, An
         own = graph.to_dict() | ({} if any(graph.texts.values()) else {"arguments": list(graph.arguments)})
         return {"name": keys["name"], **own, **rest}
     return {"name": keys["name"], "framework": keys["framework"], "attacks": [], "supports": [], **rest}
+
+
+def _framework_account(keys: Mapping[str, Any]) -> Account:
+    """Of a file whose framework is written into the scenario, so that it will not be read again."""
+    contents = read_contents(Path(keys["file"]), {key: value for key, value in keys.items() if key != "file"})
+    contents.framework()
+    return contents.account
 
 
 def _relative(keys: Mapping[str, Any], folder: Path) -> dict[str, Any]:
@@ -118,7 +131,7 @@ def _lines(keys: Mapping[str, Any]) -> Iterator[str]:
         yield as_yaml(
             key,
             value,
-            one_per_line=key == "arguments" and isinstance(value, dict),
+            one_per_line=key == "notes" or (key == "arguments" and isinstance(value, dict)),
             packed=key in ("attacks", "supports"),
         )
     yield ""

@@ -22,6 +22,8 @@ from credalsim.scenario.weighing.conditional_tables import read_conditional_tabl
 
 # One number for all, a list in agent order, or numbers by agent or group.
 Spread = float | list[float] | dict[str, float]
+# The two that are held for a whole run, and that need no opinion to be worked out.
+HELD = set(Likelihoods._fields)
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ def read_conditionals(
 def hold_likelihoods(
     conditionals: Mapping[str, Conditional], framework: Framework, population: Population, opinions: Floats
 ) -> dict[str, Likelihoods]:
-    """Fix both likelihoods from the opinions as given. Agents with a NaN opinion are not checked."""
+    """Fix both likelihoods from the opinions as given. Those with no opinion on an argument are not checked."""
     if not conditionals:
         return {}
     credal = transposed(opinions)
@@ -105,7 +107,6 @@ def hold_likelihoods(
                 f"impossible for agent {population.names[row]} on {argument}: {cause}{note}",
             )
             for row, cause in causes.items()
-            if not np.isnan(opinions[row]).any()
         )
         held[argument] = Likelihoods(likelihood, np.where(np.isnan(otherwise), solved, otherwise))
     if problems:

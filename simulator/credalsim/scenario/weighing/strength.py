@@ -17,13 +17,17 @@ from credalsim.scenario.reading.checker import Checker
 
 PIECES: dict[str, Mapping[str, Callable[..., float]]] = {"aggregation": AGGREGATIONS, "influence": INFLUENCES}
 
+Factor = Annotated[float, read_with(values.number, low=1)]
+
 
 class Bayes(Block):
     kind: str = "bayes"
-    evidence: Annotated[float, read_with(values.number, low=1)] = 2.0
+    evidence: Factor = 2.0
+    counter_evidence: Factor | None = None
+    """Left out, it follows from the preset, or else is the same as `evidence`."""
 
     def prepare(self, framework: Framework, elicited: Mapping[str, Likelihoods]) -> Strength:
-        return BayesStrength(framework, self.evidence, elicited)
+        return BayesStrength(framework, self.evidence, self.counter_evidence or self.evidence, elicited)
 
 
 class Bipolar(Block):
@@ -43,8 +47,10 @@ class Composed(Block):
 
     def prepare(self, framework: Framework, elicited: Mapping[str, Likelihoods]) -> Strength:
         code = self.own_code
-        pieces = (load_code(code[key]) if key in code else ours[getattr(self, key)] for key, ours in PIECES.items())
-        return BipolarStrength(framework, *pieces)
+        aggregation, influence = (
+            load_code(code[key]) if key in code else ours[getattr(self, key)] for key, ours in PIECES.items()
+        )
+        return BipolarStrength(framework, aggregation, influence)
 
     @property
     def own_code(self) -> dict[str, Any]:

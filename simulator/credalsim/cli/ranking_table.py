@@ -1,0 +1,98 @@
+"""The ranking of a run's arguments, as one table on the terminal or, where that would not fit, as two."""
+
+from collections.abc import Iterator, Mapping
+
+import pandas as pd
+
+from credalsim.cli.terminal import console, say, show_table
+from credalsim.core.explanation.wording import CRITERION_NAMES, MEAN_SCORE, interval
+from credalsim.store.remarks import has_attacks
+from credalsim.store.run import Run
+from credalsim.words import cut
+
+WIDTH_FOR_FOUR_DECIMALS = 92
+LONGEST_ID, LONGEST_TEXT = 24, 240
+# With two tables, these go in the first, beside the texts.
+ANSWERS = ("Rank", "Id", "Score", "Mean", "Holders", "Believing", "Text")
+
+Columns = dict[str, list[str]]
+
+
+def show_ranking(run: Run, rows: int, when: str) -> None:
+    """Print the last step's best arguments.
+
+    Parameters
+    ----------
+    run
+        The run.
+    rows
+        How many to print.
+    when
+        Words for the title, such as " at step 50".
+    """
+    columns, total = _columns(run, run.ranking(top=rows)), len(run.framework.arguments)
+    title = f"Arguments{when}, ranked by the {CRITERION_NAMES[run.resolved['rank_by']]} of their strength"
+    bounds = run.bounding.label and f", with {run.bounding.label}"
+    if _width(columns) <= console().width:
+        _show(title + bounds, columns, total)
+    else:
+        _show(title, {name: cells for name, cells in columns.items() if name in ANSWERS}, total)
+        rest = {name: cells for name, cells in columns.items() if name == "Id" or name not in ANSWERS}
+        _show(f"Their intervals{bounds}", rest, len(columns["Id"]))
+    for line in _legend(run, columns):
+        say(line, "dim")
+
+
+def _columns(run: Run, table: pd.DataFrame) -> Columns:
+    """Without those that would say the same in every row, or repeat another."""
+    decimals = 4 if console().width >= WIDTH_FOR_FOUR_DECIMALS else 3
+    agents, framework = run.table("summary", [run.last_step])["agents"].iloc[0], run.framework
+
+    def numbers(column: str, style: str = f".{decimals}f") -> list[str]:
+        return ["-" if pd.isna(value) else format(value, style) for value in table[column]]
+
+    def bounds(prefix: str) -> list[str]:
+        ends = table[[f"{prefix}lower", f"{prefix}upper"]].to_numpy()
+        return [interval(lower, upper, decimals) for lower, upper in ends]
+
+    texts = [cut(framework.texts[argument], LONGEST_TEXT) for argument in table["argument"]]
+    above = list(map("/".join, zip(numbers("dominates", "d"), numbers("unanimously_above", "d"), strict=True)))
+    candidates = {
+        "Rank": (numbers("rank", ".0f"), True),
+        "Id": (list(table["argument"]), True),
+        "Opinions": (bounds(""), True),
+        "Strength": (bounds("strength_"), bounds("strength_") != bounds("")),
+        "Score": (numbers("score"), not table["score"].equals(table["strength_mean"])),
+        "Mean": (numbers("strength_mean"), True),
+        "By mean": (numbers("mean_rank", ".0f"), run.resolved["rank_by"] != "mean"),
+        "Holders": (numbers("holders", ",d"), bool((table["holders"] < agents).any())),
+        "Believing": (numbers("believing", ".0%"), bool(table["believing"].notna().any())),
+        **{name.upper(): (numbers(name), True) for name in ("prec", "loca", "comb")},
+        "Above": (above, True),
+        "Status": (list(table["status"]), has_attacks(run)),
+        "Text": (texts, any(texts)),
+    }
+    return {name: cells for name, (cells, is_telling) in candidates.items() if is_telling}
+
+
+def _width(columns: Mapping[str, list[str]]) -> int:
+    """Where a text may take two lines, and a long id several."""
+    widths = {name: max(map(len, [name, *cells])) for name, cells in columns.items()}
+    widths["Id"] = min(widths["Id"], LONGEST_ID)
+    return sum(widths.values()) - widths.get("Text", 0) // 2 + len(widths)
+
+
+def _show(title: str, columns: Columns, total: int) -> None:
+    show_table(title, list(columns), zip(*columns.values(), strict=True), total)
+
+
+def _legend(run: Run, columns: Columns) -> Iterator[str]:
+    yield "Mean is the holders' mean strength, and Believing the share of them whose opinion is above 0.5."
+    if "Score" in columns:
+        yield MEAN_SCORE
+    yield "PREC is 1 less the width of the strength's interval, LOCA is its middle, and COMB is their product."
+    yield "Above is how many arguments it dominates / how many every holder of both finds weaker."
+    if "Status" in columns:
+        yield "Status is the grounded status."
+    if run.bounding.sentence:
+        yield run.bounding.sentence

@@ -1,0 +1,66 @@
+"""The notes that go with a scenario into its runs: what was assumed or left out when its inputs were read."""
+
+from collections.abc import Collection, Sequence
+from itertools import compress
+
+import numpy as np
+
+from credalsim.core.framework import Framework
+from credalsim.scenario.agents.population import Population
+from credalsim.scenario.reading.account import Account
+from credalsim.scenario.reading.document import Document, KeyPath
+from credalsim.words import counted, listed
+
+
+def note_abstainers(population: Population, framework: Framework, private: Collection[str], account: Account) -> None:
+    """Note each agent, and each argument, that is given with no opinion at all.
+
+    Parameters
+    ----------
+    population, framework
+        At the start. What groups draw is not known yet.
+    private
+        The arguments that are left out of this.
+    account
+        Takes the notes.
+    """
+    if not population.has_blanks(private):
+        return
+    public = [argument for argument in framework.arguments if argument not in private]
+    given = [group for group in population.groups if group.given is not None]
+    silent: list[str] = []
+    is_held = np.full(len(public), len(given) < len(population.groups))
+    for group in given:
+        blank = np.isnan(group.opinions(public, seed=None))
+        silent += [group.agent_names[row] for row in np.flatnonzero(blank.all(axis=1))]
+        is_held |= ~blank.all(axis=0)
+    if silent:
+        account.assumed.append(f"{counted(len(silent), 'agent')} with no opinion at all, kept so: {listed(silent)}")
+    if unheld := list(compress(public, ~is_held)):
+        account.assumed.append(f"{counted(len(unheld), 'argument')} that nobody holds, kept unranked: {listed(unheld)}")
+
+
+def notes_of(earlier: Sequence[str], document: Document) -> list[str]:
+    """Join the notes that a scenario carries to those of this reading.
+
+    Parameters
+    ----------
+    earlier
+        Its `notes` key, which `import` or an earlier reading wrote.
+    document
+        Once it is built, with its account and its overrides.
+
+    Returns
+    -------
+    list of str
+    """
+    notes = list(earlier)
+    if notes and (replaced := [".".join(map(str, path)) for path in document.overridden if _is_an_input(path)]):
+        notes.append(f"The notes above were made before an override replaced {listed(replaced)}.")
+    return list(dict.fromkeys([*notes, *document.account.notes()]))
+
+
+def _is_an_input(path: KeyPath) -> bool:
+    if path[0] == "agents":
+        return path[2:] in ((), ("opinions",), ("opinions", "file"))
+    return path in (("arguments",), ("framework",), ("framework", "file"))

@@ -116,8 +116,9 @@ def test_a_run_in_each_format_opens_whole(version, tmp_path):
     assert len(run.group_extensions) == 4
     assert list(run.summary.arguments) == [1, 2]
     assert list(run.events.kind) == ["add-argument"]
-    assert list(run.explanations.reason) == ["better_located"]
-    assert run.why("b", than="a").reasons == [("better_located", "a", "b")]
+    reason = "better_located" if version < 3 else "stronger_on_average"
+    assert list(run.explanations.reason) == [reason]
+    assert run.why("b", than="a").reasons == [(reason, "a", "b")]
     assert credalsim.run(run.scenario).opinions().equals(run.opinions())
 
 

@@ -15,7 +15,7 @@ import numpy as np
 from credalsim.core.arrays import TOLERANCE, Floats, Ints
 from credalsim.core.machine import memory
 from credalsim.core.machine.bits import count_ones
-from credalsim.core.machine.compiled import kernel, spread
+from credalsim.core.machine.compiled import borrowing_kernel, spread
 from credalsim.core.machine.lanes import (
     LANES,
     SQUARE,
@@ -105,7 +105,7 @@ def intervals(values: Floats, bounding: Bounding = EXTREMES, among: slice = EVER
     return Intervals(numbers[0], numbers[1], numbers[2], counts[0], counts[1], counts[2], counts[3], counts[4])
 
 
-@kernel
+@borrowing_kernel
 def _scan(start: int, stop: int, values: Floats, first: int, end: int, numbers: Floats, counts: Ints) -> None:
     for row in range(start, stop):
         begin, finish = row * values.shape[1] + first, row * values.shape[1] + end
@@ -130,7 +130,7 @@ def _scan(start: int, stop: int, values: Floats, first: int, end: int, numbers: 
                 numbers[side, row], counts[side, row] = np.nan, NO_WITNESS
 
 
-@kernel
+@borrowing_kernel
 def transpose_rows(start: int, stop: int, values: Floats, result: Floats) -> None:
     width = values.shape[1]
     for first in range(start, stop, AGENTS_PER_TILE):

@@ -7,7 +7,7 @@ import numpy as np
 from credalsim.core.arrays import TOLERANCE, Floats, Ints
 from credalsim.core.credal import Intervals
 from credalsim.core.machine.bits import NONE, ONE, WORD, first_bits, lowest_one
-from credalsim.core.machine.compiled import inlined, kernel, spread
+from credalsim.core.machine.compiled import borrowing_kernel, kernel, spread
 from credalsim.core.machine.lanes import (
     LANES,
     as_bits,
@@ -76,7 +76,7 @@ def _measure(
         found[3, row] = lane_max(changes)
 
 
-@inlined
+@borrowing_kernel
 def _clusters(credal: Floats, row: int, gap: float, ends: Floats) -> int:
     """Buckets as wide as the gap hold no gap inside, so their ends give the clusters exactly, with no sort.
 

@@ -13,7 +13,7 @@ from credalsim.core.arrays import LEVELS, TOLERANCE, Floats, Ints, Words
 from credalsim.core.credal import AGENTS_PER_TILE, transpose_rows
 from credalsim.core.framework import Framework, Link
 from credalsim.core.machine.bits import NONE, ONE, WORD, count_ones, first_bits, lowest_one
-from credalsim.core.machine.compiled import inlined, kernel, spread
+from credalsim.core.machine.compiled import borrowing_kernel, inlined, kernel, spread
 from credalsim.core.machine.lanes import LANES, as_bits, load, magnitude, nearest_whole, where
 
 Policy = Literal["strongest", "attacker", "report", "strict"]
@@ -149,7 +149,7 @@ def _compare_levels(credal: Floats, first: int, one: int, other: int) -> tuple[n
     return more, less
 
 
-@inlined
+@borrowing_kernel
 def _resolve(
     conflicts: Ints,
     outranks: Words,

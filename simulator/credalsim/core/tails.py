@@ -6,7 +6,7 @@ import numpy as np
 
 from credalsim.core.arrays import Floats, Ints
 from credalsim.core.machine.bits import count_ones, lowest_one
-from credalsim.core.machine.compiled import inlined, kernel
+from credalsim.core.machine.compiled import borrowing_kernel, inlined
 from credalsim.core.machine.lanes import (
     LANES,
     as_bits,
@@ -57,7 +57,7 @@ class Bounding(NamedTuple):
         return f"Bounds are trimmed by {100 * self.trim:g}% at each end." if self.trim else ""
 
 
-@kernel
+@borrowing_kernel
 def narrow(
     start: int,
     stop: int,
@@ -99,7 +99,7 @@ def first_with(values: Floats, begin: int, wanted: float) -> int:
     return index - begin + lowest_one(as_bits(load(values, index) == wanted))
 
 
-@kernel
+@borrowing_kernel
 def _nth_smallest(values: Floats, begin: int, finish: int, place: int, count: int, low: float, high: float) -> float:
     """Close in from the least and the greatest value, by counting those up to a pivot. Places start at 1.
 

@@ -7,7 +7,7 @@ is NaN, which is within no reach: so a speaker is not heard there, and a listene
 import numpy as np
 
 from credalsim.core.arrays import TOLERANCE, Floats, Ints
-from credalsim.core.machine.compiled import VALUES_PER_CHUNK, chunks, inlined, kernel
+from credalsim.core.machine.compiled import VALUES_PER_CHUNK, borrowing_kernel, chunks, inlined, kernel
 from credalsim.core.machine.lanes import LANES, clamped, filled, load, magnitude, prefetch, store, where
 
 FLOATS_PER_CACHE_LINE = 8
@@ -25,7 +25,7 @@ def clamp(value: float) -> float:
     return 0.0 if value < 0 else 1.0 if value > 1 else value
 
 
-@kernel
+@borrowing_kernel
 def pull_along_ties(
     start: int,
     stop: int,
@@ -59,7 +59,7 @@ def pull_along_ties(
             store(out, agent * size + column, clamped(new), size - column)
 
 
-@kernel
+@borrowing_kernel
 def holders_along_ties(
     start: int,
     stop: int,

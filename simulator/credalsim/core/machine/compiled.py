@@ -49,6 +49,15 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, error_model="numpy")(function))
 
 
+def borrowing_kernel(function: Function) -> Function:
+    """For a kernel that makes no array, and so need not count references to those that it is given.
+
+    numba otherwise counts them around each helper in the innermost loops, which can take most of the time.
+    """
+    options = {"cache": True, "nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy", "_nrt": False}
+    return cast(Function, numba.njit(**options)(function))
+
+
 def uncached_kernel(function: Function) -> Function:
     """For a kernel that calls a user's code, whose changes the cache would miss."""
     return cast(Function, numba.njit(nogil=True, error_model="numpy")(function))

@@ -3,6 +3,9 @@
 numba vectorises a loop, but keeps its running totals in memory, and will not reorder a sum. These values stay in
 registers. Each lane is rounded as a float would be, on any processor. They take `+ - * /` and comparisons, with a
 float on either side. An index counts through a whole C-ordered array, as if it were flat.
+
+A *tile* is a wider value of the same kind, for loops whose own overhead would otherwise take most of the time. It is
+one row of an array with TILE columns.
 """
 
 import operator
@@ -19,38 +22,49 @@ from numba.extending import intrinsic, lower_builtin, models, register_model
 
 from credalsim.core.machine.compiled import inlined
 
-LANES, SQUARE = 8, 4
+LANES, TILE, SQUARE = 8, 32, 4
 _INDEX, _INT = ir.IntType(64), ir.IntType(32)
-_FLOATS, _FLAGS = ir.VectorType(ir.DoubleType(), LANES), ir.VectorType(ir.IntType(1), LANES)
+_FLOATS, _TILE = ir.VectorType(ir.DoubleType(), LANES), ir.VectorType(ir.DoubleType(), TILE)
 _SIDE = ir.VectorType(ir.DoubleType(), SQUARE)
 
 Emit = Callable[..., Any]
 
 
 class _Vector(types.Type):
-    pass
+    def __init__(self, are_flags: bool, width: int) -> None:
+        super().__init__(f"{width} lanes of {'flags' if are_flags else 'floats'}")
+        self.are_flags, self.width = are_flags, width
 
 
-FLOATS, FLAGS = _Vector("lanes of floats"), _Vector("lanes of flags")
+FLOATS, FLAGS = _Vector(False, LANES), _Vector(True, LANES)
 
 
 @register_model(_Vector)
 class _Model(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _FLOATS if kind == FLOATS else _FLAGS)
+        item = ir.IntType(1) if kind.are_flags else ir.DoubleType()
+        super().__init__(manager, kind, ir.VectorType(item, kind.width))
 
 
-def _in_every_lane(builder: Any, value: Any) -> Any:
+def _in_every_lane(builder: Any, value: Any, width: int = LANES) -> Any:
     if isinstance(value.type, ir.VectorType):
         return value
-    first = builder.insert_element(ir.VectorType(value.type, LANES)(ir.Undefined), value, _INT(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(_INT, LANES)(None))
+    first = builder.insert_element(ir.VectorType(value.type, width)(ir.Undefined), value, _INT(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INT, width)(None))
+
+
+def _width(kinds: Any) -> int:
+    return next((kind.width for kind in kinds if isinstance(kind, _Vector)), LANES)
 
 
 def _lanewise(result: Any, emit: Emit, *kinds: Any) -> tuple[Any, Emit]:
-    """A signature and its code, with any number taken as a float in every lane."""
-    signature = result(*(kind if isinstance(kind, _Vector) else types.float64 for kind in kinds))
-    return signature, lambda _, builder, __, values: emit(builder, *(_in_every_lane(builder, v) for v in values))
+    """A signature and its code, with any number taken as a float in every lane. A result is as wide as the rest."""
+
+    def generate(_: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return emit(builder, *(_in_every_lane(builder, value, _width(signature.args)) for value in values))
+
+    result = _Vector(result.are_flags, _width(kinds)) if isinstance(result, _Vector) else result
+    return result(*(kind if isinstance(kind, _Vector) else types.float64 for kind in kinds)), generate
 
 
 def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
@@ -62,7 +76,7 @@ def _define(symbol: Any, result: Any, emit: Emit) -> None:
     @infer_global(symbol)
     class _Typing(AbstractTemplate):
         def generic(self, kinds: Any, _: Any) -> Any:
-            return _lanewise(result, emit, *kinds)[0] if FLOATS in kinds else None
+            return _lanewise(result, emit, *kinds)[0] if any(isinstance(own, _Vector) for own in kinds) else None
 
     for kinds in ((_Vector, _Vector), (_Vector, types.float64), (types.float64, _Vector)):
         lower_builtin(symbol, *kinds)(_lanewise(result, emit)[1])
@@ -113,7 +127,7 @@ def clamped(values: Any) -> Any:
 
 @intrinsic
 def magnitude(_: Any, values: Any) -> Any:
-    return _lanewise(FLOATS, lambda builder, own: _call(builder, f"fabs.v{LANES}f64", _FLOATS, own), values)
+    return _lanewise(FLOATS, lambda builder, own: _call(builder, f"fabs.v{own.type.count}f64", own.type, own), values)
 
 
 @intrinsic
@@ -125,7 +139,7 @@ def nearest_whole(_: Any, values: Any) -> Any:
 def as_bits(_: Any, flags: Any) -> Any:
     """A word with lane k's flag in bit k."""
     return _lanewise(
-        types.uint64, lambda builder, own: builder.zext(builder.bitcast(own, ir.IntType(LANES)), _INDEX), flags
+        types.uint64, lambda builder, own: builder.zext(builder.bitcast(own, ir.IntType(own.type.count)), _INDEX), flags
     )
 
 
@@ -211,6 +225,38 @@ def store(_: Any, array: Any, index: Any, values: Any, count: Any) -> Any:
         return context.get_dummy_value()
 
     return types.void(array, types.int64, FLOATS, types.int64), generate
+
+
+def _tile_place(context: Any, builder: Any, kind: Any, array: Any, row: Any) -> Any:
+    place = _place(context, builder, kind, array, builder.mul(row, _INDEX(TILE)))[0]
+    return builder.bitcast(place, _TILE.as_pointer())
+
+
+@intrinsic
+def load_tile(_: Any, array: Any, row: Any) -> Any:
+    """A whole row of an array with TILE columns. It must be there."""
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        return builder.load(_tile_place(context, builder, array, *given), align=8)
+
+    return _Vector(False, TILE)(array, types.int64), generate
+
+
+@intrinsic
+def store_tile(_: Any, array: Any, row: Any, values: Any) -> Any:
+    """A whole row of an array with TILE columns. It must be there."""
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        builder.store(given[2], _tile_place(context, builder, array, given[0], given[1]), align=8)
+        return context.get_dummy_value()
+
+    return types.void(array, types.int64, _Vector(False, TILE)), generate
+
+
+@intrinsic
+def filled_tile(_: Any, number: Any) -> Any:
+    """A tile with one number in every lane."""
+    return _Vector(False, TILE)(types.float64), lambda _, builder, __, given: _in_every_lane(builder, given[0], TILE)
 
 
 @intrinsic

@@ -10,14 +10,14 @@ from credalsim.core.conditionals import Likelihoods
 from credalsim.core.framework import Framework
 from credalsim.core.machine.compiled import kernel, spread
 from credalsim.core.strength import pieces
+from credalsim.core.strength.approach import approach
 from credalsim.core.strength.bipolar import BipolarStrength
-from credalsim.core.strength.equations import Equations, among, as_links, weighted_parents
-from credalsim.core.strength.flow import Accuracy, is_at_rest
+from credalsim.core.strength.equations import as_links, weighted_parents
 from credalsim.core.strength.schedule import plan_sweeps
 from credalsim.core.strength.sweeps import sweep_to_rest
 
-# Enough to tell which resting point an agent is bound for. Sweeps then find it, if it is as near as it should be.
-ROUGH, NEARBY = Accuracy(step_error=1e-4, at_rest=1e-3, still_growing=0.05), 0.02
+# How far the sweeps may go on from where an agent's approach ended.
+NEARBY = 0.05
 LARGEST_PRODUCT = 1e250
 TYPICAL_SWEEPS = 16
 
@@ -47,7 +47,7 @@ class BayesStrength:
         self._elicited = {framework.index[argument]: pair for argument, pair in elicited.items()}
         self._parents = parents = weighted_parents(framework, evidence - 1, counter_evidence - 1, elicited)
         self._links = links = as_links(parents)
-        self._schedule, self._path_dependent = plan_sweeps(parents, framework.id_order)
+        self._schedule, self._path_dependent = plan_sweeps(parents)
         self._work = 2 * len(framework.arguments) + TYPICAL_SWEEPS * self._schedule.on_cycles
 
         owners = np.arange(len(parents)).repeat(np.diff(links.starts))
@@ -59,16 +59,16 @@ class BayesStrength:
     def strengths(self, credal: Floats, out: Floats | None = None) -> Floats:
         """Arguments x agents, with NaN where the agent has no opinion or reaches no limit."""
         base, result = self._base_scores(credal), np.empty(credal.shape) if out is None else out
-        start, unsettled = base, np.zeros(base.shape[1], bool)
-        if self._path_dependent:
+        agents, followed = range(base.shape[1]), self._path_dependent
+        start, unsettled, graph = base, np.zeros(len(agents), bool), (self._links, self._in_logarithms)
+        if len(followed):
             start = base.copy()
-            start[self._path_dependent], unsettled = self._approach(base[self._path_dependent])
-        plan = self._links, self._in_logarithms, self._schedule
-        spread(sweep_to_rest, range(len(unsettled)), len(unsettled) * self._work, *plan, base, start, result, unsettled)
-        if self._path_dependent:
-            unsettled |= (np.abs(result[self._path_dependent] - start[self._path_dependent]) > NEARBY).any(axis=0)
+            spread(approach, agents, len(agents) * self._work, *graph, followed, start, unsettled)
+        spread(sweep_to_rest, agents, len(agents) * self._work, *graph, self._schedule, base, start, result, unsettled)
+        for argument in followed:
+            unsettled |= np.abs(result[argument] - start[argument]) > NEARBY
         self.unconverged = {}
-        if unsettled.any():
+        if np.count_nonzero(unsettled):
             result[:, unsettled] = self._solver.strengths(base.compress(unsettled, axis=1))
             self.unconverged = self._solver.unconverged
         return result
@@ -80,15 +80,6 @@ class BayesStrength:
             unsupported = np.isnan(credal[self._framework.support_graph.sources[argument]]).all(axis=0)
             _condition(base[argument], likelihood, otherwise, np.asarray(unsupported))
         return base
-
-    def _approach(self, base: Floats) -> tuple[Floats, Flags]:
-        """Strengths near each agent's limit, and which agents came to no rest."""
-        states, rates = self._equations.follow(base, len(self._schedule.kinds), ROUGH)
-        return states, ~is_at_rest(states, rates, ROUGH).all(axis=0)
-
-    @cached_property
-    def _equations(self) -> Equations:
-        return Equations(among(self._parents, self._path_dependent), *self._pieces)
 
     @cached_property
     def _solver(self) -> BipolarStrength:

@@ -9,7 +9,7 @@ from credalsim.core.arrays import Flags, Floats, Ints, pack
 from credalsim.core.framework import Framework
 from credalsim.core.machine.compiled import spread
 from credalsim.core.strength.equations import Equations, Parents, among, weighted_parents
-from credalsim.core.strength.flow import FINE, is_at_rest
+from credalsim.core.strength.flow import is_at_rest
 from credalsim.core.strength.pieces import Aggregation, Influence, reciprocal
 from credalsim.core.strength.stages import in_stages, is_cycle
 
@@ -82,8 +82,8 @@ class _System:
         rows = np.ascontiguousarray(base.T[agents])
         _, first, kind = np.unique(rows.view(f"V{rows[0].nbytes}"), return_index=True, return_inverse=True)
         distinct, failed = rows[first].T, {}
-        states, rates = self._equations.follow(distinct, len(self._stages.starts), FINE)
-        for at in np.flatnonzero(~is_at_rest(states, rates, FINE).all(axis=0)):
+        states, rates = self._equations.follow(distinct, len(self._stages.starts))
+        for at in np.flatnonzero(~is_at_rest(states, rates).all(axis=0)):
             states[:, at], failed[at] = self._finish(distinct[:, at], states[:, at], rates[:, at])
         result[:, agents] = states[:, kind.ravel()]
         for at, cycles in failed.items():
@@ -96,7 +96,7 @@ class _System:
         # A cycle that is still swinging is given up, so that the others can be followed much further.
         swinging, active = self._blame(np.abs(rate) > creep.NEARLY_AT_REST)
         active &= ~np.isnan(base)
-        _, resting = self._blame(~is_at_rest(state, rate, FINE))
+        _, resting = self._blame(~is_at_rest(state, rate))
         if resting[active].all():
             return state, swinging
         state, settled = creep.follow_to_the_end(self._rates, base, state, active)

@@ -10,7 +10,6 @@ from credalsim.core.arrays import Floats, Ints, pack
 from credalsim.core.digraph import Digraph
 from credalsim.core.framework import Framework
 from credalsim.core.machine.compiled import spread
-from credalsim.core.strength.flow import Accuracy
 from credalsim.core.strength.kernels import compile_kernels
 from credalsim.core.strength.pieces import Aggregation, Influence, are_built_in
 from credalsim.core.strength.update import Links
@@ -83,11 +82,11 @@ class Equations:
         if not self.is_built_in:
             _check_range(out[order][~np.isnan(base[order])])
 
-    def follow(self, base: Floats, depth: int, accuracy: Accuracy) -> tuple[Floats, Floats]:
+    def follow(self, base: Floats, depth: int) -> tuple[Floats, Floats]:
         """The strengths at rest or at the horizon, and their rates. A change may have to travel `depth` links."""
         final, strays = np.empty((2, *base.shape)), np.empty(base.shape[1])
         with _compiling():
-            plan = self.links, depth, accuracy, np.ascontiguousarray(base), final, strays
+            plan = self.links, depth, np.ascontiguousarray(base), final, strays
             spread(self.kernels.integrate, range(len(strays)), TYPICAL_UPDATES * base.size, *plan)
         _check_range(strays)
         return final[0], final[1]

@@ -1,6 +1,6 @@
 """The limit of ds/dt = f(s) - s, where closing in from both sides cannot find it."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numba.extending import register_jitable
@@ -11,7 +11,8 @@ from credalsim.core.machine.lanes import LANES, clamped, filled, greatest, load,
 from credalsim.core.strength.pieces import Aggregation, Influence
 from credalsim.core.strength.update import VALUES_PER_SLAB, Links, update_argument
 
-FIRST_STEP, STEP_ERROR_SHARE = 0.1, 0.1
+AT_REST, STILL_GROWING = 1e-14, 1e-6
+FIRST_STEP, STEP_ERROR, STEP_ERROR_SHARE = 0.1, 1e-7, 0.1
 HORIZON, MOST_STEPS = 400.0, 5_000
 AGENTS_AT_ONCE = 64
 # Dormand and Prince's weights on the slopes so far: for each further stage, and last for the error.
@@ -29,21 +30,10 @@ WEIGHTS = np.array(
 STAGES = len(WEIGHTS) - 1
 
 
-class Accuracy(NamedTuple):
-    """The error allowed in a step, and the rates that count as rest: outright, and as a share of the strength."""
-
-    step_error: float
-    at_rest: float
-    still_growing: float
-
-
-FINE = Accuracy(step_error=1e-7, at_rest=1e-14, still_growing=1e-6)
-
-
 @register_jitable  # type: ignore[untyped-decorator]
-def is_at_rest(state: Floats, rate: Floats, accuracy: Accuracy) -> Flags:
+def is_at_rest(state: Floats, rate: Floats) -> Flags:
     """The second test is relative, because a tiny strength can still be growing fast. No opinion is at rest too."""
-    return ((np.abs(rate) <= accuracy.at_rest) & (rate <= accuracy.still_growing * state)) | np.isnan(state)
+    return ((np.abs(rate) <= AT_REST) & (rate <= STILL_GROWING * state)) | np.isnan(state)
 
 
 @inlined
@@ -54,7 +44,6 @@ def follow(
     stop: int,
     links: Links,
     depth: int,
-    accuracy: Accuracy,
     base: Floats,
     final: Floats,
     strays: Floats,
@@ -114,7 +103,7 @@ def follow(
 
         for lane in range(width - 1, -1, -1):
             # Held to a share of the rate too, or steps would grow until they only bounced about the limit.
-            allowed = min(accuracy.step_error, STEP_ERROR_SHARE * fastest[lane] + FINE.at_rest / 10)
+            allowed = min(STEP_ERROR, STEP_ERROR_SHARE * fastest[lane] + AT_REST / 10)
             resting = False
             if error[lane] <= allowed:
                 time[lane], resting = time[lane] + step[lane], True
@@ -123,7 +112,7 @@ def follow(
                         ahead[argument, lane],
                         slopes[STAGES, argument, lane],
                     )
-                    resting &= is_at_rest(state[argument, lane], slopes[0, argument, lane], accuracy)
+                    resting &= is_at_rest(state[argument, lane], slopes[0, argument, lane])
             growth = min(max(0.85 * np.sqrt(np.sqrt(allowed / (error[lane] + 1e-300))), 0.2), 3.0)
             step[lane], steps[lane] = step[lane] * growth if steps[lane] else FIRST_STEP, steps[lane] + 1
             if resting or time[lane] > HORIZON + 2 * depth or steps[lane] > MOST_STEPS + 10 * depth or stray[lane] != 0:

@@ -9,7 +9,7 @@ from numba.extending import register_jitable
 
 from credalsim.core.arrays import Floats, Ints
 from credalsim.core.machine.compiled import kernel, uncached_kernel
-from credalsim.core.strength.flow import Accuracy, follow
+from credalsim.core.strength.flow import follow
 from credalsim.core.strength.pieces import Aggregation, Influence, are_built_in
 from credalsim.core.strength.squeeze import close_in
 from credalsim.core.strength.update import Links, update_argument
@@ -38,10 +38,8 @@ def compile_kernels(aggregation: Aggregation, influence: Influence) -> Kernels:
     ) -> None:
         close_in(aggregation, influence, start, stop, links, stages, members, base, out, stuck)
 
-    def integrate(
-        start: int, stop: int, links: Links, depth: int, accuracy: Accuracy, base: Floats, final: Floats, strays: Floats
-    ) -> None:
-        follow(aggregation, influence, start, stop, links, depth, accuracy, base, final, strays)
+    def integrate(start: int, stop: int, links: Links, depth: int, base: Floats, final: Floats, strays: Floats) -> None:
+        follow(aggregation, influence, start, stop, links, depth, base, final, strays)
 
     compiled = kernel if are_built_in(aggregation, influence) else uncached_kernel
     return Kernels(compiled(apply), compiled(squeeze), compiled(integrate))

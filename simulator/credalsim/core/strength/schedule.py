@@ -28,22 +28,20 @@ class Schedule(NamedTuple):
     on_cycles: int
 
 
-def plan_sweeps(parents: Parents, id_order: Ints) -> tuple[Schedule, list[int]]:
+def plan_sweeps(parents: Parents) -> tuple[Schedule, Ints]:
     """Order the updates for one graph.
 
     Parameters
     ----------
     parents
         The links, each weighted by its factor on the odds, less 1.
-    id_order
-        Each argument's place among the sorted ids.
 
     Returns
     -------
     Schedule
         For the arguments that have links in.
-    list of int
-        The cycles that may have several resting points, with all that feeds them, in the order of their ids.
+    Ints
+        The cycles that may have several resting points, with all that feeds them.
     """
     graph = as_graph(parents)
     stages = [stage for stage in in_stages(graph.edges) if graph.sources[stage[0]]]
@@ -72,7 +70,7 @@ def plan_sweeps(parents: Parents, id_order: Ints) -> tuple[Schedule, list[int]]:
         sum(len(stage) for stage in stages if is_cycle(stage, graph)),
     )
     uncertain = graph.ancestors(_not_contracting(inner, swinging, len(graph.nodes)))
-    return schedule, sorted(uncertain, key=id_order.tolist().__getitem__)
+    return schedule, np.array(sorted(uncertain), np.int64)
 
 
 InnerLinks = dict[int, list[tuple[int, int, float]]]

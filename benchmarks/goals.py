@@ -26,9 +26,10 @@ from credalsim.core.machine.memory import empty
 from credalsim.rules.circles import Everyone
 from measuring import of_command, of_python
 from standard_job import standard_job
-from variations import many_extensions
+from variations import VARIATIONS, many_extensions
 
-STEPS, GRAPHS, SECONDS_PER_SOLVE = 50, 3, 10
+STEPS, FEW_STEPS, GRAPHS, SECONDS_PER_SOLVE = 50, 10, 3, 10
+PRESETS = {None: "Standard job", "papers": "The papers' step"}
 # m log m has a power of 1.08 between these sizes, and m squared has 2. The larger crowd also outgrows the cache.
 LINEAR_ENOUGH = 1.3
 TIMES = "\N{MULTIPLICATION SIGN}"
@@ -60,22 +61,34 @@ def median_seconds(call, repeats):
 def steps(seed):
     step.time_product(standard_job(100, 1, seed))  # compiles, or loads what was compiled
     plain, with_arrays, numpy = step.BASELINES
-    for agents, baseline, goal in (
-        (10_000, plain, 400),
-        (10_000, numpy, 8),
-        (10_000, with_arrays, None),
-        (100, plain, 50),
+    for agents, preset, baseline, goal in (
+        (10_000, None, plain, 1000),
+        (10_000, None, numpy, 10),
+        (10_000, None, with_arrays, None),
+        (100, None, plain, None),
+        (10_000, "papers", plain, 500),
+        (10_000, "papers", numpy, 8),
+        (100, "papers", plain, 75),
     ):
-        timings = np.array(
-            [step.compare(standard_job(agents, STEPS, seed + graph), baseline) for graph in range(GRAPHS)]
-        )
+        jobs = (standard_job(agents, STEPS, seed + graph) | {"preset": preset} for graph in range(GRAPHS))
+        # The slowest baselines take seconds for one step.
+        few = agents > 100 and baseline != numpy
+        timings = np.array([step.compare(job, baseline, FEW_STEPS if few else STEPS) for job in jobs])
         theirs, ours = np.median(timings, axis=0) * 1e3
-        work = f"Standard job, {agents:,} agents, against {baseline}"
+        work = f"{PRESETS[preset]}, {agents:,} agents, against {baseline}"
         yield at_least(goal, timings[:, 0] / timings[:, 1], work, f"{ours:.2f} ms a step against {theirs:,.0f}")
     job = standard_job(10_000, STEPS, seed) | {"arguments": ["a"], "attacks": [], "supports": []}
     theirs, ours = peers.time_ndlib(job), median(step.time_product(job)[0] for _ in range(5))
     basis = f"{1e3 * ours:.2f} ms a step against {1e3 * theirs:,.0f}"
     yield at_least(None, theirs / ours, "One argument, 10,000 agents, against NDlib", basis)
+
+
+def crowds(seed):
+    job = standard_job(10_000, STEPS, seed)
+    for name in ("half the opinions blank", "coalition"):
+        turns = [[step.time_product(own)[0] for own in (job, job | VARIATIONS[name](job))] for _ in range(9)]
+        standard, varied = np.median(turns, axis=0)
+        yield at_most(1.5, varied / standard, TIMES, f"With {name}, against the standard job", f"{1e3 * varied:.2f} ms")
 
 
 def one_circle(seed):
@@ -135,7 +148,7 @@ def sets(seed):
     start = step.starting_point(job)
     framework, baseline = credalsim.load_scenario(job).framework, NumpyModel(job, *start)
     members = [frozenset(map(framework.index.get, own)) for own in start[2]]
-    evaluator, credal = SetEvaluator(framework, members, "causal", 1000), baseline.opinions.T.copy()
+    evaluator, credal = SetEvaluator(framework, members, "components", 1000), baseline.opinions.T.copy()
 
     def each_on_its_own():
         return describe(np.array([set_values(credal, groups) for groups in baseline.set_rows]))
@@ -200,7 +213,7 @@ def main():
     options = parser.parse_args()
     warnings.simplefilter("ignore")
     print("| Work | Goal | Measured | Met | From |\n| --- | --- | --- | --- | --- |")
-    for part in (start_up, sweeps, steps, sets, one_circle, extensions, memory):
+    for part in (start_up, sweeps, steps, crowds, sets, one_circle, extensions, memory):
         for row in part(options.seed) if re.search(options.only, part.__name__) else ():
             print(f"| {' | '.join(row)} |", flush=True)
 

@@ -36,10 +36,10 @@ def starting_point(job):
     return given.opinions().to_numpy().tolist(), neighbours, list(given.members.values())
 
 
-def compare(job, baseline):
+def compare(job, baseline, their_steps):
     """Seconds per step of each. Whole runs of ours come between the baseline's steps, so both meet the same machine."""
     model, theirs, ours = BASELINES[baseline](job, *starting_point(job)), 0.0, []
-    for steps in np.array_split(range(job["steps"]), min(TURNS, job["steps"])):
+    for steps in np.array_split(range(their_steps), min(TURNS, their_steps)):
         start = perf_counter()
         for _ in steps:
             model.step()
@@ -47,7 +47,7 @@ def compare(job, baseline):
         seconds, run = time_product(job)
         ours.append(seconds)
     check_agreement(run, model)
-    return theirs / job["steps"], median(ours)
+    return theirs / their_steps, median(ours)
 
 
 def check_agreement(run, plain):

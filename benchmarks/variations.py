@@ -1,6 +1,7 @@
 """The standard job with one feature changed at a time. Each is a function of the job that gives keys to replace."""
 
 import random
+from itertools import combinations
 
 from credalsim.core.strength.pieces import BIPOLAR
 
@@ -50,6 +51,12 @@ def _support_ring(job):
     return {"supports": [pair for pair in pairs if frozenset(pair) not in opposed]}
 
 
+def _dense_links(job):
+    rng = random.Random(job["seed"])
+    links = [rng.sample(pair, 2) for pair in rng.sample(list(combinations(job["arguments"], 2)), 450)]
+    return {"attacks": links[:300], "supports": links[300:]}
+
+
 def many_extensions(job):
     """Three choices of five and three of two make 1,000 preferred extensions."""
     names = random.Random(1).sample(job["arguments"], 21)
@@ -76,10 +83,15 @@ VARIATIONS = {
     **{f"rationality: {name}": lambda job, name=name: {"rationality": name} for name in ("attacker", "report")},
     **{
         f"dependence: {name}": lambda job, name=name: {"dependence": name}
-        for name in ("algorithm-1", "components", "independent", "comonotone", "frechet")
+        for name in ("algorithm-1", "causal", "independent", "comonotone", "frechet")
     },
     **{f"strength: {name}": lambda job, name=name: {"strength": name} for name in BIPOLAR},
     "all supports in cycles": _support_ring,
+    "preset: papers": lambda job: {"preset": "papers"},
+    "450 links, so that the way to a limit matters": _dense_links,
+    "half the opinions blank": lambda job: {"agents": {"crowd": {"count": size_of(job), "holds": 0.5}}},
+    "adopt": lambda job: {"agents": {"crowd": {"count": size_of(job), "holds": 0.5}}, "adopt": 0.02},
+    "coalition": lambda job: {"coalition": 0.5},
     "trim": lambda job: {"trim": 0.05},
     "1,000 extensions": many_extensions,
     "an agent leaves at each step": _departures,

@@ -156,6 +156,6 @@ def test_a_crowd_s_summary(command):
     shown = command("run", "crowd.json", "--set", "steps=1", "--set", "rule=fixed").out
     assert "Mind this.\nAt the end, agents hold 11 of 20 possible opinions (55.0%)" in shown
     assert "Rule: fixed." in shown
-    assert re.search(r"1 +14 +0.7800 +0.7800 +10 +90% The border matters", shown)
+    assert re.search(r"1 +14 +0.7800 +0.7800 +10 +90% -> 90% The border matters", shown)
     assert re.search(r"50% coalition bounds\nId +Opinions +PREC +LOCA +COMB.*\n.*\n14 \[0.7100, 0.8500\] 0.8600", shown)
     assert not re.search("extension|rational|Status", shown, re.IGNORECASE)

@@ -75,7 +75,7 @@ def test_the_cure_works_and_also_turns_round_an_export_whose_tallies_are_reverse
 def declare(folder, place, convention, agree):
     export(folder, unanimous(agree), first_line=f"# vote-convention: {convention}\n" if place == "votes.csv" else "")
     if place == "summary.csv":
-        (folder / place).write_text(f"topic,Our vote-convention: none\nvote-convention,{convention}\n")
+        (folder / place).write_text(f"topic,Our vote-convention: none\rvote-convention,{convention}\r")
     elif place == "format.json":
         (folder / place).write_text(json.dumps({"format": "polis-export/1", "vote-convention": convention}))
     return folder
@@ -91,6 +91,12 @@ def test_a_declared_convention_is_obeyed(tmp_path, place):
     assert means(tmp_path, values={1: 0.85, -1: 0.15}) == approx([0.85, 0.15])
     with pytest.raises(credalsim.InputError, match="should read like"):
         run_of(declare(tmp_path, place, "agree=2;disagree=1", 1))
+
+
+@pytest.mark.parametrize(("comments", "cause"), [("", "no statements"), ("0,0,1,0,Mine\n", "no statement is left")])
+def test_an_export_with_nothing_to_rank(tmp_path, comments, cause):
+    with pytest.raises(credalsim.InputError, match=cause):
+        run_of(export(tmp_path, [(0, 0, 1)], comments))
 
 
 def test_declarations_must_agree(tmp_path):

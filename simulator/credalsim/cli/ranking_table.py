@@ -66,13 +66,25 @@ def _columns(run: Run, table: pd.DataFrame) -> Columns:
         "Mean": (numbers("strength_mean"), True),
         "By mean": (numbers("mean_rank", ".0f"), run.resolved["rank_by"] != "mean"),
         "Holders": (numbers("holders", ",d"), bool((table["holders"] < agents).any())),
-        "Believing": (numbers("believing", ".0%"), bool(table["believing"].notna().any())),
+        "Believing": (_believing(run, table), bool(table["believing"].notna().any())),
         **{name.upper(): (numbers(name), True) for name in ("prec", "loca", "comb")},
         "Above": (above, True),
         "Status": (list(table["status"]), has_attacks(run)),
         "Text": (texts, any(texts)),
     }
     return {name: cells for name, (cells, is_telling) in candidates.items() if is_telling}
+
+
+def _believing(run: Run, table: pd.DataFrame) -> list[str]:
+    """With the share at the start, since a simulated consensus could otherwise be taken for the agents' own."""
+
+    def shown(share: float) -> str:
+        return "-" if pd.isna(share) else f"{share:.0%}"
+
+    if not run.last_step:
+        return list(map(shown, table["believing"]))
+    at_start = table["argument"].map(run.table("arguments", [0]).set_index("argument")["believing"])
+    return [f"{shown(then)} -> {shown(now)}" for then, now in zip(at_start, table["believing"], strict=True)]
 
 
 def _width(columns: Mapping[str, list[str]]) -> int:
@@ -87,7 +99,8 @@ def _show(title: str, columns: Columns, total: int) -> None:
 
 
 def _legend(run: Run, columns: Columns) -> Iterator[str]:
-    yield "Mean is the holders' mean strength, and Believing the share of them whose opinion is above 0.5."
+    when = ", at step 0 -> now" if run.last_step else ""
+    yield f"Mean is the holders' mean strength, and Believing the share of them whose opinion is above 0.5{when}."
     if "Score" in columns:
         yield MEAN_SCORE
     yield "PREC is 1 less the width of the strength's interval, LOCA is its middle, and COMB is their product."

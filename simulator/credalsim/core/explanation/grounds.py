@@ -65,7 +65,10 @@ def _removals(target: str, scene: Scene, rank_by: Criterion) -> tuple[list[Remov
 
 def _removal_sentences(target: str, removals: list[Removal], untried: int, ranking: Ranking) -> Iterator[str]:
     idle = [r.removed for r in removals if max(abs(r.score_change), abs(r.mean_change)) <= TOLERANCE]
-    for removal in [r for r in removals if r.removed not in idle][:REMOVALS_TOLD]:
+    telling = [removal for removal in removals if removal.removed not in idle]
+    # The most telling of each kind is told, so that neither side of the argument seems to play no part.
+    first_of_kind = {removal.relation: removal for removal in reversed(telling)}.values()
+    for removal in (r for place, r in enumerate(telling) if place < REMOVALS_TOLD or r in first_of_kind):
         start = f"Without its {removal.relation} {removal.removed}, {target} would have"
         criterion = wording.CRITERION_NAMES[ranking.rank_by]
         changes = f"{criterion} {removal.score_change:+.4f}, mean {removal.mean_change:+.4f}"

@@ -171,9 +171,10 @@ class Ranking:
         entry = self.entries[argument]
         # A bare number says nothing to a reader.
         name = quoted(argument, self.texts[argument]) if argument.isdecimal() else argument
+        criterion = "mean" if entry.score == entry.strength_mean else f"its mean score of {entry.score:.4f}"
         parts = [
             f"{name} has strength {_interval(entry)} and mean strength {entry.strength_mean:.4f} "
-            f"({ordinal(entry.mean_rank)} by mean); its grounded status is {entry.status}."
+            f"({ordinal(entry.mean_rank)} by {criterion}); its grounded status is {entry.status}."
         ]
         if entry.holders < self.agents:
             parts.append(f"It has {counted(entry.holders, 'holder')} among {counted(self.agents, 'agent')}.")

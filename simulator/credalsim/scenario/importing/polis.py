@@ -88,6 +88,8 @@ def read_export(export: Export, options: Mapping[str, Any], account: Account) ->
     comments = read_table(export.comments, titles=STATEMENT_TITLES)
     if not holds_statements(comments):
         raise InputError(Problem(comments.place(), f"expected Pol.is's columns {' and '.join(STATEMENT_TITLES)}"))
+    if not len(comments):
+        raise InputError(Problem(comments.place(), "the export has no statements"))
     rejected = read_statements(comments, Contents(comments.source))
     votes = read_table(export.votes, titles=(*WIDE_TITLES, *LONG_TITLES))
     titles = {folded(title): title for title in votes.header}
@@ -120,7 +122,7 @@ def read_export(export: Export, options: Mapping[str, Any], account: Account) ->
 
 def _columns(table: Table) -> pd.DataFrame:
     """The cells as tidy text, under folded titles."""
-    return pd.DataFrame({folded(title): table.read(position, str) for position, title in enumerate(table.header)})
+    return pd.DataFrame({folded(title): table.read(at, str) for at, title in enumerate(table.header)}, dtype=object)
 
 
 def _cast(votes: Table) -> tuple[int, pd.DataFrame]:

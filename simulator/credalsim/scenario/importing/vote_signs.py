@@ -71,10 +71,10 @@ def vote_values(
 
 def _declared_sign(votes: Path, declaring: Sequence[Path]) -> tuple[int, str]:
     """The vote that means agree and the file that says so, or 0 if none does."""
-    texts = {votes: read_text(votes).partition("\n")[0], **{path: read_text(path) for path in declaring}}
+    lines = {votes: read_text(votes).splitlines()[:1], **{path: read_text(path).splitlines() for path in declaring}}
     found: dict[int, str] = {}
-    for path, text in texts.items():
-        for declaration in DECLARATION.findall(text):
+    for path, own in lines.items():
+        for declaration in DECLARATION.findall("\n".join(own)):
             signs = {name: int(value) for name, value in SIGN.findall(declaration)}
             agree = signs.get("agree", 0)
             if abs(agree) != 1 or signs.get("disagree", -agree) != -agree or signs.get("pass", 0):

@@ -85,7 +85,7 @@ def test_exported_numbers_are_exact(name, tmp_path):
         read, logged = pd.read_csv(tmp_path / "csv" / f"{table}.csv", engine="pyarrow"), getattr(run, table)
         numeric = logged.select_dtypes("number").astype(float)
         pd.testing.assert_frame_equal(read[numeric.columns].astype(float), numeric, check_exact=True)
-    assert {path: len(pd.read_csv(path)) for path in (tmp_path / "csv").iterdir()} == counts
+    assert {path: len(pd.read_csv(path)) for path in (tmp_path / "csv").glob("*.csv")} == counts
     opinions = pd.read_csv(tmp_path / "csv" / "opinions.csv", engine="pyarrow")
     np.testing.assert_array_equal(opinions.query("step == 0")["opinion"], run.opinions(0).to_numpy().T.ravel())
 

@@ -1,5 +1,7 @@
 """Whole steps against the twins, and the rules against published results."""
 
+from contextvars import copy_context
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -97,10 +99,14 @@ def test_threads_change_no_bit(monkeypatch, network, keys):
     agents = {f"group{number}": {**group, "rule": rule} for number, rule in enumerate(RULES + RANDOM_RULES)}
     scenario = case.scenario(agents=agents, network=network, steps=3, truth=TRUTH, **keys)
     monkeypatch.setattr(compiled, "WORK_PER_THREAD", 1)
-    monkeypatch.setattr(compiled, "THREADS", 1)
-    alone = credalsim.run(scenario)
-    monkeypatch.setattr(compiled, "THREADS", 3)
-    assert_same_run(credalsim.run(scenario), alone)
+    runs, jobs, shared = [], compiled._jobs, []
+    monkeypatch.setattr(compiled, "_jobs", lambda process: shared.append(threads) or jobs(process))
+    for threads in (1, 3):
+        context = copy_context()
+        context.run(compiled.THREADS_ALLOWED.set, threads)
+        runs.append(context.run(credalsim.run, scenario))
+    assert set(shared) == {3}
+    assert_same_run(*runs)
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -91,7 +91,6 @@ class TestTies:
             ("Weight;Target;Source\n3,0;y;x\n", False, [0.75, 0.25]),
             ("source,target,weight\nx,y,1\ny,y,0\n", True, [0, 0]),
             ("source,target,weight,note\nx,y,3.000,friends\n", False, [0.75, 0.25]),
-            ("source,target\n", False, [0, 1]),
         ],
     )
     def test_who_hears_whom(self, tmp_path, text, directed, expected):
@@ -101,6 +100,8 @@ class TestTies:
         ("text", "cause"),
         [
             ("source,target\nx,z\n", "ties.csv:2, column target: unknown agent 'z'"),
+            ("source,target\n", "ties.csv:1: the file ties no agent to another"),
+            ("source,target,weight\nx,x,1\nx,y,0\n", "the file ties no agent to another"),
             ("source,target,wieght\nx,y,2\n", "expected the columns"),
             ("source;target;weight\nx;y;1.200\n", "ties.csv:2: the point in '1.200' could mark thousands"),
             ("source,target,weight\nx,y,-1\n", "ties.csv:2, column weight: -1 is outside"),
@@ -109,6 +110,13 @@ class TestTies:
     )
     def test_faults(self, tmp_path, text, cause):
         assert cause in problems_of(self.scenario(tmp_path, text))[0]
+
+    def test_agents_with_no_tie_are_noted(self, tmp_path):
+        scenario = self.scenario(tmp_path, "source,target\nx,y\n")
+        scenario["agents"]["all"]["opinions"]["z"] = {"a": 0.5}
+        assert list(credalsim.run(scenario).notes) == [
+            "Assumed: no ties for 1 agent that the file of ties leaves out: z."
+        ]
 
 
 FRAMEWORKS = {

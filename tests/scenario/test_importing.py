@@ -199,11 +199,27 @@ def test_frameworks_round_trip(tmp_path, ending):
             assert {(back[a], back[b], w) for a, b, w in getattr(read, relation)} == set(getattr(framework, relation))
 
 
+def test_clingo_reads_each_id_of_a_written_apx_file_as_it_is(tmp_path):
+    clingo = pytest.importorskip("clingo")
+    names = ["a", "Foo", "007", "7", "é", "not", "_", "_x", "1a", "a b", 'say "no"', "a\\", "9" * 12, "50%", "f(x)"]
+    credalsim.write_framework(credalsim.Framework(names, list(pairwise(names))), tmp_path / "f.apx")
+    control = clingo.Control()
+    control.load(str(tmp_path / "f.apx"))
+    control.ground([("base", [])])
+    facts = {
+        tuple(term.string if term.type == clingo.SymbolType.String else str(term) for term in atom.symbol.arguments)
+        for atom in control.symbolic_atoms
+    }
+    assert facts == {*zip(names), *pairwise(names)}
+    read = credalsim.read_framework(tmp_path / "f.apx")
+    assert (list(read.arguments), links(read)[0]) == (names, set(pairwise(names)))
+
+
 def test_a_format_that_would_lose_something_is_refused(tmp_path):
     framework = credalsim.Framework(["a b", "a_b", 'c"'], [("a b", "a_b")], [('c"', "a b", 0.5)])
     for ending, loss in (
         (".af", "1 support"),
-        (".apx", "the weights of 1 link; the ids"),
+        (".apx", "the weights of 1 link"),
         (".tgf", r"'a b' \(which would be a_b_"),
     ):
         with pytest.raises(credalsim.InputError, match=loss):

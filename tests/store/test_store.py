@@ -1,6 +1,7 @@
 import errno
 import json
 import shutil
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +10,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import credalsim
-from cases import assert_same_run
-from credalsim.model import recorder
+from cases import SMALL_SCENARIO, TABLES, assert_same_run
+from credalsim.model import recorder, thinning
 from credalsim.store import folder
 from credalsim.store.manifest import FORMAT_VERSION
 
@@ -239,3 +240,47 @@ def test_opinions_are_thinned_past_a_million_values(keys, kept):
     if 1 not in kept:
         with pytest.raises(credalsim.QuestionError, match="keep_opinions"):
             run.opinions(1)
+
+
+EARLY = {"arguments": list("abcdefghij"), "agents": {"all": {"count": 100}}, "steps": 100_000, "seed": 1}
+
+
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_a_run_that_converges_early_keeps_every_step_that_fits(tmp_path, is_saved):
+    keys = {**EARLY, "stop": {"tolerance": 1e-4}}
+    run = credalsim.run(keys, tmp_path if is_saved else None)
+    run = credalsim.open_run(tmp_path) if is_saved else run
+    assert 30 < run.last_step < 1000
+    assert run.trajectories().equals(credalsim.run({**keys, "keep_opinions": "all"}).trajectories())
+
+
+@pytest.mark.parametrize("end", [5, 9, 30, 100])
+def test_a_run_that_is_stopped_early_keeps_opinions_spread_within_the_budget(tmp_path, monkeypatch, end):
+    monkeypatch.setattr(thinning, "VALUES_KEPT", 10_000)
+
+    def interrupt(step):
+        if step == end:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        credalsim.run(EARLY, tmp_path, on_step=interrupt)
+    with pytest.warns(credalsim.CredalsimWarning, match="incomplete"):
+        run = credalsim.open_run(tmp_path)
+    kept, whole = run.manifest.opinion_steps, credalsim.run({**EARLY, "steps": end, "keep_opinions": "all"})
+    assert (kept[0], kept[-1]) == (0, end)
+    assert len(kept) == end + 1 if end < 10 else 5 < len(kept) <= 10
+    assert np.diff(kept).max() <= max(1, end // 4)
+    assert all(run.opinions(step).equals(whole.opinions(step)) for step in kept)
+
+
+def test_editing_a_table_changes_nothing_in_the_run_or_the_sweep(tmp_path):
+    run = credalsim.run({**SMALL_SCENARIO, "seed": 1})
+    sweep = credalsim.sweep({"scenario": SMALL_SCENARIO, "vary": {"trim": [0, 0.2]}}, tmp_path, workers=1)
+    readers = [partial(getattr, run, name) for name in TABLES]
+    readers += [run.opinions, run.ranking, run.trajectories, lambda: sweep.results, lambda: sweep.points]
+    for read in readers:
+        before, frame = read().copy(), read()
+        frame.iloc[:, 0] = 99
+        frame["mine"] = 1
+        frame.drop(frame.index[:1], inplace=True)
+        pd.testing.assert_frame_equal(read(), before)

@@ -129,7 +129,7 @@ def test_two_workers_give_the_same_bits(file, tmp_path, expected, monkeypatch):
     assert len(list(expected.path.rglob("*.parquet"))) == 5
 
 
-@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+@pytest.mark.parametrize(("stop", "status"), [("ctrl-c", 130), ("kill", -9)])
 def test_the_same_command_resumes(file, tmp_path, expected, start, stop, status):
     out = tmp_path / "out"
     process = start("cli", "-m", "credalsim", "sweep", file, "--out", out, "--workers", "2")
@@ -138,7 +138,7 @@ def test_the_same_command_resumes(file, tmp_path, expected, start, stop, status)
     with pytest.raises(credalsim.StoreError, match="another sweep is writing"):
         credalsim.sweep(file, out)
     # A terminal sends Ctrl-C to the whole group; kill -9 hits only the one process.
-    os.killpg(process.pid, stop) if stop == signal.SIGINT else process.kill()
+    os.killpg(process.pid, signal.SIGINT) if stop == "ctrl-c" else process.kill()
     assert process.wait() == status
     until(lambda: not any(map(is_running, held_workers(tmp_path))))
     assert "Traceback" not in (tmp_path / "cli.log").read_text()

@@ -2,6 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from importlib import metadata
 from pathlib import Path
 
 import numpy as np
@@ -228,6 +229,23 @@ def test_sobol_indices_of_a_linear_outcome(swept):
     indices = swept(**LINEAR, design={"kind": "sobol", "samples": 64}).sensitivity("outcome")
     assert list(indices.index) == list(LINEAR["vary"])
     assert indices[["S1", "ST"]].to_numpy() == approx(np.array([[9, 9], [1, 1], [4, 4]]) / 14, abs=0.05)
+
+
+def test_a_morris_design_runs_every_listed_value_or_is_refused():
+    strengths = ["bayes", "df-quad", "euler", "quadratic-energy", "h-categoriser"]
+    keys = {"vary": {"strength": strengths, "rule.rate": {"low": 0, "high": 1}}, "seed": 1}
+    cause = problems(design={"kind": "morris", "trajectories": 500}, **keys)
+    assert "never runs euler; it visits only its 4 `levels`, so set `levels` to 6" in cause
+    plan = read_plan({"scenario": SMALL_SCENARIO, "design": {"kind": "morris", "levels": 6}, **keys})
+    assert {point["strength"] for point in plan.points.values()} == set(strengths)
+
+
+def test_a_sobol_index_from_too_few_samples_says_so(swept):
+    vary = {"rule.rate": {"low": 0, "high": 1}, "rule.epsilon": {"low": 0, "high": 1}}
+    sweep = swept(vary=vary, design={"kind": "sobol", "samples": 4})
+    with pytest.warns(credalsim.CredalsimWarning, match="too wide to mean anything; raise `samples`"):
+        sweep.sensitivity("mean_width")
+    assert sweep.manifest.versions["SALib"] == metadata.version("SALib")
 
 
 def test_morris_effects_of_a_linear_outcome(swept):

@@ -33,7 +33,7 @@ def run(
     out
         The folder to save in. By default, a new one under runs/.
     overwrite
-        Replace the run that is already in that folder.
+        Replace the run that is already in that folder, once this one is complete.
     rows
         The most rows to print in each table.
     """

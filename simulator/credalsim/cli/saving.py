@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from credalsim.disk import check_free, writing_to
+from credalsim.disk import check_free, remove_if_unused, writing_to
 from credalsim.store.folder import PLOT
 from credalsim.store.run import Run
 
@@ -30,8 +30,7 @@ def destination(out: Path | None, name: str) -> Iterator[Path]:
     try:
         yield folder
     finally:
-        with suppress(OSError):
-            folder.rmdir()  # succeeds only if nothing was written
+        remove_if_unused(folder)
 
 
 def new_file(out: Path | None, default: Path, overwrite: bool) -> Path:

@@ -130,7 +130,7 @@ def export(folder: Path, /, *, out: Path, overwrite: bool = False) -> None:
     out
         The folder to write in.
     overwrite
-        Replace files of the same names.
+        Replace an earlier export there. Your own files are left alone.
     """
     from credalsim.words import counted
 
@@ -168,12 +168,13 @@ def _named_after(folder: Path, ending: str) -> Path:
 
 
 def _open(folder: Path) -> "Run | Sweep":
+    from credalsim.staging import current
     from credalsim.store.folder import MANIFEST
 
     folder = folder.expanduser()
     if (folder / "sweep.json").exists():
         return credalsim.open_sweep(folder)
-    if folder.exists() and not (folder / MANIFEST).exists():
+    if folder.exists() and not current(folder, MANIFEST).exists():
         raise CredalsimError(f"{folder} is neither a saved run nor a sweep; `credalsim run` prints where it saves one")
     return credalsim.open_run(folder)
 

@@ -24,7 +24,8 @@ from credalsim.model.records import Era, Record
 from credalsim.model.shelf import Item, Shelf
 from credalsim.model.state import State
 from credalsim.scenario.dynamics.events import GraphChange, in_time_order
-from credalsim.store.manifest import Kind
+from credalsim.scenario.fingerprints import fingerprints
+from credalsim.store.manifest import Kind, Manifest
 from credalsim.words import counted, listed
 
 LARGEST_SHELVED = 200_000
@@ -56,7 +57,9 @@ class Analyst:
         self._warned_of: set[tuple[str, ...]] = set()
         self._examiner = Examiner(settings.questions, settings.rank_by)
         self._unconverged: set[tuple[str, ...]] = set()
-        self.recorder = Recorder(spec, kind, state.opinions.size, first_logged)
+        # A sweep, which has a shelf, takes its code's fingerprints once for all its runs.
+        manifest = Manifest(kind=kind, seed=state.seed, code=fingerprints(spec.code) if shelf is None else {})
+        self.recorder = Recorder(spec, manifest, state.opinions.size, first_logged)
 
     def observe(self, step: int, happenings: Sequence[tuple[str, str]] = ()) -> None:
         """Repair the opinions in place, where the policy does, and log the step."""

@@ -15,7 +15,7 @@ from credalsim.model.agents import Deliberator, agent_class
 from credalsim.model.analyst import Analyst
 from credalsim.model.floor import Floor
 from credalsim.model.happenings import apply_event
-from credalsim.model.revision import Reviser, every_rule
+from credalsim.model.revision import Reviser
 from credalsim.model.shelf import Shelf
 from credalsim.model.state import State
 from credalsim.scenario.dynamics.events import Event
@@ -192,7 +192,7 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
 
 def _first_needed(spec: Scenario) -> int:
     """The last step's measures compare it with the one before. A custom rule may read any step's results."""
-    if spec.settings.stop.tolerance is not None or any(keys["kind"] == CUSTOM for keys in every_rule(spec)):
+    if spec.settings.stop.tolerance is not None or any(keys["kind"] == CUSTOM for keys in spec.every_rule):
         return 0
     return max(spec.last_step - 1, 0)
 

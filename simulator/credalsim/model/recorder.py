@@ -1,52 +1,53 @@
 """Buffers the steps of a run and hands them to its archive."""
 
 from time import monotonic
+from typing import Any
+
+import pyarrow as pa
 
 from credalsim.core.arrays import Floats
 from credalsim.core.credal import transposed
 from credalsim.core.density import BINS, density
 from credalsim.core.machine.memory import Stock
-from credalsim.model.records import Record, tabulate
+from credalsim.model.records import Era, Record, tabulate
+from credalsim.model.thinning import VALUES_KEPT, Thinning
 from credalsim.scenario.scenario import Scenario
 from credalsim.store.archive import Archive, MemoryArchive, Part
-from credalsim.store.manifest import Kind, Manifest
+from credalsim.store.manifest import Manifest
 from credalsim.store.run import Run
 
-OPINIONS_KEPT = 1_000_000
 MOST_DENSITIES = 200
 ROWS_PER_PART = 50_000
 SHORTEST_WAIT, LONGEST_WAIT = 1.0, 30.0
 
 
-def opinion_stride(steps: int, values_per_step: int) -> int:
-    """The smallest stride at which the kept opinions, the last step's included, stay within the budget.
-
-    >>> opinion_stride(99, 10_000), opinion_stride(100, 10_000), opinion_stride(100, 10_000_000)
-    (1, 2, 100)
-    """
-    gaps = max(1, OPINIONS_KEPT // values_per_step - 1)
-    return max(1, -(-steps // gaps))
-
-
 class Recorder:
-    def __init__(self, scenario: Scenario, kind: Kind, size: int, first_step: int = 0) -> None:
+    def __init__(self, scenario: Scenario, manifest: Manifest, size: int, first_step: int = 0) -> None:
         """`size` is the number of opinions at the start."""
-        assert scenario.seed is not None
-        self.archive: Archive = MemoryArchive(scenario, Manifest(kind=kind, seed=scenario.seed))
+        self.archive: Archive = MemoryArchive(scenario, manifest)
         self.edited = False
         self._scenario, self._first_step = scenario, first_step
         self._buffer: dict[int, Record] = {}
         self._rows = 0
         self._stock = Stock((scenario.last_step + 1 - first_step) * size)
         self._started = self._flushed = monotonic()
+        may_converge = scenario.settings.stop.tolerance is not None
+        self._opinions, self._densities = (Thinning(scenario.last_step, may_converge) for _ in range(2))
 
     def add(self, record: Record, credal: Floats) -> None:
         """Log a step. Any step may turn out to be the last, so `credal` must stay as it is until the next."""
-        if self._keeps_opinions(record.step, credal):
+        step, every = record.step, self._scenario.settings.keep_opinions
+        if every != "auto":
+            keeps_opinions = every == "all" or step % every == 0
+        else:
+            keeps_opinions = self._opinions.keeps(record, credal.size, lambda: transposed(credal))
+        # As often as fits in as many bytes as the kept opinions take. A count is half as large as an opinion.
+        density_size = max(len(credal) * BINS // 2, VALUES_KEPT // MOST_DENSITIES)
+        if keeps_opinions:
             record = record._replace(opinions=transposed(credal, self._stock.empty))
-        elif self._keeps_density(record.step, credal):
+        elif not self._first_step and self._densities.keeps(record, density_size, lambda: density(credal)):
             record = record._replace(density=density(credal))
-        self._buffer[record.step] = record
+        self._buffer[step] = record
         self._rows += record.rows
         # This one assignment makes the step count, so Ctrl-C never leaves half of one.
         self._latest = record, credal
@@ -77,7 +78,8 @@ class Recorder:
         # Its scenario stops here too, and not before.
         scenario = self._scenario.with_settings(steps=max(step, self._scenario.steps), stop={"at": step})
         assert scenario.seed is not None
-        manifest = Manifest(kind=self.archive.manifest.kind, seed=scenario.seed, complete=True, edited=self.edited)
+        kind, code = self.archive.manifest.kind, self.archive.manifest.code
+        manifest = Manifest(kind=kind, seed=scenario.seed, code=code, complete=True, edited=self.edited)
         archive = MemoryArchive(scenario, manifest)
         self.archive.copy_into(archive)
         self._hand_over(archive, final=True)
@@ -87,22 +89,29 @@ class Recorder:
         latest, credal = self._latest
         first = max(archive.manifest.last_step + 1, self._first_step)
         records = [self._buffer[step] for step in range(first, latest.step + 1)]
-        lacks_opinions = final and latest.opinions is None and latest.step not in archive.manifest.opinion_steps
         if records:
-            if lacks_opinions:
+            if final and latest.opinions is None:
                 records[-1] = latest._replace(opinions=transposed(credal))
             archive.append(Part(records[0].step, latest.step, tabulate(records)))
-        elif lacks_opinions:
-            opinions = latest.era.opinions({latest.step: transposed(credal)})
-            archive.append(Part(latest.step, latest.step, {"opinions": opinions}))
+        # Ctrl-C can bring this round twice, and only the reserves' own part starts before the one ahead of it ends.
+        parts = archive.manifest.parts
+        if final and not (len(parts) > 1 and parts[-1].first_step <= parts[-2].last_step):
+            self._hand_over_reserves(archive)
 
-    def _keeps_opinions(self, step: int, credal: Floats) -> bool:
-        every = self._scenario.settings.keep_opinions
-        if every == "auto":
-            every = opinion_stride(max(step, self._scenario.steps), credal.size)
-        return every == "all" or step % every == 0
-
-    def _keeps_density(self, step: int, credal: Floats) -> bool:
-        """As often as fits in as many bytes as the kept opinions take. A count is half as large as an opinion."""
-        size = max(len(credal) * BINS // 2, OPINIONS_KEPT // MOST_DENSITIES)
-        return not self._first_step and step % opinion_stride(max(step, self._scenario.steps), size) == 0
+    def _hand_over_reserves(self, archive: Archive) -> None:
+        """What was held back in case the run ended early, and the last opinions if they are not there yet."""
+        (latest, credal), stored = self._latest, set(archive.manifest.opinion_steps)
+        opinions = {step: own for step, own in self._opinions.reserve(latest.step).items() if step not in stored}
+        if latest.step not in stored:
+            opinions[latest.step] = latest.era, transposed(credal)
+        known = stored | opinions.keys()
+        densities = {step: own for step, own in self._densities.reserve(latest.step).items() if step not in known}
+        tables = {}
+        for name, held in (("opinions", opinions), ("densities", densities)):
+            by_era: dict[Era, dict[int, Any]] = {}
+            for step, (era, values) in held.items():
+                by_era.setdefault(era, {})[step] = values
+            if by_era:
+                tables[name] = pa.concat_tables(getattr(era, name)(own) for era, own in by_era.items())
+        if tables:
+            archive.append(Part(min([*opinions, *densities]), latest.step, tables))

@@ -101,16 +101,16 @@ class Era:
         if kept := {record.step: record.opinions for record in records if record.opinions is not None}:
             tables["opinions"] = self.opinions(kept)
         if counted := {record.step: record.density for record in records if record.density is not None}:
-            counts = np.concatenate(list(counted.values()))
-            tables["densities"] = pa.table(
-                {
-                    "step": np.repeat(list(counted), len(self._arguments)),
-                    "argument": pa.concat_arrays([self._arguments] * len(counted)),
-                    "agents": pa.FixedSizeListArray.from_arrays(counts.ravel(), BINS),
-                },
-                SCHEMAS["densities"],
-            )
+            tables["densities"] = self.densities(counted)
         return tables
+
+    def densities(self, by_step: Mapping[int, Counts]) -> pa.Table:
+        columns = {
+            "step": np.repeat(list(by_step), len(self._arguments)),
+            "argument": pa.concat_arrays([self._arguments] * len(by_step)),
+            "agents": pa.FixedSizeListArray.from_arrays(np.concatenate(list(by_step.values())).ravel(), BINS),
+        }
+        return pa.table(columns, SCHEMAS["densities"])
 
     def opinions(self, by_step: Mapping[int, Floats]) -> pa.Table:
         """The table shares the arrays' memory."""

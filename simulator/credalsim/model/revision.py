@@ -18,9 +18,7 @@ from credalsim.rules.chance import GOLDEN, Dice
 from credalsim.rules.custom import Custom
 from credalsim.scenario.agents.population import Group
 from credalsim.scenario.code import code_name, load_code
-from credalsim.scenario.dynamics.events import Arrival, NewSettings
 from credalsim.scenario.dynamics.rule_keys import CUSTOM, FIXED, RuleKeys, in_order, varies_by_agent
-from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.streams import stream_seed
 
 KEYS, NO_TURN = 2**64, np.uint64(0)
@@ -37,17 +35,6 @@ def _argument_key(argument: str) -> int:
     return stream_seed(0, argument) % KEYS
 
 
-def every_rule(spec: Scenario) -> list[RuleKeys]:
-    """Those of the timeline too."""
-    books = list(spec.rules.values())
-    for event in spec.events:
-        if isinstance(event.outcome, Arrival):
-            books.append(event.outcome.rules)
-        elif isinstance(event.outcome, NewSettings):
-            books += event.outcome.rules.values()
-    return [keys for rules in books for keys in in_order(rules)]
-
-
 class Reviser:
     """Stage k runs the kth rule of every group, on what stage k - 1 left."""
 
@@ -61,7 +48,7 @@ class Reviser:
         self.is_spreading = False
         """Whether anyone could have adopted an argument in the latest step."""
         # Taken now, even for a rule that an event brings in later: memories start at step 0.
-        needed = {name for keys in every_rule(state.spec) for name in RULES.get(keys["kind"], Custom).remembers}
+        needed = {name for keys in state.spec.every_rule for name in RULES.get(keys["kind"], Custom).remembers}
         state.memories = {name: state.opinions.copy() for name in needed}
 
     def prepare(self, roster: Sequence[Any]) -> None:

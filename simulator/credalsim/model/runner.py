@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from os import PathLike
 from pathlib import Path
 
@@ -10,7 +10,7 @@ import mesa
 
 from credalsim.errors import StoreError
 from credalsim.model.model import DeliberationModel
-from credalsim.store.folder import FolderArchive, check_destination
+from credalsim.store.destination import Destination, destination
 from credalsim.store.run import Run
 from credalsim.store.sources import Source, load_scenario
 
@@ -26,43 +26,62 @@ def run(
 ) -> Run:
     """Simulate a scenario. With `out`, steps stream to that folder, and a large run is not held in memory.
 
-    `on_step` is called with each step's number once it is logged. Whatever stops the run, the steps done so
-    far are saved and marked as incomplete.
+    Whatever stops the run, the steps done so far are saved and marked as incomplete.
+
+    Parameters
+    ----------
+    scenario
+        Anything that `load_scenario` takes.
+    out
+        A folder that is new or empty.
+    overwrite
+        Whether `out` may hold an earlier run. That is replaced only once this one is complete.
+    on_step
+        Called with each step's number once it is logged.
+
+    Returns
+    -------
+    Run
     """
     spec = load_scenario(scenario)
     folder = None if out is None else Path(out).expanduser()
-    if folder is not None:
-        check_destination(folder, overwrite)
-    model = DeliberationModel(spec, datacollector=None)
-    recorder = model.recorder
-    if folder is not None:
-        recorder.archive = FolderArchive.create(folder, model.spec, recorder.archive.manifest, overwrite)
-    try:
-        if folder is not None:
+    with nullcontext() if folder is None else destination(folder, overwrite) as place:
+        model = DeliberationModel(spec, datacollector=None)
+        recorder = model.recorder
+        if place is not None:
+            recorder.archive = place.start(model.spec, recorder.archive.manifest)
             recorder.flush()
-        while model.running:
-            model.step()
-            if on_step is not None:
-                on_step(model.step_count)
-        recorder.close()
-    except BaseException as error:
-        with suppress(StoreError):
-            recorder.close(
-                stopped_by="interrupted" if isinstance(error, KeyboardInterrupt) else str(error) or repr(error)
-            )
-        if folder is not None and recorder.archive.manifest.last_step >= 0:
-            error.add_note(
-                f"Steps 0 to {recorder.archive.manifest.last_step} are saved in {folder}, marked as incomplete."
-            )
-        raise
-    finally:
-        forget(model)
+            if not place.replaces:
+                place.publish()
+        _run_to_the_end(model, place, on_step)
+        if place is not None:
+            place.publish()
     archive, is_large = recorder.archive, model.state.opinions.size > LARGE
     if is_large:
         # The model and its agents refer to each other, so its arrays would otherwise stay while the run is read.
         del model, recorder
         gc.collect()
     return Run(archive, folder)
+
+
+def _run_to_the_end(
+    model: DeliberationModel, place: Destination | None, on_step: Callable[[int], object] | None
+) -> None:
+    try:
+        while model.running:
+            model.step()
+            if on_step is not None:
+                on_step(model.step_count)
+        model.recorder.close()
+    except BaseException as error:
+        with suppress(StoreError):
+            cause = "interrupted" if isinstance(error, KeyboardInterrupt) else str(error) or repr(error)
+            model.recorder.close(stopped_by=cause)
+        if place is not None:
+            place.explain(error)
+        raise
+    finally:
+        forget(model)
 
 
 def forget(model: DeliberationModel) -> None:

@@ -117,7 +117,9 @@ def plot_sensitivity(sweep: "Sweep", measure: str | None = None, *, ax: Axes | N
         grid(axes, "x")
         name_axes(axes, "share of the variance" if "ST" in kinds else f"change in {measure} over the path's range", "")
         legend_below(axes, [Patch(color=c, label=kinds[kind]) for kind, c in zip(kinds, colours, strict=True)])
-        _caption(axes, sweep, f"What moves {measure}", "Whiskers are 95% confidence intervals.")
+        _caption(
+            axes, sweep, f"What moves {measure}", "Whiskers are 95% confidence intervals.", sweep.design.doubt(indices)
+        )
     return axes
 
 

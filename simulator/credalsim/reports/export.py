@@ -1,7 +1,9 @@
 """A run's or a sweep's tables as CSV files that a spreadsheet opens safely."""
 
 import codecs
+import hashlib
 import json
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
@@ -14,27 +16,83 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from credalsim.core.density import BINS
-from credalsim.disk import check_free, write_atomically
-from credalsim.errors import QuestionError
+from credalsim.disk import HIDDEN, check_free, write_atomically, writing_to
+from credalsim.errors import CredalsimWarning, QuestionError, StoreError
+from credalsim.staging import staged
 from credalsim.store.run import Run
 from credalsim.store.tables import SCHEMAS
 from credalsim.sweeps.results import TABLES, Sweep
+from credalsim.words import listed
 
 # What a spreadsheet takes for a formula, unless it is only a number.
 FORMULA, NUMBER = r"^(\s*[=+\-@＝＋－＠]|[\t\r])", r"^[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"  # noqa: RUF001
 AS_LOGGED = ("arguments", "extensions", "explanations", "summary", "events", "answers")
+INDEX = f"{HIDDEN}export.json"
+START = codecs.BOM_UTF8 + b'"'
 
 Pieces = Iterable[pa.Table]
 
 
 def export(saved: Run | Sweep, out: str | PathLike[str], *, overwrite: bool = False) -> dict[Path, int]:
-    """Write a file for each table that has rows, and return how many each has."""
-    tables = dict(_of_run(saved) if isinstance(saved, Run) else _of_sweep(saved))
-    paths = {name: Path(out).expanduser() / f"{name}.csv" for name in tables}
-    for path in paths.values():
-        check_free(path, overwrite)
-    counts = {path: _write(tables[name], path) for name, path in paths.items()}
-    return {path: rows for path, rows in counts.items() if rows}
+    """Write a CSV file for each table that has rows.
+
+    Parameters
+    ----------
+    saved
+        A run or a sweep.
+    out
+        The folder. It may hold other files, which are left alone.
+    overwrite
+        Whether to replace an earlier export there. That happens only once every new file is written.
+
+    Returns
+    -------
+    dict
+        The number of rows in each file.
+    """
+    folder, tables = Path(out).expanduser(), dict(_of_run(saved) if isinstance(saved, Run) else _of_sweep(saved))
+    with staged(folder, "export") as staging, staging.drafting() as draft:
+        earlier = _earlier_export(folder)
+        for path in earlier:
+            check_free(path, overwrite)
+        written = {f"{name}.csv": _write(pieces, draft / f"{name}.csv") for name, pieces in tables.items()}
+        counts = {folder / name: rows for name, rows in written.items() if rows}
+        replaced = [path for path in counts if path.exists()]
+        for path in replaced:
+            check_free(path, overwrite)
+            _check_is_ours(path)
+        digests = json.dumps({path.name: _digest(draft / path.name) for path in counts}, indent=1)
+        write_atomically(draft / INDEX, lambda file: file.write_text(digests, "utf-8"))
+        staging.commit([*earlier, *replaced])
+    if others := [name for name, rows in written.items() if not rows and (folder / name).exists()]:
+        message = f"not part of this export, and left as they were in {folder}: {listed(others)}"
+        warnings.warn(message, CredalsimWarning, stacklevel=2)
+    return counts
+
+
+def _earlier_export(folder: Path) -> list[Path]:
+    """The files that the folder's index lists, and that nobody has changed since."""
+    if not (folder / INDEX).exists():
+        return []
+    try:
+        digests = json.loads((folder / INDEX).read_bytes())
+        return [path for path in folder.glob("*.csv") if path.name in digests and _digest(path) == digests[path.name]]
+    except (OSError, TypeError, ValueError) as error:
+        raise StoreError(f"{folder / INDEX} is damaged: {error}; choose another folder") from None
+
+
+def _check_is_ours(path: Path) -> None:
+    """A file that does not even start as ours do is the user's own."""
+    with writing_to(path), path.open("rb") as file:
+        if file.read(len(START)) != START:
+            raise StoreError(
+                f"{path} is not as an export wrote it, so it is not replaced; move it, or choose another folder"
+            )
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _of_run(run: Run) -> Iterator[tuple[str, Pieces]]:
@@ -86,7 +144,6 @@ def _by_bin(table: pa.Table) -> pa.Table:
 def _write(pieces: Pieces, path: Path) -> int:
     rest, rows = (_for_a_spreadsheet(piece) for piece in pieces if len(piece)), 0
     if (first := next(rest, None)) is None:
-        path.unlink(missing_ok=True)  # an earlier export's would pass for this one's
         return 0
 
     def write(draft: Path) -> None:

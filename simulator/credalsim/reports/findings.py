@@ -172,3 +172,4 @@ def _drivers(sweep: Sweep, measure: str) -> Iterator[str]:
         index, words = ("ST", "total Sobol index") if "ST" in indices else ("mu_star", "mean absolute effect")
         path = str(indices[index].idxmax())
         yield f"{path} has the greatest {words}: {indices[index][path]:.2g} ± {indices[f'{index}_conf'][path]:.2g}."
+        yield from filter(None, [sweep.design.doubt(indices)])

@@ -9,13 +9,15 @@ from credalsim.core.framework import Framework, natural_key
 from credalsim.notebook import card
 from credalsim.scenario.agents.network import Network, network_as_data
 from credalsim.scenario.agents.population import Population
+from credalsim.scenario.code import Code
 from credalsim.scenario.dynamics.debate import Debate
-from credalsim.scenario.dynamics.events import Event
-from credalsim.scenario.dynamics.rule_keys import Rules, in_order
+from credalsim.scenario.dynamics.events import Arrival, Event, NewSettings
+from credalsim.scenario.dynamics.rule_keys import CUSTOM, RuleKeys, Rules, in_order
 from credalsim.scenario.frameworks.generators import Generator
 from credalsim.scenario.reading.blocks import plain
 from credalsim.scenario.schema import Settings
 from credalsim.scenario.weighing.elicitation import Conditional
+from credalsim.scenario.weighing.strength import Composed
 from credalsim.words import counted, listed
 
 
@@ -65,6 +67,24 @@ class Scenario:
     def last_step(self) -> int:
         """Unless the opinions settle sooner."""
         return self.steps if self.settings.stop.at is None else min(self.steps, self.settings.stop.at)
+
+    @property
+    def every_rule(self) -> list[RuleKeys]:
+        """That any group follows at any step."""
+        books = list(self.rules.values())
+        for event in self.events:
+            if isinstance(event.outcome, Arrival):
+                books.append(event.outcome.rules)
+            elif isinstance(event.outcome, NewSettings):
+                books += event.outcome.rules.values()
+        return [keys for rules in books for keys in in_order(rules)]
+
+    @property
+    def code(self) -> list[Code]:
+        """The user's own rules and pieces of a strength."""
+        strength = self.settings.strength
+        rules = [keys["code"] for keys in self.every_rule if keys["kind"] == CUSTOM]
+        return [*rules, *(strength.own_code.values() if isinstance(strength, Composed) else ())]
 
     def __repr__(self) -> str:
         sizes = f"{len(self.framework.arguments)} arguments, {len(self.population)} agents, {self.steps} steps"

@@ -55,7 +55,9 @@ class Archive(ABC):
         rows = {name: len(table) for name, table in tables.items()}
         entry = PartEntry(first_step=part.first_step, last_step=part.last_step, rows=rows)
         kept = tables["opinions"]["step"].unique().to_pylist() if "opinions" in tables else []
-        self.update(parts=(*self.manifest.parts, entry), opinion_steps=(*self.manifest.opinion_steps, *kept))
+        self.update(
+            parts=(*self.manifest.parts, entry), opinion_steps=tuple(sorted([*self.manifest.opinion_steps, *kept]))
+        )
 
     def copy_into(self, other: "Archive") -> None:
         for number, entry in enumerate(self.manifest.parts):

@@ -69,7 +69,7 @@ def as_rows(kept: Kept) -> Iterator[pa.Table]:
 def kept_opinions(
     archive: Archive, frameworks: Mapping[int, Framework], arguments: Sequence[str] | None, steps: Iterable[int]
 ) -> Iterator[Kept]:
-    """In order of step, reading each part once."""
+    """A part at a time, reading each once. A run that was stopped early has some steps in a last part."""
     known = dict.fromkeys(a for framework in frameworks.values() for a in framework.arguments)
     for name in set(arguments or ()) - known.keys():
         raise QuestionError(unknown("argument", name, known))

@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from credalsim.disk import write_atomically, writing_to
+from credalsim.disk import write_atomically
 from credalsim.errors import QuestionError, StoreError
 from credalsim.scenario.code import code_name
 from credalsim.scenario.loader import build_scenario
@@ -20,6 +20,7 @@ from credalsim.scenario.reading.document import Document
 from credalsim.scenario.reading.files import Files
 from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.weighing.strength import Composed, StrengthBlock, read_strength
+from credalsim.staging import current
 from credalsim.store import upgrade
 from credalsim.store.archive import Archive
 from credalsim.store.manifest import FORMAT_VERSION, Manifest
@@ -39,19 +40,6 @@ BYTES_HELD = 16_000_000
 STAMP = b"credalsim.created"
 
 
-def check_destination(folder: Path, overwrite: bool) -> None:
-    """Refuse a folder that holds anything, except an earlier run that the user asked to replace."""
-    with writing_to(folder):
-        if not folder.exists() or not any(folder.iterdir()):
-            return
-    try:
-        FolderArchive.open(folder)
-    except StoreError:
-        raise StoreError(f"{folder} is not empty and holds no run that could be replaced; choose another") from None
-    if not overwrite:
-        raise StoreError(f"{folder} already holds a run; choose another folder, or ask to overwrite it")
-
-
 class FolderArchive(Archive):
     def __init__(self, folder: Path, manifest: Manifest, resolved: Mapping[str, Any]) -> None:
         self.folder, self.manifest, self.resolved = folder.absolute(), manifest, resolved
@@ -60,14 +48,8 @@ class FolderArchive(Archive):
         self.may_run_code = False
 
     @classmethod
-    def create(cls, folder: Path, scenario: Scenario, manifest: Manifest, overwrite: bool) -> "FolderArchive":
-        check_destination(folder, overwrite)
-        with writing_to(folder):
-            if overwrite and (folder / MANIFEST).exists():
-                cls.open(folder)._delete()
-            folder.mkdir(parents=True, exist_ok=True)
-            if not overwrite:
-                (folder / "summary").mkdir()  # fails if another process got here first
+    def create(cls, folder: Path, scenario: Scenario, manifest: Manifest) -> "FolderArchive":
+        """Start a run in an empty folder."""
         manifest = manifest.model_copy(update={"implied": scenario.implied})
         archive = cls(folder, manifest, _save_inputs(scenario.to_dict(), folder))
         archive.scenario = scenario
@@ -76,7 +58,7 @@ class FolderArchive(Archive):
 
     @classmethod
     def open(cls, folder: Path) -> "FolderArchive":
-        with reading_manifest(folder / MANIFEST, "run", FORMAT_VERSION) as data:
+        with reading_manifest(current(folder, MANIFEST), "run", FORMAT_VERSION) as data:
             manifest = Manifest.model_validate(data)
             manifest = upgrade.listing_acceptance(manifest) if manifest.format_version == 1 else manifest
             resolved = dict(data["scenario"])
@@ -91,7 +73,8 @@ class FolderArchive(Archive):
 
     def document(self) -> Document:
         """The scenario, as something to load or to derive another from."""
-        return Document(without_implied(self.resolved, self.manifest.implied), str(self.folder / MANIFEST))
+        keys = without_implied(self.resolved, self.manifest.implied)
+        return Document(keys, str(self.folder / MANIFEST), fingerprints=self.manifest.code)
 
     def strength(self) -> StrengthBlock:
         if "scenario" in vars(self):
@@ -116,7 +99,7 @@ class FolderArchive(Archive):
             return self._held[name, number]
         if self.manifest.format_version == 1 and name == "acceptance":
             return upgrade.acceptance_from(self.load("frameworks", number), self.resolved["semantics"])
-        path = self._path(name, number)
+        path = current(self.folder, _part_name(name, number))
         table = read_parquet(path)
         stamp, entry = (table.schema.metadata or {}).get(STAMP), self.manifest.parts[number]
         if (
@@ -138,22 +121,24 @@ class FolderArchive(Archive):
             "row_group_size": ROWS_PER_GROUP if name == "opinions" else None,
             "write_page_checksum": True,
         }
-        write_atomically(self._path(name, number), lambda draft: pq.write_table(stamped, draft, **options))
+        write_atomically(
+            self.folder / _part_name(name, number), lambda draft: pq.write_table(stamped, draft, **options)
+        )
         self._bytes_written += table.nbytes
         self._held[name, number] = table
         if self._bytes_written > BYTES_HELD:
             self._held.clear()
 
-    def _path(self, name: str, number: int) -> Path:
-        return self.folder / name / f"part-{number:06}.parquet"
 
-    def _delete(self) -> None:
-        """Remove what a run writes, and nothing that the user put beside it."""
-        self.update(complete=False, parts=(), opinion_steps=())
-        patterns = [PLOT, f"{INPUTS}/table-*.parquet", *(f"{name}/part-*.parquet" for name in SCHEMAS)]
-        for pattern in patterns:
-            for path in self.folder.glob(pattern):
-                path.unlink()
+def _part_name(name: str, number: int) -> str:
+    return f"{name}/part-{number:06}.parquet"
+
+
+def files_of_run(folder: Path) -> list[Path]:
+    """What a run writes, and nothing that the user put beside it."""
+    part = "part-" + "[0-9]" * 6 + ".parquet"
+    patterns = [MANIFEST, PLOT, f"{INPUTS}/table-[0-9]*.parquet", *(f"{name}/{part}" for name in SCHEMAS)]
+    return [path for pattern in patterns for path in folder.glob(pattern)]
 
 
 def as_json(value: Any) -> Any:

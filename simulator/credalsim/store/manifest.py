@@ -57,6 +57,8 @@ class Manifest(BaseModel):
     stopped_by: str | None = None
     edited: bool = False
     """Whether Python code changed agents along the way, which a rerun of the scenario would not repeat."""
+    code: dict[str, str] = {}
+    """A fingerprint of each of the user's rules and strengths, by name."""
     implied: tuple[str, ...] = ()
     """The keys that the scenario left to its preset, which is free to change them in a rerun with overrides."""
     opinion_steps: tuple[int, ...] = ()

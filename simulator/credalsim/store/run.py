@@ -8,6 +8,7 @@ from itertools import groupby
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -22,11 +23,14 @@ from credalsim.core.scene import Scene
 from credalsim.core.tails import Bounding
 from credalsim.errors import CredalsimWarning, QuestionError, StoreError, unknown
 from credalsim.notebook import card
+from credalsim.scenario.fingerprints import warn_if_code_differs
 from credalsim.scenario.questions import read_question
 from credalsim.scenario.scenario import Scenario
 from credalsim.store import crowd, inquiry
 from credalsim.store.archive import Archive
+from credalsim.store.destination import destination
 from credalsim.store.folder import FolderArchive
+from credalsim.store.frames import cached_frame
 from credalsim.store.manifest import FORMAT_VERSION
 from credalsim.store.tables import SCHEMAS
 
@@ -106,6 +110,7 @@ class Run:
     def scenario(self) -> Scenario:
         """The scenario with its seed. Running it gives this run again."""
         self.manifest.warn_if_a_rerun_may_differ()
+        warn_if_code_differs(self.manifest.code, self._archive.scenario.code)
         return self._archive.scenario
 
     @cached_property
@@ -113,9 +118,13 @@ class Run:
         """At the last step."""
         return self.framework_at(self.last_step)
 
-    @cached_property
+    @property
     def frameworks(self) -> Mapping[int, Framework]:
         """The first framework, and each later one by the step from which it holds."""
+        return MappingProxyType(self._frameworks)
+
+    @cached_property
+    def _frameworks(self) -> dict[int, Framework]:
         eras = self._archive.read("frameworks").to_pylist()
         changed = (next(same) for _, same in groupby(eras, key=lambda era: era["framework"]))
         return {era["step"]: Framework(**json.loads(era["framework"])) for era in changed}
@@ -124,42 +133,42 @@ class Run:
         """The public arguments and their links at a step."""
         return Framework(**json.loads(inquiry.era_at(self._archive, self._step(step))["framework"]))
 
-    @cached_property
+    @cached_frame
     def arguments(self) -> pd.DataFrame:
         """Per step and argument: the credal set's interval, the strength's, the scores and the ranks."""
         return self.table("arguments")
 
-    @cached_property
+    @cached_frame
     def extensions(self) -> pd.DataFrame:
         """Per step, semantics and set: the bounds, their logarithms and the rank."""
         return self.table("extensions")
 
-    @cached_property
+    @cached_frame
     def group_arguments(self) -> pd.DataFrame:
         """The intervals of opinions and strengths within each group."""
         return self.table("group_arguments")
 
-    @cached_property
+    @cached_frame
     def group_extensions(self) -> pd.DataFrame:
         """The bounds of sets within each group."""
         return self.table("group_extensions")
 
-    @cached_property
+    @cached_frame
     def events(self) -> pd.DataFrame:
         """What happened at which step: the timeline's events, and the arguments put forward."""
         return self.table("events")
 
-    @cached_property
+    @cached_frame
     def explanations(self) -> pd.DataFrame:
         """Per step: the O-contrasts of neighbours in the ranking, and the nearest T-contrasts."""
         return self.table("explanations")
 
-    @cached_property
+    @cached_frame
     def answers(self) -> pd.DataFrame:
         """Per step: the answer to each of the scenario's `questions`."""
         return self.table("answers")
 
-    @cached_property
+    @cached_frame
     def acceptance(self) -> pd.DataFrame:
         """Per step, semantics and argument: whether it is in some extension, and whether in all."""
         steps, by_era = np.arange(self.last_step + 1), self.table("acceptance")
@@ -169,7 +178,7 @@ class Run:
         )
         return eras.merge(by_era.rename(columns={"step": "era"})).drop(columns="era")
 
-    @cached_property
+    @property
     def partial(self) -> list[str]:
         """The semantics of which, at some step, only a partial list of extensions was followed."""
         if not self.resolved.get("partial"):
@@ -177,14 +186,18 @@ class Run:
         table = self.table("extensions", self.frameworks)
         return list(table["semantics"][table["partial"]].unique())
 
-    @cached_property
+    @cached_frame
     def summary(self) -> pd.DataFrame:
         """One row of group measures per step."""
         return self.table("summary")
 
-    @cached_property
+    @property
     def members(self) -> Mapping[str, frozenset[str]]:
         """The arguments in each extension and tracked set, by label."""
+        return MappingProxyType(self._members)
+
+    @cached_property
+    def _members(self) -> dict[str, frozenset[str]]:
         table = self._archive.read("members")
         return dict(zip(table["extension"].to_pylist(), map(frozenset, table["members"].to_pylist()), strict=True))
 
@@ -232,7 +245,7 @@ class Run:
 
     def trajectories(self, arguments: Sequence[str] | None = None, most_steps: int | None = None) -> pd.DataFrame:
         """Each `agent`'s `opinion` on each `argument`, or NaN, at each `step` whose opinions were kept."""
-        table: pd.DataFrame = pa.concat_tables(self.opinion_rows(arguments, most_steps)).to_pandas()
+        table: pd.DataFrame = pa.concat_tables(self.opinion_rows(arguments, most_steps)).sort_by("step").to_pandas()
         return table
 
     def opinion_rows(self, arguments: Sequence[str] | None = None, most_steps: int | None = None) -> Iterator[pa.Table]:
@@ -308,9 +321,11 @@ class Run:
         blank = self.manifest.model_copy(
             update={"complete": False, "parts": (), "opinion_steps": (), "format_version": FORMAT_VERSION}
         )
-        saved = FolderArchive.create(folder, self._archive.scenario, blank, overwrite)
-        self._archive.copy_into(saved)
-        saved.update(complete=self.complete)
+        with destination(folder, overwrite) as place:
+            saved = place.start(self._archive.scenario, blank)
+            self._archive.copy_into(saved)
+            saved.update(complete=self.complete)
+            place.publish()
         return Run(saved, folder)
 
     def _step(self, step: int | None) -> int:

@@ -9,12 +9,14 @@ from typing import Any
 from credalsim.core.machine.memory import uncollected
 from credalsim.errors import CredalsimWarning, InputError, Problem, unknown
 from credalsim.scenario.bundled import bundled_scenarios
+from credalsim.scenario.fingerprints import warn_if_code_differs
 from credalsim.scenario.importing.draft import is_importable
 from credalsim.scenario.loader import build_scenario, read_document
 from credalsim.scenario.presets import without_implied
 from credalsim.scenario.reading.document import Document
 from credalsim.scenario.reading.files import Files
 from credalsim.scenario.scenario import Scenario
+from credalsim.staging import current
 from credalsim.store.folder import MANIFEST, FolderArchive
 
 Source = Scenario | Mapping[str, Any] | str | PathLike[str]
@@ -30,7 +32,9 @@ def load_scenario(source: Source, overrides: Mapping[str, Any] | None = None) ->
     if isinstance(source, Scenario) and not overrides:
         return source
     document, folder = locate_scenario(source)
-    return build_scenario(document, Files(folder), overrides or {})
+    scenario = build_scenario(document, Files(folder), overrides or {})
+    warn_if_code_differs(document.fingerprints, scenario.code)
+    return scenario
 
 
 def locate_scenario(source: Source) -> tuple[Document, Path]:
@@ -44,13 +48,13 @@ def locate_scenario(source: Source) -> tuple[Document, Path]:
     bundled, path = bundled_scenarios(), Path(source).expanduser()
     # A bare name wins over a folder, or `run diagnosis --out diagnosis` would change what the name means.
     if isinstance(source, str) and source in bundled and not path.is_file():
-        if (path / MANIFEST).exists():
+        if current(path, MANIFEST).exists():
             message = f"this is the bundled scenario {source}; write ./{source} for the run saved in that folder"
             warnings.warn(message, CredalsimWarning, stacklevel=3)
         document = read_document(bundled[source])
         document.source = source
         return document, Path()
-    if path.is_dir() and ((path / MANIFEST).exists() or not is_importable(path)):
+    if path.is_dir() and (current(path, MANIFEST).exists() or not is_importable(path)):
         return _saved_scenario(path), path
     if not path.exists():
         raise InputError(

@@ -7,6 +7,7 @@ from typing import Annotated, Any, NamedTuple, Self
 import numpy as np
 from pydantic import model_validator
 
+from credalsim.core.arrays import Floats
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import Block, Number, one_of, read_with
 from credalsim.sweeps.identity import canonical, digest
@@ -57,7 +58,20 @@ class Choices(NamedTuple):
         return self.options
 
     def at(self, share: float) -> Any:
-        return self.options[min(int(share * len(self.options)), len(self.options) - 1)]
+        return self.options[self._position(share)]
+
+    def missed(self, shares: Floats) -> list[Any]:
+        """The options that none of the shares picks."""
+        picked = set(map(self._position, np.unique(shares)))
+        return [option for position, option in enumerate(self.options) if position not in picked]
+
+    def repeats(self) -> list[Any]:
+        """The options that are the same as an earlier one."""
+        first: dict[str, int] = {}
+        return [own for at, own in enumerate(self.options) if first.setdefault(digest(canonical(own)), at) != at]
+
+    def _position(self, share: float) -> int:
+        return min(int(share * len(self.options)), len(self.options) - 1)
 
 
 Axis = Range | Choices
@@ -72,9 +86,4 @@ def read_axis(given: Any) -> Axis:
         raise ValueError(
             f"expected a list or {{low, high}}, but found {values.describe(given)}; one value goes in `set`"
         )
-    options, seen = given.tolist() if isinstance(given, np.ndarray) else list(given), set()
-    for option in options:
-        if (key := digest(canonical(option))) in seen:
-            raise ValueError(f"{values.describe(option)} is listed twice; if that is a decimal comma, use a point")
-        seen.add(key)
-    return Choices(options)
+    return Choices(given.tolist() if isinstance(given, np.ndarray) else list(given))

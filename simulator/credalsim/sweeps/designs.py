@@ -11,17 +11,27 @@ from credalsim.core.arrays import Floats
 from credalsim.errors import QuestionError
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import Block, Positive, pick_by_kind, read_with
+from credalsim.words import listed
+
+# A Sobol index is a share. Its margin says little once it is above both this and half the index.
+WIDEST_MARGIN = 0.1
 
 AtLeastTwo = Annotated[int, read_with(values.whole, low=2)]
 
 
-class Grid(Block):
+class _Design(Block):
+    kind: str
+
+    def doubt(self, indices: pd.DataFrame) -> str:
+        """A sentence on the indices whose intervals are too wide to mean anything, or nothing."""
+        return ""
+
+
+class Grid(_Design):
     kind: str = "grid"
 
 
-class Sampled(Block):
-    kind: str
-
+class Sampled(_Design):
     @abstractmethod
     def size(self, factors: int) -> int: ...
 
@@ -70,6 +80,11 @@ class Sobol(Sampled):
         )
         return pd.DataFrame({name: found[name] for name in ("S1", "S1_conf", "ST", "ST_conf")})
 
+    def doubt(self, indices: pd.DataFrame) -> str:
+        sizes, margins = indices[["S1", "ST"]].to_numpy(), indices[["S1_conf", "ST_conf"]].to_numpy()
+        paths = listed(list(indices.index[(margins > np.maximum(WIDEST_MARGIN, sizes / 2)).any(axis=1)]))
+        return paths and f"For {paths}, an index's interval is too wide to mean anything; raise `samples`."
+
 
 class Morris(Sampled):
     trajectories: AtLeastTwo = 10
@@ -83,6 +98,12 @@ class Morris(Sampled):
 
     def size(self, factors: int) -> int:
         return self.trajectories * (factors + 1)
+
+    def cure(self, options: int) -> str:
+        """What would make it visit each of so many listed values."""
+        if self.levels < options:
+            return f"it visits only its {self.levels} `levels`, so set `levels` to {options + options % 2}"
+        return f"raise `trajectories`, so that they reach all {self.levels} `levels`"
 
     def shares(self, factors: int, seed: int) -> Floats:
         from SALib.sample import morris

@@ -35,6 +35,7 @@ class Dispatcher:
         self._flying: dict[Future[Batch | None], _Flight] = {}
         self._deaths: Counter[tuple[str, int]] = Counter()
         self._size, self._is_broken = 1, False
+        self._death = DEATH if job.seconds_per_run is None else f"{DEATH}, or by freezing past `seconds_per_run`"
 
     def results(self) -> Iterator[dict[str, pa.Table] | None]:
         """Each batch's tables as they come, and None for each second without any."""
@@ -93,6 +94,7 @@ class Dispatcher:
         if batch is None:
             self._send(flight, with_job=True)
             return None
+        self._is_broken |= batch.gave_up
         self._returned.extend(flight.tasks[batch.done :])
         self._unsent += len(flight.tasks) - batch.done
         self._size = max(1, min(int(TARGET_SECONDS * batch.done / (batch.seconds + 1e-9)), MOST_PER_BATCH))
@@ -102,6 +104,6 @@ class Dispatcher:
         self._is_broken, run = True, (flight.tasks[0].key, flight.tasks[0].replicate)
         self._deaths[run] += flight.is_alone
         if self._deaths[run] == DEATHS_ALONE:
-            return tabulate(flight.tasks, [failure(DEATH)], self._seed)
+            return tabulate(flight.tasks, [failure(self._death)], self._seed)
         self._suspects.extend(flight.tasks)
         return None

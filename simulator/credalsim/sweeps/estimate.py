@@ -15,6 +15,7 @@ from credalsim.sweeps.keeping import run_and_keep
 from credalsim.sweeps.ledger import Backlog, manifest_for, plan_for
 from credalsim.sweeps.plan import Plan, SweepSource, replicate_seed
 from credalsim.sweeps.template import Point
+from credalsim.sweeps.time_limit import OverdueError, within
 from credalsim.words import counted
 
 POINTS_TRIED, STEPS_TRIED, LONGEST_TRIAL_SECONDS = 5, 20, 0.25
@@ -62,6 +63,8 @@ def estimate_sweep(
         try:
             with warnings.catch_warnings(action="ignore", category=CredalsimWarning):
                 trials.append(_trial(plan, points[place]))
+        except OverdueError:
+            failures.append("its first steps alone took longer than `seconds_per_run`")
         except CredalsimError as error:
             failures.append(str(error))
     seconds, size = (to_run * sum(trial[side] for trial in trials) / max(len(trials), 1) for side in (0, 1))
@@ -76,9 +79,8 @@ def _trial(plan: Plan, point: Point) -> tuple[float, float]:
 
     def timed(steps: int) -> tuple[float, float]:
         start = perf_counter()
-        row, tables = run_and_keep(
-            scenario.with_settings(stop={**dict(scenario.settings.stop), "at": steps}), keep, shelf
-        )
+        shortened = scenario.with_settings(stop={**dict(scenario.settings.stop), "at": steps})
+        row, tables = within(plan.seconds_per_run, lambda: run_and_keep(shortened, keep, shelf))
         seconds, file = perf_counter() - start, io.BytesIO()
         for table in tables.values():
             pq.write_table(table, file)

@@ -19,7 +19,7 @@ from credalsim.store.opening import read_parquet, reading_manifest
 from credalsim.sweeps import journal
 
 FORMAT, FORMAT_VERSION = "credalsim-sweep", 2
-MANIFEST, LOCK, POINTS, RESULTS = "sweep.json", ".lock", "points.parquet", "results"
+MANIFEST, POINTS, RESULTS = "sweep.json", "points.parquet", "results"
 NOT_RUN, OK, FAILED = range(3)
 # A column by which each table is known.
 MARKS = {"extensions": "semantics", "arguments": "argument", RESULTS: "seed", "summary": "mean_width"}
@@ -40,6 +40,7 @@ class SweepManifest(BaseModel):
     set: dict[str, Any]
     keep: dict[str, Any]
     inputs: dict[str, str]
+    code: dict[str, str] = {}
 
 
 def read_manifest(folder: Path) -> SweepManifest:

@@ -1,11 +1,9 @@
 """What makes two points, or two scenarios, the same: their values in one spelling, and a digest of that."""
 
 import hashlib
-import inspect
 import json
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import partial
 from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
@@ -18,12 +16,27 @@ import pandas as pd
 from credalsim.core.framework import Framework
 from credalsim.errors import InputError, Problem
 from credalsim.scenario.code import code_name
+from credalsim.scenario.fingerprints import fingerprint
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import Block
 
 
 def canonical(value: Any, read_numbers: bool = True) -> Any:
-    """As JSON data. With `read_numbers`, "0.10", 0.1 and "10%" are one value, and so are "2" and 2.0."""
+    """A value as JSON data.
+
+    Parameters
+    ----------
+    value
+        From a file, where all is text, or from Python.
+    read_numbers
+        Whether text that is written just as Python would write a number counts as that number, and 2.0 as 2. Other
+        spellings stay text, since "1.10" may be an id; see `respelled`.
+
+    Returns
+    -------
+    Any
+        With a digest in place of each object that JSON cannot hold.
+    """
     if isinstance(value, Mapping | Block):
         return {str(key): canonical(item, read_numbers) for key, item in dict(value).items()}
     if isinstance(value, list | tuple | set | frozenset):
@@ -32,11 +45,29 @@ def canonical(value: Any, read_numbers: bool = True) -> Any:
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, str | float) and read_numbers:
-        for reader in (lambda given: values.whole(given, low=-(10**100)), _whole_if_it_is):
-            with suppress(ValueError):
-                return reader(value)
-        return {"true": True, "false": False}.get(str(value).lower(), value)
+        read = _as_number(value)
+        return read if isinstance(value, float) or label(read) == value else value
     return value if isinstance(value, str | int | float | None) else _stand_in(value)
+
+
+def respelled(value: Any) -> Any:
+    """A value with all text that could be a number or a truth value read as one.
+
+    >>> respelled({"rate": ["0.10", "10%", "2.0", "True", "a"]})
+    {'rate': [0.1, 0.1, 2, True, 'a']}
+    """
+    if isinstance(value, Mapping):
+        return {key: respelled(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [respelled(item) for item in value]
+    return _as_number(value) if isinstance(value, str) else value
+
+
+def _as_number(value: str | float) -> Any:
+    for reader in (lambda given: values.whole(given, low=-(10**100)), _whole_if_it_is):
+        with suppress(ValueError):
+            return reader(value)
+    return {"true": True, "false": False}.get(str(value).lower(), value)
 
 
 def label(value: Any) -> str:
@@ -82,26 +113,7 @@ def _stand_in(value: Any) -> str:
     elif isinstance(value, nx.Graph):
         content = [repr(list(value.nodes(data=True))), repr(list(value.edges(data=True)))]
     elif callable(value):
-        return f"{code_name(value)} {digest(_code_content(value))}"
+        return f"{code_name(value)} {fingerprint(value)}"
     else:
         raise InputError(Problem("", f"a sweep cannot record a {type(value).__name__}; use numbers, text or tables"))
     return f"{type(value).__name__} {digest(content)}"
-
-
-def _code_content(code: Any) -> list[Any]:
-    """Its own text and the plain values that it uses, but not the other code that it calls."""
-    if isinstance(code, partial):
-        return [_code_content(code.func), canonical([code.args, code.keywords])]
-    content: list[Any] = []
-    with suppress(OSError, TypeError):
-        content.append(inspect.getsource(code))
-    if inspect.isfunction(code):
-        used, compiled = inspect.getclosurevars(code), code.__code__
-        held = [
-            *used.nonlocals.values(),
-            *(value for _, value in sorted(used.globals.items())),
-            *(code.__defaults__ or ()),
-            *compiled.co_consts,
-        ]
-        content += [compiled.co_code.hex(), compiled.co_names, [v for v in held if isinstance(v, str | int | float)]]
-    return content

@@ -1,21 +1,20 @@
-"""Making a folder ready for a plan: that it is ours alone, that it holds nothing foreign, and what is left to run."""
+"""Making a folder ready for a plan: that it holds nothing foreign, and what is left to run."""
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from importlib import metadata
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from filelock import FileLock, Timeout
 
-from credalsim.disk import write_atomically, writing_to
+from credalsim.disk import contents, write_atomically
 from credalsim.errors import StoreError
+from credalsim.scenario.fingerprints import changes
 from credalsim.scenario.reading.blocks import plain
 from credalsim.store.manifest import differences_from, installed_versions
 from credalsim.store.opening import read_parquet
 from credalsim.sweeps.folder import (
-    LOCK,
     MANIFEST,
     NOT_RUN,
     OK,
@@ -33,9 +32,8 @@ from credalsim.words import listed
 
 def earlier_manifest(folder: Path) -> SweepManifest | None:
     """None for a folder that is free."""
-    with writing_to(folder):
-        if not folder.exists() or not {path.name for path in folder.iterdir()} - {LOCK, f".{MANIFEST}"}:
-            return None
+    if not contents(folder):
+        return None
     if not (folder / MANIFEST).exists():
         raise StoreError(f"{folder} is not empty and holds no sweep to resume; choose another folder")
     return read_manifest(folder)
@@ -47,32 +45,17 @@ def plan_for(source: SweepSource, folder: Path | None) -> Plan:
     return read_plan(source, None if earlier is None else earlier.seed)
 
 
-@contextmanager
-def claimed(folder: Path) -> Iterator[None]:
-    """The system frees the lock when its holder ends, however that happens."""
-    lock = FileLock(folder / LOCK, blocking=False)
-    with writing_to(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise StoreError(f"another sweep is writing to {folder}; wait for it, or choose another folder") from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
 def manifest_for(plan: Plan, folder: Path) -> SweepManifest:
     """Refuse a folder whose results would not be this plan's."""
     new = SweepManifest(
         name=plan.name,
         seed=plan.seed,
-        versions=installed_versions(),
+        versions={**installed_versions(), "SALib": metadata.version("SALib")},
         scenario=canonical(plan.template.document.data, read_numbers=False),
         set=canonical(plan.template.fixed),
         keep=canonical(plan.keep, read_numbers=False),
         inputs=plan.files.digests(),
+        code=plan.code,
     )
     if (old := earlier_manifest(folder)) is None:
         return new
@@ -81,26 +64,28 @@ def manifest_for(plan: Plan, folder: Path) -> SweepManifest:
         causes.append(f"its scenario differs in {listed(changed)}")
     if changed := [name for name, content in new.inputs.items() if old.inputs.get(name, content) != content]:
         causes.append(f"{listed(changed)} changed since")
+    causes += changes(old.code, new.code)
     causes += [
         f"its `{key}` differs" for key in ("set", "keep") if digest(getattr(old, key)) != digest(getattr(new, key))
     ]
     if old.seed != new.seed:
-        causes.append(f"its seed is {old.seed}")
+        causes.append(f"its seed is {old.seed}, and this one's is {new.seed}")
     if causes:
         raise StoreError(
             f"{folder} holds results that cannot be mixed with these: {'; '.join(causes)}. Choose a new folder."
         )
-    return new.model_copy(update={"inputs": old.inputs | new.inputs})
+    return new.model_copy(update={"inputs": old.inputs | new.inputs, "code": old.code | new.code})
 
 
 def _as_used(manifest: SweepManifest, key: str) -> str:
-    """Order counts, since that of the agents does. The three keys left out change no result of a sweep."""
+    """Order counts, since that of the agents does. Of the three keys left out, only the seed can change a result, as
+    the sweep's own, which is compared apart.
+    """
     return "" if key in ("name", "description", "seed") else digest(manifest.scenario.get(key))
 
 
-def record_plan(plan: Plan, folder: Path) -> None:
+def record_plan(plan: Plan, manifest: SweepManifest, folder: Path) -> None:
     """Write the manifest, copies of the inputs, and the points, with those of earlier plans after them."""
-    manifest = manifest_for(plan, folder)
     write_atomically(
         folder / MANIFEST, lambda draft: draft.write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
     )
@@ -119,6 +104,7 @@ def record_plan(plan: Plan, folder: Path) -> None:
         }
     )
     facts = {"paths": plan.paths, "design": plain(plan.design), "replicates": plan.replicates, "given": plan.given}
+    facts["seconds_per_run"] = plan.seconds_per_run
     write_parquet(folder / POINTS, table.replace_schema_metadata({"plan": json.dumps(facts)}))
 
 

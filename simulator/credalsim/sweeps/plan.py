@@ -3,7 +3,7 @@
 import secrets
 import warnings
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import product
 from math import prod
 from os import PathLike
@@ -16,19 +16,22 @@ from credalsim.core.arrays import Floats
 from credalsim.core.watch import Watch
 from credalsim.errors import CredalsimWarning, InputError, Problem, unknown
 from credalsim.scenario.bundled import bundled_scenarios, bundled_sweeps
-from credalsim.scenario.code import load_code, read_code
+from credalsim.scenario.code import Code, load_code, read_code
+from credalsim.scenario.fingerprints import UNSURE, fingerprint, fingerprints
 from credalsim.scenario.reading import values
-from credalsim.scenario.reading.blocks import Block, Count, Positive
+from credalsim.scenario.reading.blocks import Block, Count, Positive, read_with
 from credalsim.scenario.reading.checker import Checker
 from credalsim.scenario.reading.document import Document, read_yaml
 from credalsim.scenario.reading.files import Files
 from credalsim.scenario.streams import stream_seed
 from credalsim.store.sources import locate_scenario
-from credalsim.sweeps.axes import MOST_POINTS, Axis, Range, read_axis
-from credalsim.sweeps.designs import Design, Grid, read_design
-from credalsim.sweeps.identity import canonical, digest, label
+from credalsim.sweeps.axes import MOST_POINTS, Axis, Choices, Range, read_axis
+from credalsim.sweeps.designs import Design, Grid, Morris, Sampled, read_design
+from credalsim.sweeps.identity import canonical, digest, label, respelled
 from credalsim.sweeps.keeping import Keep
+from credalsim.sweeps.spelling import settled
 from credalsim.sweeps.template import Point, Snapshot, Template
+from credalsim.words import listed
 
 SweepSource = Mapping[str, Any] | str | PathLike[str]
 
@@ -48,6 +51,7 @@ class SweepFile(Block):
     replicates: Positive = 1
     seed: Count | None = None
     keep: Any = {}
+    seconds_per_run: Annotated[float, read_with(values.number, low=0.001, high=1e7)] | None = None
 
 
 def replicate_seed(seed: int, replicate: int) -> int:
@@ -75,6 +79,9 @@ class Plan:
     shares: Floats | None
     given: Mapping[str, Any]
     """The keys that made the points."""
+    seconds_per_run: float | None
+    code: dict[str, str] = field(default_factory=dict)
+    """The fingerprints of the user's code, where the values above do not hold them."""
 
     @property
     def runs(self) -> int:
@@ -82,7 +89,7 @@ class Plan:
 
 
 def read_plan(source: SweepSource, earlier_seed: int | None = None) -> Plan:
-    """A sweep with no seed takes that of the results so far, or else the scenario's, or draws one."""
+    """A sweep with no seed takes the scenario's, or else that of the results so far, or draws one."""
     document, folder = _locate(source)
     if not isinstance(document.data, Mapping):
         raise InputError(Problem(document.source, "a sweep is a mapping with the keys `scenario` and `vary`"))
@@ -104,20 +111,72 @@ def read_plan(source: SweepSource, earlier_seed: int | None = None) -> Plan:
     shares = (
         None if isinstance(file.design, Grid) else file.design.shares(len(axes), stream_seed(seed, "design") % 2**32)
     )
+    vary = {path: axis if isinstance(axis, Range) else axis.options for path, axis in axes.items()}
+    given = canonical({"set": file.set, "points": file.points, "vary": vary}, read_numbers=False)
+    files = Snapshot(scenario_folder)
+    files.modules |= own_files.modules
+    file, axes = _in_usual_spelling(file, axes, shares, Template(scenario, file.set), files)
+    _check_values(file, axes, shares, checker)
     points: dict[str, Point] = {}
     rows = []
     for point in _points(file, axes, shares):
         rows.append(point_key(point))
         points.setdefault(rows[-1], point)
-    template, files = Template(scenario, file.set), Snapshot(scenario_folder)
-    files.modules |= own_files.modules
-    vary = {path: axis if isinstance(axis, Range) else axis.options for path, axis in axes.items()}
-    given = canonical({"set": file.set, "points": file.points, "vary": vary}, read_numbers=False)
     plan = Plan(
-        file.name, template, files, keep, seed, file.replicates, file.design, points, rows, paths, shares, given
+        name=file.name,
+        template=Template(scenario, file.set),
+        files=files,
+        keep=keep,
+        seed=seed,
+        replicates=file.replicates,
+        design=file.design,
+        points=points,
+        rows=rows,
+        paths=paths,
+        shares=shares,
+        given=given,
+        seconds_per_run=file.seconds_per_run,
     )
-    _check_points(plan, checker)
-    return plan
+    codes = [*_check_points(plan, checker), *filter(None, [keep.function])]
+    # An object's fingerprint is in the scenario or the point that holds it, so that another one is another point.
+    return replace(plan, code=fingerprints(c for c in codes if not callable(c) or fingerprint(c).startswith(UNSURE)))
+
+
+def _in_usual_spelling(
+    file: SweepFile, axes: Mapping[str, Axis], shares: Floats | None, template: Template, files: Files
+) -> tuple[SweepFile, dict[str, Axis]]:
+    """So that 0.10 and 10% are one point where they are numbers, and 1.1 and 1.10 are two where they are ids."""
+    first = next(_points(file, axes, shares))
+    varied = {path: first[path] for path in axes}
+
+    def usual(keys: Point, others: Point) -> Point:
+        return {path: settled(value, path, others, template, files) for path, value in keys.items()}
+
+    changes = {"set": usual(file.set, first), "points": [usual(point, varied | point) for point in file.points]}
+    return file.model_copy(update=changes), {
+        path: axis if isinstance(axis, Range) else Choices([usual({path: own}, first)[path] for own in axis.options])
+        for path, axis in axes.items()
+    }
+
+
+def _check_values(file: SweepFile, axes: Mapping[str, Axis], shares: Floats | None, checker: Checker) -> None:
+    """That none is listed twice, and that the design runs each."""
+    if len(set(map(point_key, file.points))) < len(file.points):
+        checker.fault(("points",), "a point is listed twice; `replicates` repeats them")
+    for column, (path, axis) in enumerate(axes.items()):
+        if isinstance(axis, Range):
+            continue
+        if repeats := axis.repeats():
+            cause = f"{label(canonical(repeats[0]))} is listed twice; if that is a decimal comma, use a point"
+            checker.fault(("vary", path), cause)
+        elif isinstance(file.design, Sampled) and shares is not None and (missed := axis.missed(shares[:, column])):
+            never = f"the design never runs {listed([label(canonical(value)) for value in missed])}"
+            if isinstance(file.design, Morris):
+                checker.fault(("vary", path), f"{never}; {file.design.cure(len(axis.options))}")
+            else:
+                warnings.warn(f"of {path}, {never}; raise `samples`", CredalsimWarning, stacklevel=2)
+    if checker.failed:
+        raise checker.error()
 
 
 def _locate(source: SweepSource) -> tuple[Document, Path]:
@@ -160,8 +219,6 @@ def _check_keys(
         checker.fault((), f"each replicate has its own {path}; set `replicates`, and the sweep's `seed`")
     for path in sorted({*paths} & {*file.set} | {p for point in file.points for p in point} & {*file.vary}):
         checker.fault((), f"{path} is given twice, among `set`, `vary` and `points`")
-    if len(set(map(point_key, file.points))) < len(file.points):
-        checker.fault(("points",), "a point is listed twice; `replicates` repeats them")
     if file.replicates > MOST_REPLICATES:
         checker.fault(("replicates",), f"a sweep can have at most {MOST_REPLICATES:,} replicates")
     if "design" in failed:
@@ -185,23 +242,25 @@ def _check_keys(
 
 
 def _fallback_seed(earlier: int | None, scenario: Document) -> int:
-    if earlier is not None:
-        return earlier
-    own = canonical(scenario.data.get("seed")) if isinstance(scenario.data, Mapping) else None
-    return own if isinstance(own, int) else secrets.randbits(32)
+    own = respelled(canonical(scenario.data.get("seed"))) if isinstance(scenario.data, Mapping) else None
+    return own if isinstance(own, int) else secrets.randbits(32) if earlier is None else earlier
 
 
 def _points(file: SweepFile, axes: Mapping[str, Axis], shares: Floats | None) -> Iterator[Point]:
     if shares is None:
-        for listed, *chosen in product(file.points or [{}], *(axis.levels() for axis in axes.values())):
-            yield {**listed, **dict(zip(axes, chosen, strict=True))}
+        for point, *chosen in product(file.points or [{}], *(axis.levels() for axis in axes.values())):
+            yield {**point, **dict(zip(axes, chosen, strict=True))}
     else:
         for row in shares.tolist():
             yield {path: axis.at(share) for (path, axis), share in zip(axes.items(), row, strict=True)}
 
 
-def _check_points(plan: Plan, checker: Checker) -> None:
-    """Each is loaded with the first replicate's seed. A problem is told once, with the first point that has it."""
+def _check_points(plan: Plan, checker: Checker) -> list[Code]:
+    """Each is loaded with the first replicate's seed. A problem is told once, with the first point that has it.
+
+    Returns the user's code that the points use.
+    """
+    codes: dict[int, Code] = {}
     problems: dict[Problem, Point] = {}
     never_there, faulty = None, 0
     watch, seed = Watch("the check of every point", unit="points"), replicate_seed(plan.seed, 0)
@@ -210,7 +269,9 @@ def _check_points(plan: Plan, checker: Checker) -> None:
             with warnings.catch_warnings():
                 if watch.found:
                     warnings.simplefilter("ignore", CredalsimWarning)
-                lacking = plan.keep.names_not_in(plan.template.at(point, seed, plan.files))
+                scenario = plan.template.at(point, seed, plan.files)
+            lacking = plan.keep.names_not_in(scenario)
+            codes |= {id(load_code(code)): code for code in scenario.code}
             never_there = (
                 lacking if never_there is None else {name: lacking[name] for name in never_there if name in lacking}
             )
@@ -226,3 +287,4 @@ def _check_points(plan: Plan, checker: Checker) -> None:
     checker.faults((("keep",), cause) for cause in (never_there or {}).values())
     if checker.failed:
         raise checker.error()
+    return list(codes.values())

@@ -15,8 +15,17 @@ from time import monotonic
 
 from credalsim.core.machine.compiled import THREADS
 from credalsim.errors import CredalsimWarning, SweepError
+from credalsim.sweeps.time_limit import IS_DISPOSABLE
 
 CONNECTION_SECONDS, RECOUNT_SECONDS = 15, 2
+MOST_ON_WINDOWS = 61
+# Forked workers start at once, where fresh ones spend seconds on imports. Only Linux forks safely. The process's own
+# setting says nothing of the user's wishes, since importing Mesa sets it to spawn.
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+NO_GUARD = (
+    ". Here each imports your script again, so it must be a file that calls credalsim.sweep under "
+    '`if __name__ == "__main__":`'
+)
 
 
 class Pool:
@@ -40,7 +49,7 @@ class Pool:
         """Called when nothing has come back for a while."""
 
     def revive(self) -> None:
-        """After a death, once nothing is in flight."""
+        """After a death or a run that was given up, once nothing is in flight."""
 
     def close(self) -> None:
         """Stop at once; whatever was wanted has been collected."""
@@ -48,18 +57,26 @@ class Pool:
 
 class LocalPool(Pool):
     def __init__(self, workers: int) -> None:
-        self._workers, self.threads = workers, max(1, THREADS // workers)
+        self._workers = min(workers, MOST_ON_WINDOWS) if sys.platform == "win32" else workers
+        self.threads = max(1, THREADS // self._workers)
         self._strangers = set(multiprocessing.active_children())
         self._start()
 
     def _start(self) -> None:
-        # Forked workers start at once, where fresh ones would spend seconds on imports. Only Linux forks safely.
-        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-        self.executor = ProcessPoolExecutor(self._workers, context, _settle_in)
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # of idle threads at the fork
-            self.executor.submit(int)
-        self._started = self._processes()
+        self.executor = ProcessPoolExecutor(self._workers, multiprocessing.get_context(START_METHOD), _settle_in)
         self._result_pipe = self.executor._result_queue._writer  # type: ignore[attr-defined]
+        try:
+            with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # of idle threads at the fork
+                greetings = [self.executor.submit(int) for _ in range(self._workers)]
+            self._started = self._processes()
+            for greeting in greetings:
+                greeting.result()
+        except BaseException as error:
+            self.close()
+            if isinstance(error, BrokenExecutor):
+                advice = "" if START_METHOD == "fork" else NO_GUARD
+                raise SweepError(f"the workers died as they started{advice}") from None
+            raise
 
     def is_death(self, error: BaseException) -> bool:
         return isinstance(error, BrokenExecutor)
@@ -69,7 +86,7 @@ class LocalPool(Pool):
         self._start()
 
     def check(self) -> None:
-        if wait([process.sentinel for process in self._started], 0):
+        if not all(process.is_alive() for process in self._started):
             self._kill()
 
     def close(self) -> None:
@@ -86,10 +103,19 @@ class LocalPool(Pool):
         return set(multiprocessing.active_children()) - self._strangers
 
 
+def leave_if_imported_by_a_worker() -> None:
+    """End a fresh worker that has met a sweep in importing a script with no main guard. Its parent says why."""
+    imported = sys.modules.get("__mp_main__")
+    # Once the import is done, the script becomes the worker's main module.
+    if getattr(imported, "__name__", "") == "__mp_main__" and imported is not sys.modules["__main__"]:
+        raise SystemExit(1)
+
+
 def _settle_in() -> None:
     """Leave Ctrl-C and the notes to the sweep, and do not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     warnings.simplefilter("ignore", CredalsimWarning)
+    IS_DISPOSABLE.set()
     gc.freeze()  # or each collection would walk, and copy, all that the imports made
     parent = multiprocessing.parent_process()
     assert parent is not None

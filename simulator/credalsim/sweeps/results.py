@@ -18,6 +18,7 @@ from credalsim.errors import CredalsimWarning, QuestionError, StoreError, unknow
 from credalsim.notebook import card
 from credalsim.scenario.reading import values
 from credalsim.scenario.reading.blocks import plain
+from credalsim.store.frames import cached_frame
 from credalsim.store.opening import read_parquet
 from credalsim.sweeps import slices, statistics
 from credalsim.sweeps.designs import Grid, read_design
@@ -45,7 +46,7 @@ class Sweep:
             self.paths: list[str] = facts["paths"]
             self.replicates: int = facts["replicates"]
             self.design = read_design(facts["design"])
-            self._given = facts.get("given")
+            self._given, self._seconds_per_run = facts.get("given"), facts.get("seconds_per_run")
         except (KeyError, TypeError, ValueError) as error:
             raise StoreError(f"{folder / POINTS} is damaged: {error}") from None
 
@@ -67,6 +68,7 @@ class Sweep:
         planned = self._points.filter(self._points["planned"])["values"].unique().to_pylist()
         listed = {"set": self.manifest.set, "points": [json.loads(text) for text in planned]}
         plan = listed if self._given is None else {**self._given, "design": plain(self.design)}
+        plan["seconds_per_run"] = self._seconds_per_run
         keys = {key: getattr(self.manifest, key) for key in ("name", "seed", "scenario", "keep")}
         return {**keys, **{key: value for key, value in plan.items() if value}, "replicates": self.replicates}
 
@@ -102,7 +104,7 @@ class Sweep:
             return f"Bounds and widths depend on the {' and '.join(varied)} at each point."
         return Bounding(*(values.number(keys.get(key, 0)) for key in Bounding._fields)).sentence
 
-    @cached_property
+    @cached_frame
     def points(self) -> pd.DataFrame:
         """A row for each `point`, with a column per varied path. Those of earlier plans come last."""
         table = self._points.select(["key", "values"]).to_pandas().drop_duplicates("key")
@@ -111,7 +113,7 @@ class Sweep:
         columns = {path: _column([point.get(path) for point in given]) for path in paths}
         return pd.DataFrame({"point": range(len(given)), **columns, "key": table["key"].to_numpy()})
 
-    @cached_property
+    @cached_frame
     def results(self) -> pd.DataFrame:
         """One row per run: the varied paths, `replicate`, `seed`, `status`, `error` and the last step's measures."""
         fixed = pa.unify_schemas([LABELS, MEASURES])
@@ -211,7 +213,10 @@ class Sweep:
             raise QuestionError(f"{measure} is the same at every point, or infinite at some, so it has no indices")
         shares = np.array(rows["shares"].to_pylist())
         indices = self.design.indices(shares, by_point["mean"].to_numpy(float), _checked_confidence(confidence))
-        return indices.set_axis(pd.Index(self.paths, name="path"))
+        indices = indices.set_axis(pd.Index(self.paths, name="path"))
+        if sentence := self.design.doubt(indices):
+            warnings.warn(f"{measure}: {sentence}", CredalsimWarning, stacklevel=2)
+        return indices
 
     def _checked(self, measures: str | Sequence[str]) -> list[str]:
         names = [measures] if isinstance(measures, str) else list(measures)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from credalsim.errors import QuestionError, unknown
 from credalsim.store.crowd import evenly
-from credalsim.sweeps.identity import canonical, label
+from credalsim.sweeps.identity import canonical, label, respelled
 from credalsim.words import counted, listed
 
 UNSET = "as in the scenario"
@@ -34,12 +34,16 @@ class Setting(NamedTuple):
 
 
 def held(points: pd.DataFrame, is_grid: bool, at: Mapping[str, Any]) -> Setting:
+    chosen = []
     for path, value in at.items():
         typed, wanted = _as_typed(points[_checked(path, points)]), label(canonical(value))
+        # As it was typed, it may be an id.
+        wanted = wanted if (typed == wanted).any() else label(canonical(respelled(value)))
         if not (typed == wanted).any():
             raise QuestionError(f"no point has {path} = {wanted}; its values are {listed(list(typed.unique()))}")
         points = points[typed == wanted]
-    note = f"At {', '.join(f'{path} = {label(canonical(value))}' for path, value in at.items())}." * bool(at)
+        chosen.append(f"{path} = {wanted}")
+    note = f"At {', '.join(chosen)}." if chosen else ""
     return Setting(points[[path for path in points if points[path].nunique(dropna=False) > 1]], is_grid, note)
 
 

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from functools import partial
 from time import monotonic
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ from credalsim.sweeps.identity import module_digest
 from credalsim.sweeps.keeping import MEASURES, Keep, Kept, run_and_keep
 from credalsim.sweeps.plan import replicate_seed
 from credalsim.sweeps.template import Point, Template, Unpacked
+from credalsim.sweeps.time_limit import OverdueError, within
 
 # A batch is handed back at this point, done or not, so that slow runs are saved one by one.
 BATCH_SECONDS, BATCH_BYTES = 1.0, 8_000_000
@@ -34,6 +36,7 @@ class Job(NamedTuple):
     seed: int
     versions: Mapping[str, str]
     modules: Mapping[str, str]
+    seconds_per_run: float | None
 
 
 class Task(NamedTuple):
@@ -48,6 +51,8 @@ class Batch(NamedTuple):
     done: int
     seconds: float
     tables: dict[str, pa.Table]
+    gave_up: bool
+    """Whether the last was overdue, and so may still be keeping its worker busy."""
 
 
 def work(job_id: str, job: bytes | None, tasks: bytes, threads: int) -> Batch | None:
@@ -73,18 +78,24 @@ class Runner:
         self._latest: tuple[str, Scenario] | None = None
 
     def run_batch(self, tasks: Sequence[Task]) -> Batch:
-        start, size = monotonic(), 0
+        start, size, limit, gave_up = monotonic(), 0, self._job.seconds_per_run, False
         kept: list[Kept] = []
-        while len(kept) < len(tasks) and monotonic() - start < BATCH_SECONDS and size < BATCH_BYTES:
-            task = tasks[len(kept)]
+        while len(kept) < len(tasks) and monotonic() - start < BATCH_SECONDS and size < BATCH_BYTES and not gave_up:
             try:
-                kept.append(run_and_keep(self.scenario(task), self._job.keep, self._shelf))
+                kept.append(within(limit, partial(self._run, tasks[len(kept)], self._shelf)))
+            except OverdueError:
+                kept.append(failure(f"it was still running after {limit:g} s, the limit that `seconds_per_run` sets"))
+                # That run may yet write to the arrays on its shelf.
+                self._shelf, gave_up = Shelf(), True
             except (Exception, SystemExit) as error:
                 kept.append(
                     failure(str(error) if isinstance(error, CredalsimError) else f"{type(error).__name__}: {error}")
                 )
             size += sum(table.nbytes for table in kept[-1].tables.values())
-        return Batch(len(kept), monotonic() - start, tabulate(tasks, kept, self._job.seed))
+        return Batch(len(kept), monotonic() - start, tabulate(tasks, kept, self._job.seed), gave_up)
+
+    def _run(self, task: Task, shelf: Shelf) -> Kept:
+        return run_and_keep(self.scenario(task), self._job.keep, shelf)
 
     def scenario(self, task: Task) -> Scenario:
         """A point is loaded once for all its replicates, unless its framework is drawn from the seed."""

@@ -8,7 +8,7 @@ any number of threads gives the same bits.
 import os
 from collections.abc import Callable
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, partial
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar, cast
@@ -45,8 +45,13 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
 event.register("numba:compile", _CompileNotice())
 
 
-def kernel(function: Function) -> Function:
-    return cast(Function, numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, error_model="numpy")(function))
+def kernel(function: Function, **options: Any) -> Function:
+    """Compile a function on its first call, and keep the result on disk if there is anywhere to write it."""
+    compiler = partial(numba.njit, nogil=True, no_cfunc_wrapper=True, error_model="numpy", **options)
+    try:
+        return cast(Function, compiler(cache=True)(function))
+    except RuntimeError:  # neither beside the package nor in the home folder
+        return cast(Function, compiler()(function))
 
 
 def borrowing_kernel(function: Function) -> Function:
@@ -54,8 +59,7 @@ def borrowing_kernel(function: Function) -> Function:
 
     numba otherwise counts them around each helper in the innermost loops, which can take most of the time.
     """
-    options = {"cache": True, "nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy", "_nrt": False}
-    return cast(Function, numba.njit(**options)(function))
+    return kernel(function, _nrt=False)
 
 
 def uncached_kernel(function: Function) -> Function:

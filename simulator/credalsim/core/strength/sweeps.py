@@ -95,5 +95,5 @@ def _sweep_tile(
                     store_tile(strengths, members[place], new)
                     excess = greatest(magnitude(new - old) - tolerance * new, excess)
             moving, sweeps = excess > (np.inf if kinds[stage] == ONCE else 0), sweeps + 1
-        unsettled |= np.int64(as_bits(moving))
+        unsettled |= int(np.int64(as_bits(moving)))
     return unsettled

@@ -59,7 +59,11 @@ def read_network(given: Any, population: Population, everyone: Population, limit
                 if isinstance(keys.file, pd.DataFrame):
                     return _listed(frame_table(keys.file, place), keys.directed, everyone, limits)
                 table = read_table(checker.file(keys.file, (*path, "file")), titles=TITLES, sheet=keys.sheet)
-                return _listed(table, keys.directed, everyone, limits)
+                listed = _listed(table, keys.directed, everyone, limits)
+                # A Parquet file may be a saved run's, whose network was empty on purpose.
+                if table.lines is not None:
+                    _check_who_hears(listed, table, everyone, checker)
+                return listed
         else:
             kinds: dict[str, type[Block]] = {"complete": Complete, **TOPOLOGIES}
             network = checker.read(lambda data: pick_by_kind(data, "network", kinds, "complete"), given, path)
@@ -92,6 +96,17 @@ def _graph_frame(graph: nx.Graph, population: Population) -> pd.DataFrame:
     name = population.names.__getitem__ if by_row else str
     edges = [(name(source), name(target), weight) for source, target, weight in graph.edges(data="weight", default=1)]
     return pd.DataFrame(edges, columns=list(COLUMNS))
+
+
+def _check_who_hears(ties: ListedTies, table: Table, everyone: Population, checker: Checker) -> None:
+    pairs = ties.pairs[(ties.pairs[:, 0] != ties.pairs[:, 1]) & (ties.weights > 0)]
+    if not len(pairs) and len(everyone) > 1:
+        cause = "the file ties no agent to another, so nobody would hear anyone; if that is meant, use"
+        raise InputError(Problem(table.place(), f"{cause} {{kind: erdos-renyi, p: 0}}"))
+    if alone := [everyone.names[row] for row in np.setdiff1d(np.arange(len(everyone)), pairs)]:
+        checker.account.stated.append(
+            f"no ties for {words.counted(len(alone), 'agent')} that the file of ties leaves out: {words.listed(alone)}"
+        )
 
 
 def _check_count(ties: int, limits: Limits, place: str) -> None:

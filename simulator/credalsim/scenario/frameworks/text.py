@@ -11,7 +11,7 @@ from credalsim.scenario.reading.limits import DECLARED
 from credalsim.scenario.reading.text import read_text
 from credalsim.scenario.reading.values import CONTROL, describe, probability
 
-APX_NAME = r"""\s*("[^"]+"|[^\s(),%"]+(?: +[^\s(),%"]+)*)\s*"""
+APX_NAME = r"""\s*("(?:[^"\\]|\\.)+"|[^\s(),%"]+(?: +[^\s(),%"]+)*)\s*"""
 APX_FACT = re.compile(rf"\s*([A-Za-z]+)\s*\({APX_NAME}(?:,{APX_NAME})?(?:,{APX_NAME})?\)\s*\.?")
 
 
@@ -30,7 +30,7 @@ def _parse_facts(lines: list[str], contents: Contents, weighted: bool) -> None:
     for number, line in enumerate(lines, 1):
         position = 0
         while fact := APX_FACT.match(line, position):
-            predicate, first, second, third = fact[1].lower(), fact[2].strip('"'), fact[3], fact[4]
+            predicate, first, second, third = fact[1].lower(), _unquoted(fact[2]), fact[3], fact[4]
             try:
                 if predicate == "arg" and (second is not None) == weighted and third is None:
                     contents.texts[first] = ""
@@ -38,7 +38,7 @@ def _parse_facts(lines: list[str], contents: Contents, weighted: bool) -> None:
                         raise ValueError(f"{first} already has the base score {contents.base_scores[first]}")
                 elif predicate in RELATIONS and second is not None and (weighted or third is None):
                     weight = 1.0 if third is None else probability(third)
-                    contents.link(RELATIONS[predicate], first, second.strip('"'), number, weight)
+                    contents.link(RELATIONS[predicate], first, _unquoted(second), number, weight)
                 else:
                     break
             except ValueError as error:
@@ -47,6 +47,12 @@ def _parse_facts(lines: list[str], contents: Contents, weighted: bool) -> None:
         rest = line[position:].lstrip()
         if rest and not rest.startswith(("%", "#", "//")):
             contents.faults.append((number, f"expected {expected} but found {describe(rest)}"))
+
+
+def _unquoted(term: str) -> str:
+    if not term.startswith('"'):
+        return term
+    return re.sub(r'\\(["\\])', r"\1", term[1:-1]) if "\\" in term else term[1:-1]
 
 
 def _parse_tgf(lines: list[str], contents: Contents) -> None:

@@ -72,8 +72,14 @@ def _links(framework: Framework) -> Iterator[tuple[Relation, Link]]:
     yield from (("support", link) for link in framework.supports)
 
 
+def _asp_term(name: str) -> str:
+    """Bare, `Foo` would be a variable, `007` a mistake and `not` a keyword, and a long number would overflow."""
+    is_constant = name != "not" and re.fullmatch(r"[a-z][A-Za-z0-9_]*|0|[1-9][0-9]{0,8}", name)
+    return name if is_constant else '"{}"'.format(re.sub(r'(["\\])', r"\\\1", name))
+
+
 def _apx(framework: Framework, names: Names) -> Iterator[str]:
-    terms = {old: new if re.fullmatch(r"\w+", new) else f'"{new}"' for old, new in names.items()}
+    terms = {old: _asp_term(new) for old, new in names.items()}
     yield from (f"arg({term})." for term in terms.values())
     for relation, (source, target, _) in _links(framework):
         yield f"{'att' if relation == 'attack' else relation}({terms[source]},{terms[target]})."
@@ -106,7 +112,7 @@ def _graphml(framework: Framework, names: Names) -> Iterator[str]:
 
 _BREAKS = r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]|^\s|\s$|^$"
 FORMATS = {
-    ".apx": Format(_apx, rf'"|{_BREAKS}'),
+    ".apx": Format(_apx, _BREAKS),
     ".tgf": Format(_tgf, rf"\s|^[#\ufeff]|{_BREAKS}", has_texts=True),
     ".af": Format(_af, _BREAKS, has_supports=False),
     ".graphml": Format(_graphml, _BREAKS, has_texts=True, has_weights=True),

@@ -39,6 +39,8 @@ class Document:
     problems: list[Problem] = field(default_factory=list)
     account: Account = field(default_factory=Account)
     """Of the files that it names, once it has been built into a scenario."""
+    fingerprints: dict[str, str] = field(default_factory=dict)
+    """Of the code that a saved run was made with."""
 
     def place(self, path: KeyPath) -> str:
         """Where an item is, such as `clinic.yaml:12:9, rule.epsilon`."""

@@ -5,6 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from credalsim.staging import current
+
 WORKBOOKS = (".xlsx", ".xlsm")
 TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".parquet", ".xls", ".ods", *WORKBOOKS)
 
@@ -21,7 +23,7 @@ class Files:
         self.folder = folder
 
     def locate(self, given: str) -> Path:
-        return self.folder / Path(given.replace("\\", "/")).expanduser()
+        return current(self.folder, Path(given.replace("\\", "/")).expanduser())
 
     def note_module(self, name: str) -> None:
         """A module of the user's that the scenario imports."""

@@ -130,7 +130,7 @@ def memory(seed):
     yield at_most(1.1, long.megabytes / short.megabytes, TIMES, "That memory, against 20 steps")
     million = whole_run(1_000_000, 50, 10)
     yield at_most(
-        6,
+        4,
         million.megabytes / 1000,
         " GB",
         f"1,000,000 agents {TIMES} 50 arguments",
@@ -165,7 +165,7 @@ def sets(seed):
 
 def sweeps(seed):
     theirs, two, one = sweep.compare(standard_job(100, STEPS, seed), 1000)
-    yield at_least(20, theirs / two, "Sweep of 1,000 jobs, against `batch_run`", f"{two:.1f} s against {theirs:.0f}")
+    yield at_least(50, theirs / two, "Sweep of 1,000 jobs, against `batch_run`", f"{two:.1f} s against {theirs:.0f}")
     yield at_least(1.8, one / two, "That sweep, two cores against one", f"{one:.1f} s on one")
 
 
@@ -179,11 +179,10 @@ def extensions(seed):
             f"Extensions of {len(files)} competition files",
         )
         yield at_least(
-            2, clingo.sum() / ours.sum(), f"{work}, against clingo", f"{ours.sum():.1f} s against {clingo.sum():.1f}"
+            4, clingo.sum() / ours.sum(), f"{work}, against clingo", f"{ours.sum():.1f} s against {clingo.sum():.1f}"
         )
-        yield at_least(
-            4, geometric_mean(clingo / ours), "The same, in geometric mean", f"{min(clingo / ours):.2f}{TIMES} at worst"
-        )
+        yield at_least(10, geometric_mean(clingo / ours), "The same, in geometric mean", "")
+        yield at_least(1, min(clingo / ours), "The same, on our worst file", "")
         yield at_least(
             20, clingo[dense].sum() / ours[dense].sum(), "The same, on the dense ones", f"{dense.sum()} files"
         )

@@ -10,6 +10,7 @@ import pytest
 
 import credalsim
 from cases import SMALL_SCENARIO, assert_same_run, one_group
+from credalsim.cli.saving import save_plot
 from credalsim.disk import claimed
 from credalsim.staging import DRAFT, OBSOLETE, READY
 
@@ -58,6 +59,23 @@ def test_so_is_one_in_another_process_and_a_second_export(tmp_path):
             credalsim.export(credalsim.run(SEEDED), tmp_path)
     assert (done.returncode, done.stdout) == (2, "")
     assert "another run is writing" in done.stderr
+
+
+def test_a_run_s_plot_is_not_saved_beside_the_run_that_replaced_it(tmp_path):
+    first = credalsim.run(SEEDED, tmp_path)
+    credalsim.run(WITH_EVENTS, tmp_path, overwrite=True)
+    with pytest.raises(credalsim.StoreError, match="has just replaced this one"):
+        save_plot(first, tmp_path)
+    assert not list(tmp_path.glob("*.png"))
+
+
+@pytest.mark.filterwarnings("ignore:.*flock")
+def test_a_disk_that_has_no_locks_still_has_one_writer(tmp_path, monkeypatch):
+    def unsupported(*_):
+        raise OSError(errno.ENOSYS, "not implemented")
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", unsupported)
+    test_a_second_writer_is_refused(tmp_path, overwrite=True)
 
 
 @pytest.mark.parametrize("files_that_fit", range(4))

@@ -6,8 +6,9 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from credalsim.disk import check_free, remove_if_unused, writing_to
-from credalsim.store.folder import PLOT
+from credalsim.disk import check_free, claimed, remove_if_unused, writing_to
+from credalsim.errors import StoreError
+from credalsim.store.folder import PLOT, FolderArchive
 from credalsim.store.run import Run
 
 RUNS = Path("runs")
@@ -44,7 +45,11 @@ def new_file(out: Path | None, default: Path, overwrite: bool) -> Path:
 
 
 def save_plot(run: Run, folder: Path) -> None:
+    """Add the default figure to a run's folder, unless another run has taken its place there."""
     from credalsim.plots.bounds import plot_bounds
     from credalsim.plots.files import save_figure
 
-    save_figure(lambda: plot_bounds(run), folder.expanduser() / PLOT)
+    with claimed(folder := folder.expanduser(), "run"):
+        if FolderArchive.open(folder).manifest.created != run.manifest.created:
+            raise StoreError(f"another run has just replaced this one in {folder}; choose another folder")
+        save_figure(lambda: plot_bounds(run), folder / PLOT)

@@ -243,7 +243,7 @@ def test_a_morris_design_runs_every_listed_value_or_is_refused():
 def test_a_sobol_index_from_too_few_samples_says_so(swept):
     vary = {"rule.rate": {"low": 0, "high": 1}, "rule.epsilon": {"low": 0, "high": 1}}
     sweep = swept(vary=vary, design={"kind": "sobol", "samples": 4})
-    with pytest.warns(credalsim.CredalsimWarning, match="too wide to mean anything; raise `samples`"):
+    with pytest.warns(credalsim.CredalsimWarning, match="too wide to mean anything for rule.*; raise `samples`"):
         sweep.sensitivity("mean_width")
     assert sweep.manifest.versions["SALib"] == metadata.version("SALib")
 

@@ -83,7 +83,7 @@ class Sobol(Sampled):
     def doubt(self, indices: pd.DataFrame) -> str:
         sizes, margins = indices[["S1", "ST"]].to_numpy(), indices[["S1_conf", "ST_conf"]].to_numpy()
         paths = listed(list(indices.index[(margins > np.maximum(WIDEST_MARGIN, sizes / 2)).any(axis=1)]))
-        return paths and f"For {paths}, an index's interval is too wide to mean anything; raise `samples`."
+        return paths and f"An index's interval is too wide to mean anything for {paths}; raise `samples`."
 
 
 class Morris(Sampled):

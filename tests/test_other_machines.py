@@ -1,10 +1,14 @@
-"""On clusters and in containers there may be nowhere to keep compiled code."""
+"""Machines with other libraries, other signals, or nowhere to keep compiled code."""
 
 import os
 import shutil
 import subprocess
 import sys
+from importlib import metadata
 from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
 
 import credalsim
 
@@ -27,3 +31,21 @@ def test_kernels_compile_afresh_where_no_cache_can_be_written(tmp_path):
         [sys.executable, "-c", PROGRAM], cwd=tmp_path, env=os.environ | homes, capture_output=True, text=True
     )
     assert (done.stderr, done.stdout.splitlines()) == ("", [str(package / "__init__.py"), "[2 0 1]"])
+
+
+@pytest.mark.parametrize(
+    ("library", "version"), [("salib", "1.5.1"), ("numba", "99"), ("llvmlite", "99"), ("python-sat", "99")]
+)
+def test_a_library_that_may_not_work_is_not_allowed(library, version):
+    (required,) = (own for own in map(Requirement, metadata.requires("credalsim")) if own.name.lower() == library)
+    assert not required.specifier.contains(version)
+
+
+def test_the_tests_that_send_signals_load_where_there_is_no_sigkill():
+    tests = Path(__file__).parent
+    files = [str(path) for path in tests.glob("*/test_*.py") if "import signal" in path.read_text("utf-8")]
+    assert files
+    program = f"import runpy, signal; vars(signal).pop('SIGKILL', None); list(map(runpy.run_path, {files!r}))"
+    subprocess.run(
+        [sys.executable, "-c", program], env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}, check=True
+    )

@@ -21,9 +21,8 @@ import peers
 import step
 import sweep
 from blocked_numpy import NumpyModel, describe, set_values
-from credalsim.core.bounds import SetEvaluator
-from credalsim.core.machine.memory import empty
-from credalsim.rules.circles import Everyone
+from credalsim.credal.bounds import SetEvaluator
+from credalsim.rules.network import CompleteNetwork
 from measuring import of_command, of_python
 from standard_job import standard_job
 from variations import VARIATIONS, many_extensions
@@ -93,13 +92,13 @@ def crowds(seed):
 
 def one_circle(seed):
     def seconds(agents, epsilon):
-        opinions, out, everyone = empty(agents, 50), empty(agents, 50), np.arange(agents)
+        opinions, out, everyone = np.empty((agents, 50)), np.empty((agents, 50)), np.arange(agents)
         opinions[:], circle, reach = (
             np.random.default_rng(seed).random(opinions.shape),
-            Everyone(agents),
+            CompleteNetwork(agents),
             np.full(agents, epsilon),
         )
-        return median_seconds(lambda: circle.pull(opinions, everyone, out, epsilon=reach), 5)
+        return median_seconds(lambda: circle.average_neighbours(opinions, everyone, out, epsilon=reach), 5)
 
     for name, epsilon, growth in (("Bounded confidence", 0.25, "m log m"), ("DeGroot", 1.0, "m")):
         small, large = (seconds(agents, epsilon) for agents in (100_000, 1_000_000))

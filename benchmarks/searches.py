@@ -8,7 +8,7 @@ import gc
 from statistics import geometric_mean
 from unittest.mock import patch
 
-from credalsim.core.extensions import choice
+from credalsim.argumentation.extensions import choice
 from enumeration import time_credalsim
 from graphs import FAMILIES, generate
 

@@ -166,11 +166,11 @@ def awkward_runs(folder):
         "one agent, one argument": lambda: credalsim.run(one_group({"a": [0.3]}, steps=1)),
         "bounds of zero": lambda: credalsim.run(zeros),
         "no extension": lambda: credalsim.run({**zeros, "semantics": "stable"}),
-        "format 1": lambda: credalsim.open_run(Path(__file__).parent / "store" / "format-1"),
+        "format 1": lambda: credalsim.open_run(Path(__file__).parent / "results" / "format-1"),
         "blanks": lambda: credalsim.run(with_blanks(5)),
         "blanks in a crowd": lambda: credalsim.run({**with_blanks(40), "coalition": 0.5, "adopt": 0.1}),
         "no opinion at all": lambda: credalsim.run({**SMALL_SCENARIO, "agents": {"all": {"count": 30, "holds": 0}}}),
-        "saved by 0.3.0": lambda: credalsim.open_run(Path(__file__).parent / "store" / "saved-by-0.3.0"),
+        "saved by 0.3.0": lambda: credalsim.open_run(Path(__file__).parent / "results" / "saved-by-0.3.0"),
         "hostile": lambda: credalsim.run(hostile_scenario()),
     }
 

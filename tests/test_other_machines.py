@@ -14,7 +14,7 @@ import credalsim
 
 PROGRAM = """
 import numpy as np, credalsim.model.runner
-from credalsim.core.density import density
+from credalsim.credal.density import density
 
 print(credalsim.__file__, density(np.array([[0.005, 0.005, 0.995]]))[0, [0, 1, 99]], sep="\\n")
 """

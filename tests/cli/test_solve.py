@@ -88,7 +88,7 @@ def test_bad_input_names_its_cause(command, arguments, message):
 
 
 def test_a_long_solve_shows_progress_and_obeys_its_limit(command, tmp_path, monkeypatch):
-    monkeypatch.setattr("credalsim.core.watch.FIRST_REPORT", 0)
+    monkeypatch.setattr("credalsim.deadline.FIRST_REPORT", 0)
     out, err = command("solve", "-p", "CE-ST", "-f", hard_file(tmp_path, 900, 20), "--time-limit", "0.3", status=124)
     assert "Still at the search for stable extensions" in err
     assert "time limit of 0.3 s" in err
@@ -113,5 +113,5 @@ def test_it_imports_neither_mesa_nor_pandas(tmp_path):
     )
     imported = {text.rpartition("|")[2].strip() for text in result.stderr.splitlines()}
     assert result.stdout == "2\n"
-    assert "credalsim.core.extensions.bitset" in imported
+    assert "credalsim.argumentation.extensions.bitset" in imported
     assert not imported & {"mesa", "pandas", "matplotlib"}

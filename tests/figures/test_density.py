@@ -7,7 +7,7 @@ import pytest
 
 import credalsim
 from cases import SMALL_SCENARIO, one_group
-from credalsim.core.density import middle
+from credalsim.credal.density import middle
 
 
 def test_an_opinion_on_an_edge_is_in_the_bin_that_starts_there():

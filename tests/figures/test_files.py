@@ -11,9 +11,9 @@ import pytest
 
 import credalsim
 from cases import AWKWARD, HOSTILE, SMALL_SCENARIO, assert_same_run, awkward_runs, hostile_scenario, one_group
-from credalsim.dashboard.controls import controls
-from credalsim.dashboard.live import LiveModel
-from credalsim.reports import document, findings
+from credalsim.viewer.dashboard.controls import controls
+from credalsim.viewer.dashboard.live import LiveModel
+from credalsim.viewer.report import document, findings
 
 
 def part_of(path, name):

@@ -13,7 +13,7 @@ import credalsim
 from cases import AWKWARD, HOSTILE, awkward_runs, hostile_scenario, one_group, random_case
 from credalsim.plots.comparison import KINDS
 from credalsim.plots.parts.diagram import BOX, lay_out
-from credalsim.plots.parts.subject import Subject
+from credalsim.plots.parts.run_view import RunView
 
 pytestmark = pytest.mark.filterwarnings("ignore:Glyph", "error::RuntimeWarning", "error:constrained_layout")
 
@@ -122,7 +122,7 @@ def test_the_graph_has_the_links_and_the_set_of_its_step():
 def test_no_box_covers_another():
     for seed in range(8):
         case = random_case(seed, most_arguments=12)
-        centres = lay_out(Subject(credalsim.evaluate(case.scenario())), case.arguments).centres.values()
+        centres = lay_out(RunView(credalsim.evaluate(case.scenario())), case.arguments).centres.values()
         assert all((abs(one - other) > BOX).any() for one, other in combinations(centres, 2))
 
 
@@ -135,7 +135,7 @@ def test_an_argument_keeps_its_colour(diagnosis):
         to_hex(credalsim.plot_bounds(diagnosis).axes[2].collections[-1].get_facecolor()[0]),
     }
     assert len(colours) == 1
-    assert len(set(Subject(diagnosis).colours.values())) == 8
+    assert len(set(RunView(diagnosis).colours.values())) == 8
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -9,7 +9,7 @@ from pytest import approx
 import credalsim
 from cases import DATA, needs_data
 from credalsim.cli import main
-from credalsim.fitting import forecasts, scores
+from credalsim.experiments.fitting import forecasts, scores
 
 
 def simulated(rule, panels=8, size=5, items=8, steps=1):

@@ -12,7 +12,7 @@ import credalsim
 import twins
 from cases import assert_same_run, one_group, opinions_at, random_case
 from checks import check_arguments, check_extensions
-from credalsim.core.machine import compiled
+from credalsim._kernels import compiled
 
 RULES = [
     {"kind": "fixed"},

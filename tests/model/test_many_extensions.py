@@ -7,8 +7,8 @@ import pytest
 import credalsim
 import twins
 from cases import assert_same_run, random_case
+from credalsim.argumentation.extensions import SEMANTICS
 from credalsim.cli import main
-from credalsim.core.extensions import SEMANTICS
 from graphs import generate
 
 PAIRS = [(f"{a}{n}", f"{b}{n}") for n in range(30) for a, b in ("xy", "yx")]

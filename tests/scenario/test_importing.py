@@ -36,7 +36,7 @@ def links(framework):
     return [{link[:2] for link in own} for own in (framework.attacks, framework.supports)]
 
 
-def rows_of(path, **options):
+def ids_of(path, **options):
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file, **options))
 
@@ -310,7 +310,7 @@ class TestPublicData:
     def test_labelled_pairs(self, imported):
         path = DATA / "nixon-kennedy" / "cuba.tsv"
         framework = imported(path)[0].framework
-        rows = rows_of(path, delimiter="\t", quoting=csv.QUOTE_NONE)
+        rows = ids_of(path, delimiter="\t", quoting=csv.QUOTE_NONE)
         pairs = [(row["relation"], *(" ".join(row[f"argument{n}"].split()) for n in (1, 2))) for row in rows]
         assert sorted(framework.texts.values()) == sorted({text for pair in pairs for text in pair[1:]})
         for relation, found in zip(("attack", "support"), links(framework), strict=True):
@@ -320,7 +320,7 @@ class TestPublicData:
 
     def test_an_edge_list(self, imported):
         path = DATA / "linkgraph" / "cent_lit_edges.csv"
-        arcs = {(row["from"], row["to"]) for row in rows_of(path)}
+        arcs = {(row["from"], row["to"]) for row in ids_of(path)}
         assert links(imported(path)[0].framework) == [arcs, set()]
         framework = imported(path, source="to", target="from", links="support")[0].framework
         assert links(framework) == [set(), {arc[::-1] for arc in arcs}]

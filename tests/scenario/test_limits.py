@@ -16,7 +16,7 @@ MANY = ", ".join(f"a{number}" for number in range(20_000))
 # Each file gets 250 MB beyond what the libraries take, and the process gets 60 s of processor time for all.
 UNDER_A_CAP = """
 import json, resource, sys
-import credalsim.store.sources, python_calamine
+import credalsim.scenario.sources, python_calamine
 credalsim.load_scenario("diagnosis")
 taken = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (taken + 250_000_000,) * 2)

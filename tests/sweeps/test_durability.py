@@ -16,7 +16,7 @@ import pytest
 import credalsim
 from cases import posix_only
 from credalsim.cli import main
-from credalsim.sweeps import dispatch, folder, ledger
+from credalsim.experiments.sweeps import dispatch, folder, resume
 
 pytestmark = [posix_only, pytest.mark.filterwarnings("ignore::credalsim.CredalsimWarning")]
 
@@ -259,7 +259,7 @@ def test_other_results_are_refused(file, expected, name, old, new, cause):
 def test_another_version_s_results_and_other_folders_are_refused(file, expected, monkeypatch):
     with pytest.raises(credalsim.StoreError, match="not empty and holds no sweep"):
         credalsim.sweep(file, file.parent)
-    monkeypatch.setitem(ledger.installed_versions(), "credalsim", "9.9")
+    monkeypatch.setitem(resume.installed_versions(), "credalsim", "9.9")
     with pytest.raises(credalsim.StoreError, match=r"made with credalsim .* and this is 9\.9"):
         credalsim.sweep(file, expected.path)
 

@@ -13,8 +13,8 @@ from scipy import stats
 
 import credalsim
 from cases import SMALL_SCENARIO
+from credalsim.experiments.sweeps.plan import read_plan
 from credalsim.scenario.bundled import bundled_scenarios, bundled_sweeps
-from credalsim.sweeps.plan import read_plan
 
 
 @pytest.fixture

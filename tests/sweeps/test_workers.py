@@ -10,15 +10,15 @@ import pytest
 
 import credalsim
 from cases import SMALL_SCENARIO
-from credalsim.sweeps import pools
+from credalsim.experiments.sweeps import pools
 
 pytestmark = pytest.mark.filterwarnings("ignore::credalsim.CredalsimWarning")
 
 PLAN = {"scenario": SMALL_SCENARIO, "vary": {"rule.rate": [0.1, 0.2]}, "replicates": 2, "seed": 1}
 SPAWNING = f"""
-import credalsim.sweeps.pools
+import credalsim.experiments.sweeps.pools
 
-credalsim.sweeps.pools.START_METHOD = "spawn"
+credalsim.experiments.sweeps.pools.START_METHOD = "spawn"
 if GUARD:
     credalsim.sweep({PLAN}, "out", workers=2)
 """

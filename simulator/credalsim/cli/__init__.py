@@ -13,7 +13,7 @@ from typing import Any
 from cyclopts import App, CycloptsError, Parameter
 
 from credalsim.cli import commands, fitting, importing, showing, solving, sweeping
-from credalsim.core.watch import PROGRESS
+from credalsim.deadline import PROGRESS
 from credalsim.errors import CredalsimError, CredalsimWarning, TimeLimitError
 from credalsim.version import __version__
 

@@ -72,7 +72,7 @@ def evaluate(
         The most rows to print in each table.
     """
     from credalsim.cli import display, saving
-    from credalsim.model.evaluation import evaluate as analyse
+    from credalsim.engine.evaluation import evaluate as analyse
 
     spec = load(scenario, overrides)
     result = analyse(spec)
@@ -119,7 +119,7 @@ def explain(
     run_code
         If the run's strength is its author's own code, allow that to run.
     """
-    from credalsim.store.run import open_run
+    from credalsim.results.run import open_run
 
     saved = open_run(run, run_code=run_code)
     print(saved.why(argument, extension=extension, position=position, than=than, since=since, step=step, brief=brief))
@@ -155,7 +155,7 @@ def axioms(
     """
     from credalsim.cli import saving
     from credalsim.errors import CredalsimError
-    from credalsim.model.axioms import check_axioms, check_empty, search_axioms
+    from credalsim.experiments.axioms import check_axioms, check_empty, search_axioms
     from credalsim.scenario.overrides import parse_assignments
 
     if scenario is None and overrides:
@@ -207,6 +207,6 @@ def scenarios(name: str | None = None, /, *, out: Path | None = None) -> None:
 
 def load(scenario: str, overrides: list[str] | None) -> "Scenario":
     from credalsim.scenario.overrides import parse_assignments
-    from credalsim.store.sources import load_scenario
+    from credalsim.scenario.sources import load_scenario
 
     return load_scenario(scenario, parse_assignments(overrides or []))

@@ -7,14 +7,14 @@ from typing import Any
 
 import pandas as pd
 
+from credalsim.argumentation.framework import natural_key
 from credalsim.cli.ranking_table import show_ranking
 from credalsim.cli.terminal import say, show_table
-from credalsim.core.explanation.wording import from_logarithm
-from credalsim.core.framework import natural_key
-from credalsim.scenario.reading.values import CONTROL
-from credalsim.store.folder import PLOT
-from credalsim.store.remarks import has_attacks, rules_in_force, who_is_left_out
-from credalsim.store.run import Run
+from credalsim.credal.explanation.wording import from_logarithm
+from credalsim.io.values import CONTROL
+from credalsim.results.folder import PLOT
+from credalsim.results.remarks import has_attacks, rules_in_force, who_is_left_out
+from credalsim.results.run import Run
 from credalsim.words import counted, listed
 
 MEMBERS_SHOWN = 12

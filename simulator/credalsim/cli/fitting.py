@@ -8,7 +8,7 @@ from cyclopts import Parameter
 from credalsim.errors import CredalsimError, StoreError
 
 if TYPE_CHECKING:
-    from credalsim.fitting.comparison import Fit
+    from credalsim.experiments.fitting.comparison import Fit
 
 
 def fit(
@@ -65,8 +65,8 @@ def fit(
     out
         A new file to write the best rule to.
     """
-    from credalsim.disk import writing_to
-    from credalsim.fitting import comparison
+    from credalsim.experiments.fitting import comparison
+    from credalsim.io.disk import writing_to
 
     if out is not None and out.exists():
         raise StoreError(f"{out} already exists; choose another name")

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from credalsim.cli.terminal import console, say, show_table
-from credalsim.core.explanation.wording import CRITERION_NAMES, MEAN_SCORE, interval
-from credalsim.store.remarks import has_attacks
-from credalsim.store.run import Run
+from credalsim.credal.explanation.wording import CRITERION_NAMES, MEAN_SCORE, interval
+from credalsim.results.remarks import has_attacks
+from credalsim.results.run import Run
 from credalsim.words import cut
 
 WIDTH_FOR_FOUR_DECIMALS = 92

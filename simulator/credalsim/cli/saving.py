@@ -6,10 +6,10 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from credalsim.disk import check_free, claimed, remove_if_unused, writing_to
 from credalsim.errors import StoreError
-from credalsim.store.folder import PLOT, FolderArchive
-from credalsim.store.run import Run
+from credalsim.io.disk import check_free, claimed, remove_if_unused, writing_to
+from credalsim.results.folder import PLOT, FolderArchive
+from credalsim.results.run import Run
 
 RUNS = Path("runs")
 

@@ -11,8 +11,8 @@ from credalsim.cli.commands import Overrides, load
 from credalsim.errors import CredalsimError
 
 if TYPE_CHECKING:
-    from credalsim.store.run import Run
-    from credalsim.sweeps.results import Sweep
+    from credalsim.experiments.sweeps.results import Sweep
+    from credalsim.results.run import Run
 
 Kind = Literal[
     "bounds", "opinions", "strengths", "extensions", "ranks", "intervals", "plane", "graph", "agents",
@@ -157,7 +157,7 @@ def dashboard(
     browser
         Open the page in your browser.
     """
-    from credalsim.dashboard.server import serve
+    from credalsim.viewer.dashboard.server import serve
 
     serve(load(scenario, overrides), port, open_browser=browser)
 
@@ -168,8 +168,8 @@ def _named_after(folder: Path, ending: str) -> Path:
 
 
 def _open(folder: Path) -> "Run | Sweep":
-    from credalsim.staging import current
-    from credalsim.store.folder import MANIFEST
+    from credalsim.io.manifest import MANIFEST
+    from credalsim.io.staging import current
 
     folder = folder.expanduser()
     if (folder / "sweep.json").exists():

@@ -11,8 +11,8 @@ from credalsim.errors import CredalsimError, unknown
 from credalsim.version import __version__
 
 if TYPE_CHECKING:
-    from credalsim.core.extensions.product import Extensions
-    from credalsim.core.framework import Framework
+    from credalsim.argumentation.extensions.product import Extensions
+    from credalsim.argumentation.framework import Framework
 
 QUESTIONS = ("DC", "DS", "SE", "EE", "CE")
 SEMANTICS = {
@@ -71,7 +71,7 @@ def solve(
             f"{task} needs an argument: add -a ARGUMENT" if argument is None else f"{task} takes no -a"
         )
 
-    from credalsim.scenario.frameworks import read_framework
+    from credalsim.io.frameworks import read_framework
 
     framework = read_framework(file, default_format=".af")
     extensions = framework.extensions(SEMANTICS[semantics], time_limit=time_limit)

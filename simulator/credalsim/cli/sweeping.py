@@ -8,7 +8,7 @@ from credalsim.cli.commands import Positive
 from credalsim.errors import CredalsimError, QuestionError
 
 if TYPE_CHECKING:
-    from credalsim.sweeps.results import Sweep
+    from credalsim.experiments.sweeps.results import Sweep
 
 SOME_FAILED = 1
 ERRORS_SHOWN = 3
@@ -48,7 +48,7 @@ def sweep(
         The most rows to print in each table.
     """
     from credalsim.cli import feedback
-    from credalsim.sweeps import estimate, runner
+    from credalsim.experiments.sweeps import estimate, runner
 
     if dry_run:
         print(estimate.estimate_sweep(sweep, out, retry_failed=retry_failed))
@@ -66,7 +66,7 @@ def sweep(
 
 def _show(found: "Sweep", measures: list[str] | None, rows: int) -> None:
     from credalsim.cli.terminal import say, show_table
-    from credalsim.sweeps.designs import Morris, Sobol
+    from credalsim.experiments.sweeps.designs import Morris, Sobol
 
     say(f"{found.manifest.name}: {found.progress}, seed {found.manifest.seed}", "bold")
     results = found.results

@@ -6,7 +6,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from credalsim.scenario.reading.values import CONTROL
+from credalsim.io.values import CONTROL
 
 LOG_WIDTH = 140
 NUMERIC = ("Step", "Rank", "Size", "By mean", "Above", "Holders", "Believing")

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any, Self
 import mesa
 import numpy as np
 
-from credalsim.core.arrays import Floats
-from credalsim.core.credal import NO_OPINION
+from credalsim._kernels.arrays import Floats
+from credalsim.credal.intervals import NO_OPINION
 from credalsim.errors import CredalsimError, InputError, Problem, unknown
+from credalsim.io import values
+from credalsim.io.blocks import plain
 from credalsim.scenario.dynamics.rule_keys import Rules, agent_classes
-from credalsim.scenario.reading import values
-from credalsim.scenario.reading.blocks import plain
 
 if TYPE_CHECKING:
     from credalsim.model.model import DeliberationModel
@@ -86,7 +86,7 @@ class Deliberator(mesa.Agent):  # type: ignore[misc]
     def neighbours(self) -> list["Deliberator"]:
         """The others in this agent's circle."""
         self.model.catch_up()
-        return [self.model.roster[row] for row in self.model.reviser.circles.heard_by(self._present_row)]
+        return [self.model.roster[row] for row in self.model.reviser.network.heard_by(self._present_row)]
 
     def revise(self) -> Any:
         """Override this, and name the class as a group's rule, to return the new opinion: whole, or as a mapping.

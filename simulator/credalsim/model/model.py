@@ -6,25 +6,25 @@ from typing import Any, Literal
 
 import mesa
 
-from credalsim.core.arrays import Floats
-from credalsim.core.assessment import Assessment
-from credalsim.core.framework import Framework
-from credalsim.core.machine.memory import uncollected
+from credalsim._kernels.arrays import Floats
+from credalsim._kernels.memory import gc_paused
+from credalsim.argumentation.framework import Framework
+from credalsim.credal.assessment import Assessment
+from credalsim.engine.analyst import Analyst
+from credalsim.engine.floor import Floor
+from credalsim.engine.happenings import apply_event
+from credalsim.engine.revision import Reviser
+from credalsim.engine.shelf import Shelf
+from credalsim.engine.state import State
 from credalsim.errors import CredalsimError
 from credalsim.model.agents import Deliberator, agent_class
-from credalsim.model.analyst import Analyst
-from credalsim.model.floor import Floor
-from credalsim.model.happenings import apply_event
-from credalsim.model.revision import Reviser
-from credalsim.model.shelf import Shelf
-from credalsim.model.state import State
+from credalsim.results.run import Run
+from credalsim.results.tables import SCHEMAS
 from credalsim.scenario.dynamics.events import Event
 from credalsim.scenario.dynamics.rule_keys import CUSTOM
 from credalsim.scenario.scenario import Scenario
+from credalsim.scenario.sources import ScenarioSource, load_scenario
 from credalsim.scenario.streams import stream_seed
-from credalsim.store.run import Run
-from credalsim.store.sources import Source, load_scenario
-from credalsim.store.tables import SCHEMAS
 
 
 class DeliberationModel(mesa.Model):  # type: ignore[misc]
@@ -37,10 +37,10 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
     may go unlogged, so nothing can be read from the model until it has stopped.
     """
 
-    @uncollected()
+    @gc_paused()
     def __init__(
         self,
-        spec: Source,
+        spec: ScenarioSource,
         *,
         rng: int | None = None,
         datacollector: mesa.DataCollector | Literal["summary"] | None = "summary",
@@ -135,7 +135,7 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
         """The latest step's row of the summary table."""
         if self._summary.get("step") != self.step_count:
             latest = self.recorder.latest
-            self._summary = {name: column[0] for name, column in latest.era.summary([latest]).items()}
+            self._summary = {name: column[0] for name, column in latest.segment.summary([latest]).items()}
         return dict(self._summary)
 
     def note_edit(self) -> None:

@@ -10,15 +10,15 @@ import mesa
 
 from credalsim.errors import StoreError
 from credalsim.model.model import DeliberationModel
-from credalsim.store.destination import Destination, destination
-from credalsim.store.run import Run
-from credalsim.store.sources import Source, load_scenario
+from credalsim.results.destination import Destination, destination
+from credalsim.results.run import Run
+from credalsim.scenario.sources import ScenarioSource, load_scenario
 
 LARGE = 1_000_000
 
 
 def run(
-    scenario: Source,
+    scenario: ScenarioSource,
     out: str | PathLike[str] | None = None,
     *,
     overwrite: bool = False,

@@ -10,14 +10,14 @@ from credalsim.plots.bands import finish
 from credalsim.plots.parts import marks
 from credalsim.plots.parts.labels import Label, label_ends
 from credalsim.plots.parts.palette import GREY, shaded
+from credalsim.plots.parts.run_view import MOST_STEPS, Names, RunView
 from credalsim.plots.parts.style import SMALL, drawing
-from credalsim.plots.parts.subject import MOST_STEPS, Names, Subject
-from credalsim.store.run import Run
+from credalsim.results.run import Run
 
 
-def plot_agents(run: Run | Subject, argument: Names = None, *, ax: Axes | None = None) -> Axes:
+def plot_agents(run: Run | RunView, argument: Names = None, *, ax: Axes | None = None) -> Axes:
     """A line for each agent, or the density of a crowd. By default, on the argument that moved most."""
-    subject = Subject.of(run)
+    subject = RunView.of(run)
     chosen = subject.most_moved(argument, 1)
     if len(chosen.names) > 1:
         raise QuestionError("the agents are drawn for one argument at a time")
@@ -32,7 +32,7 @@ def plot_agents(run: Run | Subject, argument: Names = None, *, ax: Axes | None =
     return axes
 
 
-def _draw_lines(axes: Axes, subject: Subject, name: str) -> int:
+def _draw_lines(axes: Axes, subject: RunView, name: str) -> int:
     rows = subject.run.trajectories([name], MOST_STEPS)
     steps = sorted(set(rows["step"]) | _absent(subject, name))
     table, labels = rows.pivot(index="step", columns="agent", values="opinion").reindex(steps), []
@@ -45,12 +45,12 @@ def _draw_lines(axes: Axes, subject: Subject, name: str) -> int:
     return len(steps)
 
 
-def _absent(subject: Subject, name: str) -> set[int]:
+def _absent(subject: RunView, name: str) -> set[int]:
     history = subject.histories("arguments", [name]).get(name)
     return set(subject.steps if history is None else history.index[history["mean"].isna()])
 
 
-def _draw_density(axes: Axes, subject: Subject, name: str) -> int:
+def _draw_density(axes: Axes, subject: RunView, name: str) -> int:
     run, colour = subject.run, subject.colours[name]
     counts, absent = run.density([name], MOST_STEPS).droplevel("argument"), _absent(subject, name)
     for rows in subject.histories("arguments", [name]).values():

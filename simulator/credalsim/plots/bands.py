@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from credalsim.core.density import middle
+from credalsim.credal.density import middle
 from credalsim.plots.parts import marks
 from credalsim.plots.parts.labels import Label, label_ends
 from credalsim.plots.parts.marks import MOST_EVENT_LINES, Powers, band, span
 from credalsim.plots.parts.palette import GREY, shaded
+from credalsim.plots.parts.run_view import MOST_STEPS, Choice, Names, RunView, is_tiny
 from credalsim.plots.parts.style import caption, drawing, name_axes
-from credalsim.plots.parts.subject import MOST_STEPS, Choice, Names, Subject, is_tiny
-from credalsim.store.run import Run
+from credalsim.results.run import Run
 from credalsim.words import listed
 
 MOST_BANDS, MOST_EVENTS_NAMED = 4, 2
@@ -30,10 +30,10 @@ class Series(NamedTuple):
 
 
 def plot_opinions(
-    run: Run | Subject, arguments: Names = None, *, by_group: bool = False, ax: Axes | None = None
+    run: Run | RunView, arguments: Names = None, *, by_group: bool = False, ax: Axes | None = None
 ) -> Axes:
     """The least and the greatest opinion over time, and in a crowd also where nine agents in ten are."""
-    subject = Subject.of(run)
+    subject = RunView.of(run)
     chosen = subject.most_moved(arguments, 1 if by_group else MOST_BANDS)
     series, remarks = _series(subject, "arguments", chosen, by_group)
     with drawing(ax) as axes:
@@ -49,10 +49,10 @@ def plot_opinions(
 
 
 def plot_strengths(
-    run: Run | Subject, arguments: Names = None, *, by_group: bool = False, ax: Axes | None = None
+    run: Run | RunView, arguments: Names = None, *, by_group: bool = False, ax: Axes | None = None
 ) -> Axes:
     """The interval of strength over time, with its mean over the agents."""
-    subject = Subject.of(run)
+    subject = RunView.of(run)
     chosen = subject.most_moved(arguments, 1 if by_group else MOST_BANDS)
     series, remarks = _series(subject, "arguments", chosen, by_group)
     with drawing(ax) as axes:
@@ -63,7 +63,7 @@ def plot_strengths(
 
 
 def plot_extensions(
-    run: Run | Subject,
+    run: Run | RunView,
     extensions: Names = None,
     *,
     by_group: bool = False,
@@ -71,7 +71,7 @@ def plot_extensions(
     ax: Axes | None = None,
 ) -> Axes:
     """The bounds of extensions and tracked sets over time. The axis is logarithmic if any would be too low to see."""
-    subject = Subject.of(run)
+    subject = RunView.of(run)
     most = 1 if by_group else MOST_BANDS
     drawn = {own: _series(own, "extensions", own.sets(extensions, most), by_group) for own in subject.company}
     (series, remarks), histories = drawn[subject], [one.rows for own, _ in drawn.values() for one in own]
@@ -93,13 +93,13 @@ def plot_extensions(
     return axes
 
 
-def finish(axes: Axes, subject: Subject, title: str, y_name: str, *remarks: str) -> None:
+def finish(axes: Axes, subject: RunView, title: str, y_name: str, *remarks: str) -> None:
     """Of any figure that runs over the steps."""
     name_axes(axes, "step", y_name)
     caption(axes, f"{title} ({subject.name})", *remarks, _events(subject), subject.caveats)
 
 
-def _events(subject: Subject) -> str:
+def _events(subject: RunView) -> str:
     events = subject.run.events
     if len(subject.event_steps) > MOST_EVENT_LINES:
         return "Ticks along the top mark events."
@@ -110,7 +110,7 @@ def _events(subject: Subject) -> str:
     )
 
 
-def _series(subject: Subject, table: str, chosen: Choice, by_group: bool) -> tuple[list[Series], list[str]]:
+def _series(subject: RunView, table: str, chosen: Choice, by_group: bool) -> tuple[list[Series], list[str]]:
     of_sets = table == "extensions"
     colours, remarks = subject.set_colours if of_sets else subject.colours, [chosen.remark(table.capitalize())]
     if not by_group:
@@ -128,7 +128,7 @@ def _series(subject: Subject, table: str, chosen: Choice, by_group: bool) -> tup
 
 
 def _named(
-    subject: Subject, histories: Mapping[str, pd.DataFrame], colours: Mapping[str, str], of_sets: bool
+    subject: RunView, histories: Mapping[str, pd.DataFrame], colours: Mapping[str, str], of_sets: bool
 ) -> Iterator[Series]:
     patterns = marks.told_apart([colours[name] for name in histories])
     for (name, rows), dashes in zip(histories.items(), patterns, strict=True):
@@ -138,7 +138,7 @@ def _named(
 
 def _draw(
     axes: Axes,
-    subject: Subject,
+    subject: RunView,
     series: list[Series],
     bounds: Callable[[pd.DataFrame], pd.DataFrame],
     mean: str | None = None,
@@ -156,7 +156,7 @@ def _draw(
     label_ends(axes, labels)
 
 
-def _draw_crowd(axes: Axes, subject: Subject, series: list[Series]) -> None:
+def _draw_crowd(axes: Axes, subject: RunView, series: list[Series]) -> None:
     marks.over_steps(axes, subject.run.last_step, subject.event_steps)
     density, labels = subject.run.density([one.name for one in series], MOST_STEPS), []
     for one, bar in zip(series, marks.bars(len(series)), strict=True):

@@ -12,14 +12,14 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from credalsim.core.framework import natural_key
+from credalsim.argumentation.framework import natural_key
 from credalsim.plots.parts import marks
 from credalsim.plots.parts.marks import MEAN, OPACITY, PALE, Powers, band, span
 from credalsim.plots.parts.page import Page
 from credalsim.plots.parts.palette import ARGUMENTS, RULE, STRENGTH, shaded
+from credalsim.plots.parts.run_view import MOST_STEPS, Choice, Names, RunView, is_tiny
 from credalsim.plots.parts.style import settings
-from credalsim.plots.parts.subject import MOST_STEPS, Choice, Names, Subject, is_tiny
-from credalsim.store.run import Run
+from credalsim.results.run import Run
 from credalsim.words import counted
 
 MOST_ARGUMENTS = 60
@@ -30,7 +30,7 @@ Groups = Mapping[str, Mapping[str, pd.DataFrame]]
 
 def plot_bounds(run: Run, arguments: Names = None, extensions: Names = None, *, by_group: bool = False) -> Figure:
     """The figure that `credalsim run` saves. Of a very large run it shows a selection, and says so."""
-    subject = Subject.of(run)
+    subject = RunView.of(run)
     chosen = subject.most_moved(arguments, MOST_ARGUMENTS)
     columns = 4 if len(chosen.names) <= 12 else 6 if len(chosen.names) <= 30 else 10
     sets = subject.sets(extensions, most=max(8, columns))
@@ -60,13 +60,13 @@ def _after_colon(choice: Choice) -> str:
     return choice.left_out and f": {choice.left_out}"
 
 
-def _set_heading(subject: Subject, sets: Choice) -> str:
+def _set_heading(subject: RunView, sets: Choice) -> str:
     heading = "Extensions and tracked sets" if subject.run.resolved["track"] else "Extensions"
     heading += ", from a partial list" * bool(subject.run.partial) + _after_colon(sets)
     return heading + (subject.lacking and f" ({subject.lacking})")
 
 
-def _key(subject: Subject) -> dict[str, Artist]:
+def _key(subject: RunView) -> dict[str, Artist]:
     colour = ARGUMENTS[0]
     return {
         "opinions, in the argument's colour": Patch(
@@ -88,7 +88,7 @@ def _group_key(groups: Choice) -> dict[str, Artist]:
 
 
 def _draw_arguments(
-    page: Page, subject: Subject, history: Mapping[str, pd.DataFrame], groups: Groups, heading: str
+    page: Page, subject: RunView, history: Mapping[str, pd.DataFrame], groups: Groups, heading: str
 ) -> None:
     density = subject.run.density(list(history), MOST_STEPS) if subject.is_crowd and not groups else None
     extent = np.array([0, subject.run.last_step] if subject.run.last_step else [-0.25, -0.05])
@@ -106,7 +106,7 @@ def _draw_arguments(
         axes.plot(*span(rows[["mean"]], -0.15), **MEAN)
 
 
-def _standing(subject: Subject, last: "pd.Series[Any]") -> str:
+def _standing(subject: RunView, last: "pd.Series[Any]") -> str:
     if pd.isna(last["status"]):
         return "withdrawn"
     if last["holders"] and pd.isna(last["rank"]):
@@ -116,7 +116,7 @@ def _standing(subject: Subject, last: "pd.Series[Any]") -> str:
 
 def _draw_sets(
     page: Page,
-    subject: Subject,
+    subject: RunView,
     history: Mapping[str, pd.DataFrame],
     groups: Groups,
     heading: str,

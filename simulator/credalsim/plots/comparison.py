@@ -10,11 +10,11 @@ from credalsim.plots.agents import plot_agents
 from credalsim.plots.bands import MOST_BANDS, plot_extensions, plot_opinions, plot_strengths
 from credalsim.plots.graph import plot_graph
 from credalsim.plots.intervals import plot_intervals
+from credalsim.plots.parts.run_view import Names, RunView, first_of
 from credalsim.plots.parts.style import new_axes
-from credalsim.plots.parts.subject import Names, Subject, first_of
 from credalsim.plots.plane import plot_plane
 from credalsim.plots.ranks import MOST_LINES, plot_ranks
-from credalsim.store.run import Run
+from credalsim.results.run import Run
 
 # Each figure of one run, with how many arguments it can show beside another.
 KINDS: dict[str, tuple[Any, int]] = {
@@ -43,7 +43,7 @@ def plot_comparison(
     if kind not in KINDS:
         raise QuestionError(unknown("figure to compare", kind, KINDS))
     draw, most = KINDS[kind]
-    subjects = [Subject.of(one), Subject.of(other)]
+    subjects = [RunView.of(one), RunView.of(other)]
     subjects[0].company = subjects[1].company = subjects
     remark = "A label such as E1 names a set within one run." * (not most)
     if most and arguments is None:

@@ -7,8 +7,8 @@ from pathlib import Path
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
-from credalsim.disk import write_atomically
 from credalsim.errors import CredalsimWarning, InputError, Problem
+from credalsim.io.disk import write_atomically
 
 FORMATS = (".png", ".svg", ".pdf")
 

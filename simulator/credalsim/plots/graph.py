@@ -8,15 +8,15 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Polygon, Rectangle
 
-from credalsim.core.arrays import Floats
-from credalsim.core.explanation.wording import from_logarithm, interval
+from credalsim._kernels.arrays import Floats
+from credalsim.credal.explanation.wording import from_logarithm, interval
 from credalsim.errors import QuestionError, unknown
 from credalsim.plots.intervals import STRENGTH_FILL
 from credalsim.plots.parts.diagram import BOX, choose_boxes, lay_out
 from credalsim.plots.parts.palette import ARGUMENTS, ATTACK, FAINT, GREY, HIGHLIGHT, INK, RULE, STRENGTH, SUPPORT
+from credalsim.plots.parts.run_view import Names, RunView
 from credalsim.plots.parts.style import NORMAL, caption, drawing, fit, inches, legend_below, width
-from credalsim.plots.parts.subject import Names, Subject
-from credalsim.store.run import Run
+from credalsim.results.run import Run
 
 INCHES_PER_CELL = 1.9
 LINKS: dict[str, dict[str, Any]] = {
@@ -28,7 +28,7 @@ OUTSIDER: dict[str, Any] = {"facecolor": "white", "edgecolor": RULE, "linewidth"
 
 
 def plot_graph(
-    run: Run | Subject,
+    run: Run | RunView,
     arguments: Names = None,
     *,
     step: int | None = None,
@@ -36,7 +36,7 @@ def plot_graph(
     ax: Axes | None = None,
 ) -> Axes:
     """Attacks, supports and each argument's intervals. `extension` is the set to highlight: by default, the best."""
-    subject = Subject.of(run)
+    subject = RunView.of(run)
     step, table = subject.at(step)
     chosen = choose_boxes(subject, arguments, step)
     shown = subject.best_ranked(chosen.names, len(table), step).names
@@ -77,7 +77,7 @@ def plot_graph(
     return axes
 
 
-def _highlight(subject: Subject, step: int, label: str | None) -> tuple[str | None, str]:
+def _highlight(subject: RunView, step: int, label: str | None) -> tuple[str | None, str]:
     sets = subject.run.table("extensions", [step])
     if label is None:
         found = sets[(sets["semantics"] != "tracked") & (sets["size"] > 0)].sort_values("rank", kind="stable")
@@ -92,7 +92,7 @@ def _highlight(subject: Subject, step: int, label: str | None) -> tuple[str | No
     return label, f"Highlighted: {label} ({', '.join(rows['semantics'])}), {outcome}."
 
 
-def _fill_box(axes: Axes, subject: Subject, name: str, row: "pd.Series[Any]", corner: Floats, scale: float) -> None:
+def _fill_box(axes: Axes, subject: RunView, name: str, row: "pd.Series[Any]", corner: Floats, scale: float) -> None:
     size, (left, bottom) = NORMAL * (scale / INCHES_PER_CELL) ** 0.8, (corner[0] + 0.04, corner[1])
     length = BOX[0] - 0.08
     numbers = interval(row["strength_lower"], row["strength_upper"], 2)

@@ -8,11 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from credalsim.core.explanation.wording import CRITERION_NAMES
+from credalsim.credal.explanation.wording import CRITERION_NAMES
 from credalsim.plots.parts.palette import ARGUMENTS, GREY, INK, STRENGTH, shaded
+from credalsim.plots.parts.run_view import Names, RunView
 from credalsim.plots.parts.style import SIZE, SMALL, caption, drawing, grid, inches, legend_below, name_axes, name_ticks
-from credalsim.plots.parts.subject import Names, Subject
-from credalsim.store.run import Run
+from credalsim.results.run import Run
 
 MOST_ROWS, INCHES_PER_ROW = 20, 0.28
 POINTS_PER_COLUMN = 32
@@ -21,10 +21,10 @@ STRENGTH_FILL = shaded(STRENGTH, 0.65)
 
 
 def plot_intervals(
-    run: Run | Subject, arguments: Names = None, *, step: int | None = None, ax: Axes | None = None
+    run: Run | RunView, arguments: Names = None, *, step: int | None = None, ax: Axes | None = None
 ) -> Axes:
     """Two bars for each argument, best first: the interval of opinions, and under it that of strength."""
-    subject = Subject.of(run)
+    subject = RunView.of(run)
     step, table = subject.at(step)
     most = MOST_ROWS if ax is None else min(MOST_ROWS, max(3, int(inches(ax)[1] / INCHES_PER_ROW)))
     chosen = subject.best_ranked(arguments, most, step)

@@ -7,14 +7,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from credalsim.core.arrays import Floats
-from credalsim.core.explanation.wording import CRITERION_NAMES
+from credalsim._kernels.arrays import Floats
+from credalsim.credal.explanation.wording import CRITERION_NAMES
 from credalsim.errors import QuestionError
 from credalsim.plots.parts.labels import Label, label_points
 from credalsim.plots.parts.palette import GREY, RULE
+from credalsim.plots.parts.run_view import Names, RunView
 from credalsim.plots.parts.style import SMALL, caption, drawing, name_axes
-from credalsim.plots.parts.subject import Names, Subject
-from credalsim.store.run import Run
+from credalsim.results.run import Run
 from credalsim.words import counted
 
 MOST_NAMED = 12
@@ -22,7 +22,7 @@ SCORES = ["prec", "loca"]
 
 
 def plot_plane(
-    run: Run | Subject,
+    run: Run | RunView,
     arguments: Names = None,
     *,
     step: int | None = None,
@@ -30,7 +30,7 @@ def plot_plane(
     ax: Axes | None = None,
 ) -> Axes:
     """The PREC-LOCA plane with contours of COMB. With `since`, an arrow shows each named argument's way from then."""
-    subject = Subject.of(run)
+    subject = RunView.of(run)
     asked, (step, table) = step, subject.at(step)
     if since is not None and since >= step:
         raise QuestionError(f"`since` must be earlier than step {step}, but it is {since}")

@@ -6,22 +6,22 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from credalsim.core.explanation.wording import CRITERION_NAMES
+from credalsim.credal.explanation.wording import CRITERION_NAMES
 from credalsim.plots.bands import finish
 from credalsim.plots.parts import marks
 from credalsim.plots.parts.labels import Label, label_ends
+from credalsim.plots.parts.run_view import Choice, Names, RunView, checked, first_of
 from credalsim.plots.parts.style import drawing
-from credalsim.plots.parts.subject import Choice, Names, Subject, checked, first_of
-from credalsim.store.run import Run
+from credalsim.results.run import Run
 
 MOST_LINES = 9
 # Beyond this many ranks, a linear axis has no room for the first few.
 LINEAR_RANKS = 30
 
 
-def plot_ranks(run: Run | Subject, arguments: Names = None, *, ax: Axes | None = None) -> Axes:
+def plot_ranks(run: Run | RunView, arguments: Names = None, *, ax: Axes | None = None) -> Axes:
     """A line for each argument, with the best at the top. Arguments that tie run side by side."""
-    subject = Subject.of(run)
+    subject = RunView.of(run)
     chosen = _leaders(subject) if arguments is None else Choice(checked(arguments, "argument", subject.texts))
     ranks = {name: rows[["rank"]] for name, rows in subject.histories("arguments", chosen.names).items()}
     grid = np.column_stack([rank.to_numpy(float) for rank in ranks.values()])
@@ -59,7 +59,7 @@ def plot_ranks(run: Run | Subject, arguments: Names = None, *, ax: Axes | None =
     return axes
 
 
-def _leaders(subject: Subject) -> Choice:
+def _leaders(subject: RunView) -> Choice:
     last, first = (list(subject.at(step)[1].index) for step in (None, 0))
     in_turn = dict.fromkeys(chain(last[:3], *zip(first, last[3:], strict=False), last, subject.texts))
     return first_of(list(in_turn), MOST_LINES, "that start or end ranked highest")

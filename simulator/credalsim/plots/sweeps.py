@@ -23,10 +23,10 @@ from credalsim.plots.parts.series import (
     some_curves,
 )
 from credalsim.plots.parts.style import SIZE, SMALL, caption, drawing, grid, inches, legend_below, name_axes, name_ticks
-from credalsim.store.run import Run
+from credalsim.results.run import Run
 
 if TYPE_CHECKING:
-    from credalsim.sweeps.results import Sweep
+    from credalsim.experiments.sweeps.results import Sweep
 
 MOST_CELLS_NUMBERED, MOST_TICKS = 120, 12
 

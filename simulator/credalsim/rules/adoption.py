@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from credalsim.core.arrays import Flags, Floats, Ints, Words
-from credalsim.core.machine.compiled import kernel, spread
-from credalsim.rules.base import Situation
-from credalsim.rules.chance import derive, uniform
+from credalsim._kernels.arrays import Flags, Floats, Ints, Words
+from credalsim._kernels.compiled import kernel, parallel_for
+from credalsim.rules.base import RuleContext
+from credalsim.rules.rng import derive, uniform
 
 
-def adoptions(situation: Situation, agents: Ints, rate: float, out: Floats) -> bool:
+def adoptions(context: RuleContext, agents: Ints, rate: float, out: Floats) -> bool:
     """Draw who adopts which argument in this step.
 
     Parameters
     ----------
-    situation
+    context
         As it stands before the rules run.
     agents
         The rows of those who may adopt.
@@ -28,10 +28,10 @@ def adoptions(situation: Situation, agents: Ints, rate: float, out: Floats) -> b
         Whether anyone could have adopted anything, so that the opinions are not yet at rest.
     """
     out.fill(np.nan)
-    situation.circles.holders_mean(situation.opinions, agents, out)
+    context.network.holders_mean(context.opinions, agents, out)
     could = np.zeros(len(agents), bool)
-    arguments = situation.opinions, rate, *situation.dice, agents, out, could
-    spread(_draw, range(len(agents)), 2 * len(agents) * out.shape[1], *arguments)
+    arguments = context.opinions, rate, *context.keys, agents, out, could
+    parallel_for(_draw, range(len(agents)), 2 * len(agents) * out.shape[1], *arguments)
     return bool(could.any())
 
 

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from credalsim.core.arrays import TOLERANCE, Floats, Ints, Words, pack
-from credalsim.core.framework import Framework
-from credalsim.core.machine.compiled import inlined, kernel, spread
-from credalsim.rules.base import Rule, Situation, parameter
-from credalsim.rules.chance import derive, uniform
-from credalsim.rules.circles import pick_speaker
+from credalsim._kernels.arrays import TOLERANCE, Floats, Ints, Words, pack
+from credalsim._kernels.compiled import inlined, kernel, parallel_for
+from credalsim.argumentation.framework import Framework
+from credalsim.rules.base import Rule, RuleContext, parameter
 from credalsim.rules.fixed import copy_rows
+from credalsim.rules.network import pick_speaker
 from credalsim.rules.odds import updated
+from credalsim.rules.rng import derive, uniform
 
 APPROACHES = 10
 NOTHING = -1
@@ -53,25 +53,25 @@ class ArgumentExchange(Rule):
     evidence: Floats = parameter(1, 1e6, default=2)
     forgetting: Floats = parameter(0, 1, default=0)
 
-    def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:
-        opinions, heard, layout = situation.opinions, situation.memories["heard"], _layout(situation.framework)
+    def revise(self, context: RuleContext, agents: Ints, out: Floats) -> None:
+        opinions, heard, layout = context.opinions, context.memories["heard"], _layout(context.framework)
         stated, levels = np.empty(len(opinions), np.int64), np.empty(len(opinions))
-        spread(
+        parallel_for(
             _state,
             range(len(opinions)),
             opinions.size,
             opinions,
             heard,
             layout.reasons,
-            *situation.dice,
+            *context.keys,
             stated,
             levels,
         )
         copy_rows(opinions, agents, out)
-        talk = stated, levels, *situation.circles.lists[:3], *situation.dice
+        talk = stated, levels, *context.network.lists[:3], *context.keys
         minds = self.homophily, self.bias, self.evidence, self.forgetting
         graph = layout.reasons, layout.claims, *layout.effects, *layout.fit
-        spread(
+        parallel_for(
             _listen,
             range(len(agents)),
             2 * len(agents) * out.shape[1],

@@ -6,9 +6,9 @@ is NaN, which is within no reach: so a speaker is not heard there, and a listene
 
 import numpy as np
 
-from credalsim.core.arrays import TOLERANCE, Floats, Ints
-from credalsim.core.machine.compiled import VALUES_PER_CHUNK, borrowing_kernel, chunks, inlined, kernel
-from credalsim.core.machine.lanes import LANES, clamped, filled, load, magnitude, prefetch, store, where
+from credalsim._kernels.arrays import TOLERANCE, Floats, Ints
+from credalsim._kernels.compiled import VALUES_PER_CHUNK, borrowing_kernel, chunks, inlined, kernel
+from credalsim._kernels.lanes import LANES, clamped, filled, load, magnitude, prefetch, store, where
 
 FLOATS_PER_CACHE_LINE = 8
 # The rows of speakers who are not nearby are fetched from memory a few listeners ahead.
@@ -26,7 +26,7 @@ def clamp(value: float) -> float:
 
 
 @borrowing_kernel
-def pull_along_ties(
+def average_along_ties(
     start: int,
     stop: int,
     opinions: Floats,
@@ -102,7 +102,7 @@ def column_means(opinions: Floats, mean: Floats) -> None:
 
 
 @kernel
-def pull_to_mean(
+def move_to_mean(
     start: int, stop: int, opinions: Floats, mean: Floats, rate: Floats, agents: Ints, out: Floats
 ) -> None:
     for agent in agents[start:stop]:
@@ -119,7 +119,7 @@ def _add(total: float, error: float, term: float) -> tuple[float, float]:
     return new, error + ((total - (new - taken)) + (term - taken))
 
 
-def sort_and_pull(
+def average_by_sorting(
     start: int, stop: int, opinions: Floats, rate: Floats, epsilon: Floats, agents: Ints, out: Floats
 ) -> None:
     """Bounded confidence in one circle, for the arguments from `start` to `stop`, in m log m each."""
@@ -127,11 +127,11 @@ def sort_and_pull(
     minds[agents, 0], minds[agents, 1] = rate[agents], epsilon[agents] + TOLERANCE
     for columns in chunks(start, stop, max(FLOATS_PER_CACHE_LINE, VALUES_PER_CHUNK // 8 // len(opinions))):
         credal = np.fmin(opinions[:, columns].T, PAST_ALL, order="C")
-        _pull_within_windows(credal, credal.argsort(axis=1), minds, agents, columns.start, out)
+        _average_within_windows(credal, credal.argsort(axis=1), minds, agents, columns.start, out)
 
 
 @kernel
-def _pull_within_windows(credal: Floats, orders: Ints, minds: Floats, agents: Ints, first: int, out: Floats) -> None:
+def _average_within_windows(credal: Floats, orders: Ints, minds: Floats, agents: Ints, first: int, out: Floats) -> None:
     """In sorted order those within reach are a window, whose sum is a difference of two running sums."""
     population = credal.shape[1]
     in_order, totals, errors = np.empty(population), np.zeros(population + 1), np.zeros(population + 1)

@@ -2,39 +2,54 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from credalsim.core.arrays import Floats, Ints
-from credalsim.core.framework import Framework
-from credalsim.rules.chance import Dice
-from credalsim.rules.circles import Circles
+from credalsim._kernels.arrays import Floats, Ints
+from credalsim.argumentation.framework import Framework
+from credalsim.rules.network import Network
+from credalsim.rules.rng import RandomKeys
 
 
-class Situation(NamedTuple):
+class RuleContext(NamedTuple):
     """What agents can see when they revise. Arrays of opinions are agents x arguments, with NaN for no opinion."""
 
     step: int
     opinions: Floats
     memories: Mapping[str, Floats]
     """Arrays that start as the opinions at step 0, and that rules ask for by name in `remembers`."""
-    circles: Circles
+    network: Network
     framework: Framework
     truth: Floats
     """Per argument; NaN where the scenario gives none."""
-    dice: Dice
+    keys: RandomKeys
     has_blanks: bool = False
     """Whether any agent may lack an opinion."""
 
 
+class Parameter(NamedTuple):
+    """A rule's number in a closed range, which may differ by agent. With no default it is required."""
+
+    low: float
+    high: float
+    default: float | None
+
+
+class Option(NamedTuple):
+    """A rule's choice among keywords."""
+
+    choices: tuple[str, ...]
+    default: str
+
+
 def parameter(low: float, high: float, default: float | None = None) -> Any:
-    """A number in a closed range, which may differ by agent. The rule gets an array with one for every agent."""
-    return field(metadata={"range": (low, high), "default": default})
+    """Declare a field as a `Parameter`. The rule gets an array with a value for every agent."""
+    return field(metadata={"declaration": Parameter(low, high, default)})
 
 
 def option(*choices: str) -> Any:
-    """One of some keywords; the first is the default."""
-    return field(metadata={"choices": choices, "default": choices[0]})
+    """Declare a field as an `Option`, whose first choice is the default."""
+    return field(metadata={"declaration": Option(choices, choices[0])})
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,11 +59,26 @@ class Rule(ABC):
     kind: ClassVar[str]
     remembers: ClassVar[tuple[str, ...]] = ()
     needs_truth: ClassVar[bool] = False
-    chance: ClassVar[Literal["none", "per-argument", "per-step"]] = "per-step"
+    randomness: ClassVar[Literal["none", "per-argument", "per-step"]] = "per-step"
     """Whether it draws nothing, or draws for each argument apart, or may share a step's draws among them."""
 
+    @classmethod
+    def declarations(cls) -> dict[str, Parameter | Option]:
+        """The rule's keys, in the order of its fields."""
+        return {own.name: own.metadata["declaration"] for own in fields(cls) if own.metadata}
+
+    @classmethod
+    def parameters(cls) -> dict[str, Parameter]:
+        """Those of its keys that are numbers."""
+        return {name: own for name, own in cls.declarations().items() if isinstance(own, Parameter)}
+
+    @classmethod
+    def options(cls) -> dict[str, Option]:
+        """Those of its keys that are keywords."""
+        return {name: own for name, own in cls.declarations().items() if isinstance(own, Option)}
+
     @abstractmethod
-    def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:
+    def revise(self, context: RuleContext, agents: Ints, out: Floats) -> None:
         """Write the new opinions of `agents` into their rows of `out`, and touch no other row.
 
         An agent is not heard where it has no opinion, and gains none there.

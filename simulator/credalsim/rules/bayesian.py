@@ -2,11 +2,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from credalsim.core.arrays import Floats, Ints, Words
-from credalsim.core.machine.compiled import kernel, spread
-from credalsim.rules.base import Rule, Situation, parameter
-from credalsim.rules.chance import derive, uniform
+from credalsim._kernels.arrays import Floats, Ints, Words
+from credalsim._kernels.compiled import kernel, parallel_for
+from credalsim.rules.base import Rule, RuleContext, parameter
 from credalsim.rules.odds import updated
+from credalsim.rules.rng import derive, uniform
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,14 +14,14 @@ class Bayesian(Rule):
     """With probability `rate`, get a private signal on each argument, right with probability `accuracy`."""
 
     kind = "bayesian"
-    chance = "per-argument"
+    randomness = "per-argument"
     needs_truth = True
     accuracy: Floats = parameter(0.5, 1)
     rate: Floats = parameter(0, 1, default=1)
 
-    def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:
-        arguments = situation.opinions, situation.truth, self.accuracy, self.rate, *situation.dice, agents, out
-        spread(_observe, range(len(agents)), 5 * len(agents) * out.shape[1], *arguments)
+    def revise(self, context: RuleContext, agents: Ints, out: Floats) -> None:
+        arguments = context.opinions, context.truth, self.accuracy, self.rate, *context.keys, agents, out
+        parallel_for(_observe, range(len(agents)), 5 * len(agents) * out.shape[1], *arguments)
 
 
 @kernel

@@ -2,10 +2,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from credalsim.core.arrays import Floats, Ints
-from credalsim.core.machine.compiled import inlined, kernel, spread
+from credalsim._kernels.arrays import Floats, Ints
+from credalsim._kernels.compiled import inlined, kernel, parallel_for
 from credalsim.rules.averaging import clamp
-from credalsim.rules.base import Rule, Situation, parameter
+from credalsim.rules.base import Rule, RuleContext, parameter
 
 
 @dataclass(frozen=True, eq=False)
@@ -13,17 +13,17 @@ class BiasedAssimilation(Rule):
     """Average, but weigh what others say for and against by one's own leaning, to the power `bias`."""
 
     kind = "biased-assimilation"
-    chance = "none"
+    randomness = "none"
     bias: Floats = parameter(0, 100, default=1)
 
-    def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:
-        opinions, circles = situation.opinions, situation.circles
-        circles.pull(opinions, agents, out)
-        others_weights = circles.others_weights[:, None]
-        if situation.has_blanks:
-            circles.holders_weight(opinions, agents, others_weights := np.empty(opinions.shape))
-        arguments = opinions, circles.lists.own_weights, others_weights, self.bias, agents, out
-        spread(_assimilate, range(len(agents)), 10 * len(agents) * out.shape[1], *arguments)
+    def revise(self, context: RuleContext, agents: Ints, out: Floats) -> None:
+        opinions, network = context.opinions, context.network
+        network.average_neighbours(opinions, agents, out)
+        others_weights = network.others_weights[:, None]
+        if context.has_blanks:
+            network.holders_weight(opinions, agents, others_weights := np.empty(opinions.shape))
+        arguments = opinions, network.lists.own_weights, others_weights, self.bias, agents, out
+        parallel_for(_assimilate, range(len(agents)), 10 * len(agents) * out.shape[1], *arguments)
 
 
 @kernel

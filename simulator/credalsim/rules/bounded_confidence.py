@@ -2,10 +2,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from credalsim.core.arrays import TOLERANCE, Floats, Ints
-from credalsim.core.machine.compiled import inlined, kernel, spread
+from credalsim._kernels.arrays import TOLERANCE, Floats, Ints
+from credalsim._kernels.compiled import inlined, kernel, parallel_for
 from credalsim.rules.averaging import clamp
-from credalsim.rules.base import Rule, Situation, option, parameter
+from credalsim.rules.base import Rule, RuleContext, option, parameter
 
 
 @dataclass(frozen=True, eq=False)
@@ -13,23 +13,23 @@ class BoundedConfidence(Rule):
     """As DeGroot, but hear only those within `epsilon`: on each argument, or over the whole opinion."""
 
     kind = "bounded-confidence"
-    chance = "none"
+    randomness = "none"
     epsilon: Floats = parameter(0, 1)
     rate: Floats = parameter(0, 1, default=1)
     distance: str = option("per-argument", "whole")
 
-    def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:
-        opinions, circles = situation.opinions, situation.circles
+    def revise(self, context: RuleContext, agents: Ints, out: Floats) -> None:
+        opinions, network = context.opinions, context.network
         if self.distance == "per-argument":
-            circles.pull(opinions, agents, out, self.rate, self.epsilon)
+            network.average_neighbours(opinions, agents, out, self.rate, self.epsilon)
             return
-        work = len(agents) * opinions.shape[1] * circles.mean_size
-        arguments = opinions, *circles.lists, self.epsilon, self.rate, agents, out
-        spread(_pull_by_whole_distance, range(len(agents)), work, *arguments)
+        work = len(agents) * opinions.shape[1] * network.mean_size
+        arguments = opinions, *network.lists, self.epsilon, self.rate, agents, out
+        parallel_for(_average_by_whole_distance, range(len(agents)), work, *arguments)
 
 
 @kernel
-def _pull_by_whole_distance(
+def _average_by_whole_distance(
     start: int,
     stop: int,
     opinions: Floats,

@@ -2,13 +2,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from credalsim.core.arrays import TOLERANCE, Floats, Ints
-from credalsim.core.machine.compiled import kernel
+from credalsim._kernels.arrays import TOLERANCE, Floats, Ints
+from credalsim._kernels.compiled import kernel
 from credalsim.rules.averaging import clamp
-from credalsim.rules.base import Rule, Situation, parameter
-from credalsim.rules.chance import derive, uniform
-from credalsim.rules.circles import pick_speaker
+from credalsim.rules.base import Rule, RuleContext, parameter
 from credalsim.rules.fixed import copy_rows
+from credalsim.rules.network import pick_speaker
+from credalsim.rules.rng import derive, uniform
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,11 +19,11 @@ class Deffuant(Rule):
     epsilon: Floats = parameter(0, 1)
     mu: Floats = parameter(0, 1, default=0.5)
 
-    def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:
-        opinions, circles = situation.opinions, situation.circles
+    def revise(self, context: RuleContext, agents: Ints, out: Floats) -> None:
+        opinions, network = context.opinions, context.network
         copy_rows(opinions, agents, out)
-        ties = *circles.lists[:3], circles.directed
-        _meet(opinions, *ties, self.epsilon, self.mu, situation.dice.turn, agents, out)
+        ties = *network.lists[:3], network.directed
+        _meet(opinions, *ties, self.epsilon, self.mu, context.keys.turn, agents, out)
 
 
 @kernel

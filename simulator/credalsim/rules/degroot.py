@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 
-from credalsim.core.arrays import Floats, Ints
-from credalsim.rules.base import Rule, Situation, parameter
+from credalsim._kernels.arrays import Floats, Ints
+from credalsim.rules.base import Rule, RuleContext, parameter
 
 
 @dataclass(frozen=True, eq=False)
@@ -9,8 +9,8 @@ class DeGroot(Rule):
     """Move the share `rate` of the way to the circle's mean."""
 
     kind = "degroot"
-    chance = "none"
+    randomness = "none"
     rate: Floats = parameter(0, 1, default=1)
 
-    def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:
-        situation.circles.pull(situation.opinions, agents, out, self.rate)
+    def revise(self, context: RuleContext, agents: Ints, out: Floats) -> None:
+        context.network.average_neighbours(context.opinions, agents, out, self.rate)

@@ -1,8 +1,8 @@
 from dataclasses import dataclass
 
-from credalsim.core.arrays import Floats, Ints
-from credalsim.core.machine.compiled import kernel
-from credalsim.rules.base import Rule, Situation
+from credalsim._kernels.arrays import Floats, Ints
+from credalsim._kernels.compiled import kernel
+from credalsim.rules.base import Rule, RuleContext
 
 
 @dataclass(frozen=True, eq=False)
@@ -10,10 +10,10 @@ class Fixed(Rule):
     """Never move."""
 
     kind = "fixed"
-    chance = "none"
+    randomness = "none"
 
-    def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:
-        copy_rows(situation.opinions, agents, out)
+    def revise(self, context: RuleContext, agents: Ints, out: Floats) -> None:
+        copy_rows(context.opinions, agents, out)
 
 
 @kernel

@@ -2,9 +2,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from credalsim.core.arrays import Floats, Ints
-from credalsim.core.machine.compiled import kernel, spread
-from credalsim.rules.base import Rule, Situation, parameter
+from credalsim._kernels.arrays import Floats, Ints
+from credalsim._kernels.compiled import kernel, parallel_for
+from credalsim.rules.base import Rule, RuleContext, parameter
 
 
 @dataclass(frozen=True, eq=False)
@@ -12,18 +12,18 @@ class FriedkinJohnsen(Rule):
     """Take the circle's mean, then go the share `stubbornness` of the way back to the opinion at step 0."""
 
     kind = "friedkin-johnsen"
-    chance = "none"
+    randomness = "none"
     remembers = ("initial",)
     stubbornness: Floats = parameter(0, 1)
 
-    def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:
-        situation.circles.pull(situation.opinions, agents, out)
-        blend_toward(situation.memories["initial"], self.stubbornness, agents, out)
+    def revise(self, context: RuleContext, agents: Ints, out: Floats) -> None:
+        context.network.average_neighbours(context.opinions, agents, out)
+        blend_toward(context.memories["initial"], self.stubbornness, agents, out)
 
 
 def blend_toward(anchors: Floats, shares: Floats, agents: Ints, out: Floats) -> None:
     """`anchors` has a row per agent, or one row for all. A NaN anchor has no pull."""
-    spread(_blend, range(len(agents)), len(agents) * out.shape[1], anchors, shares, agents, out)
+    parallel_for(_blend, range(len(agents)), len(agents) * out.shape[1], anchors, shares, agents, out)
 
 
 @kernel

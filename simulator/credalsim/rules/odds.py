@@ -1,7 +1,7 @@
 """Moving a probability by a likelihood ratio."""
 
-from credalsim.core.arrays import Floats
-from credalsim.core.machine.compiled import inlined, kernel
+from credalsim._kernels.arrays import Floats
+from credalsim._kernels.compiled import inlined, kernel
 
 
 @inlined

@@ -2,11 +2,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from credalsim.core.arrays import Floats, Ints, Words
-from credalsim.core.machine.compiled import kernel, spread
+from credalsim._kernels.arrays import Floats, Ints, Words
+from credalsim._kernels.compiled import kernel, parallel_for
 from credalsim.rules.averaging import clamp
-from credalsim.rules.base import Rule, Situation, parameter
-from credalsim.rules.chance import derive, normal, uniform
+from credalsim.rules.base import Rule, RuleContext, parameter
+from credalsim.rules.rng import derive, normal, uniform
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,15 +14,15 @@ class StayOrMove(Rule):
     """On each argument, stay put with probability `stay`, or else move as DeGroot does, plus Gaussian `noise`."""
 
     kind = "stay-or-move"
-    chance = "per-argument"
+    randomness = "per-argument"
     stay: Floats = parameter(0, 1, default=0.3)
     rate: Floats = parameter(0, 1, default=0.45)
     noise: Floats = parameter(0, 1, default=0.12)
 
-    def revise(self, situation: Situation, agents: Ints, out: Floats) -> None:
-        situation.circles.pull(situation.opinions, agents, out, self.rate)
-        arguments = situation.opinions, self.stay, self.noise, *situation.dice, agents, out
-        spread(_stay_or_jitter, range(len(agents)), 10 * len(agents) * out.shape[1], *arguments)
+    def revise(self, context: RuleContext, agents: Ints, out: Floats) -> None:
+        context.network.average_neighbours(context.opinions, agents, out, self.rate)
+        arguments = context.opinions, self.stay, self.noise, *context.keys, agents, out
+        parallel_for(_stay_or_jitter, range(len(agents)), 10 * len(agents) * out.shape[1], *arguments)
 
 
 @kernel

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from credalsim.errors import CredalsimError, unknown
-from credalsim.scenario.reading.document import parse_yaml
-from credalsim.scenario.reading.text import read_text
+from credalsim.io.document import parse_yaml
+from credalsim.io.text import read_text
 
 PACKAGE = Path(__file__).resolve().parents[1]
 

@@ -11,9 +11,9 @@ from types import ModuleType
 from typing import Any
 
 from credalsim.errors import InputError, Problem
-from credalsim.scenario.reading.checker import Checker
-from credalsim.scenario.reading.document import KeyPath
-from credalsim.scenario.reading.text import read_text
+from credalsim.io.checker import Checker
+from credalsim.io.document import KeyPath
+from credalsim.io.text import read_text
 
 # An object, `module:name`, or a file's name and text, which travel with the scenario.
 Code = Callable[..., Any] | str | Mapping[str, str]

@@ -2,28 +2,27 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
 from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema
 
+from credalsim.io import values
+from credalsim.io.blocks import Block
+from credalsim.io.frameworks.pairs import FrameworkFile
+from credalsim.io.opinions.keys import POLICIES, OpinionsFile
 from credalsim.rules import RULES
 from credalsim.scenario.agents.distributions import DISTRIBUTIONS
 from credalsim.scenario.agents.groups import Camp
 from credalsim.scenario.agents.network import Complete, TiesFile
-from credalsim.scenario.agents.opinion_keys import POLICIES, OpinionsFile
 from credalsim.scenario.agents.per_agent import ColumnKeys
 from credalsim.scenario.agents.topologies import TOPOLOGIES
 from credalsim.scenario.dynamics import event_keys
 from credalsim.scenario.dynamics.debate import Debate
 from credalsim.scenario.dynamics.timeline import LARGEST_RATIO
-from credalsim.scenario.frameworks.generators import GENERATORS
-from credalsim.scenario.frameworks.pairs import FrameworkFile
-from credalsim.scenario.reading import values
-from credalsim.scenario.reading.blocks import Block
+from credalsim.scenario.generators import GENERATORS
 from credalsim.scenario.schema import PRESETS, ConditionalKeys, GroupKeys, ScenarioFile
-from credalsim.scenario.weighing import strength
-from credalsim.scenario.weighing.conditional_tables import ConditionalsFile
+from credalsim.scenario.strength import keys as strength
+from credalsim.scenario.strength.conditional_tables import ConditionalsFile
 
 Schema = dict[str, Any]
 
@@ -147,13 +146,14 @@ def _block(model: type[Block], required: Iterable[str] = (), **own: Schema) -> S
 
 
 def _rule(kind: str) -> tuple[str, Schema]:
-    declared = {field.name: field.metadata for field in fields(RULES[kind])}
+    rule = RULES[kind]
+    properties = {key: _per_agent(own.low, own.high) for key, own in rule.parameters().items()}
+    properties |= {key: _keyword(own.choices) for key, own in rule.options().items()}
+    declared = rule.declarations()
     properties = {
-        key: (_keyword(own["choices"]) if "choices" in own else _per_agent(*own["range"]))
-        | ({} if own["default"] is None else {"default": own["default"]})
-        for key, own in declared.items()
+        k: properties[k] | ({} if own.default is None else {"default": own.default}) for k, own in declared.items()
     }
-    required = [key for key, own in declared.items() if own["default"] is None]
+    required = [key for key, own in declared.items() if own.default is None]
     description = " ".join((RULES[kind].__doc__ or "").split("\n\n")[0].split())
     return kind, {
         "description": description,

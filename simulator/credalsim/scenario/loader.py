@@ -6,31 +6,31 @@ from pathlib import Path
 from typing import Any
 
 from credalsim.errors import CredalsimWarning, InputError, Problem
+from credalsim.io.checker import Checker
+from credalsim.io.document import Document, read_yaml
+from credalsim.io.files import Files
+from credalsim.io.importers.draft import draft, is_importable
 from credalsim.scenario.agents.groups import GroupReader
 from credalsim.scenario.agents.network import read_network
 from credalsim.scenario.agents.population import Group, Population
 from credalsim.scenario.dynamics.debate import Debate, private_arguments, with_knowers
 from credalsim.scenario.dynamics.rulebook import Rulebook
 from credalsim.scenario.dynamics.timeline import TimelineReader
-from credalsim.scenario.frameworks.arguments import (
+from credalsim.scenario.framework_keys import (
     build_framework,
     ever_present,
     read_generator,
     read_tracked,
     read_truth,
 )
-from credalsim.scenario.importing.draft import draft, is_importable
 from credalsim.scenario.notes import note_abstainers, notes_of
 from credalsim.scenario.overrides import apply_overrides
 from credalsim.scenario.presets import with_implied
 from credalsim.scenario.questions import check_questions
-from credalsim.scenario.reading.checker import Checker
-from credalsim.scenario.reading.document import Document, read_yaml
-from credalsim.scenario.reading.files import Files
 from credalsim.scenario.scenario import Scenario, fresh_seed
 from credalsim.scenario.schema import GroupKeys, ScenarioFile, Settings
-from credalsim.scenario.weighing.elicitation import HELD, hold_likelihoods, read_conditionals
-from credalsim.scenario.weighing.strength import Bayes, with_pieces_found
+from credalsim.scenario.strength.elicitation import HELD, hold_likelihoods, read_conditionals
+from credalsim.scenario.strength.keys import Bayes, with_pieces_found
 
 
 def read_document(path: Path) -> Document:
@@ -70,7 +70,9 @@ def build_scenario(document: Document, files: Files, overrides: Mapping[str, Any
     for name, data in checker.named(file.agents, ("agents",)).items():
         keys, failed_keys = checker.block(GroupKeys, data, ("agents", name))
         own_rules |= dict.fromkeys(reader.read(name, keys, failed_keys, framework, ("agents", name)), keys.rule)
-    population = Population(tuple(reader.groups)) if reader.complete and any(g.rows for g in reader.groups) else None
+    population = (
+        Population(tuple(reader.groups)) if reader.complete and any(g.agent_ids for g in reader.groups) else None
+    )
     if population is None and reader.complete and "agents" not in failed:
         checker.fault(("agents",), "a scenario needs at least one agent")
     rulebook = Rulebook(file.rule, own_rules, settings.rationality, checker)

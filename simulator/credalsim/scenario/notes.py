@@ -5,14 +5,16 @@ from itertools import compress
 
 import numpy as np
 
-from credalsim.core.framework import Framework
+from credalsim.argumentation.framework import Framework
+from credalsim.io.document import Document, KeyPath
+from credalsim.io.import_report import ImportReport
 from credalsim.scenario.agents.population import Population
-from credalsim.scenario.reading.account import Account
-from credalsim.scenario.reading.document import Document, KeyPath
 from credalsim.words import counted, listed
 
 
-def note_abstainers(population: Population, framework: Framework, private: Collection[str], account: Account) -> None:
+def note_abstainers(
+    population: Population, framework: Framework, private: Collection[str], account: ImportReport
+) -> None:
     """Note each agent, and each argument, that is given with no opinion at all.
 
     Parameters

@@ -7,7 +7,7 @@ from os import PathLike
 from typing import Any
 
 from credalsim.errors import CredalsimWarning, InputError, Problem, unknown
-from credalsim.scenario.reading.document import Document, KeyPath, parse_yaml
+from credalsim.io.document import Document, KeyPath, parse_yaml
 from credalsim.scenario.schema import BLOCKS_WITH_KIND, DEFAULT_RULE
 
 NAMING_A_FILE = ("opinions", "framework", "conditionals")

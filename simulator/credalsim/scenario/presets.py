@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from credalsim.scenario.schema import Settings
-from credalsim.scenario.weighing.strength import Bayes
+from credalsim.scenario.strength.keys import Bayes
 
 COUNTER_EVIDENCE = "strength.counter_evidence"
 PAPERS = {"dependence": "causal", "rank_by": "comb"}

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, ValidationError, model_validator
 
 from credalsim.errors import QuestionError, unknown
-from credalsim.scenario.reading import values
-from credalsim.scenario.reading.blocks import Block, Name, Positive
-from credalsim.scenario.reading.checker import Checker
+from credalsim.io import values
+from credalsim.io.blocks import Block, Name, Positive
+from credalsim.io.checker import Checker
 
 
 def _read_since(value: Any) -> str | int | None:

@@ -5,19 +5,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from credalsim.core.framework import Framework, natural_key
+from credalsim.argumentation.framework import Framework, natural_key
+from credalsim.io.blocks import plain
 from credalsim.notebook import card
-from credalsim.scenario.agents.network import Network, network_as_data
+from credalsim.scenario.agents.network import NetworkSpec, network_as_data
 from credalsim.scenario.agents.population import Population
 from credalsim.scenario.code import Code
 from credalsim.scenario.dynamics.debate import Debate
 from credalsim.scenario.dynamics.events import Arrival, Event, NewSettings
 from credalsim.scenario.dynamics.rule_keys import CUSTOM, RuleKeys, Rules, in_order
-from credalsim.scenario.frameworks.generators import Generator
-from credalsim.scenario.reading.blocks import plain
+from credalsim.scenario.generators import Generator
 from credalsim.scenario.schema import Settings
-from credalsim.scenario.weighing.elicitation import Conditional
-from credalsim.scenario.weighing.strength import Composed
+from credalsim.scenario.strength.elicitation import Conditional
+from credalsim.scenario.strength.keys import Composed
 from credalsim.words import counted, listed
 
 
@@ -42,7 +42,7 @@ class Scenario:
     """Of the first groups that have one."""
     rules: Mapping[str, Rules]
     """What each of the first groups follows."""
-    network: Network
+    network: NetworkSpec
     tracked: Mapping[str, frozenset[str]]
     conditionals: Mapping[str, Conditional]
     truth: Mapping[str, float]
@@ -94,7 +94,7 @@ class Scenario:
         framework = self.framework
         sizes = (framework.arguments, "argument"), (framework.attacks, "attack"), (framework.supports, "support")
         groups = [
-            f"{group.name}: {counted(len(group.rows), 'agent')}, following "
+            f"{group.name}: {counted(len(group.agent_ids), 'agent')}, following "
             + " then ".join(rule["kind"] for rule in in_order(self.rules[group.name]))
             for group in self.population.groups
         ]

@@ -5,15 +5,15 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator
 
-from credalsim.core.dependence import Dependence
-from credalsim.core.extensions import SEMANTICS
-from credalsim.core.ranking import Criterion
-from credalsim.core.rationality import Policy
-from credalsim.core.tails import Bounding
+from credalsim.argumentation.extensions import SEMANTICS
+from credalsim.credal.dependence import Dependence
+from credalsim.credal.ranking import Criterion
+from credalsim.credal.rationality import Policy
+from credalsim.credal.tails import Bounding
+from credalsim.io import values
+from credalsim.io.blocks import Block, Count, Name, Positive, Probability, one_of, read_with
 from credalsim.scenario.questions import Question
-from credalsim.scenario.reading import values
-from credalsim.scenario.reading.blocks import Block, Count, Name, Positive, Probability, one_of, read_with
-from credalsim.scenario.weighing.strength import Bayes, StrengthBlock, read_strength
+from credalsim.scenario.strength.keys import Bayes, StrengthBlock, read_strength
 
 DEFAULT_RULE = {"kind": "degroot", "rate": 0.1}
 PRESETS = ("papers", "none")

@@ -10,9 +10,9 @@ import networkx as nx
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from credalsim.core.arrays import Flags, Floats, Ints
-from credalsim.core.framework import Framework, Relation
-from credalsim.plots.parts.subject import Choice, Names, Subject, checked, first_of
+from credalsim._kernels.arrays import Flags, Floats, Ints
+from credalsim.argumentation.framework import Framework, Relation
+from credalsim.plots.parts.run_view import Choice, Names, RunView, checked, first_of
 
 MOST_BOXES, MOST_ARROWS = 24, 48
 # Boxes stand on a grid with cells of this size, so none can cover another.
@@ -41,7 +41,7 @@ class Diagram(NamedTuple):
         return [self.arrows[tie] for tie in _ties([framework]) if tie in self.arrows]
 
 
-def choose_boxes(subject: Subject, asked: Names, step: int | None, throughout: bool = False) -> Choice:
+def choose_boxes(subject: RunView, asked: Names, step: int | None, throughout: bool = False) -> Choice:
     """The best ranked, each followed by those linked to it, for as long as the arrows can be told apart."""
     if asked is not None:
         return Choice(checked(asked, "argument", subject.texts))
@@ -64,7 +64,7 @@ def choose_boxes(subject: Subject, asked: Names, step: int | None, throughout: b
     return first_of(list(chosen), MOST_BOXES, "ranked highest or linked to those", len(place))
 
 
-def lay_out(subject: Subject, names: Iterable[str]) -> Diagram:
+def lay_out(subject: RunView, names: Iterable[str]) -> Diagram:
     """Over all of a run's frameworks, so that a box stays in its place from step to step."""
     shown = set(names)
     frameworks = (framework for own in subject.company for framework in own.run.frameworks.values())

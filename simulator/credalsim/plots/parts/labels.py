@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import Affine2D
 from scipy.optimize import isotonic_regression
 
-from credalsim.core.arrays import Floats
+from credalsim._kernels.arrays import Floats
 from credalsim.plots.parts.palette import RULE
 from credalsim.plots.parts.style import SMALL, fit, inches, width
 

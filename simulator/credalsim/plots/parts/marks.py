@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.ticker import MaxNLocator
 
-from credalsim.core.arrays import Floats
-from credalsim.core.density import BINS
+from credalsim._kernels.arrays import Floats
+from credalsim.credal.density import BINS
 from credalsim.plots.parts.palette import INK, RULE, shaded
 from credalsim.plots.parts.style import grid
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import cycle
 
-from credalsim.core.framework import natural_key
+from credalsim.argumentation.framework import natural_key
 
 # Paul Tol's muted scheme for arguments; Okabe and Ito's for everything else that needs telling apart.
 ARGUMENTS = ("#332288", "#CC6677", "#117733", "#88CCEE", "#882255", "#DDCC77", "#44AA99", "#AA4499", "#999933")

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from credalsim.plots.parts.palette import SERIES
-from credalsim.plots.parts.subject import Choice, first_of
-from credalsim.store.crowd import evenly
+from credalsim.plots.parts.run_view import Choice, first_of
+from credalsim.results.crowd import evenly
 
 MOST_CURVES, MOST_COURSES = len(SERIES), 6
 INDICES = {"S1": "alone (S1)", "ST": "with interactions (ST)", "mu_star": "mean absolute effect (mu*)"}

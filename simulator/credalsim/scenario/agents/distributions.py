@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from credalsim.core.arrays import Floats
-from credalsim.scenario.reading import values
-from credalsim.scenario.reading.blocks import Block, Number, pick_by_kind, read_with
+from credalsim._kernels.arrays import Floats
+from credalsim.io import values
+from credalsim.io.blocks import Block, Number, pick_by_kind, read_with
 
 NotNegative = Annotated[float, read_with(values.number, low=0)]
 AboveZero = Annotated[float, read_with(values.number, low=1e-9)]
@@ -115,10 +115,10 @@ DISTRIBUTIONS: dict[str, type[Distribution]] = {
     "choice": Choice,
 }
 
-Source = float | Distribution
+ValueSource = float | Distribution
 
 
-def read_source(data: Any, low: float, high: float) -> Source:
+def read_source(data: Any, low: float, high: float) -> ValueSource:
     """A number, or a distribution that stays in range."""
     if hasattr(data, "items") or (isinstance(data, str) and data.strip().lower() in DISTRIBUTIONS):
         return pick_by_kind(data, "distribution", DISTRIBUTIONS).within(low, high)

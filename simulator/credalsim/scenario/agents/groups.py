@@ -7,18 +7,18 @@ from typing import Annotated, Any
 import numpy as np
 
 from credalsim import words
-from credalsim.core.arrays import Floats
-from credalsim.core.catalogue import in_label_order
-from credalsim.core.extensions import SEMANTICS
-from credalsim.core.framework import Framework
+from credalsim._kernels.arrays import Floats
+from credalsim.argumentation.catalogue import in_label_order
+from credalsim.argumentation.extensions import SEMANTICS
+from credalsim.argumentation.framework import Framework
 from credalsim.errors import InputError, Problem, TooManyExtensionsError, unknown
-from credalsim.scenario.agents.distributions import Normal, Source, Uniform, read_source
+from credalsim.io import values
+from credalsim.io.blocks import Block, Probability, one_of
+from credalsim.io.checker import Checker
+from credalsim.io.document import KeyPath
+from credalsim.scenario.agents.distributions import Normal, Uniform, ValueSource, read_source
 from credalsim.scenario.agents.opinions import read_opinions
 from credalsim.scenario.agents.population import Group
-from credalsim.scenario.reading import values
-from credalsim.scenario.reading.blocks import Block, Probability, one_of
-from credalsim.scenario.reading.checker import Checker
-from credalsim.scenario.reading.document import KeyPath
 from credalsim.scenario.schema import GroupKeys, Limits
 
 
@@ -52,7 +52,7 @@ class GroupReader:
             if not failed:
                 checker.fault(path, "give either `opinions` or a `count` of agents to draw")
         elif framework is not None:
-            start = self.groups[-1].rows.stop if self.groups else 0
+            start = self.groups[-1].agent_ids.stop if self.groups else 0
             with checker.collecting():
                 if keys.count is None:
                     groups = self._given(name, keys, start, framework, path)
@@ -80,8 +80,8 @@ class GroupReader:
         checker = self._checker
         self._check_room(rows.stop, len(framework.arguments), path)
         described: dict[str, Any] = {}
-        sources: dict[str, Source] = {}
-        default: Source = Uniform()
+        sources: dict[str, ValueSource] = {}
+        default: ValueSource = Uniform()
         if isinstance(keys.distribution, Mapping) and str(keys.distribution.get("kind")).strip().lower() == "camp":
             if camp := checker.read(Camp.model_validate, keys.distribution, (*path, "distribution")):
                 default, believed = (Normal(mean=mean, sd=camp.sd).within(0, 1) for mean in (camp.low, camp.high))
@@ -116,7 +116,7 @@ class GroupReader:
             chances[argument] = checker.read(values.probability, chance, (*path, argument)) or 0.0
         return chances
 
-    def _source(self, data: Any, path: KeyPath) -> Source:
+    def _source(self, data: Any, path: KeyPath) -> ValueSource:
         return self._checker.read(lambda value: read_source(value, 0, 1), data, path) or 0.0
 
     def _members(self, camp: Camp, framework: Framework, path: KeyPath) -> Collection[str]:

@@ -9,15 +9,15 @@ import numpy as np
 import pandas as pd
 
 from credalsim import words
-from credalsim.core.arrays import Floats, Ints
+from credalsim._kernels.arrays import Floats, Ints
 from credalsim.errors import InputError, Problem, first_few, unknown
+from credalsim.io import values
+from credalsim.io.blocks import Block, pick_by_kind
+from credalsim.io.checker import Checker
+from credalsim.io.sheets import read_table
+from credalsim.io.table import Table, folded, frame_table, tidy
 from credalsim.scenario.agents.population import Population
 from credalsim.scenario.agents.topologies import TOPOLOGIES, Topology
-from credalsim.scenario.reading import values
-from credalsim.scenario.reading.blocks import Block, pick_by_kind
-from credalsim.scenario.reading.checker import Checker
-from credalsim.scenario.reading.sheets import read_table
-from credalsim.scenario.reading.table import Table, folded, frame_table, tidy
 from credalsim.scenario.schema import Limits
 
 COLUMNS = ("source", "target", "weight")
@@ -45,10 +45,12 @@ class TiesFile(Block):
     directed: bool = False
 
 
-Network = Complete | Topology | ListedTies
+NetworkSpec = Complete | Topology | ListedTies
 
 
-def read_network(given: Any, population: Population, everyone: Population, limits: Limits, checker: Checker) -> Network:
+def read_network(
+    given: Any, population: Population, everyone: Population, limits: Limits, checker: Checker
+) -> NetworkSpec:
     """A generated network is on the first population; listed ties may also name those who join."""
     path, place = ("network",), checker.place(("network",))
     with checker.collecting():
@@ -74,7 +76,7 @@ def read_network(given: Any, population: Population, everyone: Population, limit
     return Complete()
 
 
-def network_as_data(network: Network, everyone: Population) -> dict[str, Any]:
+def network_as_data(network: NetworkSpec, everyone: Population) -> dict[str, Any]:
     if not isinstance(network, ListedTies):
         return network.model_dump()
     source, target = np.array(everyone.names, dtype=object)[network.pairs.T]
@@ -82,7 +84,7 @@ def network_as_data(network: Network, everyone: Population) -> dict[str, Any]:
     return {"file": ties, "directed": network.directed}
 
 
-def first_ties(network: Network, population: Population, seed: int) -> ListedTies | None:
+def first_ties(network: NetworkSpec, population: Population, seed: int) -> ListedTies | None:
     """None stands for everyone hearing everyone."""
     if isinstance(network, Topology):
         pairs = network.pairs(population, seed)
@@ -92,7 +94,7 @@ def first_ties(network: Network, population: Population, seed: int) -> ListedTie
 
 def _graph_frame(graph: nx.Graph, population: Population) -> pd.DataFrame:
     """Nodes are agents' names or, failing that, the rows 0 to m - 1, as networkx's generators number them."""
-    by_row = any(str(node) not in population.row_of for node in graph) and set(graph) == set(range(len(population)))
+    by_row = any(str(node) not in population.id_of for node in graph) and set(graph) == set(range(len(population)))
     name = population.names.__getitem__ if by_row else str
     edges = [(name(source), name(target), weight) for source, target, weight in graph.edges(data="weight", default=1)]
     return pd.DataFrame(edges, columns=list(COLUMNS))
@@ -127,11 +129,11 @@ def _listed(table: Table, directed: bool, population: Population, limits: Limits
         )
         raise InputError(Problem(table.place(), f"{cause}, but found {words.listed(table.header)}"))
     _check_count(len(table), limits, table.source)
-    known: dict[str, int] = {**{tidy(name): row for name, row in population.row_of.items()}, **population.row_of}
+    known: dict[str, int] = {**{tidy(name): row for name, row in population.id_of.items()}, **population.id_of}
 
     def agent(name: str) -> int:
         if values.identifier(name) not in known:
-            raise ValueError(unknown("agent", name, population.row_of))
+            raise ValueError(unknown("agent", name, population.id_of))
         return known[name]
 
     pairs = np.array([table.read(roles.index(end), agent) for end in (0, 1)], np.int64).T

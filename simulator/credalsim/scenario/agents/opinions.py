@@ -8,18 +8,18 @@ import numpy as np
 import pandas as pd
 
 from credalsim import words
-from credalsim.core.arrays import Floats
-from credalsim.core.framework import Framework, natural_key
+from credalsim._kernels.arrays import Floats
+from credalsim.argumentation.framework import Framework, natural_key
 from credalsim.errors import InputError, Problem, unknown
-from credalsim.scenario.agents.opinion_keys import OpinionsFile
-from credalsim.scenario.agents.opinion_tables import table_opinions
-from credalsim.scenario.frameworks import read_contents
-from credalsim.scenario.reading import values
-from credalsim.scenario.reading.checker import Checker
-from credalsim.scenario.reading.document import KeyPath
-from credalsim.scenario.reading.files import names_a_file
-from credalsim.scenario.reading.sheets import read_table
-from credalsim.scenario.reading.table import frame_table
+from credalsim.io import values
+from credalsim.io.checker import Checker
+from credalsim.io.document import KeyPath
+from credalsim.io.files import names_a_file
+from credalsim.io.frameworks import read_contents
+from credalsim.io.opinions.keys import OpinionsFile
+from credalsim.io.opinions.tables import table_opinions
+from credalsim.io.sheets import read_table
+from credalsim.io.table import frame_table
 
 
 class Given(NamedTuple):

@@ -7,18 +7,18 @@ import numpy as np
 import pandas as pd
 
 from credalsim import words
-from credalsim.core.arrays import Floats
+from credalsim._kernels.arrays import Floats
 from credalsim.errors import InputError, Problem, unknown
-from credalsim.scenario.agents.distributions import Source, read_source
-from credalsim.scenario.agents.opinion_tables import name_column, read_names, stray_column
+from credalsim.io import values
+from credalsim.io.blocks import Block
+from credalsim.io.checker import Checker
+from credalsim.io.document import KeyPath
+from credalsim.io.opinions.tables import name_column, read_names, stray_column
+from credalsim.io.sheets import read_table
+from credalsim.scenario.agents.distributions import ValueSource, read_source
 from credalsim.scenario.agents.population import Group, draw
-from credalsim.scenario.reading import values
-from credalsim.scenario.reading.blocks import Block
-from credalsim.scenario.reading.checker import Checker
-from credalsim.scenario.reading.document import KeyPath
-from credalsim.scenario.reading.sheets import read_table
 
-PerAgent = Source | dict[str, Source]
+PerAgent = ValueSource | dict[str, ValueSource]
 
 
 class ColumnKeys(Block):
@@ -56,15 +56,15 @@ def read_per_agent(
 def group_values(given: PerAgent, group: Group, seed: int, *purpose: str) -> Floats:
     """The value of each of a group's agents. An agent's own entry outranks its group's."""
     if not isinstance(given, dict):
-        return draw(given, len(group.rows), seed, *purpose, group.name)
-    result = draw(given.get(group.name, np.nan), len(group.rows), seed, *purpose, group.name)
+        return draw(given, len(group.agent_ids), seed, *purpose, group.name)
+    result = draw(given.get(group.name, np.nan), len(group.agent_ids), seed, *purpose, group.name)
     for row, name in enumerate(group.agent_names):
         if name in given:
             result[row] = draw(given[name], 1, seed, *purpose, group.name, name)[0]
     return result
 
 
-def _read_column(data: Any, low: float, high: float, path: KeyPath, checker: Checker) -> dict[str, Source]:
+def _read_column(data: Any, low: float, high: float, path: KeyPath, checker: Checker) -> dict[str, ValueSource]:
     keys, _ = checker.block(ColumnKeys, data, path)
     title = keys.column or str(path[-1])
     table = read_table(checker.file(keys.file, (*path, "file")), [title], sheet=keys.sheet)
@@ -80,7 +80,7 @@ def _read_column(data: Any, low: float, high: float, path: KeyPath, checker: Che
     checker.excused.add(stray_column(table, position))
     if high >= 1000:
         table.check_separators(position)
-    found: dict[str, Source] = {}
+    found: dict[str, ValueSource] = {}
     faults = []
     for row, (name, cell) in enumerate(
         zip(read_names(table, table.cells.iloc[:, names].tolist(), checker), table.cells.iloc[:, position], strict=True)

@@ -9,16 +9,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from credalsim.core.arrays import Floats
-from credalsim.core.credal import NO_OPINION
-from credalsim.core.machine import memory
+from credalsim._kernels.arrays import Floats
+from credalsim.credal.intervals import NO_OPINION
 from credalsim.errors import unknown
-from credalsim.scenario.agents.distributions import Source, Uniform
+from credalsim.scenario.agents.distributions import Uniform, ValueSource
 from credalsim.scenario.agents.opinions import Given
 from credalsim.scenario.streams import stream
 
 
-def draw(source: Source, count: int, seed: int, *name: str) -> Floats:
+def draw(source: ValueSource, count: int, seed: int, *name: str) -> Floats:
     return np.full(count, source) if isinstance(source, float) else source.draw(stream(seed, *name), count)
 
 
@@ -27,12 +26,12 @@ class Group:
     """Agents on consecutive rows. With nothing `given`, their opinions are drawn."""
 
     name: str
-    rows: range
+    agent_ids: range
     zealots: bool = False
     given: Given | None = None
-    sources: Mapping[str, Source] = field(default_factory=dict)
+    sources: Mapping[str, ValueSource] = field(default_factory=dict)
     """What each argument's opinions are drawn from, where it is not `default_source`."""
-    default_source: Source = field(default_factory=Uniform)
+    default_source: ValueSource = field(default_factory=Uniform)
     keys: Mapping[str, Any] = field(default_factory=dict)
     """How the scenario described the draws."""
     holds: Mapping[str, float] = field(default_factory=dict)
@@ -42,14 +41,14 @@ class Group:
     def agent_names(self) -> list[str]:
         if self.given is not None and self.given.names is not None:
             return self.given.names
-        return [f"{self.name}-{number}" for number in range(1, len(self.rows) + 1)]
+        return [f"{self.name}-{number}" for number in range(1, len(self.agent_ids) + 1)]
 
     def opinions(self, arguments: Sequence[str], seed: int | None) -> Floats:
         """Agents x arguments. With no seed nothing is drawn yet, so a drawn group has no opinions."""
         if self.given is not None:
             column = {argument: position for position, argument in enumerate(self.given.arguments)}
             return self.given.opinions.take([column[argument] for argument in arguments], axis=1)
-        credal = np.full((len(arguments), len(self.rows)), NO_OPINION)
+        credal = np.full((len(arguments), len(self.agent_ids)), NO_OPINION)
         if seed is not None:
             for row, argument in zip(credal, arguments, strict=True):
                 row[:] = draw(
@@ -71,7 +70,7 @@ class Group:
     def as_data(self) -> dict[str, Any]:
         zealots = {"zealots": True} if self.zealots else {}
         if self.given is None:
-            return {"count": len(self.rows), **self.keys, **zealots}
+            return {"count": len(self.agent_ids), **self.keys, **zealots}
         table = pd.DataFrame(self.given.opinions, self.agent_names, list(self.given.arguments), copy=False)
         if not self.given.inline:
             return {"opinions": table, **zealots}
@@ -87,32 +86,32 @@ class Population:
     groups: tuple[Group, ...]
 
     def __len__(self) -> int:
-        return self.groups[-1].rows.stop
+        return self.groups[-1].agent_ids.stop
 
     @cached_property
     def names(self) -> list[str]:
         return [name for group in self.groups for name in group.agent_names]
 
     @cached_property
-    def row_of(self) -> dict[str, int]:
+    def id_of(self) -> dict[str, int]:
         return {name: row for row, name in enumerate(self.names)}
 
     @cached_property
     def group_called(self) -> dict[str, Group]:
         return {group.name: group for group in self.groups}
 
-    def rows_of(self, name: str) -> range:
+    def ids_of(self, name: str) -> range:
         """The rows of a group, or of one agent."""
         if name in self.group_called:
-            return self.group_called[name].rows
-        return range(self.row_of[name], self.row_of[name] + 1)
+            return self.group_called[name].agent_ids
+        return range(self.id_of[name], self.id_of[name] + 1)
 
     def name_fault(self, name: str) -> str | None:
         """Why a name does not stand for one group or one agent."""
         if name in self.group_called:
-            ambiguous = name in self.row_of and self.group_called[name].agent_names != [name]
+            ambiguous = name in self.id_of and self.group_called[name].agent_names != [name]
             return f"{name!r} is both a group and an agent; rename one" if ambiguous else None
-        return None if name in self.row_of else unknown("agent or group", name, chain(self.group_called, self.names))
+        return None if name in self.id_of else unknown("agent or group", name, chain(self.group_called, self.names))
 
     def has_blanks(self, private: Collection[str]) -> bool:
         """Whether any agent may start with no opinion on an argument that is not among the `private` ones."""
@@ -120,7 +119,7 @@ class Population:
 
     def opinions(self, arguments: Sequence[str], seed: int | None) -> Floats:
         """Agents x arguments, before any repair."""
-        opinions = memory.empty(len(self), len(arguments))
+        opinions = np.empty((len(self), len(arguments)))
         for group in self.groups:
-            opinions[group.rows.start : group.rows.stop] = group.opinions(arguments, seed)
+            opinions[group.agent_ids.start : group.agent_ids.stop] = group.opinions(arguments, seed)
         return opinions

@@ -8,9 +8,9 @@ from math import ceil, sqrt
 import networkx as nx
 import numpy as np
 
-from credalsim.core.arrays import Ints
+from credalsim._kernels.arrays import Ints
+from credalsim.io.blocks import Block, Count, Positive, Probability
 from credalsim.scenario.agents.population import Population
-from credalsim.scenario.reading.blocks import Block, Count, Positive, Probability
 from credalsim.scenario.streams import stream_seed
 
 
@@ -139,7 +139,7 @@ class Blocks(Topology):
     between: Probability
 
     def mean_degree(self, population: Population) -> float:
-        same = sum(len(group.rows) ** 2 for group in population.groups) / len(population)
+        same = sum(len(group.agent_ids) ** 2 for group in population.groups) / len(population)
         return self.within * (same - 1) + self.between * (len(population) - same)
 
     def pairs(self, population: Population, seed: int) -> Ints:
@@ -147,14 +147,14 @@ class Blocks(Topology):
 
     def _blocks(self, population: Population, seed: int) -> Iterator[Ints]:
         """Each pair of groups has its own stream, so one more group leaves the others' ties alone."""
-        groups = sorted((group for group in population.groups if group.rows), key=lambda group: group.name)
+        groups = sorted((group for group in population.groups if group.agent_ids), key=lambda group: group.name)
         for one, other in combinations_with_replacement(groups, 2):
             own_seed = stream_seed(seed, "network", one.name, other.name)
             if one is other:
-                graph = nx.fast_gnp_random_graph(len(one.rows), self.within, own_seed)
+                graph = nx.fast_gnp_random_graph(len(one.agent_ids), self.within, own_seed)
             else:
-                graph = nx.bipartite.random_graph(len(one.rows), len(other.rows), self.between, own_seed)
-            yield np.array([*one.rows, *other.rows], np.int64)[_edges(graph)]
+                graph = nx.bipartite.random_graph(len(one.agent_ids), len(other.agent_ids), self.between, own_seed)
+            yield np.array([*one.agent_ids, *other.agent_ids], np.int64)[_edges(graph)]
 
 
 TOPOLOGIES: dict[str, type[Topology]] = {

@@ -6,12 +6,12 @@ from typing import Annotated, Any, Literal, get_args
 import numpy as np
 
 from credalsim import words
-from credalsim.core.framework import Framework
+from credalsim.argumentation.framework import Framework
 from credalsim.errors import unknown
+from credalsim.io import values
+from credalsim.io.blocks import Block, Positive, Probability, one_of, read_with
+from credalsim.io.checker import Checker
 from credalsim.scenario.agents.population import Population
-from credalsim.scenario.reading import values
-from credalsim.scenario.reading.blocks import Block, Positive, Probability, one_of, read_with
-from credalsim.scenario.reading.checker import Checker
 
 Protocol = Literal["in-turn", "random", "most-convinced"]
 PATH = ("debate", "private")
@@ -47,7 +47,7 @@ def with_knowers(debate: Debate, private: Mapping[str, Any], population: Populat
     for argument, given in private.items():
         checked[argument] = checker.agents(given, population.name_fault, (*PATH, argument))
         beliefs = population.opinions([argument], seed=0)[:, 0]
-        rows = [row for name in checked[argument] for row in population.rows_of(name) if np.isnan(beliefs[row])]
+        rows = [row for name in checked[argument] for row in population.ids_of(name) if np.isnan(beliefs[row])]
         if rows:
             names = words.listed([population.names[row] for row in rows])
             checker.fault((*PATH, argument), f"the opinion on {argument} is missing for {names}, who should know it")

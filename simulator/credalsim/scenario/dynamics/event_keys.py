@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from credalsim.scenario.reading.blocks import Block, Count, Name
+from credalsim.io.blocks import Block, Count, Name
 from credalsim.scenario.schema import GroupKeys
 
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from credalsim.core.arrays import Ints
-from credalsim.core.framework import Framework
-from credalsim.core.rationality import Policy
+from credalsim._kernels.arrays import Ints
+from credalsim.argumentation.framework import Framework
+from credalsim.credal.rationality import Policy
 from credalsim.scenario.agents.per_agent import PerAgent
 from credalsim.scenario.agents.population import Group
 from credalsim.scenario.dynamics.rule_keys import Rules
-from credalsim.scenario.weighing.elicitation import Conditional
+from credalsim.scenario.strength.elicitation import Conditional
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class GraphChange:
 class Evidence:
     argument: str
     likelihood_ratio: PerAgent
-    rows: Ints
+    agent_ids: Ints
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Arrival:
 
 @dataclass(frozen=True)
 class Departure:
-    rows: Ints
+    agent_ids: Ints
 
 
 @dataclass(frozen=True)

@@ -4,19 +4,19 @@ import inspect
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import fields
 from functools import partial
 from typing import Any
 
 from credalsim.errors import unknown
+from credalsim.io import values
+from credalsim.io.checker import Checker
+from credalsim.io.document import KeyPath
 from credalsim.rules import RULES
+from credalsim.rules.base import Option
 from credalsim.scenario.agents.distributions import DISTRIBUTIONS
 from credalsim.scenario.agents.per_agent import read_per_agent
 from credalsim.scenario.agents.population import Group
 from credalsim.scenario.code import load_code, read_code
-from credalsim.scenario.reading import values
-from credalsim.scenario.reading.checker import Checker
-from credalsim.scenario.reading.document import KeyPath
 
 CUSTOM = "custom"
 FIXED = {"kind": "fixed"}
@@ -68,22 +68,22 @@ def _read_rule(data: Any, groups: Sequence[Group], path: KeyPath, checker: Check
     if kind == CUSTOM:
         return _read_custom(data, groups, path, checker)
 
-    declared = {field.name: field.metadata for field in fields(RULES[kind])}
+    declared = RULES[kind].declarations()
     for key in data.keys() - {"kind", *declared}:
         checker.fault((*path, str(key)), unknown("key", key, ["kind", *declared]))
     if RULES[kind].needs_truth:
         checker.truth_needed.append(path)
     rule: RuleKeys = {"kind": kind}
     for key, declaration in declared.items():
-        given = data.get(key, declaration["default"])
+        given = data.get(key, declaration.default)
         if key not in data and given is None:
             checker.fault((*path, key), "this key is required")
-        elif "choices" in declaration:
+        elif isinstance(declaration, Option):
             rule[key] = checker.read(
-                partial(values.keyword, kind=key, options=declaration["choices"]), given, (*path, key)
+                partial(values.keyword, kind=key, options=declaration.choices), given, (*path, key)
             )
         else:
-            low, high = declaration["range"]
+            low, high = declaration.low, declaration.high
             rule[key] = read_per_agent(given, low, high, groups, (*path, key), checker)
     return rule
 

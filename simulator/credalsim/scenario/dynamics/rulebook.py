@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, cast, get_args
 
-from credalsim.core.rationality import Policy
+from credalsim.credal.rationality import Policy
+from credalsim.io import values
+from credalsim.io.blocks import plain
+from credalsim.io.checker import Checker
+from credalsim.io.document import KeyPath
 from credalsim.scenario.agents.population import Group
 from credalsim.scenario.dynamics.rule_keys import FIXED, Rules, agent_classes, read_rules
 from credalsim.scenario.overrides import assign
-from credalsim.scenario.reading import values
-from credalsim.scenario.reading.blocks import plain
-from credalsim.scenario.reading.checker import Checker
-from credalsim.scenario.reading.document import KeyPath
 
 
 class Rulebook:

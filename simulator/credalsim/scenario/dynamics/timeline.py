@@ -7,9 +7,13 @@ from typing import Any
 import numpy as np
 
 from credalsim import words
-from credalsim.core.arrays import Ints
-from credalsim.core.framework import Framework, Link
+from credalsim._kernels.arrays import Ints
+from credalsim.argumentation.framework import Framework, Link
 from credalsim.errors import unknown
+from credalsim.io.blocks import pick_by_kind
+from credalsim.io.checker import Checker
+from credalsim.io.document import KeyPath
+from credalsim.io.files import names_a_file
 from credalsim.scenario.agents.groups import GroupReader
 from credalsim.scenario.agents.per_agent import read_per_agent
 from credalsim.scenario.agents.population import Population
@@ -25,12 +29,8 @@ from credalsim.scenario.dynamics.event_keys import (
 )
 from credalsim.scenario.dynamics.events import Arrival, Departure, Event, Evidence, GraphChange, NewSettings, Outcome
 from credalsim.scenario.dynamics.rulebook import Rulebook
-from credalsim.scenario.frameworks.arguments import add_links
-from credalsim.scenario.reading.blocks import pick_by_kind
-from credalsim.scenario.reading.checker import Checker
-from credalsim.scenario.reading.document import KeyPath
-from credalsim.scenario.reading.files import names_a_file
-from credalsim.scenario.weighing.elicitation import Conditional, read_conditionals
+from credalsim.scenario.framework_keys import add_links
+from credalsim.scenario.strength.elicitation import Conditional, read_conditionals
 
 LARGEST_RATIO = 1e100
 
@@ -77,7 +77,9 @@ class TimelineReader:
         if keys.argument in old.index:
             self._checker.fault((*path, "argument"), f"{keys.argument} is already there at step {keys.step}")
             return None
-        groups = [group for group in self.everyone.groups if self._present[group.rows.start : group.rows.stop].any()]
+        groups = [
+            group for group in self.everyone.groups if self._present[group.agent_ids.start : group.agent_ids.stop].any()
+        ]
         opinion = read_per_agent(keys.opinion, 0, 1, groups, (*path, "opinion"), self._checker)
         new = add_links({**old.texts, keys.argument: keys.text}, old, keys.attacks, keys.supports, path, self._checker)
         data = {"argument": keys.argument, "text": keys.text, "opinion": opinion, **_links_beyond(new, old)}
@@ -127,7 +129,9 @@ class TimelineReader:
             )
         names, rows = self._named_rows(keys.agents, keys.step, path)
         reached = [
-            group for group in self.everyone.groups if np.any((rows >= group.rows.start) & (rows < group.rows.stop))
+            group
+            for group in self.everyone.groups
+            if np.any((rows >= group.agent_ids.start) & (rows < group.agent_ids.stop))
         ]
         whole = [group for group in reached if not names or group.name in names]
         ratio = read_per_agent(keys.likelihood_ratio, 0, LARGEST_RATIO, whole, (*path, "likelihood_ratio"), checker)
@@ -150,14 +154,14 @@ class TimelineReader:
         if group is None:
             return None
         self.everyone = Population(tuple(self._groups.groups))
-        self._present = np.concatenate([self._present, np.ones(len(group.rows), bool)])
+        self._present = np.concatenate([self._present, np.ones(len(group.agent_ids), bool)])
         rules = self._rulebook.enrol(group, keys.rule, path)
-        conditionals = self._conditionals(keys.conditionals, np.array(group.rows, np.int64), path)
+        conditionals = self._conditionals(keys.conditionals, np.array(group.agent_ids, np.int64), path)
         if conditionals.keys() != self._elicited or None in conditionals.values():
             needed = words.listed(sorted(self._elicited)) or "no argument"
             self._checker.fault(path, f"newcomers must bring `conditionals` for exactly those that have them: {needed}")
         data = {"group": group.name, **self._rulebook.group_data(group), "conditionals": _as_data(conditionals)}
-        return f"{group.name} join ({len(group.rows):,})", Arrival(group, rules, conditionals), data
+        return f"{group.name} join ({len(group.agent_ids):,})", Arrival(group, rules, conditionals), data
 
     def _leave(self, keys: LeaveKeys, path: KeyPath) -> Reading:
         if keys.agents is None:
@@ -230,7 +234,7 @@ class TimelineReader:
         chosen = np.zeros_like(self._present)
         names = self._checker.agents(given, self.everyone.name_fault, (*path, "agents"))
         for name in names:
-            rows = self.everyone.rows_of(name)
+            rows = self.everyone.ids_of(name)
             if rows and not self._present[rows.start : rows.stop].any():
                 self._checker.fault((*path, "agents"), f"{name} has left by step {step}")
             chosen[rows.start : rows.stop] = True

@@ -1,0 +1,1 @@
+"""Frameworks, their extensions and their gradual strengths."""

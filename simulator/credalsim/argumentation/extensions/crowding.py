@@ -1,0 +1,45 @@
+"""A quick proof that a large part has too many extensions.
+
+Each set costs time in the size of the graph, so sets are counted in small regions, with all else held still.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from credalsim.argumentation.digraph import Digraph
+from credalsim.argumentation.extensions import sat
+from credalsim.argumentation.extensions.search import Query, Row, members, sets
+from credalsim.argumentation.extensions.semantics import Reasoner
+
+SMALLEST_REGION = 64
+
+
+def exceeds_locally(reasoner: Reasoner, sample: Sequence[Row], most: int) -> bool:
+    """Look around where the sample varies. False proves nothing."""
+    if reasoner.local is None:
+        return False
+    (base, maximal), attacks = reasoner.local, reasoner.attacks
+    model = set(members(sample[-1]))
+    varying = (a for other in reversed(sample) for a in sorted(model.symmetric_difference(members(other))))
+    nearest = attacks.outward_from(islice(dict.fromkeys(varying), SMALLEST_REGION // 2))
+    size = SMALLEST_REGION
+    while 4 * size <= len(attacks.nodes):
+        clauses = _within(nearest[:size], sat.ENCODINGS[base](attacks), attacks, model)
+        found = sets(sat.SatSearch(clauses, size), Query(maximal=maximal), reasoner.deadline)
+        if next(islice(found, most, None), None) is not None:
+            return True
+        size *= 2
+    return False
+
+
+def _within(
+    region: Sequence[int], clauses: Iterable[sat.Clause], attacks: Digraph, model: set[int]
+) -> Iterator[sat.Clause]:
+    """What the clauses still ask of a region, renumbered, once all else is as in a set that satisfies them."""
+    size = len(attacks.nodes)
+    true = {a + 1 for a in model} | {size + target + 1 for a in model for target in attacks.targets[a]}
+    variables = [*(a + 1 for a in region), *(size + a + 1 for a in region)]
+    renumbered = {sign * old: sign * new for new, old in enumerate(variables, 1) for sign in (1, -1)}
+    for clause in clauses:
+        if not any((literal > 0) == (abs(literal) in true) for literal in clause if literal not in renumbered):
+            yield [renumbered[literal] for literal in clause if literal in renumbered]

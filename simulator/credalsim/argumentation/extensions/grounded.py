@@ -1,0 +1,26 @@
+"""The grounded labelling, in time linear in the attacks."""
+
+from typing import Literal
+
+from credalsim.argumentation.digraph import Digraph
+
+Status = Literal["in", "out", "undecided"]
+
+
+def grounded_labels(attacks: Digraph) -> list[Status]:
+    """Accept what has no attacker left, reject what that attacks, and repeat (Dung 1995)."""
+    labels: list[Status] = ["undecided"] * len(attacks.nodes)
+    attackers_left = [len(attackers) for attackers in attacks.sources]
+    accepted = [argument for argument in attacks.nodes if not attackers_left[argument]]
+    while accepted:
+        argument = accepted.pop()
+        labels[argument] = "in"
+        for rejected in attacks.targets[argument]:
+            if labels[rejected] == "out":
+                continue
+            labels[rejected] = "out"
+            for defended in attacks.targets[rejected]:
+                attackers_left[defended] -= 1
+                if not attackers_left[defended]:
+                    accepted.append(defended)
+    return labels

@@ -1,0 +1,120 @@
+"""The base semantics as clauses, searched with CaDiCaL, whose clause learning suits large sparse graphs.
+
+Of n arguments, variable a + 1 says that a is in the set, and n + a + 1 that the set attacks a.
+"""
+
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from itertools import count
+
+import pysolvers
+from pysat.solvers import Cadical195
+
+from credalsim.argumentation.digraph import Digraph
+from credalsim.argumentation.extensions.search import Base, Query, Spell
+
+Clause = list[int]
+
+FEWEST_CONFLICTS, MOST_CONFLICTS = 200, 10_000
+MICROSECONDS_PER_CONFLICT = 25
+
+
+def conflict_free(attacks: Digraph) -> Iterator[Clause]:
+    for attacker, target in attacks.edges:
+        yield [-attacker - 1, -target - 1]
+
+
+def admissible(attacks: Digraph) -> Iterator[Clause]:
+    size = len(attacks.nodes)
+    for argument, attackers in enumerate(attacks.sources):
+        accepted, attacked = argument + 1, size + argument + 1
+        yield [-accepted, -attacked]
+        yield [-attacked, *(attacker + 1 for attacker in attackers)]
+        for attacker in attackers:
+            yield [-attacker - 1, attacked]
+            yield [-accepted, size + attacker + 1]
+
+
+def complete(attacks: Digraph) -> Iterator[Clause]:
+    yield from admissible(attacks)
+    size = len(attacks.nodes)
+    for argument, attackers in enumerate(attacks.sources):
+        yield [argument + 1, *(-size - attacker - 1 for attacker in attackers)]
+
+
+def stable(attacks: Digraph) -> Iterator[Clause]:
+    yield from conflict_free(attacks)
+    for argument, attackers in enumerate(attacks.sources):
+        yield [argument + 1, *(attacker + 1 for attacker in attackers)]
+
+
+ENCODINGS: dict[Base, Callable[[Digraph], Iterable[Clause]]] = {
+    "conflict-free": conflict_free,
+    "admissible": admissible,
+    "complete": complete,
+    "stable": stable,
+}
+
+
+def microseconds_to_load(attacks: Digraph) -> float:
+    return 300 + 3 * (len(attacks.nodes) + len(attacks.edges))
+
+
+def microseconds_per_model(size: int) -> float:
+    return 20 + size / 2
+
+
+class SatSearch:
+    """One solver answers every query, and keeps what it learns. A query's own clauses each have a switch."""
+
+    def __init__(self, clauses: Iterable[Clause], size: int) -> None:
+        self._size = size
+        self._solver = Cadical195()
+        for clause in clauses:
+            self._solver.add_clause(clause)
+        # A model omits variables past the last one mentioned.
+        self._solver.add_clause([size, -size])
+        self._switches = count(2 * size + 1)
+        self._switch_of: dict[frozenset[int], int] = {}
+
+    def spells(self, query: Query) -> Iterator[Spell]:
+        unseen = next(self._switches)
+        assumptions = [unseen, *map(self._demand, query.demands), *(-a - 1 for a in sorted(query.banned))]
+        try:
+            while model := (yield from self._solve(assumptions)):
+                while query.maximal:
+                    self._solver.add_clause([-unseen, *(-literal for literal in model if literal < 0)])
+                    larger = yield from self._solve([*assumptions, *(literal for literal in model if literal > 0)])
+                    if not larger:
+                        break
+                    model = larger
+                yield Spell([bytes([literal > 0 for literal in model])], 0)
+                if not query.maximal:
+                    self._solver.add_clause([-unseen, *(-literal for literal in model)])
+        finally:
+            self._solver.add_clause([-unseen])
+
+    def _demand(self, arguments: frozenset[int]) -> int:
+        if len(arguments) == 1:
+            return min(arguments) + 1
+        if arguments not in self._switch_of:
+            switch = self._switch_of[arguments] = next(self._switches)
+            self._solver.add_clause([-switch, *(a + 1 for a in sorted(arguments))])
+        return self._switch_of[arguments]
+
+    def _solve(self, assumptions: Sequence[int]) -> Generator[Spell, None, list[int]]:
+        """Return the membership literals of one model, or nothing."""
+        solver, budget = self._solver, FEWEST_CONFLICTS
+        while True:
+            solver.conf_budget(budget)
+            # `solve_limited` would catch Ctrl-C itself, and jump out of a solver that is then unsafe to touch.
+            verdict = pysolvers.cadical195_solve_lim(solver.cadical, assumptions, 0)
+            if verdict:
+                break
+            yield Spell([], budget * MICROSECONDS_PER_CONFLICT)
+            budget = min(2 * budget, MOST_CONFLICTS)
+        model: list[int] = pysolvers.cadical195_model(solver.cadical)[: self._size] if verdict > 0 else []
+        if model:
+            yield Spell(
+                [], microseconds_per_model(self._size) + (budget - FEWEST_CONFLICTS) * MICROSECONDS_PER_CONFLICT / 2
+            )
+        return model

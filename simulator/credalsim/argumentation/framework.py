@@ -1,0 +1,175 @@
+"""Arguments, and the attacks and supports between them."""
+
+import re
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from operator import itemgetter
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from credalsim._kernels.arrays import Ints
+from credalsim.argumentation.digraph import Digraph
+from credalsim.argumentation.extensions import find_extensions
+from credalsim.argumentation.extensions.grounded import Status, grounded_labels
+from credalsim.argumentation.extensions.product import Extensions
+from credalsim.errors import InputError, Problem, TooManyExtensionsError, first_few, unknown
+
+Relation = Literal["attack", "support"]
+
+
+class Link(NamedTuple):
+    source: str
+    target: str
+    weight: float = 1.0
+
+
+class Causality(NamedTuple):
+    """The roles in the causality graph. An argument can be both caused and causing."""
+
+    caused: frozenset[str]
+    causing: frozenset[str]
+    isolated: frozenset[str]
+
+
+def natural_key(name: str) -> tuple[str, str]:
+    """Sort ids as people do: s2 before s10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name
+
+
+def link_faults(
+    arguments: Iterable[str], attacks: Sequence[tuple[str, str, float]], supports: Sequence[tuple[str, str, float]]
+) -> Iterator[tuple[Relation, int, str]]:
+    """Yield each link that a framework cannot have, as its relation, its position and the cause."""
+    known = dict.fromkeys(arguments)
+    attacked = {link[:2] for link in attacks} if supports else set()
+    relations: dict[Relation, Sequence[tuple[str, str, float]]] = {"attack": attacks, "support": supports}
+    for relation, links in relations.items():
+        weights: dict[tuple[str, str], float] = {}
+        are_weighted = len(set(map(itemgetter(2), links))) > 1
+        for position, (source, target, weight) in enumerate(links):
+            if source not in known or target not in known:
+                for end in dict.fromkeys(end for end in (source, target) if end not in known):
+                    yield relation, position, unknown("argument", end, known)
+            elif not 0 <= weight <= 1:
+                yield relation, position, f"the weight {weight} is outside [0, 1]"
+            elif are_weighted and (earlier := weights.setdefault((source, target), weight)) != weight:
+                cause = f"{source} {relation}s {target} twice, with the weights {earlier} and {weight}"
+                yield relation, position, cause
+            elif relation == "support" and source == target:
+                yield relation, position, f"{source} cannot support itself"
+            elif relation == "support" and ((source, target) in attacked or (target, source) in attacked):
+                yield relation, position, f"{source} and {target} are joined by both an attack and a support"
+
+
+class Framework:
+    """A bipolar argumentation framework. A link is (source, target) or (source, target, weight).
+
+    >>> framework = Framework(["a", "b", "c"], attacks=[("a", "b"), ("b", "a")])
+    >>> sorted(sorted(extension) for extension in framework.extensions("preferred"))
+    [['a', 'c'], ['b', 'c']]
+    """
+
+    def __init__(
+        self,
+        arguments: Iterable[str] | Mapping[str, str],
+        attacks: Iterable[Sequence[Any]] = (),
+        supports: Iterable[Sequence[Any]] = (),
+    ) -> None:
+        texts = arguments if isinstance(arguments, Mapping) else dict.fromkeys(arguments, "")
+        self._texts = {str(argument): text for argument, text in texts.items()}
+        self.arguments = tuple(self._texts)
+        self.index = {argument: column for column, argument in enumerate(self.arguments)}
+        attacking, supporting = _links(attacks), _links(supports)
+        faults = link_faults(self.arguments, attacking, supporting)
+        if problems := first_few(Problem(f"{kind} {position + 1}", cause) for kind, position, cause in faults):
+            raise InputError(*problems)
+        self.attacks = tuple(dict.fromkeys(attacking))
+        self.supports = tuple(dict.fromkeys(supporting))
+
+    def __repr__(self) -> str:
+        counts = len(self.arguments), len(self.attacks), len(self.supports)
+        return "<Framework: {} arguments, {} attacks, {} supports>".format(*counts)
+
+    @property
+    def texts(self) -> Mapping[str, str]:
+        return MappingProxyType(self._texts)
+
+    @cached_property
+    def signature(self) -> Hashable:
+        """Equal for frameworks with the same arguments and links, in the same order."""
+        return self.arguments, self.attacks, self.supports
+
+    @cached_property
+    def id_order(self) -> Ints:
+        """Each argument's place among the sorted ids.
+
+        Products and ties follow this order, so that the order of a file changes no result by even a bit.
+        """
+        by_id = [self.index[argument] for argument in sorted(self.arguments, key=natural_key)]
+        return np.argsort(by_id).astype(np.int64)
+
+    @cached_property
+    def attack_graph(self) -> Digraph:
+        return self._graph(self.attacks)
+
+    @cached_property
+    def support_graph(self) -> Digraph:
+        return self._graph(self.supports)
+
+    @cached_property
+    def causality(self) -> Causality:
+        caused = frozenset(link.target for link in self.supports)
+        causing = frozenset(link.source for link in self.supports)
+        return Causality(caused, causing, frozenset(self.arguments) - caused - causing)
+
+    @cached_property
+    def status(self) -> Mapping[str, Status]:
+        """Whether each argument is in, out or undecided under the grounded semantics."""
+        return dict(zip(self.arguments, self._labels, strict=True))
+
+    def supporters(self, argument: str) -> frozenset[str]:
+        return frozenset(self.arguments[source] for source in self.support_graph.sources[self.index[argument]])
+
+    def without(self, arguments: Collection[str]) -> "Framework":
+        """The framework that is left when some arguments go, with their links."""
+        if not arguments:
+            return self
+        texts = {argument: text for argument, text in self._texts.items() if argument not in arguments}
+        attacks, supports = (
+            [link for link in links if link.source in texts and link.target in texts]
+            for links in (self.attacks, self.supports)
+        )
+        return Framework(texts, attacks, supports)
+
+    def to_dict(self) -> dict[str, Any]:
+        """As a scenario's keys, which are also this class's parameters."""
+        attacks, supports = (
+            [list(link[:2] if link.weight == 1 else link) for link in links] for links in (self.attacks, self.supports)
+        )
+        return {"arguments": dict(self._texts), "attacks": attacks, "supports": supports}
+
+    def extensions(self, semantics: str, limit: int | None = None, *, time_limit: float | None = None) -> Extensions:
+        """Every extension, as frozensets of ids.
+
+        More than `limit` of them is an error, and so is a question that takes more than `time_limit` seconds.
+        """
+        found = find_extensions(self.arguments, self.attack_graph, self._labels, semantics, time_limit)
+        if limit is not None and found.exceeds(limit):
+            raise TooManyExtensionsError(f"the framework has more than {limit:,} {semantics} extensions")
+        return found
+
+    @cached_property
+    def _labels(self) -> list[Status]:
+        return grounded_labels(self.attack_graph)
+
+    def _graph(self, links: Iterable[Link]) -> Digraph:
+        index = self.index
+        return Digraph(len(index), [(index[source], index[target]) for source, target, _ in links])
+
+
+def _links(links: Iterable[Sequence[Any]]) -> list[Link]:
+    # Link's own constructor would take longer than the search for a dense graph's extensions.
+    make = tuple.__new__
+    return [make(Link, (str(link[0]), str(link[1]), link[2] if len(link) > 2 else 1.0)) for link in links]

@@ -1,0 +1,123 @@
+"""Which resting point of `bayes` an agent is bound for, where a cycle may have several.
+
+ds/dt = f(s) - s is followed roughly, which is enough unless the agent starts near a watershed between two. Then it
+slows as it nears a saddle and speeds up again, and is marked for a finer integrator.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from credalsim._kernels.arrays import Flags, Floats, Ints
+from credalsim._kernels.compiled import borrowing_kernel, inlined, kernel
+from credalsim._kernels.lanes import (
+    TILE,
+    as_bits,
+    clamped,
+    filled_tile,
+    greatest,
+    least,
+    load_tile,
+    magnitude,
+    store_tile,
+    where,
+)
+from credalsim.argumentation.strength.update import Links
+from credalsim.argumentation.strength.weigh import empty_tiles, fill_tile, weighed
+
+FIRST_STEP, MOST_STEPS = 0.5, 200
+STEP_ERROR, STEP_ERROR_SHARE = 1e-3, 0.1
+NEARLY_AT_REST, SPEEDING_UP = 4e-3, 2.0
+# Bogacki and Shampine's weights on the slopes so far: for each further stage, and last for the error.
+WEIGHTS = np.array([[1 / 2, 0, 0, 0], [0, 3 / 4, 0, 0], [2 / 9, 1 / 3, 4 / 9, 0], [-5 / 72, 1 / 12, 1 / 9, -1 / 8]])
+STAGES = len(WEIGHTS) - 1
+
+
+@kernel
+def approach(
+    start: int, stop: int, links: Links, in_logarithms: Flags, members: Ints, values: Floats, doubtful: Flags
+) -> None:
+    """Move the `members` from their base scores, in `values`, to near their limits. They include their ancestors."""
+    size = len(values)
+    priors, state, ahead = empty_tiles(size), empty_tiles(size), empty_tiles(size)
+    slopes, spare = empty_tiles((STAGES + 1) * size), np.empty(TILE)
+    for first in range(start, stop, TILE):
+        width = min(TILE, stop - first)
+        fill_tile(values, first, width, priors)
+        marked = _follow_tile(links, in_logarithms, members, priors, state, ahead, slopes, spare)
+        for agent in range(width):
+            doubtful[first + agent] = bool(marked >> agent & 1)
+        for argument in members:
+            for agent in range(width):
+                values[argument, first + agent] = state[argument, agent]
+
+
+@borrowing_kernel
+def _follow_tile(
+    links: Links,
+    in_logarithms: Flags,
+    members: Ints,
+    priors: Floats,
+    state: Floats,
+    ahead: Floats,
+    slopes: Floats,
+    spare: Floats,
+) -> int:
+    """Each agent has its own step size. Return a bit for each who sped up, or came to no rest."""
+    size = len(priors)
+    for argument in members:
+        store_tile(state, argument, load_tile(priors, argument))
+    rate = slowest = _take_slopes(links, in_logarithms, members, priors, state, spare, slopes, 0)
+    step, sped_up = filled_tile(FIRST_STEP), filled_tile(0)
+    for _ in range(MOST_STEPS):
+        step = where(where(sped_up > 0, 0, rate) > NEARLY_AT_REST, step, 0)
+        if not as_bits(step > 0):
+            break
+        rate_ahead, error = rate, filled_tile(0)
+        for stage in range(STAGES):
+            for argument in members:
+                moved = load_tile(state, argument) + step * _combined(slopes, size, stage, argument)
+                store_tile(ahead, argument, clamped(moved))
+            rate_ahead = _take_slopes(links, in_logarithms, members, priors, ahead, spare, slopes, stage + 1)
+        for argument in members:
+            error = greatest(step * magnitude(_combined(slopes, size, STAGES, argument)), error)
+
+        # Held to a share of the rate too, or steps would grow until they only bounced about the limit.
+        allowed = least(STEP_ERROR_SHARE * rate, STEP_ERROR)
+        is_taken = error <= allowed
+        for argument in members:
+            store_tile(state, argument, where(is_taken, load_tile(ahead, argument), load_tile(state, argument)))
+            last = load_tile(slopes, STAGES * size + argument)
+            store_tile(slopes, argument, where(is_taken, last, load_tile(slopes, argument)))
+        rate = where(is_taken, rate_ahead, rate)
+        slowest, sped_up = least(rate, slowest), where(rate > SPEEDING_UP * slowest, 1, sped_up)
+        step *= where(is_taken, where(4 * error < allowed, 1.5, 1), 0.6)
+    return int(np.int64(as_bits(rate > NEARLY_AT_REST)))
+
+
+@inlined
+def _take_slopes(
+    links: Links,
+    in_logarithms: Flags,
+    members: Ints,
+    priors: Floats,
+    state: Floats,
+    spare: Floats,
+    slopes: Floats,
+    stage: int,
+) -> Any:
+    """Store f(s) - s as one stage's slopes, and return the greatest in size."""
+    fastest = filled_tile(0)
+    for argument in members:
+        slope = weighed(links, in_logarithms, argument, priors, state, spare) - load_tile(state, argument)
+        store_tile(slopes, stage * len(priors) + argument, slope)
+        fastest = greatest(magnitude(slope), fastest)
+    return fastest
+
+
+@inlined
+def _combined(slopes: Floats, size: int, stage: int, argument: int) -> Any:
+    total = WEIGHTS[stage, 0] * load_tile(slopes, argument)
+    for earlier in range(1, stage + 1):
+        total += WEIGHTS[stage, earlier] * load_tile(slopes, earlier * size + argument)
+    return total

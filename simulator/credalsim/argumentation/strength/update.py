@@ -1,0 +1,44 @@
+"""One argument's strength from those of its supporters and attackers, for many agents at once."""
+
+from math import isnan, nan
+from typing import NamedTuple
+
+from credalsim._kernels.arrays import Floats, Ints
+from credalsim._kernels.compiled import inlined
+from credalsim.argumentation.strength.pieces import Aggregation, Influence
+
+VALUES_PER_SLAB = 2_000_000
+
+
+class Links(NamedTuple):
+    """Argument a's supporters are `sources[starts[2a]:starts[2a + 1]]`, and its attackers follow them."""
+
+    starts: Ints
+    sources: Ints
+    weights: Floats
+
+
+@inlined
+def update_argument(
+    aggregation: Aggregation,
+    influence: Influence,
+    links: Links,
+    argument: int,
+    base: Floats,
+    supporting: Floats,
+    attacking: Floats,
+    totals: Floats,
+    out: Floats,
+) -> None:
+    """An argument on which the agent has no opinion has the strength NaN, and its links are passed over."""
+    for side in range(2):
+        for agent in range(len(base)):
+            totals[side, agent] = 0.0
+        strengths = attacking if side else supporting
+        for link in range(links.starts[2 * argument + side], links.starts[2 * argument + side + 1]):
+            weight, source = links.weights[link], links.sources[link]
+            for agent in range(len(base)):
+                total, strength = totals[side, agent], strengths[source, agent]
+                totals[side, agent] = total if isnan(strength) else aggregation(total, weight * strength)
+    for agent in range(len(base)):
+        out[agent] = nan if isnan(base[agent]) else influence(base[agent], totals[0, agent], totals[1, agent])

@@ -1,0 +1,232 @@
+"""Each agent's value for sets of arguments, as the keys that `set_keys` describes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain, pairwise, takewhile
+from operator import eq
+from typing import NamedTuple
+
+import numpy as np
+
+from credalsim._kernels.arrays import TOLERANCE, Floats, Ints, pack
+from credalsim._kernels.bits import NONE
+from credalsim._kernels.compiled import chunks, inlined, kernel, parallel_for
+from credalsim._kernels.lanes import LANES, as_bits, filled, least, load, prefetch, store, where
+from credalsim.argumentation.framework import Framework
+from credalsim.credal.dependence import Dependence, Grouping, Members
+from credalsim.credal.intervals import EVERYONE, EXTREMES
+from credalsim.credal.set_keys import SMALLEST_VALUE, SetBounds, decode, set_bounds
+from credalsim.credal.tails import NO_WITNESS, Bounding
+
+SAFE_FACTOR = 1e-150
+AGENTS_PER_SLAB = 64
+KEYS_AT_ONCE = 2_000_000
+# Its bounds are 0 and 1 by definition, for every agent, so its mean is their middle.
+EMPTY_SET = np.array([0, 1, 0.5, -np.inf, 0, np.log(0.5)])
+
+
+class _Chains(NamedTuple):
+    """Lists to be folded, each going on from what it has in common with the one before."""
+
+    starts: Ints
+    items: Ints
+    order: Ints
+    """Of the lists, such that neighbours start alike."""
+    shared: Ints
+    """How many items each, in that order, starts with that the one before it does too."""
+    longest: int
+
+
+def _chains(lists: list[list[int]]) -> _Chains:
+    order = sorted(range(len(lists)), key=lists.__getitem__)
+    pairs = pairwise([[], *map(lists.__getitem__, order)])
+    shared = [sum(takewhile(bool, map(eq, one, other))) for one, other in pairs]
+    return _Chains(*pack(lists), np.array(order, np.int64), np.array(shared, np.int64), max(map(len, [[], *lists])))
+
+
+class _Batch(NamedTuple):
+    """Some sets as lists of groups, with each distinct group listed once."""
+
+    rows: slice
+    groups: _Chains
+    sets: _Chains
+    work: int
+
+
+def _batch(rows: slice, groups: Sequence[Members], sets: list[list[int]]) -> _Batch:
+    # A minimum is the same in any order, so the commonest members go first, where groups can share them.
+    members = [member for member, _ in Counter(chain.from_iterable(groups)).most_common()]
+    place = {member: position for position, member in enumerate(members)}
+    both = _chains([sorted(group, key=place.__getitem__) for group in groups]), _chains(sets)
+    return _Batch(rows, *both, sum(len(own.items) - int(own.shared.sum()) + len(own.order) for own in both))
+
+
+class SetEvaluator:
+    """Bounds of a fixed list of sets. They are taken in batches, so memory does not grow with sets x agents."""
+
+    def __init__(self, framework: Framework, sets: Sequence[Members], dependence: Dependence, agents: int) -> None:
+        grouping = Grouping(framework.support_graph)
+        place = framework.id_order.tolist()
+        self._frechet = dependence == "frechet"
+        self._size = len(sets)
+        self._empty = [row for row, members in enumerate(sets) if not members]
+        self._batches = []
+        per_batch = max(1, KEYS_AT_ONCE // agents)
+        self._scratch = np.empty((1 + self._frechet, min(per_batch, len(sets)) * agents))
+        for rows in chunks(0, len(sets), per_batch):
+            grouped = [grouping.groups(members, dependence) if members else [] for members in sets[rows]]
+            distinct = sorted(set().union(*grouped), key=lambda group: sorted(place[a] for a in group))
+            number = {group: position for position, group in enumerate(distinct)}
+            as_numbers = [sorted(number[group] for group in groups) for groups in grouped]
+            self._batches.append(_batch(rows, distinct, as_numbers))
+
+    def bounds(
+        self, credal: Floats, bounding: Bounding = EXTREMES, spans: Sequence[slice] = (EVERYONE,)
+    ) -> list[SetBounds]:
+        """Bound the sets among each of some spans of agents.
+
+        Parameters
+        ----------
+        credal
+            Arguments x agents.
+        bounding
+            How the agents' values become an interval.
+        spans
+            Of agents.
+
+        Returns
+        -------
+        list of SetBounds
+            One for each span, over the agents in it who have an opinion on every member.
+        """
+        numbers, counts = np.empty((len(spans), 6, self._size)), np.empty((len(spans), 3, self._size), np.int64)
+        for batch in self._batches:
+            lows, highs = self._keys(batch, credal)
+            for at, span in enumerate(spans):
+                found = set_bounds(lows, highs, bounding, span)
+                numbers[at, :, batch.rows], counts[at, :, batch.rows] = found[:6], found[6:]
+        if self._empty:
+            numbers[:, :, self._empty], counts[:, :2, self._empty] = EMPTY_SET[:, None], NO_WITNESS
+        return [SetBounds(*own_numbers, *own_counts) for own_numbers, own_counts in zip(numbers, counts, strict=True)]
+
+    def values(self, credal: Floats) -> Floats:
+        """Sets x agents: each agent's own value, which under `frechet` is its lower one."""
+        return np.concatenate([decode(self._keys(batch, credal)[0])[0] for batch in self._batches])
+
+    def keys(self, credal: Floats) -> tuple[Floats, Floats]:
+        """Sets x agents: the key that each agent gives to the lower bound, and to the upper."""
+        lows, highs = np.concatenate([np.stack(self._keys(batch, credal)) for batch in self._batches], axis=1)
+        lows[self._empty] = -np.inf
+        return lows, highs
+
+    def _keys(self, batch: _Batch, credal: Floats) -> tuple[Floats, Floats]:
+        sets, agents = len(batch.sets.starts) - 1, credal.shape[1]
+        lows = self._scratch[0, : sets * agents].reshape(sets, agents)
+        if not self._frechet:
+            plan = *batch.groups, *batch.sets
+            parallel_for(_product_keys, range(agents), agents * batch.work, np.ascontiguousarray(credal), *plan, lows)
+            return lows, lows
+        highs = self._scratch[1, : lows.size].reshape(lows.shape)
+        members = batch.groups.items[batch.sets.items]
+        parallel_for(
+            _frechet_keys, range(agents), agents * len(members), credal, batch.sets.starts, members, lows, highs
+        )
+        return lows, highs
+
+
+@kernel
+def _product_keys(
+    start: int,
+    stop: int,
+    credal: Floats,
+    group_starts: Ints,
+    group_members: Ints,
+    group_order: Ints,
+    group_shared: Ints,
+    most_members: int,
+    set_starts: Ints,
+    set_groups: Ints,
+    order: Ints,
+    shared: Ints,
+    most_groups: int,
+    keys: Floats,
+) -> None:
+    """`so_far[k]` is the minimum of a group's first k members, and then the product of a set's first k groups."""
+    agents = credal.shape[1]
+    minima = np.empty((len(group_order), AGENTS_PER_SLAB))
+    so_far = np.empty((max(most_members, most_groups) + 1, AGENTS_PER_SLAB))
+    for first in range(start, stop, AGENTS_PER_SLAB):
+        width = min(AGENTS_PER_SLAB, stop - first)
+        for offset in range(0, width, LANES):
+            store(so_far, offset, filled(1), LANES)
+        for place in range(len(group_order)):
+            group = group_order[place]
+            begin, count = group_starts[group], group_starts[group + 1] - group_starts[group]
+            for done in range(group_shared[place], count):
+                earlier, member = done * AGENTS_PER_SLAB, group_members[begin + done] * agents + first
+                for offset in range(0, width, LANES):
+                    before = load(so_far, earlier + offset)
+                    minimum = where(before == before, least(before, load(credal, member + offset)), before)
+                    store(so_far, earlier + AGENTS_PER_SLAB + offset, minimum, LANES)
+            for offset in range(0, width, LANES):
+                store(minima, group * AGENTS_PER_SLAB + offset, load(so_far, count * AGENTS_PER_SLAB + offset), LANES)
+        for place in range(len(order)):
+            row = order[place]
+            begin, count = set_starts[row], set_starts[row + 1] - set_starts[row]
+            for offset in range(0, width, LANES):
+                prefetch(keys, row * agents + first + offset)
+            for done in range(shared[place], count):
+                earlier, factor = done * AGENTS_PER_SLAB, set_groups[begin + done] * AGENTS_PER_SLAB
+                for offset in range(0, width, LANES):
+                    product = load(so_far, earlier + offset) * load(minima, factor + offset)
+                    store(so_far, earlier + AGENTS_PER_SLAB + offset, product, LANES)
+            too_small = NONE
+            for offset in range(0, width, LANES):
+                product = load(so_far, count * AGENTS_PER_SLAB + offset)
+                store(keys, row * agents + first + offset, product, width - offset)
+                too_small |= as_bits(product < SMALLEST_VALUE)
+            for agent in range(width if too_small else 0):
+                if so_far[count, agent] < SMALLEST_VALUE:
+                    keys[row, first + agent] = _log_product(minima, set_groups, begin, begin + count, agent)
+
+
+@inlined
+def _log_product(minima: Floats, set_groups: Ints, start: int, stop: int, agent: int) -> float:
+    """Multiply for as long as it is safe, and take a logarithm only then."""
+    total, running = 0.0, 1.0
+    for factor in range(start, stop):
+        value = minima[set_groups[factor], agent]
+        if value == 0:
+            return -np.inf
+        if value < SAFE_FACTOR:
+            total += np.log(value)
+        else:
+            running *= value
+        if running < SAFE_FACTOR:
+            total, running = total + np.log(running), 1.0
+    return total + float(np.log(running))
+
+
+@kernel
+def _frechet_keys(
+    start: int, stop: int, credal: Floats, set_starts: Ints, members: Ints, lows: Floats, highs: Floats
+) -> None:
+    for row in range(len(lows)):
+        low, high = lows[row, start:stop], highs[row, start:stop]
+        for agent in range(len(low)):
+            low[agent] = high[agent] = 1.0
+        for member in range(set_starts[row], set_starts[row + 1]):
+            beliefs = credal[members[member], start:stop]
+            for agent in range(len(low)):
+                if np.isnan(low[agent] + beliefs[agent]):
+                    low[agent] = high[agent] = np.nan
+                    continue
+                # low + belief - 1, arranged so that a certain argument changes nothing, however small the
+                # other term, and so that 0.9 and 0.1 give 0 rather than rounding error.
+                doubt = 1 - max(low[agent], beliefs[agent])
+                rest = min(low[agent], beliefs[agent]) - doubt
+                low[agent] = rest if rest > TOLERANCE or doubt == 0 else 0.0
+                high[agent] = min(high[agent], beliefs[agent])
+        for agent in range(len(low)):
+            low[agent] = -np.inf if low[agent] == 0 else low[agent]
+            high[agent] = -np.inf if high[agent] == 0 else high[agent]

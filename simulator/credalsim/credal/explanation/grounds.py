@@ -1,0 +1,125 @@
+"""What lies behind a contrast of arguments, found by working the step out again with something left out."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from credalsim._kernels.arrays import TOLERANCE, Flags, Floats, Ints
+from credalsim.credal.explanation import wording
+from credalsim.credal.explanation.absence import Contest, fewest_absent
+from credalsim.credal.explanation.ranking import Ranking
+from credalsim.credal.explanation.records import Counterfactual, Explanation, Removal
+from credalsim.credal.intervals import EXTREMES, intervals
+from credalsim.credal.orders import dominates, unanimously_above
+from credalsim.credal.ranking import Criterion, ranks, rounded, scores
+from credalsim.credal.snapshot import Snapshot
+from credalsim.words import counted, listed
+
+MOST_REMOVALS_TRIED, REMOVALS_TOLD = 25, 3
+
+
+def with_grounds(explanation: Explanation, ranking: Ranking, snapshot: Snapshot) -> Explanation:
+    """Look into the argument and its main rival: the nearest, or for a P-contrast the one at the position."""
+    argument, sentences = explanation.argument, list(explanation.sentences)
+    rivals = [a if b == argument else b for _, a, b in explanation.reasons]
+    choose = max if explanation.kind == "P" else min
+    own = ranking.entries[argument].rank
+    pair = [argument, *([choose(rivals, key=lambda name: abs(ranking.entries[name].rank - own))] if rivals else [])]
+
+    removals: list[Removal] = []
+    for name in pair:
+        found, untried = _removals(name, snapshot, ranking.rank_by)
+        removals += found
+        sentences += _removal_sentences(name, found, untried, ranking)
+    counterfactual = None
+    if rivals:
+        follower, leader = sorted(pair, key=lambda name: -ranking.entries[name].rank)
+        sentences += _order_sentences(leader, follower, ranking, snapshot)
+        counterfactual, sentence = _counterfactual(leader, follower, snapshot, ranking.rank_by)
+        sentences.append(sentence)
+    return replace(explanation, sentences=sentences, removals=removals, counterfactual=counterfactual)
+
+
+def _removals(target: str, snapshot: Snapshot, rank_by: Criterion) -> tuple[list[Removal], int]:
+    """Most telling first, and how many of the weakest were not tried."""
+    framework, links = snapshot.framework, []
+    supports = () if target in snapshot.elicited else framework.supports
+    for relation, own in (("supporter", supports), ("attacker", framework.attacks)):
+        links += [(source, relation, weight) for source, end, weight in own if end == target != source]
+    links.sort(key=lambda link: (-link[2] * np.nansum(snapshot.strength_of(link[0])), link[0]))
+
+    def measure(strength: Floats) -> tuple[float, float, float, float]:
+        found = intervals(strength[None], snapshot.bounding)
+        score = scores(found, len(strength)).by(rank_by)
+        return float(found.lower[0]), float(found.upper[0]), float(score[0]), float(found.mean[0])
+
+    *_, score_now, mean_now = measure(snapshot.strength_of(target))
+    found = []
+    for source, relation, _ in links[:MOST_REMOVALS_TRIED]:
+        lower, upper, score, mean = measure(snapshot.without_arguments([source]).strength_of(target))
+        found.append(Removal(target, source, relation, lower, upper, score - score_now, mean - mean_now))
+    found.sort(key=lambda removal: tuple(-rounded(np.nan_to_num(np.abs(removal[-2:]), nan=-1))))
+    return found, len(links) - len(found)
+
+
+def _removal_sentences(target: str, removals: list[Removal], untried: int, ranking: Ranking) -> Iterator[str]:
+    idle = [r.removed for r in removals if max(abs(r.score_change), abs(r.mean_change)) <= TOLERANCE]
+    telling = [removal for removal in removals if removal.removed not in idle]
+    # The most telling of each kind is told, so that neither side of the argument seems to play no part.
+    first_of_kind = {removal.relation: removal for removal in reversed(telling)}.values()
+    for removal in (r for place, r in enumerate(telling) if place < REMOVALS_TOLD or r in first_of_kind):
+        start = f"Without its {removal.relation} {removal.removed}, {target} would have"
+        criterion = wording.CRITERION_NAMES[ranking.rank_by]
+        changes = f"{criterion} {removal.score_change:+.4f}, mean {removal.mean_change:+.4f}"
+        if ranking.rank_by == "mean" and abs(removal.score_change - removal.mean_change) <= TOLERANCE:
+            changes = f"mean {removal.mean_change:+.4f}"
+        yield (
+            f"{start} no strength, because a cycle would reach no limit."
+            if np.isnan(removal.lower)
+            else f"{start} strength {wording.interval(removal.lower, removal.upper)} ({changes})."
+        )
+    if idle:
+        yield f"Removing {'any one of ' * (len(idle) > 1)}{listed(idle)} would leave {target}'s strength as it is."
+    if untried:
+        yield f"The {untried:,} weakest of {target}'s supporters and attackers were not tried."
+
+
+def _order_sentences(leader: str, follower: str, ranking: Ranking, snapshot: Snapshot) -> Iterator[str]:
+    """Either may be above the other: a ranking by precision can go against both orders."""
+    names = leader, follower
+    lower, upper = (
+        np.array([getattr(ranking.entries[n], f"strength_{end}") for n in names]) for end in ("lower", "upper")
+    )
+    both, strengths = np.arange(2), np.stack([*map(snapshot.strength_of, names)])
+    dominance, unanimity = dominates(lower, upper, both), unanimously_above(strengths, both)
+    judges = int(np.count_nonzero(~np.isnan(strengths).any(axis=0)))
+    everyone = "Every agent" if judges == len(snapshot.agents) else f"Every holder of both ({counted(judges, 'agent')})"
+    for one, other in ((0, 1), (1, 0)):
+        if dominance[one, other]:
+            yield f"{names[one]} dominates {names[other]}: its whole interval lies higher."
+        if unanimity[one, other]:
+            yield f"{everyone} finds {names[one]} stronger than {names[other]}."
+
+
+def _counterfactual(
+    leader: str, follower: str, snapshot: Snapshot, rank_by: Criterion
+) -> tuple[Counterfactual | None, str]:
+    bounding = EXTREMES if rank_by == "mean" else snapshot.bounding
+
+    def overtakes(values: Floats, agents: Ints) -> Flags:
+        old, new = (rounded(scores(intervals(own, bounding), agents).by(rank_by)) for own in values)
+        return new > old
+
+    values = np.stack([snapshot.strength_of(name) for name in (leader, follower)])
+    contest = Contest(values, overtakes, bounding, by_mean=rank_by == "mean", are_keys=False)
+    absent, is_complete = fewest_absent(contest)
+    if absent is not None:
+        left = snapshot.without_agents(absent)
+        rank = ranks(scores(intervals(left.strengths, bounding), len(left.agents)).by(rank_by))
+        new, old = (int(rank[snapshot.framework.index[name]]) for name in (follower, leader))
+        if new < old:
+            found = Counterfactual([snapshot.agents[row] for row in absent], follower, leader, is_complete)
+            outcome = f"{follower} would be {wording.ordinal(new)} and {leader} {wording.ordinal(old)}"
+            return found, wording.absence(found, outcome)
+    return None, wording.no_absence(follower, leader, is_complete and absent is None)

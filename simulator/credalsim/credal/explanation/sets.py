@@ -1,0 +1,175 @@
+"""Why an extension or a tracked set has its bounds, and why one is ahead of another."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from credalsim._kernels.arrays import Flags, Floats, Ints
+from credalsim.argumentation.framework import natural_key
+from credalsim.credal.dependence import Grouping
+from credalsim.credal.explanation import wording
+from credalsim.credal.explanation.absence import Contest, fewest_absent
+from credalsim.credal.explanation.contrasts import PREDICATES, Standing, compare
+from credalsim.credal.explanation.records import Bottleneck, Counterfactual, Explanation, Reason
+from credalsim.credal.explanation.wording import from_logarithm
+from credalsim.credal.intervals import EXTREMES
+from credalsim.credal.ranking import LOG_DECIMALS, Criterion, log_scores, ranks, rounded
+from credalsim.credal.set_keys import SetBounds, set_bounds
+from credalsim.credal.snapshot import Snapshot
+from credalsim.credal.tails import Bounding
+from credalsim.errors import QuestionError, unknown
+from credalsim.words import counted, listed
+
+BOUNDS = ("lower", "upper")
+
+
+class SetEntry(NamedTuple):
+    members: frozenset[str]
+    logs: Floats
+    """Of the lower bound, the upper bound and the mean."""
+    holders: int
+    witnesses: tuple[str | None, str | None]
+    places: list[tuple[str, int, bool]]
+    """Each semantics that has the set, its rank there, and whether that list is partial."""
+
+
+def explain_sets(
+    step: int,
+    labels: Sequence[str],
+    entries: Mapping[str, SetEntry],
+    rank_by: Criterion,
+    bounding: Bounding,
+    agents: int,
+    snapshot: Snapshot | None,
+) -> Explanation:
+    """One label asks about that set's bounds, and two for their O-contrast as well."""
+    for label in labels:
+        if label not in entries:
+            raise QuestionError(f"at step {step}: {unknown('set', label, entries)}")
+        if not entries[label].holders:
+            raise QuestionError(f"at step {step}, {label} has no bounds: nobody has an opinion on every member")
+    if len(set(labels)) < len(labels):
+        raise QuestionError(f"{labels[0]} cannot be contrasted with itself; name another set")
+    sentences = [f"At step {step}, {_describe(label, entries[label], agents)}" for label in labels]
+    sentences += filter(None, [bounding.sentence])
+    reasons, bottlenecks, counterfactual = [], [], None
+    if len(labels) == 2:
+        reason, sentence = _contrast(labels, entries, rank_by)
+        reasons.append(reason)
+        sentences.append(sentence)
+    if snapshot is not None:
+        for label in labels:
+            for bottleneck, sentence in _bottlenecks(label, entries[label], snapshot):
+                bottlenecks.append(bottleneck)
+                sentences.append(sentence)
+        for predicate, a, b in reasons:
+            leader, follower = (b, a) if predicate == "tied" else (a, b)
+            counterfactual, sentence = _counterfactual(leader, follower, entries, snapshot, rank_by)
+            sentences.append(sentence)
+    witnesses = {label: entries[label].witnesses for label in labels}
+    found = Explanation("O" if reasons else "bounds", labels[0], step, reasons, sentences, witnesses=witnesses)
+    return replace(found, bottlenecks=bottlenecks, counterfactual=counterfactual)
+
+
+def _describe(label: str, entry: SetEntry, agents: int) -> str:
+    places = ", and ".join(
+        f"{wording.ordinal(rank)} among the {'partial list of ' * partial}{semantics} sets"
+        for semantics, rank, partial in entry.places
+    )
+    size, bounds = counted(len(entry.members), "member"), _interval(*entry.logs[:2])
+    parts = [f"{label} has {size} and the bounds {bounds}; it is {places}."]
+    if not entry.members:
+        parts.append("The empty set has those bounds by definition.")
+    if entry.holders < agents:
+        parts.append(f"It has {counted(entry.holders, 'holder')} among {counted(agents, 'agent')}.")
+    if entry.witnesses[0] is not None:
+        parts.append("{} sets its lower bound and {} its upper.".format(*entry.witnesses))
+    return " ".join(parts)
+
+
+def _interval(log_lower: float, log_upper: float) -> str:
+    return f"[{from_logarithm(log_lower)}, {from_logarithm(log_upper)}]"
+
+
+def _contrast(labels: Sequence[str], entries: Mapping[str, SetEntry], rank_by: Criterion) -> tuple[Reason, str]:
+    found = log_scores(*np.array([entries[label].logs for label in labels]).T)
+    prec, loca, mean = (rounded(score, LOG_DECIMALS) for score in (found.prec, found.loca, found.mean))
+    pair, by_mean = np.arange(2), rank_by == "mean"
+    standing = Standing(ranks(found.by(rank_by), LOG_DECIMALS), prec, loca, mean, by_mean, pair)
+    contrast = compare(standing, pair[:1], pair[1:])
+    first, predicate = int(contrast.ahead[0]), PREDICATES[contrast.reason[0]]
+    a, b, second = labels[first], labels[1 - first], 1 - first
+
+    def figures(*criteria: Criterion) -> str:
+        return ", ".join(
+            f"{'mean' if name == 'mean' else wording.CRITERION_NAMES[name]} {from_logarithm(found.by(name)[first])} "
+            f"against {from_logarithm(found.by(name)[second])}"
+            for name in dict.fromkeys(criteria)
+        )
+
+    sentence = f"- {a} is {wording.relation(predicate)} {b}"
+    if by_mean:
+        intervals = wording.comparison((prec[first], prec[second]), (loca[first], loca[second]))
+        sentence += f" ({figures('mean')}). It is {intervals} ({figures('prec', 'loca', 'comb')})."
+    else:
+        sentence += f" ({figures('prec', 'loca', rank_by)})."
+    return Reason(predicate, a, b), sentence
+
+
+def _bottlenecks(label: str, entry: SetEntry, snapshot: Snapshot) -> Iterator[tuple[Bottleneck, str]]:
+    framework = snapshot.framework
+    numbered = frozenset(map(framework.index.__getitem__, entry.members))
+    groups = Grouping(framework.support_graph).groups(numbered, snapshot.dependence) if numbered else []
+    named = [sorted((framework.arguments[member] for member in group), key=natural_key) for group in groups]
+    named.sort(key=lambda group: list(map(natural_key, group)))
+    if not named:
+        return
+    holders = np.flatnonzero(~np.isnan(snapshot.credal[list(numbered)]).any(axis=0))
+    for bound, agent in zip(BOUNDS, entry.witnesses, strict=True):
+        rows = holders if agent is None else np.array([snapshot.agents.index(agent)])
+        beliefs = dict(zip(framework.arguments, snapshot.credal[:, rows], strict=True))
+        group = min(named, key=lambda members: np.min([beliefs[member] for member in members], axis=0).mean())
+        weakest = min(group, key=lambda member: beliefs[member].mean())
+        belief, whose = float(beliefs[weakest].mean()), "its holders' mean of" if agent is None else f"{agent}'s"
+        sentence = f"{label}'s {bound} bound is held down most by {whose} {belief:.4g} for {weakest}"
+        sentence += f", the least in the group {{{listed(group)}}}." if len(group) > 1 else "."
+        if rest := entry.members.difference(group):
+            # Among the same holders, or the bound would also move with who counts.
+            others = np.delete(np.arange(len(snapshot.agents)), holders)
+            without = getattr(
+                (snapshot.without_agents(others) if len(others) else snapshot).bounds([rest]), f"log_{bound}"
+            )[0]
+            sentence += f" Without {'that group' if len(group) > 1 else weakest} it would be {from_logarithm(without)}."
+        if bound == "lower" and agent is not None and len(holders) > 1:
+            without = snapshot.without_agents(rows).bounds([entry.members]).log_lower[0]
+            sentence += f" Without {agent} it would be {from_logarithm(without)}."
+        yield Bottleneck(label, bound, agent, group, weakest, belief), sentence
+
+
+def _counterfactual(
+    leader: str, follower: str, entries: Mapping[str, SetEntry], snapshot: Snapshot, rank_by: Criterion
+) -> tuple[Counterfactual | None, str]:
+    bounding = EXTREMES if rank_by == "mean" else snapshot.bounding
+
+    def score(bounds: SetBounds) -> Floats:
+        return rounded(log_scores(bounds.log_lower, bounds.log_upper, bounds.log_mean).by(rank_by), LOG_DECIMALS)
+
+    def overtakes(keys: Floats, _: Ints) -> Flags:
+        old, new = (score(set_bounds(lows, highs, bounding)) for lows, highs in (keys[:2], keys[2:]))
+        return new > old
+
+    sets = [entries[leader].members, entries[follower].members]
+    lows, highs = snapshot.evaluator(sets).keys(snapshot.credal)
+    keys = np.stack([lows[0], highs[0], lows[1], highs[1]])
+    absent, is_complete = fewest_absent(Contest(keys, overtakes, bounding, by_mean=rank_by == "mean", are_keys=True))
+    if absent is not None:
+        bounds = snapshot.without_agents(absent).bounds(sets)
+        if score(bounds)[1] > score(bounds)[0]:
+            found = Counterfactual([snapshot.agents[row] for row in absent], follower, leader, is_complete)
+            old, new = map(_interval, bounds.log_lower, bounds.log_upper)
+            if rank_by == "mean":
+                old, new = (f"a mean of {from_logarithm(mean)}" for mean in bounds.log_mean)
+            return found, wording.absence(found, f"{follower} would lead {leader}, with {new} against {old}")
+    return None, wording.no_absence(follower, leader, is_complete and absent is None)

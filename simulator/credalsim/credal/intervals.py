@@ -1,0 +1,129 @@
+"""Credal sets, and the intervals of per-agent quantities.
+
+Opinions are held as agents x arguments, which suits revision. The credal sets are the transpose: one row per
+argument, in agent order, so that everything after revision is vectorised over agents.
+
+In both, NaN means that the agent holds no opinion, and nothing else. Whatever is worked out from such a cell is NaN
+too, and an interval is over the agents who have a value.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from credalsim._kernels.arrays import TOLERANCE, Floats, Ints
+from credalsim._kernels.bits import count_ones
+from credalsim._kernels.compiled import borrowing_kernel, parallel_for
+from credalsim._kernels.lanes import (
+    LANES,
+    SQUARE,
+    as_bits,
+    filled,
+    greatest,
+    lane_max,
+    lane_min,
+    lane_sum,
+    least,
+    load_before,
+    transpose_square,
+)
+from credalsim.credal.tails import NO_WITNESS, Bounding, first_with, narrow
+
+NO_OPINION = np.nan
+EVERYONE = slice(None)
+EXTREMES = Bounding()
+AGENTS_PER_TILE = 512
+
+
+class Intervals(NamedTuple):
+    """One interval per quantity, over the `holders`: the agents who have a value. With none, the numbers are NaN.
+
+    A witness is the first agent that attains the bound. The mean and the three counts are never trimmed.
+    """
+
+    lower: Floats
+    upper: Floats
+    mean: Floats
+    lower_witness: Ints
+    upper_witness: Ints
+    holders: Ints
+    above_half: Ints
+    below_half: Ints
+
+
+def transposed(values: Floats) -> Floats:
+    """Opinions as credal sets, or the reverse: the contiguous transpose."""
+    out = np.empty(values.shape[::-1])
+    parallel_for(transpose_rows, range(len(values)), values.size, np.ascontiguousarray(values), out)
+    return out
+
+
+def intervals(values: Floats, bounding: Bounding = EXTREMES, among: slice = EVERYONE) -> Intervals:
+    """Reduce each row of per-agent values to an interval.
+
+    Parameters
+    ----------
+    values
+        Quantities x agents, with NaN where an agent has no value. A negative value counts as 0 in any mean.
+    bounding
+        How the bounds are taken. By default they are the least and the greatest value.
+    among
+        The agents to include.
+
+    Returns
+    -------
+    Intervals
+        Witnesses are numbered among all agents.
+
+    Examples
+    --------
+    >>> found = intervals(np.array([[0.875, 0.125, np.nan, 0.375, 0.625]]), Bounding(coalition=0.5))
+    >>> found.lower, found.upper, found.holders
+    (array([0.25]), array([0.75]), array([4]))
+    """
+    first, end, _ = among.indices(values.shape[1])
+    values, rows, work = np.ascontiguousarray(values), range(len(values)), len(values) * (end - first)
+    numbers, counts = np.empty((3, len(values))), np.empty((5, len(values)), np.int64)
+    parallel_for(_scan, rows, work, values, first, end, numbers, counts)
+    if bounding != EXTREMES:
+        parallel_for(narrow, rows, 8 * work, values, first, end, *bounding, counts[2], numbers[:2], counts[:2])
+    return Intervals(numbers[0], numbers[1], numbers[2], counts[0], counts[1], counts[2], counts[3], counts[4])
+
+
+@borrowing_kernel
+def _scan(start: int, stop: int, values: Floats, first: int, end: int, numbers: Floats, counts: Ints) -> None:
+    for row in range(start, stop):
+        begin, finish = row * values.shape[1] + first, row * values.shape[1] + end
+        lows, highs, sums = filled(np.inf), filled(-np.inf), filled(0)
+        holders = above_half = below_half = 0
+        # Summed in stretches, so that the rounding error of a crowd's mean stays small.
+        for stretch in range(begin, finish, AGENTS_PER_TILE):
+            stretch_sums = filled(0)
+            for index in range(stretch, min(stretch + AGENTS_PER_TILE, finish), LANES):
+                own = load_before(values, index, finish)
+                lows, highs, stretch_sums = least(own, lows), greatest(own, highs), stretch_sums + greatest(own, 0)
+                holders += count_ones(as_bits(own == own))
+                above_half += count_ones(as_bits(own - 0.5 > TOLERANCE))
+                below_half += count_ones(as_bits(own - 0.5 < -TOLERANCE))
+            sums += stretch_sums
+        numbers[0, row], numbers[1, row], numbers[2, row] = lane_min(lows), lane_max(highs), lane_sum(sums) / holders
+        counts[2, row], counts[3, row], counts[4, row] = holders, above_half, below_half
+        for side in range(2):
+            if holders:
+                counts[side, row] = first + first_with(values, begin, numbers[side, row])
+            else:
+                numbers[side, row], counts[side, row] = np.nan, NO_WITNESS
+
+
+@borrowing_kernel
+def transpose_rows(start: int, stop: int, values: Floats, result: Floats) -> None:
+    width = values.shape[1]
+    for first in range(start, stop, AGENTS_PER_TILE):
+        last = min(first + AGENTS_PER_TILE, stop)
+        squared_rows, squared_columns = last - (last - first) % SQUARE, width - width % SQUARE
+        for column in range(0, squared_columns, SQUARE):
+            for row in range(first, squared_rows, SQUARE):
+                transpose_square(values, row, column, result)
+        for column in range(width):
+            for row in range(squared_rows if column < squared_columns else first, last):
+                result[column, row] = values[row, column]

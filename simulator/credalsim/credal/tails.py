@@ -1,0 +1,148 @@
+"""Bounds that no single agent sets: trimmed ones, and those of coalitions."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from credalsim._kernels.arrays import Floats, Ints
+from credalsim._kernels.bits import count_ones, lowest_one
+from credalsim._kernels.compiled import borrowing_kernel, inlined
+from credalsim._kernels.lanes import (
+    LANES,
+    as_bits,
+    filled,
+    greatest,
+    lane_max,
+    lane_min,
+    lane_sum,
+    least,
+    load,
+    load_before,
+    where,
+)
+
+NO_WITNESS = -1
+# A share times a count is often a whole number but for rounding error.
+SLACK = 1e-9
+TURNS_PER_BISECTION = 4
+
+
+class Bounding(NamedTuple):
+    """How the agents' values become an interval. At most one of the two is above 0.
+
+    Attributes
+    ----------
+    trim
+        The share of the values that is dropped at each end.
+    coalition
+        A bound is the lowest or the highest mean over any such share of the values.
+    """
+
+    trim: float = 0.0
+    coalition: float = 0.0
+
+    @property
+    def label(self) -> str:
+        """A few words to put beside a bound, or none for the least and the greatest value."""
+        if self.coalition:
+            return f"{100 * self.coalition:g}% coalition bounds"
+        return f"bounds trimmed by {100 * self.trim:g}% at each end" if self.trim else ""
+
+    @property
+    def sentence(self) -> str:
+        """What the bounds are, or nothing for the least and the greatest value."""
+        if self.coalition:
+            share = f"{100 * self.coalition:g}%"
+            return f"Each bound is a coalition's: the lowest or highest mean over any {share} of the holders."
+        return f"Bounds are trimmed by {100 * self.trim:g}% at each end." if self.trim else ""
+
+
+@borrowing_kernel
+def narrow(
+    start: int,
+    stop: int,
+    values: Floats,
+    first: int,
+    end: int,
+    trim: float,
+    coalition: float,
+    holders: Ints,
+    bounds: Floats,
+    witnesses: Ints,
+) -> None:
+    """Replace each row's least and greatest value, in `bounds`, by its trimmed or its coalition's bounds."""
+    for row in range(start, stop):
+        begin, finish = row * values.shape[1] + first, row * values.shape[1] + end
+        count, lowest, highest = holders[row], bounds[0, row], bounds[1, row]
+        size = coalition * count
+        # One agent stays even when trim is within rounding error of a half.
+        dropped = min(int(trim * count + SLACK), (count - 1) // 2)
+        if dropped > 0:
+            for side, place in enumerate((dropped + 1, count - dropped)):
+                bounds[side, row] = _nth_smallest(values, begin, finish, place, count, lowest, highest)
+                witnesses[side, row] = first + first_with(values, begin, bounds[side, row])
+        elif size > 1 + SLACK:
+            low_place, high_place = int(np.ceil(size)), max(count - int(size), 1)
+            low_edge = high_edge = _nth_smallest(values, begin, finish, low_place, count, lowest, highest)
+            if high_place != low_place:
+                high_edge = _nth_smallest(values, begin, finish, high_place, count, lowest, highest)
+            for side, mean in enumerate(_tail_means(values, begin, finish, low_edge, high_edge, size)):
+                bounds[side, row], witnesses[side, row] = max(min(mean, highest), lowest, 0.0), NO_WITNESS
+
+
+@inlined
+def first_with(values: Floats, begin: int, wanted: float) -> int:
+    """How far from `begin` a value first occurs. It must be there."""
+    index = begin
+    while not as_bits(load(values, index) == wanted):
+        index += LANES
+    return index - begin + lowest_one(as_bits(load(values, index) == wanted))
+
+
+@borrowing_kernel
+def _nth_smallest(values: Floats, begin: int, finish: int, place: int, count: int, low: float, high: float) -> float:
+    """Close in from the least and the greatest value, by counting those up to a pivot. Places start at 1.
+
+    That moves no data, and a pass in lanes is many times quicker than one of quickselect's.
+    """
+    before, through, turn = 0, count, 0
+    while low < high:
+        turn += 1
+        if turn % TURNS_PER_BISECTION:
+            pivot = low + (high - low) * (place - before) / (through - before)
+        else:
+            # Interpolation alone would crawl where the values span many powers of ten.
+            pivot = np.sqrt(low) * np.sqrt(high) if low > 0 else 0.0 if high > 0 else (low + high) / 2
+        pivot = pivot if low <= pivot < high else low
+        below, above, reached = filled(-np.inf), filled(np.inf), 0
+        for index in range(begin, finish, LANES):
+            own = load_before(values, index, finish)
+            below = greatest(where(own <= pivot, own, -np.inf), below)
+            above = least(where(own <= pivot, np.inf, own), above)
+            reached += count_ones(as_bits(own <= pivot))
+        if reached >= place:
+            high, through = lane_max(below), reached
+        else:
+            low, before = lane_min(above), reached
+        if place == through:
+            return high
+        if place == before + 1:
+            return low
+    return low
+
+
+@inlined
+def _tail_means(
+    values: Floats, begin: int, finish: int, low_edge: float, high_edge: float, size: float
+) -> tuple[float, float]:
+    """The means of the `size` lowest and highest values. What the values beyond an edge leave, the edge fills."""
+    lows, highs, fewer, more = filled(0), filled(0), 0, 0
+    for index in range(begin, finish, LANES):
+        own = load_before(values, index, finish)
+        lows += where(own < low_edge, greatest(own, 0), 0)
+        highs += where(own > high_edge, greatest(own, 0), 0)
+        fewer += count_ones(as_bits(own < low_edge))
+        more += count_ones(as_bits(own > high_edge))
+    lower = lane_sum(lows) / size + (1 - fewer / size) * max(low_edge, 0.0)
+    upper = lane_sum(highs) / size + (1 - more / size) * max(high_edge, 0.0)
+    return min(lower, upper), upper

@@ -1,0 +1,133 @@
+"""Designs that sample the varied keys. Each gives rows of shares in [0, 1], which the axes turn into values."""
+
+from abc import abstractmethod
+from typing import Annotated, Any, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import model_validator
+
+from credalsim._kernels.arrays import Floats
+from credalsim.errors import QuestionError
+from credalsim.io import values
+from credalsim.io.blocks import Block, Positive, pick_by_kind, read_with
+from credalsim.words import listed
+
+# A Sobol index is a share. Its margin says little once it is above both this and half the index.
+WIDEST_MARGIN = 0.1
+
+AtLeastTwo = Annotated[int, read_with(values.whole, low=2)]
+
+
+class _Design(Block):
+    kind: str
+
+    def doubt(self, indices: pd.DataFrame) -> str:
+        """A sentence on the indices whose intervals are too wide to mean anything, or nothing."""
+        return ""
+
+
+class Grid(_Design):
+    kind: str = "grid"
+
+
+class Sampled(_Design):
+    @abstractmethod
+    def size(self, factors: int) -> int: ...
+
+    @abstractmethod
+    def shares(self, factors: int, seed: int) -> Floats: ...
+
+    def indices(self, shares: Floats, outcomes: Floats, confidence: float) -> pd.DataFrame:
+        """A row for each factor."""
+        raise QuestionError(f"sensitivity indices need a sobol or morris design, and this one is {self.kind}")
+
+
+class LatinHypercube(Sampled):
+    samples: Positive
+
+    def size(self, factors: int) -> int:
+        return self.samples
+
+    def shares(self, factors: int, seed: int) -> Floats:
+        from scipy.stats import qmc
+
+        return np.asarray(qmc.LatinHypercube(factors, seed=seed).random(self.samples))
+
+
+class Sobol(Sampled):
+    samples: AtLeastTwo
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.samples.bit_count() > 1:
+            raise ValueError(f"`samples` must be a power of two, such as {1 << self.samples.bit_length()}")
+        return self
+
+    def size(self, factors: int) -> int:
+        return self.samples * (factors + 2)
+
+    def shares(self, factors: int, seed: int) -> Floats:
+        from SALib.sample import sobol
+
+        return np.asarray(sobol.sample(_problem(factors), self.samples, calc_second_order=False, seed=seed))
+
+    def indices(self, shares: Floats, outcomes: Floats, confidence: float) -> pd.DataFrame:
+        from SALib.analyze import sobol
+
+        found = sobol.analyze(
+            _problem(shares.shape[1]), outcomes, calc_second_order=False, conf_level=confidence, seed=1
+        )
+        return pd.DataFrame({name: found[name] for name in ("S1", "S1_conf", "ST", "ST_conf")})
+
+    def doubt(self, indices: pd.DataFrame) -> str:
+        sizes, margins = indices[["S1", "ST"]].to_numpy(), indices[["S1_conf", "ST_conf"]].to_numpy()
+        paths = listed(list(indices.index[(margins > np.maximum(WIDEST_MARGIN, sizes / 2)).any(axis=1)]))
+        return paths and f"An index's interval is too wide to mean anything for {paths}; raise `samples`."
+
+
+class Morris(Sampled):
+    trajectories: AtLeastTwo = 10
+    levels: AtLeastTwo = 4
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.levels % 2:
+            raise ValueError("`levels` must be even")
+        return self
+
+    def size(self, factors: int) -> int:
+        return self.trajectories * (factors + 1)
+
+    def cure(self, options: int) -> str:
+        """What would make it visit each of so many listed values."""
+        if self.levels < options:
+            return f"it visits only its {self.levels} `levels`, so set `levels` to {options + options % 2}"
+        return f"raise `trajectories`, so that they reach all {self.levels} `levels`"
+
+    def shares(self, factors: int, seed: int) -> Floats:
+        from SALib.sample import morris
+
+        return np.asarray(morris.sample(_problem(factors), self.trajectories, self.levels, seed=seed)).clip(0, 1)
+
+    def indices(self, shares: Floats, outcomes: Floats, confidence: float) -> pd.DataFrame:
+        from SALib.analyze import morris
+
+        found = morris.analyze(
+            _problem(shares.shape[1]), shares, outcomes, conf_level=confidence, num_levels=self.levels, seed=1
+        )
+        return pd.DataFrame(
+            {name: np.asarray(found[name], float) for name in ("mu", "mu_star", "mu_star_conf", "sigma")}
+        )
+
+
+Design = Grid | Sampled
+DESIGNS: dict[str, type[Design]] = {"grid": Grid, "latin-hypercube": LatinHypercube, "sobol": Sobol, "morris": Morris}
+
+
+def read_design(given: Any) -> Design:
+    return pick_by_kind(given, "design", DESIGNS)
+
+
+def _problem(factors: int) -> dict[str, Any]:
+    return {"num_vars": factors, "names": [f"x{number}" for number in range(factors)], "bounds": [[0, 1]] * factors}

@@ -1,0 +1,152 @@
+"""One run of a sweep, reduced to what the sweep keeps of it."""
+
+from collections.abc import Callable, Mapping
+from numbers import Real
+from typing import Annotated, Any, Literal, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pydantic import BeforeValidator
+
+from credalsim.engine.shelf import Shelf
+from credalsim.errors import RuleError, unknown
+from credalsim.io import values
+from credalsim.io.blocks import Block
+from credalsim.model.model import DeliberationModel
+from credalsim.model.runner import forget
+from credalsim.results.tables import SCHEMAS, TEXT
+from credalsim.scenario.code import code_name, load_code
+from credalsim.scenario.dynamics.events import GraphChange
+from credalsim.scenario.framework_keys import ever_present
+from credalsim.scenario.scenario import Scenario
+
+MEASURES = SCHEMAS["summary"]
+ARGUMENT_COLUMNS = (
+    *("lower", "upper", "mean", "holders", "believing", "doubting"),
+    *("strength_lower", "strength_upper", "strength_mean", "score", "rank", "mean_rank"),
+)
+SET_COLUMNS = ("lower", "upper", "log_lower", "log_upper", "size", "rank", "mean", "holders")
+SINGLE_EXTENSION = ("grounded", "ideal")
+RESERVED = ("key", "point", "replicate", "seed", "status", "error", "partial", *MEASURES.names)
+
+
+def _read_names(given: Any) -> str | list[str]:
+    if isinstance(given, str) and given.strip().lower() == "all":
+        return "all"
+    return [values.identifier(name) for name in (given if isinstance(given, list | tuple) else [given])]
+
+
+Names = Annotated[Literal["all"] | list[str], BeforeValidator(_read_names)]
+
+
+class Keep(Block):
+    arguments: Names = []
+    extensions: Names = []
+    """Tracked sets' names, and semantics."""
+    trajectories: bool = False
+    function: Any = None
+
+    def names_not_in(self, scenario: Scenario) -> dict[str, str]:
+        """Each chosen name that the scenario lacks, with the cause in words."""
+        later = (event.outcome.framework for event in scenario.events if isinstance(event.outcome, GraphChange))
+        arguments, sets = ever_present([scenario.framework, *later]), [*scenario.tracked, *scenario.settings.semantics]
+        wanted = (("argument", self.arguments, arguments), ("tracked set or semantics", self.extensions, sets))
+        return {
+            f"{kind} {name}": unknown(kind, name, known)
+            for kind, names, known in wanted
+            for name in (names if names != "all" else ())
+            if name not in known
+        }
+
+
+class Kept(NamedTuple):
+    row: dict[str, Any]
+    tables: dict[str, pa.Table]
+
+
+def run_and_keep(scenario: Scenario, keep: Keep, shelf: Shelf | None = None) -> Kept:
+    whole_run = keep.function is not None
+    if not whole_run:
+        scenario = scenario.with_settings(by_group=False, questions=[], keep_opinions=scenario.steps + 1)
+    model = DeliberationModel(
+        scenario, datacollector=None, shelf=shelf, only_the_end=not (whole_run or keep.trajectories)
+    )
+    try:
+        model.run_model()
+        return _outcomes(model, scenario, keep)
+    finally:
+        forget(model)
+        model.__dict__.clear()  # it refers to itself, so its arrays would pile up until the next full collection
+
+
+def _outcomes(model: DeliberationModel, scenario: Scenario, keep: Keep) -> Kept:
+    whole_run = keep.function is not None
+    latest, row, tables = model.recorder.latest, model.summary, {}
+    if scenario.settings.partial:
+        row["partial"] = any(solution.is_partial for solution in latest.segment.catalogue.solutions.values())
+    run = model.to_run() if whole_run or keep.trajectories else None
+    if keep.trajectories or keep.arguments or keep.extensions:
+        if run is not None and keep.trajectories:
+            source, members = {name: run.arrow(name) for name in ("summary", "arguments", "extensions")}, run.members
+            tables["summary"] = source["summary"]
+        else:
+            source, members = latest.segment.tables([latest]), latest.segment.catalogue.members
+        tables |= _chosen(source, members, keep)
+        row |= _as_columns(tables, latest.step, keep, scenario)
+    if whole_run:
+        row |= _own_outcomes(load_code(keep.function), run, code_name(keep.function), row)
+    return Kept(row, tables)
+
+
+def _chosen(source: Mapping[str, pa.Table], members: Mapping[str, frozenset[str]], keep: Keep) -> dict[str, pa.Table]:
+    everything, tables = not keep.arguments and not keep.extensions, {}
+    if everything or keep.arguments:
+        table = source["arguments"]
+        whole = everything or keep.arguments == "all"
+        tables["arguments"] = table if whole else table.filter(pc.is_in(table["argument"], pa.array(keep.arguments)))
+    if everything or keep.extensions:
+        table = source["extensions"]
+        if not everything and keep.extensions != "all":
+            names = pc.if_else(pc.equal(table["semantics"], "tracked"), table["extension"], table["semantics"])
+            table = table.filter(pc.is_in(names, pa.array(keep.extensions)))
+        # A label such as E1 means one set within a run, but not across runs.
+        listed = pa.array([sorted(held) for held in members.values()], pa.list_(TEXT))
+        places = pc.index_in(table["extension"], pa.array(list(members), TEXT))
+        tables["extensions"] = table.append_column("members", listed.take(places))
+    return tables
+
+
+def _as_columns(tables: Mapping[str, pa.Table], step: int, keep: Keep, scenario: Scenario) -> dict[str, float]:
+    """The last step of what was chosen by name, as outcomes such as `rank[A]` and `set_lower[grounded]`."""
+
+    def last_rows(name: str) -> list[dict[str, Any]]:
+        return list(tables[name].filter(pc.equal(tables[name]["step"], step)).to_pylist())
+
+    found: dict[str, float | None] = {}
+    for row in last_rows("arguments") if keep.arguments else ():
+        found |= {f"{column}[{row['argument']}]": row[column] for column in ARGUMENT_COLUMNS}
+    if keep.extensions:
+        rows = last_rows("extensions")
+        for name in scenario.settings.semantics:
+            if name not in SINGLE_EXTENSION and (keep.extensions == "all" or name in keep.extensions):
+                own = [row["partial"] for row in rows if row["semantics"] == name]
+                found[f"count[{name}]"] = None if any(own) else len(own)
+        for row in rows:
+            if row["semantics"] in ("tracked", *SINGLE_EXTENSION):
+                name = row["extension"] if row["semantics"] == "tracked" else row["semantics"]
+                found |= {f"set_{column}[{name}]": row[column] for column in SET_COLUMNS}
+    return {name: np.nan if value is None else float(value) for name, value in found.items()}
+
+
+def _own_outcomes(function: Callable[..., Any], run: Any, name: str, taken: Mapping[str, Any]) -> dict[str, float]:
+    returned = function(run)
+    outcomes = dict(returned.items()) if hasattr(returned, "items") else {"outcome": returned}
+    for key, value in outcomes.items():
+        if not isinstance(value, Real | np.bool_):
+            raise RuleError(
+                f"{name} must return a number or a mapping of numbers, but {key} is {values.describe(value)}"
+            )
+        if key in RESERVED or key in taken:
+            raise RuleError(f"{name} returns {key!r}, which is already a column of the results; choose another name")
+    return {str(key): float(value) for key, value in outcomes.items()}

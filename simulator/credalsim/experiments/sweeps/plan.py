@@ -1,0 +1,290 @@
+"""A sweep file, read into its points. Every one of them is checked before anything runs."""
+
+import secrets
+import warnings
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import product
+from math import prod
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from credalsim._kernels.arrays import Floats
+from credalsim.deadline import Deadline
+from credalsim.errors import CredalsimWarning, InputError, Problem, unknown
+from credalsim.experiments.sweeps.axes import MOST_POINTS, Axis, Choices, Range, read_axis
+from credalsim.experiments.sweeps.designs import Design, Grid, Morris, Sampled, read_design
+from credalsim.experiments.sweeps.identity import canonical, digest, label, respelled
+from credalsim.experiments.sweeps.outputs import Keep
+from credalsim.experiments.sweeps.spelling import settled
+from credalsim.experiments.sweeps.template import Point, RecordedFiles, Template
+from credalsim.io import values
+from credalsim.io.blocks import Block, Count, Positive, read_with
+from credalsim.io.checker import Checker
+from credalsim.io.document import Document, read_yaml
+from credalsim.io.files import Files
+from credalsim.scenario.bundled import bundled_scenarios, bundled_sweeps
+from credalsim.scenario.code import Code, load_code, read_code
+from credalsim.scenario.fingerprints import UNSURE, fingerprint, fingerprints
+from credalsim.scenario.sources import locate_scenario
+from credalsim.scenario.streams import stream_seed
+from credalsim.words import listed
+
+SweepSource = Mapping[str, Any] | str | PathLike[str]
+
+MOST_REPLICATES, FAULTY_POINTS_SHOWN = 10_000_000, 10
+# Few enough bits to survive a spreadsheet, and enough that no two replicates share a seed.
+SEEDS = 2**48
+
+
+class SweepFile(Block):
+    name: str = "sweep"
+    description: str = ""
+    scenario: Any = None
+    set: dict[str, Any] = {}
+    vary: dict[str, Any] = {}
+    points: list[dict[str, Any]] = []
+    design: Annotated[Design, BeforeValidator(read_design)] = Grid()
+    replicates: Positive = 1
+    seed: Count | None = None
+    keep: Any = {}
+    seconds_per_run: Annotated[float, read_with(values.number, low=0.001, high=1e7)] | None = None
+
+
+def replicate_seed(seed: int, replicate: int) -> int:
+    return stream_seed(seed, "replicate", str(replicate)) % SEEDS
+
+
+def point_key(point: Point) -> str:
+    return digest(sorted(canonical(point).items()))
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    template: Template
+    files: RecordedFiles
+    keep: Keep
+    seed: int
+    replicates: int
+    design: Design
+    points: Mapping[str, Point]
+    """By key, each once."""
+    rows: list[str]
+    """The key of each row of the design, which may repeat."""
+    paths: list[str]
+    shares: Floats | None
+    given: Mapping[str, Any]
+    """The keys that made the points."""
+    seconds_per_run: float | None
+    code: dict[str, str] = field(default_factory=dict)
+    """The fingerprints of the user's code, where the values above do not hold them."""
+
+    @property
+    def runs(self) -> int:
+        return len(self.points) * self.replicates
+
+
+def read_plan(source: SweepSource, earlier_seed: int | None = None) -> Plan:
+    """A sweep with no seed takes the scenario's, or else that of the results so far, or draws one."""
+    document, folder = _locate(source)
+    if not isinstance(document.data, Mapping):
+        raise InputError(Problem(document.source, "a sweep is a mapping with the keys `scenario` and `vary`"))
+    if "scenario" not in document.data and "agents" in document.data:
+        raise InputError(Problem(document.source, "this is a scenario; a sweep names it, with `scenario:` and `vary:`"))
+    own_files = RecordedFiles(folder)
+    checker = Checker(document, own_files)
+    file, failed = checker.block(SweepFile, document.data, ())
+    keep = read_keep(file.keep, checker)
+    axes = {path: axis for path, given in file.vary.items() if (axis := checker.read(read_axis, given, ("vary", path)))}
+    paths = list(dict.fromkeys([*(path for point in file.points for path in point), *file.vary]))
+    _check_keys(file, failed, axes, paths, checker)
+    with checker.collecting():
+        scenario, scenario_folder = _locate_scenario(file.scenario, folder, checker)
+    if checker.failed:
+        raise checker.error()
+
+    seed = file.seed if file.seed is not None else _fallback_seed(earlier_seed, scenario)
+    shares = (
+        None if isinstance(file.design, Grid) else file.design.shares(len(axes), stream_seed(seed, "design") % 2**32)
+    )
+    vary = {path: axis if isinstance(axis, Range) else axis.options for path, axis in axes.items()}
+    given = canonical({"set": file.set, "points": file.points, "vary": vary}, read_numbers=False)
+    files = RecordedFiles(scenario_folder)
+    files.modules |= own_files.modules
+    file, axes = _in_usual_spelling(file, axes, shares, Template(scenario, file.set), files)
+    _check_values(file, axes, shares, checker)
+    points: dict[str, Point] = {}
+    rows = []
+    for point in _points(file, axes, shares):
+        rows.append(point_key(point))
+        points.setdefault(rows[-1], point)
+    plan = Plan(
+        name=file.name,
+        template=Template(scenario, file.set),
+        files=files,
+        keep=keep,
+        seed=seed,
+        replicates=file.replicates,
+        design=file.design,
+        points=points,
+        rows=rows,
+        paths=paths,
+        shares=shares,
+        given=given,
+        seconds_per_run=file.seconds_per_run,
+    )
+    codes = [*_check_points(plan, checker), *filter(None, [keep.function])]
+    # An object's fingerprint is in the scenario or the point that holds it, so that another one is another point.
+    return replace(plan, code=fingerprints(c for c in codes if not callable(c) or fingerprint(c).startswith(UNSURE)))
+
+
+def _in_usual_spelling(
+    file: SweepFile, axes: Mapping[str, Axis], shares: Floats | None, template: Template, files: Files
+) -> tuple[SweepFile, dict[str, Axis]]:
+    """So that 0.10 and 10% are one point where they are numbers, and 1.1 and 1.10 are two where they are ids."""
+    first = next(_points(file, axes, shares))
+    varied = {path: first[path] for path in axes}
+
+    def usual(keys: Point, others: Point) -> Point:
+        return {path: settled(value, path, others, template, files) for path, value in keys.items()}
+
+    changes = {"set": usual(file.set, first), "points": [usual(point, varied | point) for point in file.points]}
+    return file.model_copy(update=changes), {
+        path: axis if isinstance(axis, Range) else Choices([usual({path: own}, first)[path] for own in axis.options])
+        for path, axis in axes.items()
+    }
+
+
+def _check_values(file: SweepFile, axes: Mapping[str, Axis], shares: Floats | None, checker: Checker) -> None:
+    """That none is listed twice, and that the design runs each."""
+    if len(set(map(point_key, file.points))) < len(file.points):
+        checker.fault(("points",), "a point is listed twice; `replicates` repeats them")
+    for column, (path, axis) in enumerate(axes.items()):
+        if isinstance(axis, Range):
+            continue
+        if repeats := axis.repeats():
+            cause = f"{label(canonical(repeats[0]))} is listed twice; if that is a decimal comma, use a point"
+            checker.fault(("vary", path), cause)
+        elif isinstance(file.design, Sampled) and shares is not None and (missed := axis.missed(shares[:, column])):
+            never = f"the design never runs {listed([label(canonical(value)) for value in missed])}"
+            if isinstance(file.design, Morris):
+                checker.fault(("vary", path), f"{never}; {file.design.cure(len(axis.options))}")
+            else:
+                warnings.warn(f"of {path}, {never}; raise `samples`", CredalsimWarning, stacklevel=2)
+    if checker.failed:
+        raise checker.error()
+
+
+def _locate(source: SweepSource) -> tuple[Document, Path]:
+    if isinstance(source, Mapping):
+        return Document(source), Path()
+    path, bundled = Path(source).expanduser(), bundled_sweeps()
+    if not path.is_file():
+        if str(source) not in bundled:
+            cause = f"there is no such file, and it is an {unknown('bundled sweep', str(source), bundled)}"
+            raise InputError(Problem(str(source), cause))
+        path = bundled[str(source)]
+    return read_yaml(path, str(source)), path.parent
+
+
+def _locate_scenario(given: Any, folder: Path, checker: Checker) -> tuple[Document, Path]:
+    if given is None:
+        raise InputError(Problem(checker.place(("scenario",)), "this key is required"))
+    if isinstance(given, str | PathLike):
+        path = Files(folder).locate(str(given))
+        return locate_scenario(str(given) if str(given) in bundled_scenarios() and not path.is_file() else path)
+    return locate_scenario(given)[0], folder
+
+
+def read_keep(given: Any, checker: Checker) -> Keep:
+    if isinstance(given, str):
+        word = checker.read(lambda text: values.keyword(text, "setting", ("final", "trajectories")), given, ("keep",))
+        given = {"trajectories": word == "trajectories"}
+    keep, _ = checker.block(Keep, given, ("keep",))
+    with checker.collecting():
+        if keep.function is not None:
+            keep = keep.model_copy(update={"function": read_code(keep.function, ("keep", "function"), checker)})
+            checker.read(load_code, keep.function, ("keep", "function"))
+    return keep
+
+
+def _check_keys(
+    file: SweepFile, failed: set[str], axes: Mapping[str, Axis], paths: list[str], checker: Checker
+) -> None:
+    for path in {*paths, *file.set} & {"seed"}:
+        checker.fault((), f"each replicate has its own {path}; set `replicates`, and the sweep's `seed`")
+    for path in sorted({*paths} & {*file.set} | {p for point in file.points for p in point} & {*file.vary}):
+        checker.fault((), f"{path} is given twice, among `set`, `vary` and `points`")
+    if file.replicates > MOST_REPLICATES:
+        checker.fault(("replicates",), f"a sweep can have at most {MOST_REPLICATES:,} replicates")
+    if "design" in failed:
+        return
+    if isinstance(file.design, Grid):
+        counts = (
+            len(checker.read(lambda axis: axis.levels(), axis, ("vary", path)) or ()) for path, axis in axes.items()
+        )
+        size = max(len(file.points), 1) * prod(counts)
+    else:
+        size = file.design.size(len(axes))
+        if file.points or not file.vary:
+            checker.fault(("design",), f"a {file.design.kind} design samples `vary`, and takes no `points`")
+        checker.faults(
+            (("vary", p), "only a grid takes a `count`") for p, a in axes.items() if isinstance(a, Range) and a.count
+        )
+    if size > MOST_POINTS:
+        checker.fault(
+            (), f"that is {size:,} points, and a sweep can have {MOST_POINTS:,}; split it, or sample it with a `design`"
+        )
+
+
+def _fallback_seed(earlier: int | None, scenario: Document) -> int:
+    own = respelled(canonical(scenario.data.get("seed"))) if isinstance(scenario.data, Mapping) else None
+    return own if isinstance(own, int) else secrets.randbits(32) if earlier is None else earlier
+
+
+def _points(file: SweepFile, axes: Mapping[str, Axis], shares: Floats | None) -> Iterator[Point]:
+    if shares is None:
+        for point, *chosen in product(file.points or [{}], *(axis.levels() for axis in axes.values())):
+            yield {**point, **dict(zip(axes, chosen, strict=True))}
+    else:
+        for row in shares.tolist():
+            yield {path: axis.at(share) for (path, axis), share in zip(axes.items(), row, strict=True)}
+
+
+def _check_points(plan: Plan, checker: Checker) -> list[Code]:
+    """Each is loaded with the first replicate's seed. A problem is told once, with the first point that has it.
+
+    Returns the user's code that the points use.
+    """
+    codes: dict[int, Code] = {}
+    problems: dict[Problem, Point] = {}
+    never_there, faulty = None, 0
+    deadline, seed = Deadline("the check of every point", unit="points"), replicate_seed(plan.seed, 0)
+    for point in plan.points.values():
+        try:
+            with warnings.catch_warnings():
+                if deadline.found:
+                    warnings.simplefilter("ignore", CredalsimWarning)
+                scenario = plan.template.at(point, seed, plan.files)
+            lacking = plan.keep.names_not_in(scenario)
+            codes |= {id(load_code(code)): code for code in scenario.code}
+            never_there = (
+                lacking if never_there is None else {name: lacking[name] for name in never_there if name in lacking}
+            )
+        except InputError as error:
+            problems = problems | {problem: point for problem in error.problems if problem not in problems}
+            if (faulty := faulty + 1) == FAULTY_POINTS_SHOWN:
+                break
+        deadline.found += 1
+        deadline.check()
+    for (place, cause), point in problems.items():
+        where = ", ".join(f"{path}={label(canonical(value))}" for path, value in point.items())
+        checker.problems.append(Problem(place, f"{cause} (at the point {where})" if where else cause))
+    checker.faults((("keep",), cause) for cause in (never_there or {}).values())
+    if checker.failed:
+        raise checker.error()
+    return list(codes.values())

@@ -1,0 +1,176 @@
+"""A sweep's results cut into curves, surfaces and courses over time: the numbers behind its figures."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from credalsim.errors import QuestionError, unknown
+from credalsim.experiments.sweeps.identity import canonical, label, respelled
+from credalsim.results.crowd import evenly
+from credalsim.words import counted, listed
+
+UNSET = "as in the scenario"
+MOST_BINS, POINTS_PER_BIN = 10, 8
+
+
+class Slice(NamedTuple):
+    """`x` and `y` name the table's columns `x` and `y`, and `note` says how to read it."""
+
+    table: pd.DataFrame
+    x: str
+    y: str
+    note: str
+
+
+class Setting(NamedTuple):
+    """Some points, with a column for each path that differs among them."""
+
+    points: pd.DataFrame
+    is_grid: bool
+    note: str
+
+
+def held(points: pd.DataFrame, is_grid: bool, at: Mapping[str, Any]) -> Setting:
+    chosen = []
+    for path, value in at.items():
+        typed, wanted = _as_typed(points[_checked(path, points)]), label(canonical(value))
+        # As it was typed, it may be an id.
+        wanted = wanted if (typed == wanted).any() else label(canonical(respelled(value)))
+        if not (typed == wanted).any():
+            raise QuestionError(f"no point has {path} = {wanted}; its values are {listed(list(typed.unique()))}")
+        points = points[typed == wanted]
+        chosen.append(f"{path} = {wanted}")
+    note = f"At {', '.join(chosen)}." if chosen else ""
+    return Setting(points[[path for path in points if points[path].nunique(dropna=False) > 1]], is_grid, note)
+
+
+def response(outcomes: pd.DataFrame, setting: Setting, x: str | None) -> Slice:
+    points, (x,) = setting.points, _axes(setting.points, x)
+    rows = outcomes.loc[points.index].assign(x=_values(points[x]))
+    if setting.is_grid:
+        table = rows.assign(series=labels_of(points[_free(points, [x])]))
+        note = "Means over the replicates, with 95% confidence intervals."
+        note = note if table["n"].max() > 1 else "One run at each point, so there is no confidence interval."
+    else:
+        groups = rows.assign(x=_binned(rows["x"], len(rows) // POINTS_PER_BIN)).groupby("x", sort=False)["mean"]
+        spread = {"low": groups.quantile(0.05), "high": groups.quantile(0.95), "n": groups.count()}
+        table = pd.DataFrame({"mean": groups.mean(), **spread}).reset_index().assign(series="")
+        note = "Sampled points in bins, over all values of the other paths: their mean, and the middle 90% of them."
+    table = table.sort_values("x", kind="stable") if _is_numeric(points[x]) else table
+    columns = ["series", "x", "mean", "low", "high", "n"]
+    return Slice(table[columns].reset_index(drop=True), x, "", _joined(note, setting.note, _missing(rows)))
+
+
+def surface(outcomes: pd.DataFrame, setting: Setting, x: str | None, y: str | None) -> Slice:
+    points, (x, y) = setting.points, _axes(setting.points, x, y)
+    note = "Means over the replicates."
+    if setting.is_grid and (others := _free(points, [x, y])):
+        labels = labels_of(points[others])
+        points, note = points[labels == labels.iloc[0]], f"{note} At {labels.iloc[0]}."
+    rows = outcomes.loc[points.index].assign(x=_values(points[x]), y=_values(points[y]))
+    if not setting.is_grid:
+        bins = int(np.sqrt(len(rows) / POINTS_PER_BIN))
+        rows = rows.assign(x=_binned(rows["x"], bins), y=_binned(rows["y"], bins))
+        note = "Means of the sampled points in each cell, over all values of the other paths."
+    table = rows.groupby(["x", "y"], sort=False).agg(mean=("mean", "mean"), n=("n", "sum")).reset_index()
+    return Slice(table, x, y, _joined(note, setting.note, _missing(rows)))
+
+
+def spread_out(setting: Setting, most: int | None) -> tuple["pd.Series[str]", str]:
+    """The series that each of some points belongs to. Sampled points are pooled."""
+    if not setting.is_grid:
+        return pd.Series("", setting.points.index), "All sampled points are pooled."
+    labels = labels_of(setting.points)
+    chosen = labels.iloc[evenly(range(len(labels)), most)]
+    return chosen, f"Points: {len(chosen)} of {len(labels):,}, evenly spaced." * (len(chosen) < len(labels))
+
+
+def course(
+    rows: pd.DataFrame, columns: Sequence[str], labels: "pd.Series[str]", results: pd.DataFrame
+) -> tuple[pd.DataFrame, str]:
+    """Per `series`, `column` and `step`: the `mean` of `n` runs, and the middle 90% of them from `low` to `high`."""
+    ends, tables = results.set_index(["point", "replicate"])["step"], []
+    carried, steps = False, np.arange(rows["step"].to_numpy().max(initial=0) + 1)
+    for series, own in rows.groupby(rows["point"].map(labels), sort=False):
+        for column in columns:
+            wide = own.pivot(index="step", columns=["point", "replicate"], values=column)
+            last = ends[wide.columns].to_numpy(int)
+            # Leaving a run out once it has converged would shift the mean toward those that go on.
+            grid = wide.reindex(steps).to_numpy(float)[np.minimum(steps[:, None], last), np.arange(len(last))]
+            runs, carried = pd.DataFrame(grid), carried or last.min() < steps[-1]
+            low, high = (runs.quantile(share, axis=1) for share in (0.05, 0.95))
+            table = {"mean": runs.mean(axis=1), "low": low, "high": high, "n": runs.count(axis=1)}
+            tables.append(pd.DataFrame({"series": series, "column": column, "step": steps, **table}))
+    if not tables:
+        raise QuestionError("no run at these points has succeeded")
+    return pd.concat(tables, ignore_index=True), "A run that stops early keeps its last value." * bool(carried)
+
+
+def _checked(path: str, points: pd.DataFrame) -> str:
+    if path not in points:
+        raise QuestionError(unknown("varied path", path, points.columns))
+    return path
+
+
+def _axes(points: pd.DataFrame, *given: str | None) -> list[str]:
+    """By default, the paths of numbers that have the most values."""
+    named = [_checked(path, points) for path in given if path is not None]
+    spare: list[str] = [path for path in points.columns if path not in named]
+    fitness = {path: (not _is_numeric(column), -column.nunique()) for path, column in points.items()}
+    spare.sort(key=fitness.__getitem__)
+    if len(set(named)) + len(spare) < len(given) or len(set(named)) < len(named):
+        wanted = f"{len(given)} different varied paths" if len(given) > 1 else "a varied path"
+        raise QuestionError(f"this needs {wanted}, and these points vary {listed(list(points.columns)) or 'none'}")
+    return [spare.pop(0) if path is None else path for path in given]
+
+
+def _free(points: pd.DataFrame, taken: list[str]) -> list[str]:
+    """The other paths, less those that only move in step with the ones taken."""
+    groups = points.groupby(taken, dropna=False)
+    return [path for path in points.columns if path not in taken and groups[path].nunique(dropna=False).max() > 1]
+
+
+def _is_numeric(column: "pd.Series[Any]") -> bool:
+    return column.dtype.kind in "if" and not column.isna().any()
+
+
+def _values(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    return column if _is_numeric(column) else _as_typed(column)
+
+
+def _as_typed(column: "pd.Series[Any]") -> "pd.Series[str]":
+    return column.map(lambda value: UNSET if pd.isna(value) else label(canonical(value)))
+
+
+def labels_of(points: pd.DataFrame) -> "pd.Series[str]":
+    """As in "epsilon 0.2, count 50": a path is cut to its last key where that is enough."""
+    ends = [path.rpartition(".")[2] for path in points.columns]
+    parts = [
+        _as_typed(points[path]).map(partial(_named, end if ends.count(end) == 1 and not end.isdecimal() else path))
+        for path, end in zip(points.columns, ends, strict=True)
+    ]
+    return pd.Series([", ".join(row) for row in zip(*parts, strict=True)] if parts else "", points.index)
+
+
+def _named(key: str, value: str) -> str:
+    """A keyword speaks for itself."""
+    return value if value[:1].isalpha() and value not in ("true", "false", UNSET) else f"{key} {value}"
+
+
+def _binned(values: "pd.Series[Any]", bins: int) -> "pd.Series[Any]":
+    """Each number as the mean of its bin. The bins hold about as many points each."""
+    if not _is_numeric(values) or values.nunique() <= MOST_BINS:
+        return values
+    return values.groupby(pd.qcut(values, min(max(bins, 2), MOST_BINS), False, duplicates="drop")).transform("mean")
+
+
+def _missing(rows: pd.DataFrame) -> str:
+    missing = int(rows["missing"].sum())
+    return f"Left out, as failed or without this measure: {counted(missing, 'run')}." * bool(missing)
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))

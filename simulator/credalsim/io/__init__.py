@@ -1,0 +1,1 @@
+"""From bytes to objects, and back: YAML, tables, framework formats and importers."""

@@ -1,0 +1,56 @@
+"""Frameworks in files: the solvers' text formats, argument maps, GraphML, and tables of links.
+
+Each reader is imported when it is needed, so that `credalsim solve` starts without pandas, pydantic or networkx.
+"""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from credalsim._kernels.memory import gc_paused
+from credalsim.argumentation.framework import Framework
+from credalsim.errors import InputError, Problem
+from credalsim.io.files import TABLE_ENDINGS
+from credalsim.io.frameworks.contents import Contents
+from credalsim.io.frameworks.text import PARSERS, read_lines
+
+GRAPH_ENDINGS = (*PARSERS, ".graphml", ".argdown")
+
+
+@gc_paused()
+def read_framework(path: str | PathLike[str], *, default_format: str | None = None, **keys: Any) -> Framework:
+    """Read a framework, in the format that the file's ending gives, or else in `default_format`.
+
+    `keys` are those of a scenario's `framework`, such as the columns of a table. What is assumed or left out comes
+    as warnings.
+    """
+    contents = read_contents(Path(path).expanduser(), keys, default_format)
+    framework = contents.framework()
+    contents.account.warn(str(path))
+    return framework
+
+
+def read_contents(path: Path, keys: Mapping[str, Any], default_format: str | None = None) -> Contents:
+    ending = path.suffix.lower()
+    # A solver's input may have any name, and is often a .txt.
+    if default_format and (ending == ".txt" or ending not in (*GRAPH_ENDINGS, *TABLE_ENDINGS, ".json")):
+        ending = default_format
+    if ending in TABLE_ENDINGS:
+        from credalsim.io.frameworks.pairs import read_pairs
+
+        return read_pairs(path, keys)
+    if keys:
+        raise InputError(Problem(str(path), f"`{min(keys)}` is for a table of links, and this is not one"))
+    if ending in PARSERS:
+        return read_lines(path, ending)
+    if ending == ".graphml":
+        from credalsim.io.frameworks.graphs import read_graphml
+
+        return read_graphml(path)
+    if ending in (".json", ".argdown"):
+        from credalsim.io.frameworks.maps import read_map
+
+        return read_map(path)
+    endings = ", ".join([*PARSERS, ".graphml", ".json", ".csv", ".tsv", ".xlsx"])
+    raise InputError(Problem(str(path), f"a framework file's name must end in {endings}"))

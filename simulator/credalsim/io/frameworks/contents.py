@@ -1,0 +1,83 @@
+"""What a file declares, on its way to becoming a framework."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import chain, count
+
+from credalsim.argumentation.framework import Framework, Relation, link_faults
+from credalsim.errors import InputError, Problem, first_few
+from credalsim.io.import_report import ImportReport
+from credalsim.io.values import CONTROL, identifier, keyword
+from credalsim.words import counted, listed
+
+RELATIONS: dict[str, Relation] = {
+    **dict.fromkeys(("att", "attack", "attacks"), "attack"),
+    **dict.fromkeys(("sup", "support", "supports"), "support"),
+}
+
+Row = tuple[str, str, float]
+
+
+def read_relation(word: object) -> Relation:
+    return RELATIONS[keyword(word, "relation", RELATIONS)]
+
+
+@dataclass
+class Contents:
+    """Each link and each fault has its line, or 0 in a format that has none."""
+
+    source: str
+    texts: dict[str, str] = field(default_factory=dict)
+    base_scores: dict[str, float] = field(default_factory=dict)
+    links: dict[Relation, list[Row]] = field(default_factory=lambda: {"attack": [], "support": []})
+    lines: dict[Relation, list[int]] = field(default_factory=lambda: {"attack": [], "support": []})
+    faults: list[tuple[int, str]] = field(default_factory=list)
+    account: ImportReport = field(default_factory=ImportReport)
+
+    def add(self, name: str, text: str) -> str:
+        """A new argument, under this name or, if that is taken, a numbered one."""
+        name = identifier(" ".join(name.split()))
+        free = next(own for own in chain([name], (f"{name} ({n})" for n in count(2))) if own not in self.texts)
+        self.texts[free] = " ".join(CONTROL.sub(" ", text).split())
+        return free
+
+    def link(self, relation: Relation, source: str, target: str, line: int = 0, weight: float = 1.0) -> None:
+        self.links[relation].append((source, target, weight))
+        self.lines[relation].append(line)
+
+    def framework(self) -> Framework:
+        self._drop_impossible_supports()
+        attacks, supports = self.links.values()
+        if not self.faults and self.texts:
+            with suppress(InputError):  # reported below, with their lines
+                framework = Framework(self.texts, attacks, supports)
+                sizes = (
+                    (framework.arguments, "argument"),
+                    (framework.attacks, "attack"),
+                    (framework.supports, "support"),
+                )
+                counts = (counted(len(items), noun) for items, noun in sizes)
+                self.account.read.append("a framework of {}, {} and {}".format(*counts))
+                return framework
+        bad_links = link_faults(self.texts, attacks, supports)
+        faults = chain(self.faults, ((self.lines[kind][at], cause) for kind, at, cause in bad_links))
+        problems = first_few(Problem(f"{self.source}:{line}" if line else self.source, cause) for line, cause in faults)
+        raise InputError(*problems or [Problem(self.source, "the file declares no argument")])
+
+    def _drop_impossible_supports(self) -> None:
+        supports = self.links["support"]
+        attacked = {(a, b) for a, b, _ in self.links["attack"]} if supports else set()
+        dropped = {(a, b): None for a, b, _ in supports if a == b or (a, b) in attacked or (b, a) in attacked}
+        if not dropped:
+            return
+        kept = [at for at, link in enumerate(supports) if link[:2] not in dropped]
+        self.links["support"], self.lines["support"] = (
+            [supports[at] for at in kept],
+            [self.lines["support"][at] for at in kept],
+        )
+        for is_loop, words in (
+            (False, "on a pair that also has an attack, which is kept"),
+            (True, "of an argument by itself"),
+        ):
+            if pairs := [f"{a} -> {b}" for a, b in dropped if (a == b) == is_loop]:
+                self.account.left_out.append(f"{counted(len(pairs), 'support')} {words}: {listed(pairs, 50)}")

@@ -1,0 +1,57 @@
+"""Argument maps in JSON, told apart by their keys."""
+
+import json
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from credalsim.errors import InputError, Problem, first_few
+from credalsim.io.frameworks.aif import read_aif
+from credalsim.io.frameworks.argdown import read_argdown
+from credalsim.io.frameworks.contents import Contents
+from credalsim.io.text import read_text
+
+
+def is_map(path: Path) -> bool:
+    """A scenario may be JSON too."""
+    text = read_text(path)
+    try:
+        return ('"statements"' in text or '"nodes"' in text) and _reader(json.loads(text)) is not None
+    except (ValueError, RecursionError):
+        return '"agents"' not in text
+
+
+def read_map(path: Path) -> Contents:
+    if path.suffix.lower() == ".argdown":
+        command = shlex.join(["npx", "@argdown/cli", "json", str(path), str(path.parent)])
+        raise InputError(
+            Problem(str(path), f"this is Argdown source; convert it with `{command}`, and use {path.stem}.json")
+        )
+    contents = Contents(str(path))
+    try:
+        data = json.loads(read_text(path))
+        if (read := _reader(data)) is None:
+            cause = "this is neither an Argdown export, with `statements`, nor AIF, with `nodes` and `edges`"
+            raise InputError(Problem(str(path), cause))
+        read(data.get("AIF", data), contents)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            Problem(f"{path}:{error.lineno}:{error.colno}", f"this is not valid JSON: {error.msg}")
+        ) from None
+    except RecursionError:
+        raise InputError(Problem(str(path), "the file is nested too deeply to be an argument map")) from None
+    except ValidationError as error:
+        places = (Problem(f"{path}, {'.'.join(map(str, own['loc']))}", own["msg"].lower()) for own in error.errors())
+        raise InputError(*first_few(places)) from None
+    except ValueError as error:
+        raise InputError(Problem(str(path), str(error))) from None
+    return contents
+
+
+def _reader(data: Any) -> Callable[[Any, Contents], None] | None:
+    if not isinstance(data, dict) or "agents" in data:
+        return None
+    return read_argdown if "statements" in data else read_aif if data.keys() & {"nodes", "AIF"} else None

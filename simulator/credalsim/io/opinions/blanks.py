@@ -1,0 +1,93 @@
+"""What becomes of the blanks in a table of opinions."""
+
+from collections.abc import Callable
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from credalsim._kernels.arrays import Flags, Floats
+from credalsim.argumentation.framework import Framework
+from credalsim.errors import InputError, Problem
+from credalsim.io.checker import Checker
+from credalsim.io.opinions.keys import OpinionsFile
+from credalsim.io.table import Table
+from credalsim.words import counted, listed
+
+MISSING = "the opinion is missing; say what to do with `missing`: `abstain`, a probability, `mean` or `drop`"
+
+
+class Sheet(NamedTuple):
+    """Agents x the framework's arguments, with NaN for a blank. `listed` marks the arguments that the table has."""
+
+    names: list[str] | None
+    opinions: Floats
+    listed: Flags
+    place: Callable[[int, int], str]
+    groups: list[str] | None
+    """Each agent's, if a column gives them."""
+
+
+def settle_blanks(
+    sheet: Sheet, keys: OpinionsFile, required: Flags, framework: Framework, table: Table, checker: Checker
+) -> Sheet:
+    """Apply a table's `unrated` and `missing`, and note what they did.
+
+    Parameters
+    ----------
+    sheet
+        As read. Its opinions may be changed in place.
+    keys
+        With the policies.
+    required
+        The arguments whose blanks they concern.
+    framework, table
+        For the names in messages.
+    checker
+        Takes the notes, and a problem for each blank where there is no policy.
+
+    Returns
+    -------
+    Sheet
+        In which a NaN that is left on a required argument means no opinion.
+    """
+    opinions, account = sheet.opinions, checker.account
+    is_unrated = np.isnan(opinions).all(axis=0) & required
+    unrated = list(compress(framework.arguments, is_unrated))
+    if unrated and keys.unrated is not None:
+        opinions[:, is_unrated], required = keys.unrated, required & ~is_unrated
+        account.assumed.append(f"nobody rated {listed(unrated)}, where every opinion is {keys.unrated:g}")
+    elif unrated and keys.missing in ("mean", "drop"):
+        cause = f"nobody has an opinion on {listed(unrated)}; give the probability for that case as `unrated`"
+        raise InputError(Problem(table.source, cause))
+
+    blank = np.isnan(opinions) & required
+    # In a frame or an array, NaN already says that there is no opinion.
+    if not blank.any() or (keys.missing is None and table.lines is None):
+        return sheet
+    if keys.missing is None:
+        checker.add(Problem(sheet.place(*divmod(int(cell), len(required))), MISSING) for cell in np.flatnonzero(blank))
+        return sheet
+    if keys.missing == "drop":
+        return _without_agents(sheet, np.asarray(blank.any(axis=1)), table, checker)
+
+    if keys.missing == "abstain":
+        outcome = "count as no opinion"
+    else:
+        outcome = f"each takes {'the mean of its argument' if keys.missing == 'mean' else format(keys.missing, 'g')}"
+        for column in np.flatnonzero(blank.any(axis=0)):
+            own, gaps = opinions[:, column], blank[:, column]
+            # Sorted, so that the order of the rows does not change the rounding.
+            own[gaps] = np.sort(own[~gaps]).mean() if keys.missing == "mean" else keys.missing
+    count, cells = int(blank.sum()), len(opinions) * int(required.sum())
+    account.assumed.append(f"{count:,} of {cells:,} opinions ({count / cells:.1%}) are blank, and {outcome}")
+    return sheet
+
+
+def _without_agents(sheet: Sheet, dropped: Flags, table: Table, checker: Checker) -> Sheet:
+    if dropped.all():
+        raise InputError(Problem(table.source, "every agent has a blank, so `missing: drop` would leave nobody"))
+    gone = [sheet.names[row] if sheet.names else f"row {row + 1}" for row in np.flatnonzero(dropped)]
+    checker.account.left_out.append(f"{counted(len(gone), 'agent')} with a blank: {listed(gone)}")
+    names, groups = (own and list(compress(own, ~dropped)) for own in (sheet.names, sheet.groups))
+    return sheet._replace(names=names, opinions=sheet.opinions[~dropped], groups=groups)

@@ -1,0 +1,144 @@
+"""A table under its header, wherever it came from, and the ways to read its columns."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from credalsim.errors import InputError, Problem, first_few, unknown
+from credalsim.io.values import CONTROL
+from credalsim.words import listed
+
+THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+NAME_TITLES = ("agent", "name", "id", "participant", "person", "respondent", "voter-id")
+
+Value = TypeVar("Value")
+
+
+def tidy(cell: Any) -> str:
+    """A cell as text. Stray spaces and control characters would make one name into two."""
+    if not isinstance(cell, str):
+        if pd.isna(cell) is True:
+            return ""
+        return str(int(cell)) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e16 else str(cell)
+    return " ".join(CONTROL.sub(" ", unicodedata.normalize("NFC", cell)).split())
+
+
+def folded(title: str) -> str:
+    """One spelling for titles such as `Voter ID` and `voter_id`."""
+    return re.sub(r"[ _]", "-", tidy(title).casefold())
+
+
+@dataclass(frozen=True)
+class Table:
+    """`lines` holds the header's line and then each row's, where the table came from a file that has lines."""
+
+    source: str
+    header: list[str]
+    cells: pd.DataFrame
+    lines: Sequence[int] | None = None
+    delimiter: str = ","
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def place(self, row: int | np.integer[Any] | None = None) -> str:
+        """Where a row is, or the header."""
+        if self.lines is not None:
+            return f"{self.source}:{self.lines[0 if row is None else row + 1]}"
+        return self.source if row is None else f"{self.source}, row {row + 1}"
+
+    def check_separators(self, position: int) -> None:
+        """Refuse 1.200 in a column of large numbers, where the file suggests that it may mean 1200."""
+        cells = [str(cell).strip() for cell in self.cells.iloc[:, position].unique()] if self.lines else []
+        doubtful = list(filter(THOUSANDS_OR_DECIMALS.fullmatch, cells))
+        has_decimal_points = sum("." in cell for cell in cells) > len(doubtful)
+        if doubtful and (any("," in cell for cell in cells) or (self.delimiter == ";" and not has_decimal_points)):
+            row = self.cells.iloc[:, position].map(tidy).tolist().index(doubtful[0])
+            cause = f"the point in {doubtful[0]!r} could mark thousands or decimals; drop it or use a comma"
+            raise InputError(Problem(self.place(row), cause))
+
+    def columns_for(self, names: Collection[str]) -> list[str | None]:
+        """The name that each column stands for. Letter case may differ where only one name fits."""
+        return matched(self.header, names)
+
+    def find(self, titles: Collection[str], stated: str | None, key: str) -> int | None:
+        """The column that the user `stated` under `key`, or else the only one with one of the usual `titles`."""
+        if stated is None:
+            found = [position for position, title in enumerate(self.header) if folded(title) in titles]
+        else:
+            found = [position for position, name in enumerate(self.columns_for([stated])) if name]
+            found = [position for position in found if self.header[position] == stated] or found
+            if not found:
+                raise InputError(Problem(self.place(), unknown("column", stated, self.header)))
+        if len(found) > 1:
+            titles = listed([self.header[position] for position in found])
+            raise InputError(
+                Problem(self.place(), f"the columns {titles} could each be the {key}; name one as `{key}`")
+            )
+        return found[0] if found else None
+
+    def distinct(self, position: int) -> tuple[NDArray[np.intp], list[str]]:
+        """A column's tidy texts, each once and in order, and which of them each row has."""
+        codes, cells = pd.factorize(self.cells.iloc[:, position], use_na_sentinel=False)
+        merged, texts = pd.factorize(np.array([tidy(cell) for cell in cells.tolist()], object))
+        return merged[codes], texts.tolist()
+
+    def read(self, position: int, reader: Callable[[str], Value]) -> list[Value]:
+        """A column's values. The reader sees each different text once, and raises ValueError with the cause."""
+        codes, texts = self.distinct(position)
+        found, causes = np.empty(len(texts), object), {}
+        for code, text in enumerate(texts):
+            try:
+                found[code] = reader(text)
+            except ValueError as error:
+                causes[code] = str(error)
+                if len(causes) > 100:
+                    break
+        if causes:
+            rows = np.flatnonzero(np.isin(codes, list(causes)))
+            places = (Problem(f"{self.place(row)}, column {self.header[position]}", causes[codes[row]]) for row in rows)
+            raise InputError(*first_few(places))
+        return found[codes].tolist()  # type: ignore[no-any-return]
+
+    def stacked(self, positions: Sequence[int], titles: tuple[str, str]) -> "Table":
+        """Long from wide: those columns become rows, with two new columns for their titles and their cells."""
+        kept = [position for position in range(len(self.header)) if position not in positions]
+        rows = np.arange(len(self)).repeat(len(positions))
+        cells = self.cells.iloc[rows, kept].set_axis(range(len(kept)), axis=1).reset_index(drop=True)
+        cells[len(kept)] = np.tile(np.array(self.header, object)[list(positions)], len(self))
+        cells[len(kept) + 1] = self.cells.iloc[:, list(positions)].to_numpy(object).ravel()
+        lines = None if self.lines is None else [self.lines[0], *np.array(self.lines[1:], int)[rows].tolist()]
+        return replace(self, header=[*(self.header[position] for position in kept), *titles], cells=cells, lines=lines)
+
+    def rows(self, kept: NDArray[np.bool_]) -> "Table":
+        lines = None if self.lines is None else [self.lines[0], *np.array(self.lines[1:], int)[kept].tolist()]
+        return replace(self, cells=self.cells[kept].reset_index(drop=True), lines=lines)
+
+    def as_pairs(self, title: str) -> "Table | None":
+        """A square matrix as rows of `source`, `target` and `title`, without its blanks and zeros."""
+        if len(self.header) != len(self) + 1 or sorted(self.distinct(0)[1]) != sorted(self.header[1:]):
+            return None
+        pairs = replace(self, header=["source", *self.header[1:]]).stacked(
+            range(1, len(self.header)), ("target", title)
+        )
+        codes, texts = pairs.distinct(2)
+        return pairs.rows(np.array([not re.fullmatch(r"0?([.,]0+)?", text) for text in texts], bool)[codes])
+
+
+def matched(titles: Sequence[str], names: Collection[str]) -> list[str | None]:
+    """The name that each title stands for, if just one does but for letter case and spacing."""
+    by_case: dict[str, list[str]] = {}
+    for name in names if any(title not in names for title in titles) else ():
+        by_case.setdefault(tidy(name).casefold(), []).append(name)
+    fitting = ([title] if title in names else by_case.get(title.casefold(), []) for title in titles)
+    return [fits[0] if len(fits) == 1 else None for fits in fitting]
+
+
+def frame_table(frame: pd.DataFrame, source: str) -> Table:
+    return Table(source, [tidy(str(column)) for column in frame.columns], frame)

@@ -1,0 +1,191 @@
+"""A run as something to draw: which arguments, sets and steps matter, and their histories."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import cycle
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from credalsim.argumentation.framework import natural_key
+from credalsim.errors import QuestionError, unknown
+from credalsim.plots.parts.palette import SERIES, argument_colours
+from credalsim.results.crowd import evenly
+from credalsim.results.run import Run
+
+MOST_STEPS, MOST_GROUPS = 400, 6
+# Sets whose upper bounds all stay below this are drawn on a log axis.
+TINY = 0.02
+# More agents than this are drawn as a density, and not one by one.
+CROWD = 20
+
+Names = str | int | Iterable[str | int] | None
+
+
+class Choice(NamedTuple):
+    names: list[str]
+    left_out: str = ""
+    """As in "the 6 that moved most (44 left out)"."""
+
+    def remark(self, noun: str) -> str:
+        return f"{noun}: {self.left_out}." if self.left_out else ""
+
+
+def first_of(names: Sequence[str], most: int, criterion: str, total: int | None = None) -> Choice:
+    chosen, total = list(names[:most]), len(names) if total is None else total
+    count = "one" if len(chosen) == 1 else f"{len(chosen):,}"
+    return Choice(chosen, f"the {count} {criterion} ({total - len(chosen):,} left out)" * (total > len(chosen)))
+
+
+class RunView:
+    def __init__(self, run: Run, most_steps: int = MOST_STEPS) -> None:
+        self.run, self._most_steps = run, most_steps
+        self.texts = {a: text for framework in run.frameworks.values() for a, text in framework.texts.items()}
+        self.company = [self]
+        """With any run that is drawn beside this one. They share colours and scales."""
+        self.name = run.name
+        self.remarks: list[str] = []
+
+    @classmethod
+    def of(cls, run: "Run | RunView") -> "RunView":
+        if not isinstance(run, Run | RunView):
+            raise QuestionError(f"this figure draws a run, such as open_run gives, and not a {type(run).__name__}")
+        return run if isinstance(run, RunView) else cls(run)
+
+    @cached_property
+    def event_steps(self) -> list[int]:
+        return sorted(set(self.run.events["step"]))
+
+    @cached_property
+    def steps(self) -> list[int]:
+        """Evenly spaced, and on both sides of each event."""
+        around = (step - back for step in evenly(self.event_steps, self._most_steps // 4) for back in (0, 1) if step)
+        return sorted({*evenly(range(self.run.last_step + 1), self._most_steps), *around})
+
+    @cached_property
+    def is_crowd(self) -> bool:
+        return bool(self.run.table("summary", [*self.run.frameworks, *self.steps])["agents"].max() > CROWD)
+
+    @cached_property
+    def colours(self) -> dict[str, str]:
+        return argument_colours(argument for subject in self.company for argument in subject.texts)
+
+    @cached_property
+    def set_colours(self) -> dict[str, str]:
+        return dict(zip(dict.fromkeys([*self._sets_in_order, *self.run.members]), cycle(SERIES)))
+
+    @property
+    def caveats(self) -> str:
+        """What every figure of this run must say."""
+        run, sentences = self.run, list(self.remarks)
+        if not run.complete:
+            sentences.append(f"The run is {run.progress.partition(' (')[0]}.")
+        if self.has_blanks:
+            sentences.append("Only those who hold an opinion count.")
+        if (run.events["kind"] == "unconverged").any():
+            sentences.append("A strength leaves out the agents for whom a cycle reaches no limit.")
+        return " ".join(filter(None, [*sentences, run.bounding.sentence]))
+
+    @property
+    def extent(self) -> str:
+        """What an interval's two ends are."""
+        return "the lower and the upper bound" if self.run.bounding.label else "the least and the greatest"
+
+    @cached_property
+    def has_blanks(self) -> bool:
+        """Whether some agent lacks an opinion. Only the start or an event can bring that about, or an edit."""
+        steps = {*evenly(self.event_steps, self._most_steps), 0, self.run.last_step}
+        sizes = self.run.table("summary", steps)
+        return bool(self.run.table("arguments", steps)["holders"].sum() < sizes["agents"] @ sizes["arguments"])
+
+    def described(self, argument: str) -> str:
+        return f"{argument}: {self.texts[argument]}" if self.texts[argument].strip() else argument
+
+    def at(self, step: int | None) -> tuple[int, pd.DataFrame]:
+        """A step's number and its arguments, best first."""
+        step = self.run.last_step if step is None else step
+        order = self.run.framework_at(step).id_order
+        table = self.run.table("arguments", [step])
+        return step, table.iloc[np.lexsort((order, table["rank"]))].set_index("argument")
+
+    def most_moved(self, asked: Names, most: int) -> Choice:
+        if asked is not None or len(self.texts) <= most:
+            return Choice(checked(asked, "argument", self.texts))
+        if not self.run.last_step:
+            return self.best_ranked(None, most)
+        by_argument = self.run.table("arguments", [*self.run.frameworks, self.run.last_step]).groupby("argument")
+        # In a crowd the bounds can stay put while nearly everyone moves.
+        measures = by_argument[["lower", "upper", "mean", "spread"]]
+        moved = (measures.last() - measures.first()).abs() @ np.array([1, 1, 2, 4])
+        choice = first_of(list(moved.sort_values(ascending=False, kind="stable").index), most, "that moved most")
+        return choice._replace(names=sorted(choice.names, key=natural_key))
+
+    def best_ranked(self, asked: Names, most: int, step: int | None = None) -> Choice:
+        step, table = self.at(step)
+        if asked is None:
+            return first_of(list(table.index), most, "ranked highest")
+        wanted = checked(asked, "argument", self.texts)
+        for name in set(wanted) - set(table.index):
+            raise QuestionError(f"{name} is not in the framework at step {step}")
+        return Choice([name for name in table.index if name in wanted])
+
+    def sets(self, asked: Names, most: int) -> Choice:
+        if asked is not None:
+            return Choice(checked(asked, "extension or tracked set", self.run.members))
+        return first_of(self._sets_in_order, most, "that end ranked highest", len(self.run.members))
+
+    @property
+    def lacking(self) -> str:
+        """Of the semantics that end with no extension."""
+        present = set(self.run.table("extensions", [self.run.last_step])["semantics"])
+        empty = [name for name in self.run.resolved["semantics"] if name not in present]
+        return f"it ends with no {' or '.join(empty)} extension" * bool(empty)
+
+    def histories(self, table: str, names: Sequence[str]) -> dict[str, pd.DataFrame]:
+        """Of some `arguments` or `extensions`: each one's rows by step, with NaN where it is absent."""
+        key = table.removesuffix("s")
+        return self._by_step(self.run.table(table, self.steps, **{key: names}), key, names)
+
+    def group_histories(self, table: str, names: Sequence[str]) -> tuple[Choice, dict[str, dict[str, pd.DataFrame]]]:
+        """The same within each of the first few groups."""
+        key = table.removesuffix("s")
+        rows = self.run.table(f"group_{table}", self.steps, **{key: names})
+        groups = first_of(list(rows["group"].unique()), MOST_GROUPS, "that come first")
+        return groups, {group: self._by_step(rows[rows["group"] == group], key, names) for group in groups.names}
+
+    def _by_step(self, rows: pd.DataFrame, key: str, names: Sequence[str]) -> dict[str, pd.DataFrame]:
+        if key == "extension":
+            # One set may belong to several semantics.
+            semantics = rows.drop_duplicates([key, "semantics"]).groupby(key)["semantics"].agg(", ".join)
+            rows = rows.drop_duplicates(["step", key]).assign(semantics=lambda kept: kept[key].map(semantics))
+        found = dict(iter(rows.set_index("step").groupby(key, sort=False)))
+        return {name: found[name].reindex(self.steps) for name in names if name in found}
+
+    @cached_property
+    def _sets_in_order(self) -> list[str]:
+        """The first few tracked sets, the best of each semantics in turn, and then those that are gone."""
+        run = self.run
+        ends = sorted({run.last_step, *(step - 1 for step in run.frameworks if step)})
+        table = run.table("extensions", ends[-MOST_STEPS:])
+        turn = table.groupby(["step", "semantics"])["rank"].rank(method="first")
+        table["turn"] = turn.where((table["semantics"] != "tracked") | (turn > 4), 0)
+        return list(table.sort_values(["step", "turn"], ascending=[False, True], kind="stable")["extension"].unique())
+
+
+def is_tiny(history: pd.DataFrame) -> bool:
+    return bool(-np.inf < history["log_upper"].max() < log(TINY))
+
+
+def checked(asked: Names, kind: str, known: Iterable[str]) -> list[str]:
+    """All that are known, if none is asked for."""
+    known = dict.fromkeys(known)
+    if asked is None:
+        return list(known)
+    names = list(dict.fromkeys(map(str, [asked] if isinstance(asked, str | int) else asked)))
+    if not names:
+        raise QuestionError(f"name at least one {kind}")
+    for name in (name for name in names if name not in known):
+        raise QuestionError(unknown(kind, name, known))
+    return names

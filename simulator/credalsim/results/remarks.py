@@ -1,0 +1,90 @@
+"""Sentences about a run that its summary, its report and its figures share."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from credalsim.results.run import Run
+from credalsim.scenario.code import code_name
+from credalsim.scenario.dynamics.rule_keys import CUSTOM, FIXED, Rules, in_order
+from credalsim.words import counted, listed
+
+MOST_RULES_NAMED = 4
+
+
+def has_attacks(run: Run) -> bool:
+    """Whether there is any at any step. Without one, extensions and rationality say nothing."""
+    return any(framework.attacks for framework in run.frameworks.values())
+
+
+def rules_in_force(run: Run) -> str:
+    """Which rules the first groups follow, and when events changed them. It runs none of the scenario's code."""
+    resolved = run.resolved
+    followers: dict[str, list[str]] = {}
+    for name, group in resolved["agents"].items():
+        rules = FIXED if group.get("zealots") else group.get("rule", resolved["rule"])
+        followers.setdefault(_in_words(rules), []).append(name)
+    named = [f"{rules} for {listed(groups, 3)}" for rules, groups in followers.items()]
+    if len(named) > MOST_RULES_NAMED:
+        named[MOST_RULES_NAMED:] = [counted(len(named) - MOST_RULES_NAMED, "other")]
+    sentence = f"Rule: {next(iter(followers))}." if len(followers) == 1 else f"Rules: {'; '.join(named)}."
+    if changes := [str(event["step"]) for event in resolved["events"] if _changes_a_rule(event, run.last_step)]:
+        sentence += f" Events bring another at step {listed(changes)}."
+    if resolved["adopt"]:
+        sentence += f" An argument that a circle holds is adopted with the chance {resolved['adopt']:g} at each step."
+    return sentence
+
+
+def _in_words(rules: Rules) -> str:
+    return " then ".join(map(_one_in_words, in_order(rules)))
+
+
+def _one_in_words(rule: Mapping[str, Any]) -> str:
+    def shown(value: Any) -> str:
+        return f"{value:g}" if isinstance(value, float) else "by agent" if isinstance(value, Mapping) else str(value)
+
+    if rule["kind"] == CUSTOM:
+        return code_name(rule["code"])
+    settings = ", ".join(f"{key} {shown(value)}" for key, value in rule.items() if key != "kind")
+    return f"{rule['kind']} ({settings})" if settings else str(rule["kind"])
+
+
+def _changes_a_rule(event: Mapping[str, Any], last_step: int) -> bool:
+    sets_one = event["kind"] == "set" and any(path != "rationality" for path in event["values"])
+    return bool(event["step"] <= last_step and (sets_one or "rule" in event))
+
+
+def who_is_left_out(run: Run, arguments: pd.DataFrame) -> Iterator[str]:
+    """Say how many hold no opinion at the last step, and how many reach no limit.
+
+    Parameters
+    ----------
+    run
+        The run.
+    arguments
+        That step's rows of its table.
+
+    Yields
+    ------
+    str
+        A sentence for each of those that is so.
+    """
+    agents, holders = int(run.table("summary", [run.last_step])["agents"].iloc[0]), arguments["holders"]
+    when, cells = "At the end, a" if run.last_step else "A", agents * len(arguments)
+    if (held := int(holders.sum())) < cells:
+        sentence = (
+            f"{when}gents hold {held:,} of {cells:,} possible opinions ({held / cells:.1%}). Each argument's figures "
+            f"are over its holders, who number from {holders.min():,} to {holders.max():,}."
+        )
+        if unheld := int((holders == 0).sum()):
+            sentence += f" Unranked, since nobody has an opinion there: {counted(unheld, 'argument')}."
+        kept = run.last_step in run.manifest.opinion_steps
+        if kept and (silent := int(np.isnan(run.opinions().to_numpy()).all(axis=1).sum())):
+            sentence += f" With no opinion at all: {counted(silent, 'agent')}."
+        yield sentence
+    if affected := int((arguments["unconverged"] != 0).sum()):
+        most = arguments["unconverged"].max()
+        who = "some agents" if pd.isna(most) or not most else f"up to {counted(int(most), 'agent')}"
+        yield f"The strength of {counted(affected, 'argument')} leaves out {who}, for whom a cycle reaches no limit."

@@ -1,0 +1,360 @@
+"""A run's results, as users see them."""
+
+import json
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import groupby
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from credalsim import words
+from credalsim.argumentation.framework import Framework
+from credalsim.credal.explanation.records import Explanation
+from credalsim.credal.rationality import violations
+from credalsim.credal.snapshot import Snapshot
+from credalsim.credal.tails import Bounding
+from credalsim.errors import CredalsimWarning, QuestionError, StoreError, unknown
+from credalsim.io.manifest import FORMAT_VERSION
+from credalsim.notebook import card
+from credalsim.results import crowd, inquiry
+from credalsim.results.archive import Archive
+from credalsim.results.destination import destination
+from credalsim.results.folder import FolderArchive
+from credalsim.results.frames import cached_frame
+from credalsim.results.tables import SCHEMAS
+from credalsim.scenario.fingerprints import warn_if_code_differs
+from credalsim.scenario.questions import read_question
+from credalsim.scenario.scenario import Scenario
+
+
+class Run:
+    """The tables of a simulation or an evaluation. A saved run reads each one when it is first used."""
+
+    def __init__(self, archive: Archive, path: Path | None = None) -> None:
+        self._archive = archive
+        self.path = path
+        self.manifest = archive.manifest
+        self._latest_snapshot: dict[int, Snapshot | str] = {}
+
+    @property
+    def resolved(self) -> Mapping[str, Any]:
+        """The scenario's keys, with every default filled in."""
+        return self._archive.resolved
+
+    @property
+    def name(self) -> str:
+        return str(self.resolved["name"])
+
+    @property
+    def seed(self) -> int:
+        return self.manifest.seed
+
+    @property
+    def notes(self) -> list[str]:
+        """What was assumed or left out when the run's inputs were read."""
+        return list(self.resolved["notes"])
+
+    @property
+    def bounding(self) -> Bounding:
+        """The `trim` and the `coalition` with which its bounds were taken."""
+        return self._archive.bounding
+
+    @property
+    def complete(self) -> bool:
+        return self.manifest.complete
+
+    @property
+    def last_step(self) -> int:
+        return self.manifest.last_step
+
+    @property
+    def converged(self) -> bool:
+        """Whether `stop.tolerance` ended the run before its last step."""
+        planned = self.resolved["steps"], self.resolved["stop"]["at"]
+        return self.complete and self.manifest.kind == "simulation" and self.last_step not in planned
+
+    @property
+    def progress(self) -> str:
+        """How far the run got, in words."""
+        if self.complete and self.manifest.kind == "evaluation":
+            # Where something was assumed, such as a value for each blank, they are not simply as given.
+            return "no revision or repair" if self.notes else "the opinions as given"
+        if self.complete:
+            return f"converged at step {self.last_step}" if self.converged else words.counted(self.last_step, "step")
+        cause = self.manifest.stopped_by or "it was killed, ran out of disk, or is still running"
+        return f"incomplete, with steps 0 to {self.last_step} of {self.resolved['steps']} ({cause})"
+
+    def __repr__(self) -> str:
+        partial = ", with a partial list of extensions" if self.partial else ""
+        return f"<Run {self.name!r}: {self.progress}, seed {self.seed}{partial}>"
+
+    def _repr_html_(self) -> str:
+        columns = ["rank", "argument", "holders", "believing", "lower", "upper", "strength_lower", "strength_upper"]
+        columns += ["score", "prec", "loca", "comb", "status"]
+        table = self.table("arguments", [self.last_step])[columns].sort_values("rank", kind="stable")
+        table["rank"], table["text"] = table["rank"].astype("Int64"), table["argument"].map(self.framework.texts)
+        agents = words.counted(int(self.table("summary", [self.last_step])["agents"].iloc[0]), "agent")
+        lines = [f"{agents}, {self.progress}, seed {self.seed}.", *self.notes, self.bounding.sentence]
+        lines = [*filter(None, lines), f"The ranking at step {self.last_step}:"]
+        return card(f"Run {self.name}", lines, list(table.columns), table.itertuples(index=False), len(table))
+
+    @property
+    def scenario(self) -> Scenario:
+        """The scenario with its seed. Running it gives this run again."""
+        self.manifest.warn_if_a_rerun_may_differ()
+        warn_if_code_differs(self.manifest.code, self._archive.scenario.code)
+        return self._archive.scenario
+
+    @cached_property
+    def framework(self) -> Framework:
+        """At the last step."""
+        return self.framework_at(self.last_step)
+
+    @property
+    def frameworks(self) -> Mapping[int, Framework]:
+        """The first framework, and each later one by the step from which it holds."""
+        return MappingProxyType(self._frameworks)
+
+    @cached_property
+    def _frameworks(self) -> dict[int, Framework]:
+        segments = self._archive.read("frameworks").to_pylist()
+        changed = (next(same) for _, same in groupby(segments, key=lambda segment: segment["framework"]))
+        return {segment["step"]: Framework(**json.loads(segment["framework"])) for segment in changed}
+
+    def framework_at(self, step: int) -> Framework:
+        """The public arguments and their links at a step."""
+        return Framework(**json.loads(inquiry.segment_at(self._archive, self._step(step))["framework"]))
+
+    @cached_frame
+    def arguments(self) -> pd.DataFrame:
+        """Per step and argument: the credal set's interval, the strength's, the scores and the ranks."""
+        return self.table("arguments")
+
+    @cached_frame
+    def extensions(self) -> pd.DataFrame:
+        """Per step, semantics and set: the bounds, their logarithms and the rank."""
+        return self.table("extensions")
+
+    @cached_frame
+    def group_arguments(self) -> pd.DataFrame:
+        """The intervals of opinions and strengths within each group."""
+        return self.table("group_arguments")
+
+    @cached_frame
+    def group_extensions(self) -> pd.DataFrame:
+        """The bounds of sets within each group."""
+        return self.table("group_extensions")
+
+    @cached_frame
+    def events(self) -> pd.DataFrame:
+        """What happened at which step: the timeline's events, and the arguments put forward."""
+        return self.table("events")
+
+    @cached_frame
+    def explanations(self) -> pd.DataFrame:
+        """Per step: the O-contrasts of neighbours in the ranking, and the nearest T-contrasts."""
+        return self.table("explanations")
+
+    @cached_frame
+    def answers(self) -> pd.DataFrame:
+        """Per step: the answer to each of the scenario's `questions`."""
+        return self.table("answers")
+
+    @cached_frame
+    def acceptance(self) -> pd.DataFrame:
+        """Per step, semantics and argument: whether it is in some extension, and whether in all."""
+        steps, by_segment = np.arange(self.last_step + 1), self.table("acceptance")
+        starts = by_segment["step"].unique()
+        segments = pd.DataFrame(
+            {"step": steps, "segment": starts[starts.searchsorted(steps, side="right") - 1] if len(starts) else -1}
+        )
+        return segments.merge(by_segment.rename(columns={"step": "segment"})).drop(columns="segment")
+
+    @property
+    def partial(self) -> list[str]:
+        """The semantics of which, at some step, only a partial list of extensions was followed."""
+        if not self.resolved.get("partial"):
+            return []
+        table = self.table("extensions", self.frameworks)
+        return list(table["semantics"][table["partial"]].unique())
+
+    @cached_frame
+    def summary(self) -> pd.DataFrame:
+        """One row of group measures per step."""
+        return self.table("summary")
+
+    @property
+    def members(self) -> Mapping[str, frozenset[str]]:
+        """The arguments in each extension and tracked set, by label."""
+        return MappingProxyType(self._members)
+
+    @cached_property
+    def _members(self) -> dict[str, frozenset[str]]:
+        table = self._archive.read("members")
+        return dict(zip(table["extension"].to_pylist(), map(frozenset, table["members"].to_pylist()), strict=True))
+
+    def table(self, name: str, steps: Iterable[int] | None = None, **among: Sequence[str]) -> pd.DataFrame:
+        """Part of a table, without holding the rest: `run.table("arguments", [0, 50], argument=["A"])`."""
+        whole = pa.concat_tables([*self.pieces(name, steps, **among), SCHEMAS[name].empty_table()])
+        frame: pd.DataFrame = whole.to_pandas(use_threads=False)
+        return frame
+
+    def pieces(self, name: str, steps: Iterable[int] | None = None, **among: Sequence[str]) -> Iterator[pa.Table]:
+        """The same rows as Arrow, a stretch of steps at a time."""
+        if name not in SCHEMAS:
+            raise QuestionError(unknown("table", name, SCHEMAS))
+        for column in among.keys() - set(SCHEMAS[name].names):
+            raise QuestionError(unknown("column", column, SCHEMAS[name].names))
+        if name.startswith("group_") and not self.resolved["by_group"]:
+            raise QuestionError("this run has `by_group: false`, so it has no bounds per group")
+        if not name.startswith("group_") or any("group_arguments" in part.rows for part in self.manifest.parts):
+            yield from self._archive.pieces(name, steps, **among)
+            return
+        # A run with one group does not store the same numbers twice.
+        group = next(iter(self.resolved["agents"]))
+        if group in among.pop("group", [group]):
+            for table in self._archive.pieces(name.removeprefix("group_"), steps, **among):
+                yield table.append_column("group", pa.repeat(group, len(table))).select(SCHEMAS[name].names)
+
+    def arrow(self, name: str) -> pa.Table:
+        """A whole table, as Arrow."""
+        return self._archive.read(name)
+
+    def opinions(self, step: int | None = None) -> pd.DataFrame:
+        """Agents x arguments, at the last step by default, with NaN for no opinion."""
+        step = self._step(step)
+        framework = self.framework_at(step)
+        names, credal = inquiry.opinions_at(self._archive, framework, step)
+        agents = pd.Index(names.to_pandas(), name="agent")
+        return pd.DataFrame(credal.T, agents, pd.Index(framework.arguments, name="argument"), copy=False)
+
+    def density(self, arguments: Sequence[str] | None = None, most_steps: int | None = None) -> pd.DataFrame:
+        """How many holders are in each hundredth of the scale, by argument and step, at the steps that have that.
+
+        A column is named after its lower edge. `most_steps` thins the steps evenly.
+        """
+        return crowd.densities(self._archive, self.frameworks, arguments, most_steps)
+
+    def trajectories(self, arguments: Sequence[str] | None = None, most_steps: int | None = None) -> pd.DataFrame:
+        """Each `agent`'s `opinion` on each `argument`, or NaN, at each `step` whose opinions were kept."""
+        table: pd.DataFrame = pa.concat_tables(self.opinion_rows(arguments, most_steps)).sort_by("step").to_pandas()
+        return table
+
+    def opinion_rows(self, arguments: Sequence[str] | None = None, most_steps: int | None = None) -> Iterator[pa.Table]:
+        """The same rows as Arrow, a piece at a time."""
+        steps = crowd.evenly(self.manifest.opinion_steps, most_steps)
+        for kept in crowd.kept_opinions(self._archive, self.frameworks, arguments, steps):
+            yield from crowd.as_rows(kept)
+
+    def violations(self, step: int | None = None) -> pd.DataFrame:
+        """Each agent and attack that break the constraint in a step's opinions, after any repair."""
+        opinions = self.opinions(step)
+        framework = self.framework_at(self._step(step))
+        grid, index = opinions.to_numpy(), framework.index
+        found = list(violations(framework, grid.T))
+        ends = np.array([[index[link.source], index[link.target]] for link, _ in found], int).reshape(-1, 2)
+        rows = np.concatenate([np.empty(0, int), *(agents for _, agents in found)])
+        order = rows.argsort(kind="stable")
+        attackers, targets = ends.repeat([len(agents) for _, agents in found], axis=0)[order].T
+        return pd.DataFrame(
+            {
+                "agent": opinions.index[rows[order]],
+                "attacker": opinions.columns[attackers],
+                "target": opinions.columns[targets],
+                "attacker_opinion": grid[rows[order], attackers],
+                "target_opinion": grid[rows[order], targets],
+            }
+        )
+
+    def ranking(self, step: int | None = None, top: int | None = None) -> pd.DataFrame:
+        """A step's arguments, best first, with how many others each `dominates` and is `unanimously_above`."""
+        step = self._step(step)
+        table = self.table("arguments", [step])
+        order = np.lexsort((self.framework_at(step).id_order, table["rank"]))
+        return inquiry.with_order_counts(table, self._snapshot(step), order[:top])
+
+    def orders(self, step: int | None = None) -> pd.DataFrame:
+        """Each pair in which `argument` dominates `other`, or is unanimously above it."""
+        step = self._step(step)
+        return inquiry.ordered_pairs(self.table("arguments", [step]), self._snapshot(step))
+
+    def why(
+        self,
+        argument: str | int | None = None,
+        *,
+        extension: str | None = None,
+        position: int | None = None,
+        than: str | int | None = None,
+        since: int | None = None,
+        step: int | None = None,
+        brief: bool = False,
+    ) -> Explanation:
+        """Why an argument is not at a `position`, is placed otherwise `than` another, or has moved `since`.
+
+        Or why an `extension` has its bounds, and is placed otherwise `than` another. `brief` leaves out the
+        removals and the counterfactual, which take most of the time.
+        """
+        step = self._step(step)
+        asked = read_question(argument=argument, extension=extension, position=position, than=than, since=since)
+        members = {} if extension is None else self.members
+        moment = inquiry.results_at(self._archive, step, members, None if brief else self._snapshot(step))
+        if asked.since is None:
+            return moment.why(asked.argument, asked.extension, asked.position, asked.than)
+        earlier = inquiry.results_at(
+            self._archive, self._step(step - 1 if asked.since == "previous" else asked.since), {}, None
+        )
+        return moment.why_since(asked.subject, inquiry.interlude(self._archive, asked.subject, earlier, step))
+
+    def save(self, out: str | PathLike[str], *, overwrite: bool = False) -> "Run":
+        """Write the run to a new folder, and return it as saved there."""
+        folder = Path(out).expanduser()
+        if isinstance(self._archive, FolderArchive) and folder.resolve() == self._archive.folder.resolve():
+            raise StoreError(f"the run is already saved in {folder}")
+        blank = self.manifest.model_copy(
+            update={"complete": False, "parts": (), "opinion_steps": (), "format_version": FORMAT_VERSION}
+        )
+        with destination(folder, overwrite) as place:
+            saved = place.start(self._archive.scenario, blank)
+            self._archive.copy_into(saved)
+            saved.update(complete=self.complete)
+            place.publish()
+        return Run(saved, folder)
+
+    def _step(self, step: int | None) -> int:
+        if step is None:
+            return self.last_step
+        if not isinstance(step, Integral) or not 0 <= step <= self.last_step:
+            raise QuestionError(f"there is no step {step!r}: the run has steps 0 to {self.last_step}")
+        return int(step)
+
+    def _snapshot(self, step: int) -> Snapshot | str:
+        if step not in self._latest_snapshot:
+            self._latest_snapshot = {step: inquiry.snapshot_at(self._archive, step)}
+        return self._latest_snapshot[step]
+
+
+def open_run(folder: str | PathLike[str], *, run_code: bool = False) -> Run:
+    """Open a saved run. An incomplete one opens with the steps that were written, and a warning.
+
+    If its strength semantics is a user's code, `run_code` lets explanations run that.
+    """
+    path = Path(folder).expanduser()
+    archive = FolderArchive.open(path)
+    archive.may_run_code = run_code
+    run = Run(archive, path)
+    if run.last_step < 0:
+        raise StoreError(f"{path} is incomplete: it was stopped before its first step was written")
+    if not run.complete:
+        warnings.warn(f"{path} is {run.progress}", CredalsimWarning, stacklevel=2)
+    if run.partial:
+        message = f"{path} has only a partial list of the {' and '.join(run.partial)} extensions"
+        warnings.warn(message, CredalsimWarning, stacklevel=2)
+    return run

@@ -1,0 +1,60 @@
+"""The columns of a run's tables."""
+
+from typing import get_type_hints
+
+import pyarrow as pa
+
+from credalsim.credal.explanation.records import Bottleneck, Reason, Removal
+
+INT, FLOAT, TEXT, FLAG = pa.int64(), pa.float64(), pa.string(), pa.bool_()
+
+
+def _records(record: type) -> pa.DataType:
+    types = {str: TEXT, str | None: TEXT, float: FLOAT, list[str]: pa.list_(TEXT)}
+    return pa.list_(pa.struct({name: types[hint] for name, hint in get_type_hints(record).items()}))
+
+
+_INTERVALS = {
+    "argument": TEXT,
+    **dict.fromkeys(("lower", "upper", "mean", "strength_lower", "strength_upper", "strength_mean"), FLOAT),
+}
+_STANDING = {
+    **dict.fromkeys(("prec", "loca", "comb"), FLOAT),
+    **{"rank": INT, "mean_rank": INT, "status": TEXT, "spread": FLOAT, "clusters": INT, "polarisation": FLOAT},
+}
+_SETS = {
+    **{"semantics": TEXT, "extension": TEXT, "size": INT},
+    **dict.fromkeys(("lower", "upper", "log_lower", "log_upper"), FLOAT),
+}
+_WITNESSES = {"lower_witness": TEXT, "upper_witness": TEXT}
+_ALL_WITNESSES = {**_WITNESSES, "strength_lower_witness": TEXT, "strength_upper_witness": TEXT}
+_HOLDERS = {"holders": INT, "believing": FLOAT, "doubting": FLOAT, "unconverged": INT}
+_SET_HOLDERS = {"holders": INT, "mean": FLOAT, "log_mean": FLOAT}
+
+_COLUMNS = {
+    "arguments": _INTERVALS | _STANDING | _ALL_WITNESSES | {"repairs": INT} | _HOLDERS | {"score": FLOAT},
+    "extensions": _SETS | {"rank": INT} | _WITNESSES | {"partial": FLAG} | _SET_HOLDERS,
+    "group_arguments": {"group": TEXT} | _INTERVALS | _ALL_WITNESSES | _HOLDERS,
+    "group_extensions": {"group": TEXT} | _SETS | _WITNESSES | {"partial": FLAG} | _SET_HOLDERS,
+    "explanations": dict.fromkeys(("kind", "argument", "other", "reason", "ahead"), TEXT),
+    "summary": {
+        **dict.fromkeys(("agents", "arguments", "violations", "irrational_agents", "repairs"), INT),
+        **dict.fromkeys(("belief_removed", "max_change", "mean_width", "mean_strength_width"), FLOAT),
+        **dict.fromkeys(("spread", "clusters", "polarisation", "rank_stability", "brier", "coverage"), FLOAT),
+    },
+    "events": {"kind": TEXT, "description": TEXT},
+    "answers": {
+        **{"question": TEXT, "kind": TEXT, "text": TEXT, "absent": pa.list_(TEXT)},
+        **{"reasons": _records(Reason), "removals": _records(Removal), "bottlenecks": _records(Bottleneck)},
+    },
+    # A list, in the order of the arguments table, because an argument may be called `step` or `agent`.
+    "opinions": {"agent": TEXT, "opinion": pa.list_(FLOAT)},
+    "densities": {"argument": TEXT, "agents": pa.list_(pa.int32())},
+    # In the rest, the step is the first at which the row holds.
+    "members": {"extension": TEXT, "members": pa.list_(TEXT)},
+    "frameworks": {"framework": TEXT, "elicited": pa.list_(TEXT)},
+    "acceptance": {"semantics": TEXT, "argument": TEXT, "credulous": FLAG, "sceptical": FLAG, "status": TEXT},
+    "likelihoods": {"argument": TEXT, "likelihood": pa.list_(FLOAT), "otherwise": pa.list_(FLOAT)},
+}
+
+SCHEMAS = {name: pa.schema({"step": INT, **columns}) for name, columns in _COLUMNS.items()}

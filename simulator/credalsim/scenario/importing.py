@@ -1,0 +1,137 @@
+"""Importing a file: checking the scenario drafted for it, and writing that out with comments."""
+
+import os
+import textwrap
+import warnings
+from collections.abc import Iterator, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from credalsim._kernels.memory import gc_paused
+from credalsim.errors import CredalsimWarning, InputError, Problem
+from credalsim.io.disk import check_free, write_atomically
+from credalsim.io.document import Document, as_yaml
+from credalsim.io.files import Files
+from credalsim.io.frameworks import read_contents
+from credalsim.io.import_report import ImportReport
+from credalsim.io.importers.draft import draft, is_importable
+from credalsim.io.values import CONTROL
+from credalsim.scenario.loader import build_scenario
+from credalsim.scenario.scenario import Scenario
+from credalsim.scenario.schema import DEFAULT_RULE
+
+# A framework this small is written into the scenario, where it can be edited.
+MOST_ARGUMENTS_WRITTEN, MOST_LINKS_WRITTEN, MOST_LETTERS_WRITTEN = 60, 120, 12_000
+DYNAMICS = {"rule": DEFAULT_RULE, "steps": 50, "seed": 1}
+COMMENTS = {
+    "attacks": "Each link is [source, target]. Nobody may believe both ends of an attack.",
+    "agents": "Groups of agents. Each has `opinions`, or a `count` to draw.",
+    "rule": "How opinions change: here each agent moves a tenth of the way to the mean. This is not from the file.",
+    "notes": "What was assumed or left out in writing this file. Each run keeps these, and shows them.",
+    "coalition": "A bound is the lowest or highest mean over any such share of the holders. With 0, it is one agent's.",
+    "partial": "If a semantics has more than 10,000 extensions, follow this many of them.",
+}
+
+
+class Imported(NamedTuple):
+    scenario: Scenario
+    account: ImportReport
+
+    def __str__(self) -> str:
+        return "\n".join(self.account.lines())
+
+
+@gc_paused()
+def import_scenario(
+    path: str | PathLike[str],
+    out: str | PathLike[str],
+    *,
+    framework: str | PathLike[str] | None = None,
+    overwrite: bool = False,
+    **options: Any,
+) -> Imported:
+    """Write a scenario for a table of opinions, a Pol.is export or a framework. It names its sources by relative paths.
+
+    `framework` is a file with the links between a table's arguments. `options` are the keys of a scenario's
+    `opinions` or `framework`, such as `scale` and `missing`.
+    """
+    path, out = Path(path).expanduser(), Path(out).expanduser()
+    if out.suffix.lower() not in (".yaml", ".yml"):
+        raise InputError(Problem(str(out), "a scenario's file ends in .yaml; `credalsim convert` writes frameworks"))
+    check_free(out, overwrite)
+    if not path.exists():
+        raise InputError(Problem(str(path), "there is no such file"))
+    if not (path.is_dir() or path.suffix.lower() in (".txt", ".json") or is_importable(path)):
+        kinds = (
+            "a table (.csv, .tsv, .xlsx), a Pol.is folder, Argdown or AIF (.json), .graphml, .apx, .tgf, .af or .bag"
+        )
+        raise InputError(Problem(str(path), f"expected {kinds}"))
+    found = draft(path, str, options, None if framework is None else Path(framework).expanduser())
+    keys = {**found.keys, **DYNAMICS}
+    document = Document(keys, str(path), account=found.account)
+    with warnings.catch_warnings(action="ignore", category=CredalsimWarning):
+        scenario = build_scenario(document, Files(Path()), {})
+    written = _relative(_with_framework(keys, scenario), out.resolve().parent)
+    if "framework" in keys and "framework" not in written:
+        found.account.extend(_framework_account(keys["framework"]))
+    # What the scenario's own tables give is noted afresh whenever they are read.
+    written |= {"notes": notes} if (notes := found.account.notes()) else {}
+    text = "\n".join([*_heading(path, document.account), *_lines(written)])
+    write_atomically(out, lambda file: file.write_text(text, "utf-8"))
+    return Imported(scenario, document.account)
+
+
+def _with_framework(keys: Mapping[str, Any], scenario: Scenario) -> dict[str, Any]:
+    graph, rest = scenario.framework, {key: value for key, value in keys.items() if key not in ("name", "framework")}
+    if "framework" not in keys:
+        return {"name": keys["name"], "arguments": keys["arguments"], "attacks": [], "supports": [], **rest}
+    is_small = (
+        len(graph.arguments) <= MOST_ARGUMENTS_WRITTEN and len(graph.attacks + graph.supports) <= MOST_LINKS_WRITTEN
+    )
+    if is_small and sum(map(len, graph.texts.values())) <= MOST_LETTERS_WRITTEN:
+        own = graph.to_dict() | ({} if any(graph.texts.values()) else {"arguments": list(graph.arguments)})
+        return {"name": keys["name"], **own, **rest}
+    return {"name": keys["name"], "framework": keys["framework"], "attacks": [], "supports": [], **rest}
+
+
+def _framework_account(keys: Mapping[str, Any]) -> ImportReport:
+    """Of a file whose framework is written into the scenario, so that it will not be read again."""
+    contents = read_contents(Path(keys["file"]), {key: value for key, value in keys.items() if key != "file"})
+    contents.framework()
+    return contents.account
+
+
+def _relative(keys: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    def moved(given: Any) -> Any:
+        if isinstance(given, Mapping):
+            return {**given, "file": moved(given["file"])}
+        path = Path(given).resolve()
+        relative = Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
+        return f"./{relative}" if relative.startswith("~") else relative
+
+    agents = {
+        name: {k: moved(v) if k == "opinions" else v for k, v in own.items()} for name, own in keys["agents"].items()
+    }
+    return {**keys, "agents": agents, **({"framework": moved(keys["framework"])} if "framework" in keys else {})}
+
+
+def _heading(path: Path, account: ImportReport) -> Iterator[str]:
+    for line in (f"Imported from {path.resolve().name}.", *account.lines()):
+        yield from textwrap.wrap(
+            " ".join(CONTROL.sub(" ", line).split()), 118, initial_indent="# ", subsequent_indent="#   "
+        )
+
+
+def _lines(keys: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in keys.items():
+        if key in COMMENTS:
+            addition = " These add to those in the file." * (key == "attacks" and "framework" in keys)
+            yield f"\n# {COMMENTS[key]}{addition}"
+        yield as_yaml(
+            key,
+            value,
+            one_per_line=key == "notes" or (key == "arguments" and isinstance(value, dict)),
+            packed=key in ("attacks", "supports"),
+        )
+    yield ""

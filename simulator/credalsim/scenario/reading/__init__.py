@@ -1,1 +1,0 @@
-"""Turning what users type and save into values, and collecting their mistakes. Nothing here knows a scenario's keys."""

@@ -1,0 +1,1 @@
+"""Runs and sweeps in the browser: the saved report and the live dashboard."""

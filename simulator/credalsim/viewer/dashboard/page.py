@@ -1,0 +1,80 @@
+"""What the dashboard shows: Mesa's controls, and two panels that each hold a figure of the user's choice."""
+
+import io
+
+import matplotlib as mpl
+import solara
+from mesa.visualization import SolaraViz
+from mesa.visualization.utils import update_counter
+
+from credalsim.errors import QuestionError
+from credalsim.plots.comparison import KINDS
+from credalsim.plots.parts.run_view import RunView
+from credalsim.plots.parts.style import Picture, settings
+from credalsim.viewer.dashboard.controls import controls
+from credalsim.viewer.dashboard.live import LiveModel
+
+AUTOMATIC = "(those that matter most)"
+SIZE, DPI, MOST_CHOICES = (5.8, 5.0), 140, 500
+# Mesa gives a component a cell of a fixed height, and a tab even when there is one page.
+STYLE = """
+.vue-grid-layout { min-height: 760px; }
+.vue-grid-item { overflow: visible !important; }
+.vue-resizable-handle, .v-tabs { display: none; }
+"""
+
+
+@solara.component
+def Page() -> None:
+    served = LiveModel.served
+    # Each visitor has a model of their own.
+    model = solara.use_memo(LiveModel, [])
+    SolaraViz(model, components=[(LeftPanel, 0), (RightPanel, 0)], model_params=controls(served), name=served.name)
+    solara.Title(served.name)
+    solara.Style(STYLE)
+
+
+@solara.component
+def LeftPanel(model: LiveModel) -> None:
+    update_counter.get()
+    with solara.Column(style="padding: 0 12px"):
+        Figure(model, "opinions")
+        if model.failure:
+            solara.Error(model.failure)
+        solara.Text(f"In effect: {model.settings}. The controls take effect at Reset.")
+        solara.Text("To save this very run, give credalsim run the same scenario, and add:")
+        solara.Text(model.options, classes=["options"], style="font-family: monospace")
+
+
+@solara.component
+def RightPanel(model: LiveModel) -> None:
+    with solara.Column(style="padding: 0 12px"):
+        Figure(model, "intervals")
+
+
+@solara.component
+def Figure(model: LiveModel, first: str) -> None:
+    update_counter.get()
+    kind, argument, subject = solara.use_reactive(first), solara.use_reactive(AUTOMATIC), model.subject()
+    with solara.Row():
+        solara.Select("Figure", values=list(KINDS), value=kind)
+        choices = [AUTOMATIC, *list(subject.texts)[:MOST_CHOICES]]
+        solara.Select("Argument", values=choices, value=argument, disabled=kind.value == "extensions")
+    chosen = None if argument.value == AUTOMATIC or kind.value == "extensions" else argument.value
+    picture = solara.use_memo(lambda: _drawn(subject, kind.value, chosen), [subject, kind.value, chosen])
+    if isinstance(picture, str):
+        solara.Warning(picture)
+    else:
+        solara.Image(picture, width="100%", classes=["figure"])
+
+
+def _drawn(subject: RunView, kind: str, argument: str | None) -> bytes | str:
+    """A PNG, or why there is none."""
+    with mpl.rc_context(settings()):
+        figure = Picture(SIZE, DPI, layout="constrained")
+        try:
+            KINDS[kind][0](subject, argument, ax=figure.add_subplot())
+        except QuestionError as error:
+            return str(error)
+        figure.savefig(picture := io.BytesIO(), format="png", pil_kwargs={"compress_level": 1})
+    return picture.getvalue()

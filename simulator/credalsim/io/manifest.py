@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from functools import cache
 from importlib import metadata
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -19,6 +19,8 @@ FORMAT_VERSION = 3
 LIBRARIES = ("mesa", "networkx", "numba", "numpy", "pandas", "pyarrow", "python-sat", "scipy")
 
 Kind = Literal["simulation", "evaluation"]
+# A table's name is also a folder's and a file's, so it must not be a path or a pattern.
+TableName = Annotated[str, Field(pattern=r"^\w[\w-]*$")]
 
 
 @cache
@@ -42,7 +44,7 @@ class PartEntry(BaseModel):
 
     first_step: int
     last_step: int
-    rows: dict[str, int]
+    rows: dict[TableName, int]
 
 
 class Manifest(BaseModel):
@@ -71,6 +73,11 @@ class Manifest(BaseModel):
             doubts.append("its agents were changed from Python along the way")
         if doubts:
             warnings.warn(f"a rerun may differ from this run: {'; '.join(doubts)}", CredalsimWarning, stacklevel=3)
+
+    @property
+    def tables(self) -> list[str]:
+        """The names of the tables that have been written."""
+        return list(dict.fromkeys(name for part in self.parts for name in part.rows))
 
     @property
     def last_step(self) -> int:

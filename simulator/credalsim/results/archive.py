@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from credalsim.credal.tails import Bounding
+from credalsim.errors import QuestionError, unknown
 from credalsim.io.manifest import Manifest, PartEntry
 from credalsim.results.tables import SCHEMAS
 from credalsim.scenario.scenario import Scenario
@@ -45,15 +46,38 @@ class Archive(ABC):
         """How the run's bounds were taken."""
         return Bounding(self.resolved["trim"], self.resolved["coalition"])
 
+    def schema(self, name: str) -> pa.Schema:
+        """The columns of a standard table, or of any other that was appended."""
+        if name in SCHEMAS:
+            return SCHEMAS[name]
+        if name not in self._other_schemas:
+            first = next((number for number, part in enumerate(self.manifest.parts) if name in part.rows), None)
+            if first is None:
+                raise QuestionError(unknown("table", name, [*SCHEMAS, *self.manifest.tables]))
+            self._other_schemas[name] = self.load(name, first).schema.remove_metadata()
+        return self._other_schemas[name]
+
+    @cached_property
+    def _other_schemas(self) -> dict[str, pa.Schema]:
+        return {}
+
     def update(self, **changes: Any) -> None:
         self.manifest = self.manifest.model_copy(update=changes)
 
     def append(self, part: Part) -> None:
-        tables = {name: table for name, table in part.tables.items() if len(table)}
-        for name, table in tables.items():
-            self._keep(name, len(self.manifest.parts), table)
+        """Add the next steps. A table that is not in `SCHEMAS` has the columns and types of its first part."""
+        tables = {}
+        for name, table in part.tables.items():
+            if name not in SCHEMAS and name not in self.manifest.tables:
+                if "step" not in table.column_names:
+                    raise ValueError(f"the table {name!r} has no `step` column")
+                tables[name] = table  # even if empty, since nothing else records its columns
+            elif len(table):
+                tables[name] = table if name in SCHEMAS else table.cast(self.schema(name))
         rows = {name: len(table) for name, table in tables.items()}
         entry = PartEntry(first_step=part.first_step, last_step=part.last_step, rows=rows)
+        for name, table in tables.items():
+            self._keep(name, len(self.manifest.parts), table)
         kept = tables["opinions"]["step"].unique().to_pylist() if "opinions" in tables else []
         self.update(
             parts=(*self.manifest.parts, entry), opinion_steps=tuple(sorted([*self.manifest.opinion_steps, *kept]))
@@ -65,7 +89,7 @@ class Archive(ABC):
 
     def read(self, name: str, steps: Iterable[int] | None = None, **among: Sequence[str]) -> pa.Table:
         """A table's rows at some steps, and with some values in its text columns. Only those are held."""
-        return pa.concat_tables([SCHEMAS[name].empty_table(), *self.pieces(name, steps, **among)])
+        return pa.concat_tables([self.schema(name).empty_table(), *self.pieces(name, steps, **among)])
 
     def pieces(self, name: str, steps: Iterable[int] | None = None, **among: Sequence[str]) -> Iterator[pa.Table]:
         """The same rows, a part at a time."""

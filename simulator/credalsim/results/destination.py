@@ -9,6 +9,7 @@ from credalsim.io.disk import contents
 from credalsim.io.manifest import Manifest
 from credalsim.io.staging import Staging, staged
 from credalsim.results.folder import FolderArchive, files_of_run
+from credalsim.results.tables import SCHEMAS
 from credalsim.scenario.scenario import Scenario
 
 
@@ -24,6 +25,7 @@ class Destination:
     def __init__(self, staging: Staging, replaces: bool) -> None:
         self.replaces, self._staging = replaces, staging
         self.keeps_draft = False
+        self._earlier_tables = FolderArchive.open(staging.folder).manifest.tables if replaces else []
         self._archive: FolderArchive | None = None
 
     def start(self, scenario: Scenario, manifest: Manifest) -> FolderArchive:
@@ -35,7 +37,7 @@ class Destination:
         """Put the run in place, if it is not there yet. Further steps are then written there."""
         assert self._archive is not None
         if self._staging.draft.exists():
-            self._staging.commit(files_of_run(self._staging.folder))
+            self._staging.commit(files_of_run(self._staging.folder, {*SCHEMAS, *self._earlier_tables}))
             self._archive.folder = self._staging.folder.absolute()
 
     def explain(self, error: BaseException) -> None:

@@ -1,7 +1,7 @@
 """A run as a folder of Parquet files and a manifest."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -89,9 +89,10 @@ class FolderArchive(Archive):
         stamp, entry = (table.schema.metadata or {}).get(STAMP), self.manifest.parts[number]
         if (
             stamp != self.manifest.created.encode()
-            or not set(table.column_names) <= set(SCHEMAS[name].names)
+            or "step" not in table.column_names
+            or (name in SCHEMAS and not set(table.column_names) <= set(SCHEMAS[name].names))
             or len(table) != entry.rows[name]
-            or not entry.first_step <= table["step"][0].as_py() <= entry.last_step
+            or (len(table) and not entry.first_step <= table["step"][0].as_py() <= entry.last_step)
         ):
             raise StoreError(f"{path} is not the file that this run wrote; it has been changed or replaced")
         if self.manifest.format_version < 3:
@@ -119,10 +120,10 @@ def _part_name(name: str, number: int) -> str:
     return f"{name}/part-{number:06}.parquet"
 
 
-def files_of_run(folder: Path) -> list[Path]:
-    """What a run writes, and nothing that the user put beside it."""
+def files_of_run(folder: Path, tables: Iterable[str]) -> list[Path]:
+    """What a run with these tables writes, and nothing that the user put beside it."""
     part = "part-" + "[0-9]" * 6 + ".parquet"
-    patterns = [MANIFEST, PLOT, f"{INPUTS}/table-[0-9]*.parquet", *(f"{name}/{part}" for name in SCHEMAS)]
+    patterns = [MANIFEST, PLOT, f"{INPUTS}/table-[0-9]*.parquet", *(f"{name}/{part}" for name in tables)]
     return [path for pattern in patterns for path in folder.glob(pattern)]
 
 

@@ -9,7 +9,7 @@ from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -29,7 +29,7 @@ from credalsim.results.archive import Archive
 from credalsim.results.destination import destination
 from credalsim.results.folder import FolderArchive
 from credalsim.results.frames import cached_frame
-from credalsim.results.tables import SCHEMAS
+from credalsim.results.tables import GROUP_TABLES, SCHEMAS
 from credalsim.scenario.fingerprints import warn_if_code_differs
 from credalsim.scenario.questions import read_question
 from credalsim.scenario.scenario import Scenario
@@ -91,6 +91,13 @@ class Run:
             return f"converged at step {self.last_step}" if self.converged else words.counted(self.last_step, "step")
         cause = self.manifest.stopped_by or "it was killed, ran out of disk, or is still running"
         return f"incomplete, with steps 0 to {self.last_step} of {self.resolved['steps']} ({cause})"
+
+    if not TYPE_CHECKING:  # so that a type checker still finds misspelt attributes
+
+        def __getattr__(self, name: str) -> pd.DataFrame:
+            if not name.startswith("_") and name not in SCHEMAS and name in self._archive.manifest.tables:
+                return self.table(name)
+            return object.__getattribute__(self, name)
 
     def __repr__(self) -> str:
         partial = ", with a partial list of extensions" if self.partial else ""
@@ -203,26 +210,26 @@ class Run:
 
     def table(self, name: str, steps: Iterable[int] | None = None, **among: Sequence[str]) -> pd.DataFrame:
         """Part of a table, without holding the rest: `run.table("arguments", [0, 50], argument=["A"])`."""
-        whole = pa.concat_tables([*self.pieces(name, steps, **among), SCHEMAS[name].empty_table()])
+        whole = pa.concat_tables([*self.pieces(name, steps, **among), self._archive.schema(name).empty_table()])
         frame: pd.DataFrame = whole.to_pandas(use_threads=False)
         return frame
 
     def pieces(self, name: str, steps: Iterable[int] | None = None, **among: Sequence[str]) -> Iterator[pa.Table]:
         """The same rows as Arrow, a stretch of steps at a time."""
-        if name not in SCHEMAS:
-            raise QuestionError(unknown("table", name, SCHEMAS))
-        for column in among.keys() - set(SCHEMAS[name].names):
-            raise QuestionError(unknown("column", column, SCHEMAS[name].names))
-        if name.startswith("group_") and not self.resolved["by_group"]:
+        columns = self._archive.schema(name).names
+        for column in among:
+            if column not in columns:
+                raise QuestionError(unknown("column", column, columns))
+        if name in GROUP_TABLES and not self.resolved["by_group"]:
             raise QuestionError("this run has `by_group: false`, so it has no bounds per group")
-        if not name.startswith("group_") or any("group_arguments" in part.rows for part in self.manifest.parts):
+        if name not in GROUP_TABLES or "group_arguments" in self.manifest.tables:
             yield from self._archive.pieces(name, steps, **among)
             return
         # A run with one group does not store the same numbers twice.
         group = next(iter(self.resolved["agents"]))
         if group in among.pop("group", [group]):
             for table in self._archive.pieces(name.removeprefix("group_"), steps, **among):
-                yield table.append_column("group", pa.repeat(group, len(table))).select(SCHEMAS[name].names)
+                yield table.append_column("group", pa.repeat(group, len(table))).select(columns)
 
     def arrow(self, name: str) -> pa.Table:
         """A whole table, as Arrow."""

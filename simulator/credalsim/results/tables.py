@@ -58,3 +58,4 @@ _COLUMNS = {
 }
 
 SCHEMAS = {name: pa.schema({"step": INT, **columns}) for name, columns in _COLUMNS.items()}
+GROUP_TABLES = ("group_arguments", "group_extensions")

@@ -27,6 +27,8 @@ from credalsim.words import listed
 # What a spreadsheet takes for a formula, unless it is only a number.
 FORMULA, NUMBER = r"^(\s*[=+\-@＝＋－＠]|[\t\r])", r"^[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"  # noqa: RUF001
 AS_LOGGED = ("arguments", "extensions", "explanations", "summary", "events", "answers")
+# Files that no table of that name lies behind. A table that has such a name gets a prefix.
+DERIVED = ("run_notes", "texts", "links")
 INDEX = f"{HIDDEN}export.json"
 START = codecs.BOM_UTF8 + b'"'
 
@@ -115,6 +117,9 @@ def _of_run(run: Run) -> Iterator[tuple[str, Pieces]]:
         for link in own
     )
     yield "links", [_arrow(pd.DataFrame(links, columns=["step", "relation", "source", "target", "weight"]))]
+    for name in run.manifest.tables:
+        if name not in SCHEMAS:
+            yield f"logged_{name}" if name in DERIVED else name, run.pieces(name)
 
 
 def _of_sweep(sweep: Sweep) -> Iterator[tuple[str, Pieces]]:

@@ -11,20 +11,25 @@ FIRST_REPORT, REPORT_EVERY = 2.0, 10.0
 
 
 class Deadline:
+    """Times one task, which messages name. The caller counts in `found` how many of `unit` it has met."""
+
     def __init__(self, task: str, time_limit: float | None = None, unit: str = "sets") -> None:
-        self._unit = unit
-        self._task, self._limit = task, inf if time_limit is None else time_limit
+        self._task, self._unit = task, unit
+        self._limit = inf if time_limit is None else time_limit
         self.restart()
 
     def restart(self) -> None:
+        """Start the clock and the count again."""
         self._started, self._next_report = monotonic(), FIRST_REPORT
         self.found = 0
 
     @property
     def elapsed(self) -> float:
+        """The seconds since the start."""
         return monotonic() - self._started
 
     def check(self) -> None:
+        """Report progress if that is due, and raise `TimeLimitError` if the time is up."""
         elapsed = self.elapsed
         if elapsed > self._next_report:
             self._next_report = elapsed + REPORT_EVERY

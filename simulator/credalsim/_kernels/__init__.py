@@ -1,1 +1,1 @@
-"""How the arithmetic meets the processor: compiling, threads, vector lanes, words of bits, and memory."""
+"""How the arithmetic meets the processor: compiling, threads, vectors, bit sets and the garbage collector."""

@@ -25,5 +25,6 @@ class Ragged(NamedTuple):
 
 
 def pack(lists: Sequence[Sequence[int]]) -> Ragged:
+    """Lay lists of integers end to end."""
     starts = np.cumsum([0, *map(len, lists)], dtype=np.int64)
     return Ragged(starts, np.fromiter(chain.from_iterable(lists), np.int64, starts[-1]))

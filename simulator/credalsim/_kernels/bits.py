@@ -1,32 +1,25 @@
-"""Processor instructions on 64-bit words, callable from kernels only."""
-
-from collections.abc import Callable
-from typing import Any
+"""Sets as 64-bit words, for kernels. As in `lanes`, these definitions are what runs when nothing is compiled."""
 
 import numpy as np
-from numba import types
-from numba.extending import intrinsic
 
-from credalsim._kernels.compiled import inlined
+from credalsim._kernels import intrinsics
+from credalsim._kernels.compiled import compiled_as, inlined
 
 WORD = 64
 NONE = np.uint64(0)
 ONE = np.uint64(1)
 
 
-def _count_ones(context: Any, word: Any) -> Any:
-    return types.int64(types.uint64), lambda _, builder, __, values: builder.ctpop(values[0])
+@compiled_as(intrinsics.count_ones)
+def count_ones(word: np.uint64) -> int:
+    """How many bits are set."""
+    return int(word).bit_count()
 
 
-def _lowest_one(context: Any, word: Any) -> Any:
-    def generate(target: Any, builder: Any, _: Any, values: Any) -> Any:
-        return builder.cttz(values[0], target.get_constant(types.boolean, False))
-
-    return types.int64(types.uint64), generate
-
-
-count_ones: Callable[[np.uint64], int] = intrinsic(_count_ones)
-lowest_one: Callable[[np.uint64], int] = intrinsic(_lowest_one)
+@compiled_as(intrinsics.lowest_one)
+def lowest_one(word: np.uint64) -> int:
+    """The place of the lowest bit that is set, or 64 if none is."""
+    return count_ones(~word & (word - ONE))
 
 
 @inlined

@@ -5,7 +5,9 @@ their own total. An *influence* turns a base score and the two totals into a str
 """
 
 from collections.abc import Callable
-from math import exp, log, log1p
+from math import exp, log1p
+
+import numpy as np
 
 Aggregation = Callable[[float, float], float]
 Influence = Callable[[float, float, float], float]
@@ -71,7 +73,8 @@ def add_logarithm(total: float, strength: float) -> float:
 
 def shift_log_odds(base: float, support: float, attack: float) -> float:
     """Add the support to the logarithm of the odds, and take the attack from it."""
-    return 1 / (1 + exp(log1p(-base) - log(base) + attack - support))
+    # Uncompiled, `math` would raise where these give an infinity.
+    return float(1 / (1 + np.exp(np.log1p(-base) - np.log(base) + attack - support)))
 
 
 # The pieces of `bayes`, whose weights are its links' factors less 1. The second pair is slow, but cannot overflow.

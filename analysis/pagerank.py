@@ -21,6 +21,7 @@ CREDITS = [0.05, 0.1, 0.15, 0.2]
 
 
 def beside_pagerank(run):
+    """The run's ranking, with each argument's PageRank and number of supporters."""
     graph = nx.DiGraph([link[:2] for link in run.framework.supports])
     table = run.ranking().set_index("argument")
     table["pagerank"] = pd.Series(nx.pagerank(graph, tol=1e-12, max_iter=1000)).round(10)
@@ -28,6 +29,7 @@ def beside_pagerank(run):
 
 
 def citation_tables(path):
+    """That table for the citation graph, under each semantics."""
     arcs = pd.read_csv(path, dtype=str)
     papers = sorted({*arcs["from"], *arcs["to"]}, key=int)
     readers = {"opinions": pd.DataFrame(dict.fromkeys(papers, CREDITS))}
@@ -36,8 +38,10 @@ def citation_tables(path):
 
 
 def agreement(table):
-    by = table[["comb", "strength_mean"]].round(12).corrwith
-    with_pagerank, with_links = (by(table[other], method="kendall") for other in ("pagerank", "links_in"))
+    """Say how far the rankings agree."""
+    scores = table[["comb", "strength_mean"]].round(12)
+    with_pagerank = scores.corrwith(table.pagerank, method="kendall")
+    with_links = scores.corrwith(table.links_in, method="kendall")
     return (
         f"Kendall's tau with PageRank {with_pagerank['comb']:.2f} by COMB and {with_pagerank['strength_mean']:.2f} "
         f"by mean strength; with the number of links in, {with_links['comb']:.2f} by COMB"

@@ -28,21 +28,29 @@ def settled(replicates, agents, **keys):
 
 
 def mean_clusters(opinions, smallest_share=0):
-    sizes = (np.diff([-1, *np.flatnonzero(np.diff(np.sort(column)) > 1e-3), len(column) - 1]) for column in opinions.T)
-    return np.mean([np.count_nonzero(own > smallest_share * len(opinions)) for own in sizes])
+    """The mean number of clusters in a replicate that hold more than that share of the agents."""
+    counts = []
+    for column in opinions.T:
+        gaps = np.flatnonzero(np.diff(np.sort(column)) > 1e-3)
+        sizes = np.diff([-1, *gaps, len(column) - 1])
+        counts.append(np.count_nonzero(sizes > smallest_share * len(column)))
+    return np.mean(counts)
 
 
 def hegselmann_krause(replicates):
+    """Per epsilon: the clusters among 625 agents."""
     rules = ({"kind": "bounded-confidence", "epsilon": epsilon} for epsilon in HK_EPSILONS)
     return [mean_clusters(settled(replicates, {"all": {"count": 625}}, rule=rule)) for rule in rules]
 
 
 def deffuant(replicates):
+    """Per epsilon: the clusters that hold over 2% of 1,000 agents."""
     rules = ({"kind": "deffuant", "epsilon": epsilon, "mu": 0.5} for epsilon in DEFFUANT_EPSILONS)
     return [mean_clusters(settled(replicates, {"all": {"count": 1000}}, rule=r, steps=1000), 0.02) for r in rules]
 
 
 def truth_seekers_error(replicates):
+    """The furthest that any seeker ends from the truth."""
     agents = {
         "seekers": {"count": 50, "rule": {"kind": "truth-seeking", "alpha": 0.1, "epsilon": 0.1}},
         "others": {"count": 50, "rule": {"kind": "bounded-confidence", "epsilon": 0.1}},
@@ -67,14 +75,14 @@ def exchange(seed, agents, reasons, held, steps, **rule):
     return run.table("arguments", argument=["claim"])
 
 
-def share_polarised(claims):
-    """Two equal camps at the extremes give 0.82; this takes any run that came within three quarters of that."""
-    return np.mean([claim.polarisation.max() > 0.61 for claim in claims])
-
-
 def maes_flache(replicates):
-    runs = ([exchange(seed, 20, 20, 6, 1000, homophily=h) for seed in range(replicates)] for h in HOMOPHILIES)
-    return [share_polarised(claims) for claims in runs]
+    """Per homophily: the share of runs that polarise."""
+    shares = []
+    for homophily in HOMOPHILIES:
+        claims = [exchange(seed, 20, 20, 6, 1000, homophily=homophily) for seed in range(replicates)]
+        # Two equal camps at the extremes give 0.82, and a run counts if it reaches three quarters of that.
+        shares.append(np.mean([claim.polarisation.max() > 0.61 for claim in claims]))
+    return shares
 
 
 def banisch_shamon(replicates, steps=600):

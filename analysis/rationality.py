@@ -24,6 +24,7 @@ OUTCOMES = {
 
 
 def outcome(policy, attacks, seed):
+    """Run until the agents agree, and measure what on."""
     scenario = {
         "framework": {"kind": "random", "arguments": 20, "attacks": attacks},
         "agents": {"all": {"count": 100, "distribution": {"kind": "beta", "a": 3, "b": 2}}},

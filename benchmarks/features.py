@@ -28,6 +28,8 @@ TINY = 0.05
 
 
 class Use(NamedTuple):
+    """A feature as a Python call, and as a command if there is one."""
+
     call: Callable
     command: list
 
@@ -36,7 +38,9 @@ class Inputs:
     """Each method prepares one use of a feature, at a multiple of its usual size."""
 
     def __init__(self, folder, seed):
-        self.folder, self.seed, self.count = folder, seed, 0
+        self.folder = folder
+        self.seed = seed
+        self.count = 0
 
     def file(self, ending, text=None):
         self.count += 1
@@ -83,8 +87,11 @@ class Inputs:
     def opinions(self, ending, long, times):
         values = np.random.default_rng(self.seed).random((int(AGENTS * times), 50)).round(4)
         table = pd.DataFrame(values).add_prefix("a").rename_axis(index="agent", columns="argument")
-        table, path = table.stack().rename("opinion").to_frame() if long else table, self.file(ending)
-        table.to_excel(path) if ending == ".xlsx" else table.to_csv(path)
+        if long:
+            table = table.stack().rename("opinion").to_frame()
+        path = self.file(ending)
+        write = table.to_excel if ending == ".xlsx" else table.to_csv
+        write(path)
         return Use(lambda: credalsim.import_scenario(path, "s.yaml"), ["import", path])
 
     def framework(self, ending, times):
@@ -99,7 +106,8 @@ class Inputs:
     def solving(self, times):
         size = int(10_000 * times)
         links = np.random.default_rng(self.seed).integers(1, size + 1, (2 * size, 2))
-        credalsim.write_framework(credalsim.Framework(range(1, size + 1), links.tolist()), path := self.file(".af"))
+        path = self.file(".af")
+        credalsim.write_framework(credalsim.Framework(range(1, size + 1), links.tolist()), path)
         return Use(
             lambda: credalsim.read_framework(path).extensions("preferred").some(), ["solve", "-p", "SE-PR", "-f", path]
         )
@@ -122,7 +130,8 @@ class Inputs:
         before = rng.random((max(3, int(10 * times)), 25))
         after = (0.6 * before + 0.4 * before.mean(axis=1, keepdims=True) + rng.normal(0, 0.05, before.shape)).clip(0, 1)
         index = pd.MultiIndex.from_product([[1, 2], range(len(before)), range(25)], names=["round", "item", "person"])
-        pd.DataFrame({"value": np.ravel([before, after])}, index).to_csv(path := self.file(".csv"))
+        path = self.file(".csv")
+        pd.DataFrame({"value": np.ravel([before, after])}, index).to_csv(path)
         return Use(lambda: credalsim.fit(path), ["fit", path])
 
     def axioms(self, times):
@@ -182,13 +191,15 @@ def warm_up(call):
 
 
 def cells(prepare, without_commands):
+    """Yield a row's seconds and megabytes at both sizes, for the call and then for the command."""
     calls, commands = [], []
     for use in map(prepare, (1, 10)):
         calls.append(of_call(use.call))
         if use.command and not without_commands:
             commands.append(of_command(*use.command))
     for costs in (calls, commands):
-        yield from [f"{cost.seconds:.2f}" for cost in costs] + [f"{cost.megabytes:,.0f}" for cost in costs] or [""] * 4
+        figures = [f"{cost.seconds:.2f}" for cost in costs] + [f"{cost.megabytes:,.0f}" for cost in costs]
+        yield from figures or [""] * 4
 
 
 if __name__ == "__main__":

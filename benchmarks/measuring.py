@@ -14,29 +14,32 @@ from typing import NamedTuple
 
 
 class Cost(NamedTuple):
+    """Elapsed time and peak memory."""
+
     seconds: float
     megabytes: float
 
 
 def of_call(call):
     """The memory is what the call adds to that of the libraries."""
-    ours, theirs = multiprocessing.Pipe()
+    receiver, sender = multiprocessing.Pipe()
 
     def child():
         with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
             os.chdir(folder)
             ctypes.CDLL(None).malloc_trim(0)  # or the call would fill the parent's spare memory, unseen
             Path("/proc/self/clear_refs").write_text("5")
-            before, start = _resident("VmRSS"), perf_counter()
+            before = _resident("VmRSS")
+            start = perf_counter()
             call()
-            theirs.send(Cost(perf_counter() - start, _resident("VmHWM") - before))
+            sender.send(Cost(perf_counter() - start, _resident("VmHWM") - before))
 
     process = multiprocessing.get_context("fork").Process(target=child)
     process.start()
     process.join()
     if process.exitcode:
         raise SystemExit("a call failed")
-    return ours.recv()
+    return receiver.recv()
 
 
 def of_python(*arguments, environment=None):
@@ -56,6 +59,7 @@ def of_python(*arguments, environment=None):
 
 
 def of_command(*arguments, **options):
+    """A whole `credalsim` command."""
     return of_python("-m", "credalsim", *arguments, **options)
 
 

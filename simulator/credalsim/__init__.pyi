@@ -38,6 +38,7 @@ from .plots.sweeps import plot_heatmap as plot_heatmap
 from .plots.sweeps import plot_replicates as plot_replicates
 from .plots.sweeps import plot_response as plot_response
 from .plots.sweeps import plot_sensitivity as plot_sensitivity
+from .results.export import export as export
 from .results.run import Run as Run
 from .results.run import open_run as open_run
 from .scenario.importing import import_scenario as import_scenario
@@ -46,4 +47,3 @@ from .scenario.scenario import Scenario as Scenario
 from .scenario.sources import load_scenario as load_scenario
 from .version import __version__ as __version__
 from .viewer.report.document import write_report as write_report
-from .viewer.report.export import export as export

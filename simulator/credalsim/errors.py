@@ -10,7 +10,17 @@ MOST_OF_A_KIND = 50
 
 
 class CredalsimError(Exception):
-    """Base class. The message is written for the user and needs no traceback."""
+    """The base class of credalsim's errors. The message is written for the user, and needs no traceback.
+
+    Examples
+    --------
+    >>> import credalsim
+    >>> try:
+    ...     credalsim.evaluate("pagerank").opinions(step=5)
+    ... except credalsim.CredalsimError as error:
+    ...     print(error)
+    there is no step 5: the run has steps 0 to 0
+    """
 
 
 class Problem(NamedTuple):
@@ -24,7 +34,22 @@ class Problem(NamedTuple):
 
 
 class InputError(CredalsimError):
-    """Every mistake found in a scenario, a framework or a table."""
+    """Every mistake found in a scenario, a framework or a table.
+
+    Parameters
+    ----------
+    *problems
+        Each has a `place`, such as a file and a line, and a `cause`. They are kept as the attribute `problems`.
+
+    Examples
+    --------
+    >>> import credalsim
+    >>> try:
+    ...     credalsim.load_scenario("pagerank", {"steps": -1, "trim": 2})
+    ... except credalsim.InputError as error:
+    ...     print(len(error.problems))
+    2
+    """
 
     def __init__(self, *problems: Problem) -> None:
         super().__init__(*problems)
@@ -37,38 +62,116 @@ class InputError(CredalsimError):
 
 
 class TooManyExtensionsError(CredalsimError):
-    """A semantics has more extensions than the limit allows."""
+    """A semantics has more extensions than the limit allows.
+
+    Examples
+    --------
+    Two arguments that attack each other have two preferred extensions.
+
+    >>> import credalsim
+    >>> credalsim.Framework(["a", "b"], [("a", "b"), ("b", "a")]).extensions("preferred", limit=1)
+    Traceback (most recent call last):
+    credalsim.errors.TooManyExtensionsError: the framework has more than 1 preferred extensions
+    """
 
 
 class TimeLimitError(CredalsimError):
-    """A search was still going when its time limit came."""
+    """A search was still going when its time limit came.
+
+    Examples
+    --------
+    A limit below zero has passed before the search starts.
+
+    >>> import credalsim
+    >>> framework = credalsim.Framework(["a", "b"], [("a", "b"), ("b", "a")])
+    >>> framework.extensions("preferred", time_limit=-1).count  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    credalsim.errors.TimeLimitError: ... took longer than the time limit of -1 s
+    """
 
 
 class IrrationalOpinionError(CredalsimError):
-    """An agent broke the rationality constraint under the `strict` policy."""
+    """An agent believes both ends of an attack, under `rationality: strict`.
+
+    Examples
+    --------
+    >>> import credalsim
+    >>> scenario = {"arguments": ["a", "b"], "attacks": [["a", "b"]], "rationality": "strict"}
+    >>> scenario["agents"] = {"panel": {"opinions": {"ann": {"a": 0.9, "b": 0.8}}}}
+    >>> credalsim.run(scenario)  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    credalsim.errors.IrrationalOpinionError: ...ann...
+    """
 
 
 class RuleError(CredalsimError):
-    """A user's own rule or semantics failed, or returned something that is not a probability."""
+    """A user's own rule or semantics failed, or returned something that is not a probability.
+
+    Examples
+    --------
+    >>> import credalsim
+    >>> agents = {"panel": {"opinions": {"ann": {"a": 0.5}}}}
+    >>> credalsim.run({"arguments": ["a"], "agents": agents, "rule": lambda view: [[1.5]]})  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    credalsim.errors.RuleError: ...1.5...
+    """
 
 
 class QuestionError(CredalsimError):
-    """A run was asked about a step, an argument or a position that it does not have."""
+    """A run or a sweep was asked about something that it does not have, such as a step or an argument.
+
+    Examples
+    --------
+    >>> import credalsim
+    >>> credalsim.evaluate("pagerank").table("sumary")
+    Traceback (most recent call last):
+    credalsim.errors.QuestionError: unknown table 'sumary'; did you mean 'summary'?
+    """
 
 
 class StoreError(CredalsimError):
-    """A run folder cannot be written or read."""
+    """A file or a folder of results cannot be written or read.
+
+    Examples
+    --------
+    >>> import credalsim
+    >>> credalsim.open_run("nowhere")
+    Traceback (most recent call last):
+    credalsim.errors.StoreError: there is no folder nowhere
+    """
 
 
 class SweepError(CredalsimError):
-    """A sweep's workers cannot be reached, or cannot do its runs."""
+    """A sweep's workers cannot be started or reached, or cannot do its runs.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> import credalsim
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     credalsim.sweep({"scenario": "pagerank"}, folder, workers=0)
+    Traceback (most recent call last):
+    credalsim.errors.SweepError: a sweep needs at least one worker, not 0
+    """
 
 
 class CredalsimWarning(UserWarning):
-    """The results are usable, but not what they might be taken for."""
+    """The results are usable, but not what they might be taken for.
+
+    Examples
+    --------
+    To stop at anything that was assumed or left out, make these warnings errors.
+
+    >>> import warnings
+    >>> import credalsim
+    >>> with warnings.catch_warnings(action="error", category=credalsim.CredalsimWarning):
+    ...     credalsim.load_scenario("pagerank").name
+    'pagerank'
+    """
 
 
 def first_few(problems: Iterable[Problem]) -> list[Problem]:
+    """The first `MOST_OF_A_KIND` problems, and a last one to say if there are more."""
     found = list(islice(problems, MOST_OF_A_KIND + 1))
     if len(found) > MOST_OF_A_KIND:
         found[-1] = Problem(found[-1].place, "more problems follow from here")

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 
 def listed(names: Sequence[str], most: int = 10) -> str:
+    """The names with commas between them, and a count in place of those past `most`."""
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + rest
 
 
 def counted(count: int, noun: str) -> str:
+    """A number with its noun, such as "1 agent" or "1,200 agents"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 

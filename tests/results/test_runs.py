@@ -48,7 +48,7 @@ def test_a_streamed_run_equals_one_in_memory(tmp_path):
 
 def test_only_a_small_run_stays_in_memory_too(tmp_path, monkeypatch):
     small = credalsim.run("diagnosis", out=tmp_path / "small")
-    monkeypatch.setattr(folder, "BYTES_HELD", 50_000)
+    monkeypatch.setattr(folder, "BYTES_IN_MEMORY", 50_000)
     large = credalsim.run("diagnosis", out=tmp_path / "large")
     shutil.rmtree(tmp_path)
     assert_same_run(small, credalsim.run("diagnosis"))

@@ -55,13 +55,15 @@ class _ToStandardError(logging.Handler):
 
 
 def script() -> None:
-    """As `main`, for a process of its own. Collecting cycles among the libraries' objects would cost it a second."""
+    """As `main`, for a process of its own."""
+    # Searching the libraries' objects for cycles, as they load and at exit, is a quarter of a short command's time.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     main()
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command. Our errors and warnings become lines on standard error, and an error sets the exit status."""
     PROGRESS.handlers, PROGRESS.propagate = [_ToStandardError()], False
     PROGRESS.setLevel(logging.INFO)
     if isinstance(sys.stdout, io.TextIOWrapper):

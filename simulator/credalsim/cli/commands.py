@@ -1,17 +1,21 @@
-"""The commands. Each imports what it needs when it runs, so that `--help` is quick."""
+"""`credalsim run`, `evaluate`, `explain`, `axioms` and `scenarios`.
+
+Every command imports what it needs when it runs, so that `--help` is quick.
+"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from cyclopts import Parameter, validators
 
-if TYPE_CHECKING:
-    from credalsim.scenario.scenario import Scenario
+import credalsim
+from credalsim.errors import CredalsimError
 
 Overrides = Annotated[
     list[str] | None,
     Parameter(name="--set", json_list=False, help="Override a key, as in --set rule.rate=0.3. Repeatable."),
 ]
+Repeated = Annotated[list[str] | None, Parameter(json_list=False)]
 Positive = Annotated[int, Parameter(validator=validators.Number(gte=1))]
 
 
@@ -37,13 +41,11 @@ def run(
     rows
         The most rows to print in each table.
     """
-    from credalsim.cli import display, feedback, saving
+    from credalsim.cli import display, progress, saving
 
     spec = load(scenario, overrides)
-    with saving.destination(out, spec.name) as folder, feedback.progress(spec.steps) as on_step:
-        from credalsim.model.runner import run as simulate
-
-        result = simulate(spec, folder, overwrite=overwrite, on_step=on_step)
+    with saving.output_folder(out, spec.name) as folder, progress.reporter("step") as report:
+        result = credalsim.run(spec, folder, overwrite=overwrite, on_step=lambda step: report(step, spec.steps))
     saving.save_plot(result, folder)
     display.show_run(result, rows)
     display.show_location(result, folder)
@@ -72,10 +74,8 @@ def evaluate(
         The most rows to print in each table.
     """
     from credalsim.cli import display, saving
-    from credalsim.engine.evaluation import evaluate as analyse
 
-    spec = load(scenario, overrides)
-    result = analyse(spec)
+    result = credalsim.evaluate(load(scenario, overrides))
     if out is not None:
         saving.save_plot(result.save(out, overwrite=overwrite), out)
     display.show_evaluation(result, rows)
@@ -119,9 +119,7 @@ def explain(
     run_code
         If the run's strength is its author's own code, allow that to run.
     """
-    from credalsim.results.run import open_run
-
-    saved = open_run(run, run_code=run_code)
+    saved = credalsim.open_run(run, run_code=run_code)
     print(saved.why(argument, extension=extension, position=position, than=than, since=since, step=step, brief=brief))
 
 
@@ -154,7 +152,6 @@ def axioms(
         The folder for the counterexamples. By default, a new one under runs/.
     """
     from credalsim.cli import saving
-    from credalsim.errors import CredalsimError
     from credalsim.experiments.axioms import check_axioms, check_empty, search_axioms
     from credalsim.scenario.overrides import parse_assignments
 
@@ -172,7 +169,7 @@ def axioms(
     else:
         report = check_axioms(load(scenario, [*chosen, *(overrides or [])]))
     print(report)
-    with saving.destination(out, f"axioms-{report.strength.kind}") as folder:
+    with saving.output_folder(out, f"axioms-{report.strength.kind}") as folder:
         if files := report.save(folder):
             print(f"Each counterexample is saved as a scenario in {folder}. See one: credalsim evaluate {files[0]}")
 
@@ -187,7 +184,6 @@ def scenarios(name: str | None = None, /, *, out: Path | None = None) -> None:
     out
         The file to copy it to. By default, NAME.yaml in this folder.
     """
-    from credalsim.errors import CredalsimError
     from credalsim.scenario.bundled import bundled_scenarios, bundled_sweeps, copy_bundled, descriptions
 
     if name is not None:
@@ -205,8 +201,8 @@ def scenarios(name: str | None = None, /, *, out: Path | None = None) -> None:
     print("Copy one out to edit: credalsim scenarios NAME")
 
 
-def load(scenario: str, overrides: list[str] | None) -> "Scenario":
+def load(scenario: str, overrides: list[str] | None) -> "credalsim.Scenario":
+    """A scenario with the assignments of --set."""
     from credalsim.scenario.overrides import parse_assignments
-    from credalsim.scenario.sources import load_scenario
 
-    return load_scenario(scenario, parse_assignments(overrides or []))
+    return credalsim.load_scenario(scenario, parse_assignments(overrides or []))

@@ -9,11 +9,11 @@ import pandas as pd
 
 from credalsim.argumentation.framework import natural_key
 from credalsim.cli.ranking_table import show_ranking
-from credalsim.cli.terminal import say, show_table
+from credalsim.cli.terminal import say, show_columns, show_table
 from credalsim.credal.explanation.wording import from_logarithm
 from credalsim.io.values import CONTROL
 from credalsim.results.folder import PLOT
-from credalsim.results.remarks import has_attacks, rules_in_force, who_is_left_out
+from credalsim.results.remarks import agents_at_end, has_attacks, rules_in_force, who_is_left_out
 from credalsim.results.run import Run
 from credalsim.words import counted, listed
 
@@ -21,15 +21,16 @@ MEMBERS_SHOWN = 12
 
 
 def show_run(run: Run, rows: int) -> None:
+    """Print how a simulation went, and its last step, with at most `rows` rows in each table."""
     summary = run.summary
     first, last = summary.iloc[0], summary.iloc[-1]
-    _show_heading(run, int(last["agents"]))
+    _show_heading(run)
     if run.last_step:
         say(rules_in_force(run))
     if has_attacks(run):
         _show_rationality(run)
     if run.last_step and summary["mean_width"].notna().any():
-        bounds = run.bounding.label and f" ({run.bounding.label})"
+        bounds = f" ({run.bounding.label})" if run.bounding.label else ""
         say(
             f"The opinion intervals' mean width{bounds} goes from {first['mean_width']:.4f} to "
             f"{last['mean_width']:.4f}. The largest change in the last step is {last['max_change']:.2g}."
@@ -38,18 +39,18 @@ def show_run(run: Run, rows: int) -> None:
         changes = (f"{name.capitalize()} {first[name]:.3g} -> {last[name]:.3g}" for name in measures)
         say(f"As means over arguments: {'; '.join(changes)}.")
     if len(run.events):
-        events = (
-            [str(step), text] for step, text in run.events[["step", "description"]][:rows].itertuples(index=False)
-        )
+        events = ([str(event.step), str(event.description)] for event in run.events[:rows].itertuples())
         show_table("Events", ["Step", "Text"], events, len(run.events))
     _show_rankings(run, rows, f" at step {run.last_step}")
 
 
 def show_evaluation(run: Run, rows: int) -> None:
+    """Print the rankings of an evaluation, and who breaks the rationality constraint."""
     summary = run.summary.iloc[0]
-    _show_heading(run, int(summary["agents"]))
-    for role, arguments in run.framework.causality._asdict().items() if run.framework.supports else ():
-        say(f"{role.capitalize()} arguments: {_members(arguments)}")
+    _show_heading(run)
+    if run.framework.supports:
+        for role, arguments in run.framework.causality._asdict().items():
+            say(f"{role.capitalize()} arguments: {_members(arguments)}")
     _show_rankings(run, rows, "")
     if not has_attacks(run):
         return
@@ -57,22 +58,21 @@ def show_evaluation(run: Run, rows: int) -> None:
         say("\nEvery agent is rational.")
         return
     found, irrational = run.violations(), counted(int(summary["irrational_agents"]), "agent")
-    show_table(
-        f"Violations of rationality, not repaired: {len(found):,}, by {irrational}",
-        ["Agent", "Attack", "Attacker", "Target"],
-        ([agent, f"{a} -> {b}", f"{p:.4g}", f"{q:.4g}"] for agent, a, b, p, q in found[:rows].itertuples(index=False)),
-        len(found),
-    )
+    title = f"Violations of rationality, not repaired: {len(found):,}, by {irrational}"
+    cells = ([agent, f"{a} -> {b}", f"{p:.4g}", f"{q:.4g}"] for _, agent, a, b, p, q in found[:rows].itertuples())
+    show_table(title, ["Agent", "Attack", "Attacker", "Target"], cells, len(found))
 
 
 def show_location(run: Run, folder: Path) -> None:
+    """Say where a run is saved, and suggest a question to ask of it."""
     say(f"\nSaved in {folder}, with the plot {folder / PLOT}")
-    for last in run.table("arguments", [run.last_step]).dropna(subset="rank").sort_values("rank")["argument"][-1:]:
-        say(f"Ask why: {shlex.join(['credalsim', 'explain', str(folder), last, '--position', '1'])}")
+    ranked = run.table("arguments", [run.last_step]).dropna(subset="rank").sort_values("rank")["argument"]
+    if len(ranked):
+        say(f"Ask why: {shlex.join(['credalsim', 'explain', str(folder), ranked.iloc[-1], '--position', '1'])}")
 
 
-def _show_heading(run: Run, agents: int) -> None:
-    sizes = f"{counted(agents, 'agent')}, {counted(len(run.framework.arguments), 'argument')}"
+def _show_heading(run: Run) -> None:
+    sizes = f"{counted(agents_at_end(run), 'agent')}, {counted(len(run.framework.arguments), 'argument')}"
     say(f"{run.name}: {sizes}, {run.progress}, seed {run.seed}", "bold")
     for line in (*run.notes, *who_is_left_out(run, run.table("arguments", [run.last_step]))):
         say(CONTROL.sub(" ", line))
@@ -80,11 +80,10 @@ def _show_heading(run: Run, agents: int) -> None:
 
 def _show_rationality(run: Run) -> None:
     summary = run.summary
-    outcome = (
-        f"repair lowered {summary['repairs'].sum():,} values, by {summary['belief_removed'].sum():,.2f} in all"
-        if summary["repairs"].any()
-        else f"violations counted: {summary['violations'].sum():,}, with no repair"
-    )
+    if repairs := summary["repairs"].sum():
+        outcome = f"repair lowered {repairs:,} values, by {summary['belief_removed'].sum():,.2f} in all"
+    else:
+        outcome = f"violations counted: {summary['violations'].sum():,}, with no repair"
     irrational = f"{summary['irrational_agents'].iloc[0]:,} of {summary['agents'].iloc[0]:,} agents start irrational"
     say(f"Rationality ({run.resolved['rationality']}): {irrational}; {outcome}.")
 
@@ -94,17 +93,15 @@ def _show_rankings(run: Run, rows: int, when: str) -> None:
     sets = run.table("extensions", [run.last_step]).sort_values("rank", kind="stable")
     for semantics in [*(run.resolved["semantics"] if has_attacks(run) else []), "tracked"]:
         found = sets[sets["semantics"] == semantics]
-        if found.empty and semantics == "tracked":
-            continue
         noun = "sets" if semantics in ("tracked", "conflict-free", "admissible") else "extensions"
-        if found.empty:
-            say(f"\nThere is no {semantics} extension.")
-        else:
-            title = f"{semantics.capitalize()} {noun}{when}{', a partial list' * bool(found['partial'].any())}"
+        partial = ", a partial list" if found["partial"].any() else ""
+        if len(found):
+            title = f"{semantics.capitalize()} {noun}{when}{partial}"
             _show_sets(run, found[:rows].to_dict("records"), title, len(found))
-        if (len(found) > 1 or found["partial"].any()) and semantics != "tracked":
-            accepted = run.table("acceptance", [max(run.frameworks)], semantics=[semantics])
-            _show_acceptance(accepted)
+        elif semantics != "tracked":
+            say(f"\nThere is no {semantics} extension.")
+        if (len(found) > 1 or partial) and semantics != "tracked":
+            _show_acceptance(run.table("acceptance", [max(run.frameworks)], semantics=[semantics]))
     for question, text in run.table("answers", [run.last_step])[["question", "text"]].itertuples(index=False):
         say(f"\nQuestion: {question}", "bold")
         say(text)
@@ -121,20 +118,18 @@ def _show_sets(run: Run, rows: list[dict[Any, Any]], title: str, total: int) -> 
     # Large extensions mostly agree, and their first few members would not tell them apart.
     abridged = len(sets) > 1 and max(map(len, sets)) > MEMBERS_SHOWN
     common = frozenset.intersection(*sets) if abridged else frozenset()
-    agents = run.table("summary", [run.last_step])["agents"].iloc[0]
     columns = {
         "Rank": ["-" if pd.isna(row["rank"]) else f"{row['rank']:.0f}" for row in rows],
         "Set": [row["extension"] for row in rows],
         "Size": [str(row["size"]) for row in rows],
         "Bounds": [_bounds(row) for row in rows],
         "Mean": [from_logarithm(row["log_mean"]) for row in rows],
-        **(
-            {"Holders": [f"{row['holders']:,}" for row in rows]} if any(row["holders"] < agents for row in rows) else {}
-        ),
-        "Members": [_members(members - common) for members in sets],
     }
-    bounds = run.bounding.label and f", with {run.bounding.label}"
-    show_table(f"{title}: {total:,}{bounds}", list(columns), zip(*columns.values(), strict=True), total)
+    if min(row["holders"] for row in rows) < agents_at_end(run):
+        columns["Holders"] = [f"{row['holders']:,}" for row in rows]
+    columns["Members"] = [_members(members - common) for members in sets]
+    bounds = f", with {run.bounding.label}" if run.bounding.label else ""
+    show_columns(f"{title}: {total:,}{bounds}", columns, total)
     if "Holders" in columns:
         say("A set's holders have an opinion on every member.", "dim")
     if common:

@@ -1,10 +1,10 @@
 """`credalsim fit`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from cyclopts import Parameter
-
+import credalsim
+from credalsim.cli.commands import Repeated
 from credalsim.errors import CredalsimError, StoreError
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ def fit(
     round: str = "round",
     value: str = "value",
     truth: str | None = None,
-    where: Annotated[list[str] | None, Parameter(json_list=False)] = None,
+    where: Repeated = None,
     scale: float | None = None,
     rounds: str | None = None,
     sheet: str | None = None,
@@ -65,7 +65,6 @@ def fit(
     out
         A new file to write the best rule to.
     """
-    from credalsim.experiments.fitting import comparison
     from credalsim.io.disk import writing_to
 
     if out is not None and out.exists():
@@ -76,7 +75,7 @@ def fit(
         if not equals:
             raise CredalsimError(f"--where {condition}: expected COLUMN=VALUE")
         wanted.setdefault(column.strip(), []).append(allowed)
-    found = comparison.fit(
+    found = credalsim.fit(
         table,
         person=person,
         panel=panel,
@@ -105,21 +104,14 @@ def _show(found: "Fit") -> None:
     from credalsim.cli.terminal import say, show_table
 
     say(found.data)
-    cells = (
-        [
-            str(name),
-            *(f"{row[column]:.4f}" for column in ("crps", "absolute_error", "interval_crps", "width")),
-            row["loses_to"] or "-",
-            ", ".join(f"{key} {number:g}" for key, number in row["parameters"].items()),
-        ]
-        for name, row in found.table.iterrows()
-    )
+    cells = []
+    for name, row in found.table.iterrows():
+        scores = [f"{row[column]:.4f}" for column in ("crps", "absolute_error", "interval_crps", "width")]
+        parameters = ", ".join(f"{key} {number:g}" for key, number in row["parameters"].items())
+        cells.append([str(name), *scores, row["loses_to"] or "-", parameters])
     header = ["Rule", "CRPS", "Error", "Ends", "Width", "Loses to", "Parameters"]
     show_table(f"Cross-validated by item, in {found.folds} folds; lower is better", header, cells, 0, header[-2:])
-    say(
-        "Error is the absolute error of the median forecast. Ends is the CRPS of each panel's two bounds.",
-        "dim",
-    )
+    say("Error is the absolute error of the median forecast. Ends is the CRPS of each panel's two bounds.", "dim")
     say(f"Width is that interval's, as forecast; it was in fact {found.table['observed_width'].iloc[0]:.4f}.", "dim")
     for kind, why in found.left_out.items():
         say(f"{kind} is left out: {why}.", "dim")

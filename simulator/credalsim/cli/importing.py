@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 import credalsim
+from credalsim.cli.commands import Repeated
 from credalsim.errors import CredalsimError, CredalsimWarning
 
 Text = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
@@ -25,7 +26,7 @@ def import_file(
     values: Text = None,
     missing: str | None = None,
     unrated: str | None = None,
-    ignore: Annotated[list[str] | None, Parameter(json_list=False)] = None,
+    ignore: Repeated = None,
     agent: str | None = None,
     argument: str | None = None,
     value: str | None = None,
@@ -86,13 +87,11 @@ def import_file(
     """
     from credalsim.cli.saving import new_file
 
-    options: dict[str, Any] = {
-        **{"sheet": sheet, "scale": scale and (scale.split("..") if ".." in scale else scale)},
-        **{"values": values and _pairs("--values", values), "labels": labels and _pairs("--labels", labels)},
-        **{"missing": missing, "unrated": unrated, "ignore": ignore},
-        **{"agent": agent, "argument": argument, "value": value, "latest": latest},
-        **{"source": source, "target": target, "relation": relation, "weight": weight, "links": links},
-    }
+    options: dict[str, Any] = {"sheet": sheet, "scale": scale.split("..") if scale and ".." in scale else scale}
+    options |= {"values": values and _pairs("--values", values), "labels": labels and _pairs("--labels", labels)}
+    options |= {"missing": missing, "unrated": unrated, "ignore": ignore}
+    options |= {"agent": agent, "argument": argument, "value": value, "latest": latest}
+    options |= {"source": source, "target": target, "relation": relation, "weight": weight, "links": links}
     path = path.expanduser()
     out = new_file(out, Path(f"{path.resolve().name if path.is_dir() else path.stem}.yaml"), overwrite)
     given = {key: option for key, option in options.items() if option is not None}
@@ -119,10 +118,9 @@ def convert(source: str, /, *, out: Path, lossy: bool = False, overwrite: bool =
     overwrite
         Replace the file if it is there.
     """
+    about_simulating = ".*assumed: (the file has no opinions|the framework is large|one outlier)"
     with warnings.catch_warnings():
-        warnings.filterwarnings(
-            "ignore", ".*assumed: (the file has no opinions|the framework is large|one outlier)", CredalsimWarning
-        )
+        warnings.filterwarnings("ignore", about_simulating, CredalsimWarning)
         framework = credalsim.load_scenario(source).framework
     credalsim.write_framework(framework, out, lossy=lossy, overwrite=overwrite)
     print(f"Saved {out}")

@@ -4,41 +4,31 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
-from credalsim.cli.terminal import console, say, show_table
+from credalsim.cli.terminal import console, say, show_columns
 from credalsim.credal.explanation.wording import CRITERION_NAMES, MEAN_SCORE, interval
-from credalsim.results.remarks import has_attacks
+from credalsim.results.remarks import agents_at_end, has_attacks
 from credalsim.results.run import Run
 from credalsim.words import cut
 
 WIDTH_FOR_FOUR_DECIMALS = 92
 LONGEST_ID, LONGEST_TEXT = 24, 240
 # With two tables, these go in the first, beside the texts.
-ANSWERS = ("Rank", "Id", "Score", "Mean", "Holders", "Believing", "Text")
+IN_FIRST_TABLE = ("Rank", "Id", "Score", "Mean", "Holders", "Believing", "Text")
 
 Columns = dict[str, list[str]]
 
 
 def show_ranking(run: Run, rows: int, when: str) -> None:
-    """Print the last step's best arguments.
-
-    Parameters
-    ----------
-    run
-        The run.
-    rows
-        How many to print.
-    when
-        Words for the title, such as " at step 50".
-    """
+    """Print the last step's best arguments. `when` is for the title, such as " at step 50"."""
     columns, total = _columns(run, run.ranking(top=rows)), len(run.framework.arguments)
     title = f"Arguments{when}, ranked by the {CRITERION_NAMES[run.resolved['rank_by']]} of their strength"
-    bounds = run.bounding.label and f", with {run.bounding.label}"
+    bounds = f", with {run.bounding.label}" if run.bounding.label else ""
     if _width(columns) <= console().width:
-        _show(title + bounds, columns, total)
+        show_columns(title + bounds, columns, total)
     else:
-        _show(title, {name: cells for name, cells in columns.items() if name in ANSWERS}, total)
-        rest = {name: cells for name, cells in columns.items() if name == "Id" or name not in ANSWERS}
-        _show(f"Their intervals{bounds}", rest, len(columns["Id"]))
+        show_columns(title, {name: cells for name, cells in columns.items() if name in IN_FIRST_TABLE}, total)
+        rest = {name: cells for name, cells in columns.items() if name == "Id" or name not in IN_FIRST_TABLE}
+        show_columns(f"Their intervals{bounds}", rest, len(columns["Id"]))
     for line in _legend(run, columns):
         say(line, "dim")
 
@@ -46,7 +36,7 @@ def show_ranking(run: Run, rows: int, when: str) -> None:
 def _columns(run: Run, table: pd.DataFrame) -> Columns:
     """Without those that would say the same in every row, or repeat another."""
     decimals = 4 if console().width >= WIDTH_FOR_FOUR_DECIMALS else 3
-    agents, framework = run.table("summary", [run.last_step])["agents"].iloc[0], run.framework
+    agents, framework = agents_at_end(run), run.framework
 
     def numbers(column: str, style: str = f".{decimals}f") -> list[str]:
         return ["-" if pd.isna(value) else format(value, style) for value in table[column]]
@@ -72,7 +62,7 @@ def _columns(run: Run, table: pd.DataFrame) -> Columns:
         "Status": (list(table["status"]), has_attacks(run)),
         "Text": (texts, any(texts)),
     }
-    return {name: cells for name, (cells, is_telling) in candidates.items() if is_telling}
+    return {name: cells for name, (cells, is_shown) in candidates.items() if is_shown}
 
 
 def _believing(run: Run, table: pd.DataFrame) -> list[str]:
@@ -92,10 +82,6 @@ def _width(columns: Mapping[str, list[str]]) -> int:
     widths = {name: max(map(len, [name, *cells])) for name, cells in columns.items()}
     widths["Id"] = min(widths["Id"], LONGEST_ID)
     return sum(widths.values()) - widths.get("Text", 0) // 2 + len(widths)
-
-
-def _show(title: str, columns: Columns, total: int) -> None:
-    show_table(title, list(columns), zip(*columns.values(), strict=True), total)
 
 
 def _legend(run: Run, columns: Columns) -> Iterator[str]:

@@ -15,7 +15,7 @@ RUNS = Path("runs")
 
 
 @contextmanager
-def destination(out: Path | None, name: str) -> Iterator[Path]:
+def output_folder(out: Path | None, name: str) -> Iterator[Path]:
     """The folder asked for, or a new one named after the scenario, claimed at once against parallel runs."""
     if out is not None:
         yield out.expanduser()
@@ -23,8 +23,7 @@ def destination(out: Path | None, name: str) -> Iterator[Path]:
     stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:60] or "run"
     with writing_to(RUNS):
         RUNS.mkdir(exist_ok=True)
-        for number in count(1):
-            folder = RUNS / (stem if number == 1 else f"{stem}-{number}")
+        for folder in _numbered(RUNS / stem):
             with suppress(FileExistsError):
                 folder.mkdir()
                 break
@@ -37,11 +36,13 @@ def destination(out: Path | None, name: str) -> Iterator[Path]:
 def new_file(out: Path | None, default: Path, overwrite: bool) -> Path:
     """The file asked for, or else the default, numbered if that is taken."""
     if out is not None:
-        check_free(out := out.expanduser(), overwrite)
-        return out
-    default = default.expanduser()
-    names = (default.with_stem(f"{default.stem}-{number}") if number > 1 else default for number in count(1))
-    return next(path for path in names if overwrite or not path.exists())
+        check_free(out.expanduser(), overwrite)
+        return out.expanduser()
+    return next(path for path in _numbered(default.expanduser()) if overwrite or not path.exists())
+
+
+def _numbered(path: Path) -> Iterator[Path]:
+    return (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
 
 
 def save_plot(run: Run, folder: Path) -> None:
@@ -49,7 +50,8 @@ def save_plot(run: Run, folder: Path) -> None:
     from credalsim.plots.bounds import plot_bounds
     from credalsim.plots.files import save_figure
 
-    with claimed(folder := folder.expanduser(), "run"):
+    folder = folder.expanduser()
+    with claimed(folder, "run"):
         if FolderArchive.open(folder).manifest.created != run.manifest.created:
             raise StoreError(f"another run has just replaced this one in {folder}; choose another folder")
         save_figure(lambda: plot_bounds(run), folder / PLOT)

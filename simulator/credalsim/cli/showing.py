@@ -2,24 +2,20 @@
 
 import inspect
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter, validators
 
 import credalsim
-from credalsim.cli.commands import Overrides, load
+from credalsim.cli.commands import Overrides, Repeated, load
 from credalsim.errors import CredalsimError
-
-if TYPE_CHECKING:
-    from credalsim.experiments.sweeps.results import Sweep
-    from credalsim.results.run import Run
+from credalsim.words import counted
 
 Kind = Literal[
     "bounds", "opinions", "strengths", "extensions", "ranks", "intervals", "plane", "graph", "agents",
     "response", "heatmap", "sensitivity", "replicates",
 ]  # fmt: skip
 OF_SWEEPS = ("response", "heatmap", "sensitivity", "replicates")
-Repeated = Annotated[list[str] | None, Parameter(json_list=False)]
 
 
 def plot(
@@ -114,9 +110,8 @@ def report(folder: Path, /, *, out: Path | None = None, overwrite: bool = False)
     from credalsim.cli.saving import new_file
 
     saved = _open(folder)
-    path = credalsim.write_report(
-        saved, new_file(out, _named_after(folder, "report.html"), overwrite), overwrite=overwrite
-    )
+    out = new_file(out, _named_after(folder, "report.html"), overwrite)
+    path = credalsim.write_report(saved, out, overwrite=overwrite)
     print(f"Saved {path} ({path.stat().st_size / 1e6:.1f} MB). Open it in a browser.")
 
 
@@ -132,8 +127,6 @@ def export(folder: Path, /, *, out: Path, overwrite: bool = False) -> None:
     overwrite
         Replace an earlier export there. Your own files are left alone.
     """
-    from credalsim.words import counted
-
     for path, rows in credalsim.export(_open(folder), out, overwrite=overwrite).items():
         print(f"{path}: {counted(rows, 'row')}")
 
@@ -167,7 +160,7 @@ def _named_after(folder: Path, ending: str) -> Path:
     return Path(f"{folder.expanduser().resolve().name}-{ending}")
 
 
-def _open(folder: Path) -> "Run | Sweep":
+def _open(folder: Path) -> "credalsim.Run | credalsim.Sweep":
     from credalsim.io.manifest import MANIFEST
     from credalsim.io.staging import current
 
@@ -179,7 +172,7 @@ def _open(folder: Path) -> "Run | Sweep":
     return credalsim.open_run(folder)
 
 
-def _kind_for(saved: "Run | Sweep", kind: Kind | None, compared: bool) -> Kind:
+def _kind_for(saved: "credalsim.Run | credalsim.Sweep", kind: Kind | None, compared: bool) -> Kind:
     if isinstance(saved, credalsim.Run):
         if kind in OF_SWEEPS:
             raise CredalsimError(f"{saved.path} is a run, and {kind} is a figure of a sweep")

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter, validators
 
+import credalsim
 from credalsim.errors import CredalsimError, unknown
-from credalsim.version import __version__
 
 if TYPE_CHECKING:
     from credalsim.argumentation.extensions.product import Extensions
-    from credalsim.argumentation.framework import Framework
 
 QUESTIONS = ("DC", "DS", "SE", "EE", "CE")
 SEMANTICS = {
@@ -58,7 +57,7 @@ def solve(
         print(f"[{','.join(TASKS)}]")
         return
     if task is None and file is None and argument is None:
-        print(f"credalsim {__version__}")
+        print(f"credalsim {credalsim.__version__}")
         return
     if task is None or file is None:
         raise CredalsimError("give both a task and a file, as in: credalsim solve -p SE-PR -f debate.af")
@@ -67,19 +66,16 @@ def solve(
         raise CredalsimError(f"{unknown('task', task, TASKS)} (--problems lists them)")
     question, semantics = task.split("-")
     if (argument is None) == (question in ("DC", "DS")):
-        raise CredalsimError(
-            f"{task} needs an argument: add -a ARGUMENT" if argument is None else f"{task} takes no -a"
-        )
+        cause = "needs an argument: add -a ARGUMENT" if argument is None else "takes no -a"
+        raise CredalsimError(f"{task} {cause}")
 
-    from credalsim.io.frameworks import read_framework
-
-    framework = read_framework(file, default_format=".af")
+    framework = credalsim.read_framework(file, default_format=".af")
     extensions = framework.extensions(SEMANTICS[semantics], time_limit=time_limit)
     for line in _answer(question, argument or "", extensions, framework):
         print(line)
 
 
-def _answer(question: str, argument: str, extensions: "Extensions", framework: "Framework") -> Iterator[str]:
+def _answer(question: str, argument: str, extensions: "Extensions", framework: "credalsim.Framework") -> Iterator[str]:
     # An id with a space in it would read as two.
     words = [f'"{name}"' if len(name.split()) > 1 else name for name in framework.arguments]
 

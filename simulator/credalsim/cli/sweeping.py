@@ -1,14 +1,12 @@
 """`credalsim sweep`."""
 
 import sys
+from math import isnan
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import credalsim
 from credalsim.cli.commands import Positive
 from credalsim.errors import CredalsimError, QuestionError
-
-if TYPE_CHECKING:
-    from credalsim.experiments.sweeps.results import Sweep
 
 SOME_FAILED = 1
 ERRORS_SHOWN = 3
@@ -47,16 +45,15 @@ def sweep(
     rows
         The most rows to print in each table.
     """
-    from credalsim.cli import feedback
-    from credalsim.experiments.sweeps import estimate, runner
+    from credalsim.cli import progress
 
     if dry_run:
-        print(estimate.estimate_sweep(sweep, out, retry_failed=retry_failed))
+        print(credalsim.estimate_sweep(sweep, out, retry_failed=retry_failed))
         return
     if out is None:
         raise CredalsimError("name a folder for the results with --out; the same folder resumes the sweep")
-    with feedback.sweep_progress() as on_progress:
-        found = runner.sweep(
+    with progress.reporter("run") as on_progress:
+        found = credalsim.sweep(
             sweep, out, workers=workers, scheduler=scheduler, retry_failed=retry_failed, on_progress=on_progress
         )
     _show(found, measure, rows)
@@ -64,7 +61,7 @@ def sweep(
         sys.exit(SOME_FAILED)
 
 
-def _show(found: "Sweep", measures: list[str] | None, rows: int) -> None:
+def _show(found: "credalsim.Sweep", measures: list[str] | None, rows: int) -> None:
     from credalsim.cli.terminal import say, show_table
     from credalsim.experiments.sweeps.designs import Morris, Sobol
 
@@ -99,8 +96,11 @@ def _show(found: "Sweep", measures: list[str] | None, rows: int) -> None:
 
 
 def _cell(value: object) -> str:
-    return "-" if value is None or value != value else f"{value:.6g}" if isinstance(value, float) else str(value)
+    if value is None or value != value:
+        return "-"
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
 def _mean(mean: float, high: float) -> str:
-    return "-" if mean != mean else f"{mean:.4g}" + (f" +- {high - mean:.2g}" if high == high else "")
+    margin = "" if isnan(high) else f" +- {high - mean:.2g}"
+    return "-" if isnan(mean) else f"{mean:.4g}{margin}"

@@ -18,13 +18,18 @@ from credalsim.scenario.strength.keys import StrengthBlock
 
 
 class Part(NamedTuple):
+    """The rows of some consecutive steps, by table. Each table has a `step` column."""
+
     first_step: int
     last_step: int
     tables: Mapping[str, pa.Table]
 
 
 class Archive(ABC):
-    """A part counts only once the manifest lists it, so a run stopped at any moment is whole up to there."""
+    """A run's manifest, scenario and tables.
+
+    A part counts only once the manifest lists it, so a run stopped at any moment is whole up to there.
+    """
 
     manifest: Manifest
     scenario: Scenario
@@ -36,9 +41,10 @@ class Archive(ABC):
         """One table of one part."""
 
     @abstractmethod
-    def _keep(self, name: str, number: int, table: pa.Table) -> None: ...
+    def _store(self, name: str, number: int, table: pa.Table) -> None: ...
 
     def strength(self) -> StrengthBlock:
+        """The strength semantics, for explanations."""
         return self.scenario.settings.strength
 
     @property
@@ -50,18 +56,12 @@ class Archive(ABC):
         """The columns of a standard table, or of any other that was appended."""
         if name in SCHEMAS:
             return SCHEMAS[name]
-        if name not in self._other_schemas:
-            first = next((number for number, part in enumerate(self.manifest.parts) if name in part.rows), None)
-            if first is None:
-                raise QuestionError(unknown("table", name, [*SCHEMAS, *self.manifest.tables]))
-            self._other_schemas[name] = self.load(name, first).schema.remove_metadata()
-        return self._other_schemas[name]
-
-    @cached_property
-    def _other_schemas(self) -> dict[str, pa.Schema]:
-        return {}
+        if name not in self.manifest.tables:
+            raise QuestionError(unknown("table", name, [*SCHEMAS, *self.manifest.tables]))
+        return next(self.pieces(name)).schema.remove_metadata()
 
     def update(self, **changes: Any) -> None:
+        """Change fields of the manifest."""
         self.manifest = self.manifest.model_copy(update=changes)
 
     def append(self, part: Part) -> None:
@@ -77,13 +77,13 @@ class Archive(ABC):
         rows = {name: len(table) for name, table in tables.items()}
         entry = PartEntry(first_step=part.first_step, last_step=part.last_step, rows=rows)
         for name, table in tables.items():
-            self._keep(name, len(self.manifest.parts), table)
+            self._store(name, len(self.manifest.parts), table)
         kept = tables["opinions"]["step"].unique().to_pylist() if "opinions" in tables else []
-        self.update(
-            parts=(*self.manifest.parts, entry), opinion_steps=tuple(sorted([*self.manifest.opinion_steps, *kept]))
-        )
+        opinion_steps = tuple(sorted([*self.manifest.opinion_steps, *kept]))
+        self.update(parts=(*self.manifest.parts, entry), opinion_steps=opinion_steps)
 
     def copy_into(self, other: "Archive") -> None:
+        """Append every part to another archive."""
         for number, entry in enumerate(self.manifest.parts):
             other.append(Part(entry.first_step, entry.last_step, {n: self.load(n, number) for n in entry.rows}))
 
@@ -111,6 +111,8 @@ def _overlaps(entry: PartEntry, steps: list[int]) -> bool:
 
 
 class MemoryArchive(Archive):
+    """The archive of a run that has no folder."""
+
     def __init__(self, scenario: Scenario, manifest: Manifest) -> None:
         self.scenario, self.manifest = scenario, manifest
         self._tables: dict[tuple[str, int], pa.Table] = {}
@@ -122,5 +124,5 @@ class MemoryArchive(Archive):
     def load(self, name: str, number: int) -> pa.Table:
         return self._tables[name, number]
 
-    def _keep(self, name: str, number: int, table: pa.Table) -> None:
+    def _store(self, name: str, number: int, table: pa.Table) -> None:
         self._tables[name, number] = table

@@ -42,7 +42,8 @@ class Destination:
 
     def explain(self, error: BaseException) -> None:
         """Add to an error what is left of the run that it stopped. Its steps are kept, unless the disk is the cause."""
-        folder, last = self._staging.folder, -1 if self._archive is None else self._archive.manifest.last_step
+        folder = self._staging.folder
+        last = -1 if self._archive is None else self._archive.manifest.last_step
         self.keeps_draft = self.replaces and last > 0 and not isinstance(error, StoreError)
         if self.keeps_draft:
             error.add_note(
@@ -57,24 +58,7 @@ class Destination:
 
 @contextmanager
 def destination(folder: Path, overwrite: bool) -> Iterator[Destination]:
-    """Claim a folder for a run.
-
-    Parameters
-    ----------
-    folder
-        It must be new or empty, or hold an earlier run.
-    overwrite
-        Whether such a run may be replaced.
-
-    Yields
-    ------
-    Destination
-
-    Raises
-    ------
-    StoreError
-        If the folder will not do, or something else is writing to it.
-    """
+    """Claim a folder for a run, or raise StoreError. It must be new or empty, or hold a run to `overwrite`."""
     _holds_run(folder)  # before a lock is left in a folder that is not ours
     with staged(folder, "run") as staging:
         if (replaces := _holds_run(folder)) and not overwrite:

@@ -31,15 +31,17 @@ INPUTS = "inputs"
 # Bounds the memory that the Parquet writer takes for a crowd's opinions.
 ROWS_PER_GROUP = 20_000
 # A run this small also stays in memory, so its tables outlive its folder.
-BYTES_HELD = 16_000_000
+BYTES_IN_MEMORY = 16_000_000
 # Our own stamp on a part, so that one run's files are never read as another's.
 STAMP = b"credalsim.created"
 
 
 class FolderArchive(Archive):
+    """Each table has a folder, with a file for each part."""
+
     def __init__(self, folder: Path, manifest: Manifest, resolved: Mapping[str, Any]) -> None:
         self.folder, self.manifest, self.resolved = folder.absolute(), manifest, resolved
-        self._held: dict[tuple[str, int], pa.Table] = {}
+        self._in_memory: dict[tuple[str, int], pa.Table] = {}
         self._bytes_written = 0
         self.may_run_code = False
 
@@ -47,13 +49,17 @@ class FolderArchive(Archive):
     def create(cls, folder: Path, scenario: Scenario, manifest: Manifest) -> "FolderArchive":
         """Start a run in an empty folder."""
         manifest = manifest.model_copy(update={"implied": scenario.implied})
-        archive = cls(folder, manifest, _save_inputs(scenario.to_dict(), folder))
+        resolved, inputs = with_tables_apart(scenario.to_dict())
+        for path, table in inputs.items():
+            write_atomically(folder / path, table.to_parquet)
+        archive = cls(folder, manifest, resolved)
         archive.scenario = scenario
         archive.update()
         return archive
 
     @classmethod
     def open(cls, folder: Path) -> "FolderArchive":
+        """Read a saved run's manifest, and none of its tables yet."""
         manifest, resolved = read_manifest(folder)
         return cls(folder, upgrade.listing_acceptance(manifest) if manifest.format_version == 1 else manifest, resolved)
 
@@ -62,26 +68,24 @@ class FolderArchive(Archive):
         return build_scenario(saved_document(self.folder, self.manifest, self.resolved), Files(self.folder), {})
 
     def strength(self) -> StrengthBlock:
-        if "scenario" in vars(self):
+        if "scenario" in vars(self):  # already loaded, so its code has been run
             return super().strength()
         block = read_strength(self.resolved["strength"])
         if isinstance(block, Composed) and block.own_code and not self.may_run_code:
-            raise QuestionError(
-                "the strength is code saved with the run, which runs only with --run-code or run_code=True"
-            )
+            cause = "the strength is code saved with the run, which runs only with --run-code or run_code=True"
+            raise QuestionError(cause)
         return block
 
     def update(self, **changes: Any) -> None:
         manifest = self.manifest.model_copy(update=changes)
-        text = json.dumps(
-            {**manifest.model_dump(), "scenario": self.resolved}, indent=1, ensure_ascii=False, default=as_json
-        )
+        data = {**manifest.model_dump(), "scenario": self.resolved}
+        text = json.dumps(data, indent=1, ensure_ascii=False, default=as_json)
         write_atomically(self.folder / MANIFEST, lambda draft: draft.write_text(text, encoding="utf-8"))
         self.manifest = manifest
 
     def load(self, name: str, number: int) -> pa.Table:
-        if (name, number) in self._held:
-            return self._held[name, number]
+        if (name, number) in self._in_memory:
+            return self._in_memory[name, number]
         if self.manifest.format_version == 1 and name == "acceptance":
             return upgrade.acceptance_from(self.load("frameworks", number), self.resolved["semantics"])
         path = current(self.folder, _part_name(name, number))
@@ -99,7 +103,7 @@ class FolderArchive(Archive):
             return upgrade.with_new_columns(name, table, lambda: self.load("summary", number))
         return table
 
-    def _keep(self, name: str, number: int, table: pa.Table) -> None:
+    def _store(self, name: str, number: int, table: pa.Table) -> None:
         stamped = table.replace_schema_metadata({STAMP: self.manifest.created})
         options = {
             "use_dictionary": [field.name for field in table.schema if field.type == TEXT],
@@ -107,13 +111,12 @@ class FolderArchive(Archive):
             "row_group_size": ROWS_PER_GROUP if name == "opinions" else None,
             "write_page_checksum": True,
         }
-        write_atomically(
-            self.folder / _part_name(name, number), lambda draft: pq.write_table(stamped, draft, **options)
-        )
+        path = self.folder / _part_name(name, number)
+        write_atomically(path, lambda draft: pq.write_table(stamped, draft, **options))
         self._bytes_written += table.nbytes
-        self._held[name, number] = table
-        if self._bytes_written > BYTES_HELD:
-            self._held.clear()
+        self._in_memory[name, number] = table
+        if self._bytes_written > BYTES_IN_MEMORY:
+            self._in_memory.clear()
 
 
 def _part_name(name: str, number: int) -> str:
@@ -128,16 +131,10 @@ def files_of_run(folder: Path, tables: Iterable[str]) -> list[Path]:
 
 
 def as_json(value: Any) -> Any:
+    """The `default` for `json.dumps`: NumPy's values as Python's."""
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     raise StoreError(f"a rule's parameter cannot be saved, because it is a {type(value).__name__}; use numbers or text")
-
-
-def _save_inputs(resolved: Mapping[str, Any], folder: Path) -> Any:
-    keys, tables = with_tables_apart(resolved)
-    for path, table in tables.items():
-        write_atomically(folder / path, table.to_parquet)
-    return keys
 
 
 def with_tables_apart(resolved: Mapping[str, Any]) -> tuple[Any, dict[str, pd.DataFrame]]:
@@ -146,7 +143,8 @@ def with_tables_apart(resolved: Mapping[str, Any]) -> tuple[Any, dict[str, pd.Da
 
     def replaced(data: Any) -> Any:
         if isinstance(data, pd.DataFrame):
-            tables[path := f"{INPUTS}/table-{len(tables) + 1}.parquet"] = data
+            path = f"{INPUTS}/table-{len(tables) + 1}.parquet"
+            tables[path] = data
             return path
         if isinstance(data, Mapping):
             return {key: replaced(value) for key, value in data.items()}

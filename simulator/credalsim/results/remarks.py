@@ -8,7 +8,7 @@ import pandas as pd
 
 from credalsim.results.run import Run
 from credalsim.scenario.code import code_name
-from credalsim.scenario.dynamics.rule_keys import CUSTOM, FIXED, Rules, in_order
+from credalsim.scenario.dynamics.rule_keys import CUSTOM, FIXED, in_order
 from credalsim.words import counted, listed
 
 MOST_RULES_NAMED = 4
@@ -19,13 +19,18 @@ def has_attacks(run: Run) -> bool:
     return any(framework.attacks for framework in run.frameworks.values())
 
 
+def agents_at_end(run: Run) -> int:
+    """How many agents are present at the last step."""
+    return int(run.table("summary", [run.last_step])["agents"].iloc[0])
+
+
 def rules_in_force(run: Run) -> str:
     """Which rules the first groups follow, and when events changed them. It runs none of the scenario's code."""
     resolved = run.resolved
     followers: dict[str, list[str]] = {}
     for name, group in resolved["agents"].items():
         rules = FIXED if group.get("zealots") else group.get("rule", resolved["rule"])
-        followers.setdefault(_in_words(rules), []).append(name)
+        followers.setdefault(" then ".join(map(_in_words, in_order(rules))), []).append(name)
     named = [f"{rules} for {listed(groups, 3)}" for rules, groups in followers.items()]
     if len(named) > MOST_RULES_NAMED:
         named[MOST_RULES_NAMED:] = [counted(len(named) - MOST_RULES_NAMED, "other")]
@@ -37,13 +42,11 @@ def rules_in_force(run: Run) -> str:
     return sentence
 
 
-def _in_words(rules: Rules) -> str:
-    return " then ".join(map(_one_in_words, in_order(rules)))
-
-
-def _one_in_words(rule: Mapping[str, Any]) -> str:
+def _in_words(rule: Mapping[str, Any]) -> str:
     def shown(value: Any) -> str:
-        return f"{value:g}" if isinstance(value, float) else "by agent" if isinstance(value, Mapping) else str(value)
+        if isinstance(value, Mapping):
+            return "by agent"
+        return f"{value:g}" if isinstance(value, float) else str(value)
 
     if rule["kind"] == CUSTOM:
         return code_name(rule["code"])
@@ -57,25 +60,13 @@ def _changes_a_rule(event: Mapping[str, Any], last_step: int) -> bool:
 
 
 def who_is_left_out(run: Run, arguments: pd.DataFrame) -> Iterator[str]:
-    """Say how many hold no opinion at the last step, and how many reach no limit.
-
-    Parameters
-    ----------
-    run
-        The run.
-    arguments
-        That step's rows of its table.
-
-    Yields
-    ------
-    str
-        A sentence for each of those that is so.
-    """
-    agents, holders = int(run.table("summary", [run.last_step])["agents"].iloc[0]), arguments["holders"]
-    when, cells = "At the end, a" if run.last_step else "A", agents * len(arguments)
+    """Sentences on who holds no opinion and who reaches no limit, given the last step's rows of `arguments`."""
+    agents, holders = agents_at_end(run), arguments["holders"]
+    subject = "At the end, agents" if run.last_step else "Agents"
+    cells = agents * len(arguments)
     if (held := int(holders.sum())) < cells:
         sentence = (
-            f"{when}gents hold {held:,} of {cells:,} possible opinions ({held / cells:.1%}). Each argument's figures "
+            f"{subject} hold {held:,} of {cells:,} possible opinions ({held / cells:.1%}). Each argument's figures "
             f"are over its holders, who number from {holders.min():,} to {holders.max():,}."
         )
         if unheld := int((holders == 0).sum()):

@@ -1,6 +1,5 @@
 """A run's results, as users see them."""
 
-import json
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -18,13 +17,12 @@ import pyarrow as pa
 from credalsim import words
 from credalsim.argumentation.framework import Framework
 from credalsim.credal.explanation.records import Explanation
-from credalsim.credal.rationality import violations
 from credalsim.credal.snapshot import Snapshot
 from credalsim.credal.tails import Bounding
 from credalsim.errors import CredalsimWarning, QuestionError, StoreError, unknown
 from credalsim.io.manifest import FORMAT_VERSION
 from credalsim.notebook import card
-from credalsim.results import crowd, inquiry
+from credalsim.results import crowd, rebuild
 from credalsim.results.archive import Archive
 from credalsim.results.destination import destination
 from credalsim.results.folder import FolderArchive
@@ -36,7 +34,42 @@ from credalsim.scenario.scenario import Scenario
 
 
 class Run:
-    """The tables of a simulation or an evaluation. A saved run reads each one when it is first used."""
+    """The results of a simulation or an evaluation, as `run`, `evaluate` and `open_run` return them.
+
+    Each table is a pandas DataFrame with a `step` column. It is a copy, so editing it changes nothing in the run.
+    A saved run reads a table when it is first used. Any further table that the run logged is an attribute too.
+
+    Parameters
+    ----------
+    archive
+        Where the tables are kept.
+    path
+        The folder, if the run is saved.
+
+    Attributes
+    ----------
+    path : Path or None
+        The folder, if the run is saved.
+    manifest : Manifest
+        When and with which versions the run was made, and the `opinion_steps` at which opinions were kept.
+
+    Examples
+    --------
+    Two agents each move halfway to their mean, 0.5.
+
+    >>> import credalsim
+    >>> panel = {"opinions": {"ann": {"a": 0.1}, "bob": {"a": 0.9}}}
+    >>> rule = {"kind": "degroot", "rate": 0.5}
+    >>> run = credalsim.run({"arguments": ["a"], "agents": {"panel": panel}, "rule": rule, "steps": 1})
+    >>> run.progress
+    '1 step'
+    >>> run.arguments[["step", "argument", "lower", "upper"]]
+       step argument  lower  upper
+    0     0        a    0.1    0.9
+    1     1        a    0.3    0.7
+    >>> run.opinions()["a"].round(2).to_dict()
+    {'ann': 0.3, 'bob': 0.7}
+    """
 
     def __init__(self, archive: Archive, path: Path | None = None) -> None:
         self._archive = archive
@@ -51,10 +84,12 @@ class Run:
 
     @property
     def name(self) -> str:
+        """The scenario's name."""
         return str(self.resolved["name"])
 
     @property
     def seed(self) -> int:
+        """The seed that was used, whether it was given or drawn."""
         return self.manifest.seed
 
     @property
@@ -69,10 +104,12 @@ class Run:
 
     @property
     def complete(self) -> bool:
+        """Whether the run reached its end, and was not stopped by an error or an interruption."""
         return self.manifest.complete
 
     @property
     def last_step(self) -> int:
+        """The last step that was logged. Step 0 is the start."""
         return self.manifest.last_step
 
     @property
@@ -110,7 +147,7 @@ class Run:
         table["rank"], table["text"] = table["rank"].astype("Int64"), table["argument"].map(self.framework.texts)
         agents = words.counted(int(self.table("summary", [self.last_step])["agents"].iloc[0]), "agent")
         lines = [f"{agents}, {self.progress}, seed {self.seed}.", *self.notes, self.bounding.sentence]
-        lines = [*filter(None, lines), f"The ranking at step {self.last_step}:"]
+        lines.append(f"The ranking at step {self.last_step}:")
         return card(f"Run {self.name}", lines, list(table.columns), table.itertuples(index=False), len(table))
 
     @property
@@ -122,7 +159,7 @@ class Run:
 
     @cached_property
     def framework(self) -> Framework:
-        """At the last step."""
+        """The public arguments and their links at the last step."""
         return self.framework_at(self.last_step)
 
     @property
@@ -134,11 +171,27 @@ class Run:
     def _frameworks(self) -> dict[int, Framework]:
         segments = self._archive.read("frameworks").to_pylist()
         changed = (next(same) for _, same in groupby(segments, key=lambda segment: segment["framework"]))
-        return {segment["step"]: Framework(**json.loads(segment["framework"])) for segment in changed}
+        return {segment["step"]: rebuild.framework_of(segment) for segment in changed}
 
     def framework_at(self, step: int) -> Framework:
-        """The public arguments and their links at a step."""
-        return Framework(**json.loads(inquiry.segment_at(self._archive, self._step(step))["framework"]))
+        """The public arguments and their links at a step.
+
+        Parameters
+        ----------
+        step
+            From 0 to `last_step`.
+
+        Returns
+        -------
+        Framework
+            As it then stood.
+
+        Raises
+        ------
+        QuestionError
+            If the run has no such step.
+        """
+        return rebuild.framework_of(rebuild.segment_at(self._archive, self._step(step)))
 
     @cached_frame
     def arguments(self) -> pd.DataFrame:
@@ -180,9 +233,8 @@ class Run:
         """Per step, semantics and argument: whether it is in some extension, and whether in all."""
         steps, by_segment = np.arange(self.last_step + 1), self.table("acceptance")
         starts = by_segment["step"].unique()
-        segments = pd.DataFrame(
-            {"step": steps, "segment": starts[starts.searchsorted(steps, side="right") - 1] if len(starts) else -1}
-        )
+        start_of_each = starts[starts.searchsorted(steps, side="right") - 1] if len(starts) else -1
+        segments = pd.DataFrame({"step": steps, "segment": start_of_each})
         return segments.merge(by_segment.rename(columns={"step": "segment"})).drop(columns="segment")
 
     @property
@@ -209,13 +261,44 @@ class Run:
         return dict(zip(table["extension"].to_pylist(), map(frozenset, table["members"].to_pylist()), strict=True))
 
     def table(self, name: str, steps: Iterable[int] | None = None, **among: Sequence[str]) -> pd.DataFrame:
-        """Part of a table, without holding the rest: `run.table("arguments", [0, 50], argument=["A"])`."""
-        whole = pa.concat_tables([*self.pieces(name, steps, **among), self._archive.schema(name).empty_table()])
+        """Some rows of a table, read without holding the rest in memory.
+
+        Parameters
+        ----------
+        name
+            Such as "arguments" or "summary".
+        steps
+            By default, all.
+        **among
+            The values to keep in a column of text, as in `argument=["A"]`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The matching rows, which may be none.
+
+        Raises
+        ------
+        QuestionError
+            If the run has no such table, or the table no such column.
+        """
+        whole = pa.concat_tables([self._archive.schema(name).empty_table(), *self.pieces(name, steps, **among)])
         frame: pd.DataFrame = whole.to_pandas(use_threads=False)
         return frame
 
     def pieces(self, name: str, steps: Iterable[int] | None = None, **among: Sequence[str]) -> Iterator[pa.Table]:
-        """The same rows as Arrow, a stretch of steps at a time."""
+        """The rows of `table` as Arrow, a stretch of steps at a time.
+
+        Parameters
+        ----------
+        name, steps, **among
+            As for `table`.
+
+        Yields
+        ------
+        pyarrow.Table
+            The matching rows of one stretch.
+        """
         columns = self._archive.schema(name).names
         for column in among:
             if column not in columns:
@@ -232,66 +315,175 @@ class Run:
                 yield table.append_column("group", pa.repeat(group, len(table))).select(columns)
 
     def arrow(self, name: str) -> pa.Table:
-        """A whole table, as Arrow."""
+        """A whole table as Arrow, as it is stored.
+
+        Parameters
+        ----------
+        name
+            Such as "arguments" or "summary".
+
+        Returns
+        -------
+        pyarrow.Table
+            A run with one group stores no rows in the group tables; `table` and `pieces` fill those in.
+        """
         return self._archive.read(name)
 
     def opinions(self, step: int | None = None) -> pd.DataFrame:
-        """Agents x arguments, at the last step by default, with NaN for no opinion."""
+        """Every agent's probability for every argument at a step.
+
+        Parameters
+        ----------
+        step
+            By default, the last.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Agents x arguments, with NaN for no opinion.
+
+        Raises
+        ------
+        QuestionError
+            If the run has no such step, or did not keep its opinions.
+        """
         step = self._step(step)
         framework = self.framework_at(step)
-        names, credal = inquiry.opinions_at(self._archive, framework, step)
+        names, credal = rebuild.opinions_at(self._archive, framework, step)
         agents = pd.Index(names.to_pandas(), name="agent")
         return pd.DataFrame(credal.T, agents, pd.Index(framework.arguments, name="argument"), copy=False)
 
     def density(self, arguments: Sequence[str] | None = None, most_steps: int | None = None) -> pd.DataFrame:
-        """How many holders are in each hundredth of the scale, by argument and step, at the steps that have that.
+        """How many holders are in each hundredth of the scale, at the steps for which that is known.
 
-        A column is named after its lower edge. `most_steps` thins the steps evenly.
+        Parameters
+        ----------
+        arguments
+            By default, all.
+        most_steps
+            Thin the steps evenly to this many.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Indexed by argument and step. Each of the 100 columns is named after its lower edge.
+
+        Raises
+        ------
+        QuestionError
+            If the run never had one of the arguments.
         """
         return crowd.densities(self._archive, self.frameworks, arguments, most_steps)
 
     def trajectories(self, arguments: Sequence[str] | None = None, most_steps: int | None = None) -> pd.DataFrame:
-        """Each `agent`'s `opinion` on each `argument`, or NaN, at each `step` whose opinions were kept."""
+        """Each agent's opinions at the steps where they were kept.
+
+        Parameters
+        ----------
+        arguments
+            By default, all.
+        most_steps
+            Thin the steps evenly to this many.
+
+        Returns
+        -------
+        pandas.DataFrame
+            With the columns `step`, `argument`, `agent` and `opinion`, which is NaN for no opinion.
+
+        Raises
+        ------
+        QuestionError
+            If the run never had one of the arguments.
+        """
         table: pd.DataFrame = pa.concat_tables(self.opinion_rows(arguments, most_steps)).sort_by("step").to_pandas()
         return table
 
     def opinion_rows(self, arguments: Sequence[str] | None = None, most_steps: int | None = None) -> Iterator[pa.Table]:
-        """The same rows as Arrow, a piece at a time."""
+        """The rows of `trajectories` as Arrow, a piece at a time.
+
+        Parameters
+        ----------
+        arguments
+            By default, all.
+        most_steps
+            Thin the steps evenly to this many.
+
+        Yields
+        ------
+        pyarrow.Table
+            Some of one step's rows.
+        """
         steps = crowd.evenly(self.manifest.opinion_steps, most_steps)
         for kept in crowd.kept_opinions(self._archive, self.frameworks, arguments, steps):
             yield from crowd.as_rows(kept)
 
     def violations(self, step: int | None = None) -> pd.DataFrame:
-        """Each agent and attack that break the constraint in a step's opinions, after any repair."""
-        opinions = self.opinions(step)
-        framework = self.framework_at(self._step(step))
-        grid, index = opinions.to_numpy(), framework.index
-        found = list(violations(framework, grid.T))
-        ends = np.array([[index[link.source], index[link.target]] for link, _ in found], int).reshape(-1, 2)
-        rows = np.concatenate([np.empty(0, int), *(agents for _, agents in found)])
-        order = rows.argsort(kind="stable")
-        attackers, targets = ends.repeat([len(agents) for _, agents in found], axis=0)[order].T
-        return pd.DataFrame(
-            {
-                "agent": opinions.index[rows[order]],
-                "attacker": opinions.columns[attackers],
-                "target": opinions.columns[targets],
-                "attacker_opinion": grid[rows[order], attackers],
-                "target_opinion": grid[rows[order], targets],
-            }
-        )
+        """Each agent and attack that break the rationality constraint at a step, after any repair.
+
+        Parameters
+        ----------
+        step
+            By default, the last.
+
+        Returns
+        -------
+        pandas.DataFrame
+            With the columns `agent`, `attacker`, `target`, `attacker_opinion` and `target_opinion`.
+
+        Raises
+        ------
+        QuestionError
+            If the run has no such step, or did not keep its opinions.
+        """
+        return rebuild.violation_table(self.framework_at(self._step(step)), self.opinions(step))
 
     def ranking(self, step: int | None = None, top: int | None = None) -> pd.DataFrame:
-        """A step's arguments, best first, with how many others each `dominates` and is `unanimously_above`."""
+        """A step's arguments, best first.
+
+        Parameters
+        ----------
+        step
+            By default, the last.
+        top
+            How many to give. By default, all.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns of `arguments`, and how many others each `dominates` and is `unanimously_above`.
+            The latter is missing if the step's opinions were not kept.
+
+        Raises
+        ------
+        QuestionError
+            If the run has no such step.
+        """
         step = self._step(step)
         table = self.table("arguments", [step])
         order = np.lexsort((self.framework_at(step).id_order, table["rank"]))
-        return inquiry.with_order_counts(table, self._snapshot(step), order[:top])
+        return rebuild.with_order_counts(table, self._snapshot(step), order[:top])
 
     def orders(self, step: int | None = None) -> pd.DataFrame:
-        """Each pair in which `argument` dominates `other`, or is unanimously above it."""
+        """Each pair of arguments in which the first dominates the second, or is unanimously above it.
+
+        Parameters
+        ----------
+        step
+            By default, the last.
+
+        Returns
+        -------
+        pandas.DataFrame
+            With the columns `argument` and `other`, and the flags `dominates` and `unanimously_above`.
+            The latter is missing if the step's opinions were not kept.
+
+        Raises
+        ------
+        QuestionError
+            If the run has no such step.
+        """
         step = self._step(step)
-        return inquiry.ordered_pairs(self.table("arguments", [step]), self._snapshot(step))
+        return rebuild.ordered_pairs(self.table("arguments", [step]), self._snapshot(step))
 
     def why(
         self,
@@ -304,32 +496,71 @@ class Run:
         step: int | None = None,
         brief: bool = False,
     ) -> Explanation:
-        """Why an argument is not at a `position`, is placed otherwise `than` another, or has moved `since`.
+        """Explain an argument's place in the ranking, or an extension's bounds.
 
-        Or why an `extension` has its bounds, and is placed otherwise `than` another. `brief` leaves out the
-        removals and the counterfactual, which take most of the time.
+        Parameters
+        ----------
+        argument
+            The argument to ask about, with one of `position`, `than` and `since`.
+        extension
+            In place of an argument, the label of a set. It may come with `than`.
+        position
+            Why is it at its rank, rather than at this one? This is the P-contrast.
+        than
+            Why is it ahead of, or behind, this other one? This is the O-contrast.
+        since
+            Why has its rank changed since this step? This is the T-contrast.
+        step
+            The step to ask about. By default, the last.
+        brief
+            Leave out the removals and the counterfactual, which take most of the time.
+
+        Returns
+        -------
+        Explanation
+            It prints as sentences.
+
+        Raises
+        ------
+        QuestionError
+            If the run has no such step, argument, set or position.
         """
         step = self._step(step)
         asked = read_question(argument=argument, extension=extension, position=position, than=than, since=since)
         members = {} if extension is None else self.members
-        moment = inquiry.results_at(self._archive, step, members, None if brief else self._snapshot(step))
+        results = rebuild.results_at(self._archive, step, members, None if brief else self._snapshot(step))
         if asked.since is None:
-            return moment.why(asked.argument, asked.extension, asked.position, asked.than)
-        earlier = inquiry.results_at(
-            self._archive, self._step(step - 1 if asked.since == "previous" else asked.since), {}, None
-        )
-        return moment.why_since(asked.subject, inquiry.interlude(self._archive, asked.subject, earlier, step))
+            return results.why(asked.argument, asked.extension, asked.position, asked.than)
+        earlier_step = self._step(step - 1 if asked.since == "previous" else asked.since)
+        earlier = rebuild.results_at(self._archive, earlier_step, {}, None)
+        return results.why_since(asked.subject, rebuild.changes_since(self._archive, asked.subject, earlier, step))
 
     def save(self, out: str | PathLike[str], *, overwrite: bool = False) -> "Run":
-        """Write the run to a new folder, and return it as saved there."""
+        """Write the run to a folder.
+
+        Parameters
+        ----------
+        out
+            A folder that is new or empty.
+        overwrite
+            Whether it may hold an earlier run, which is then replaced. Other files there are left alone.
+
+        Returns
+        -------
+        Run
+            The run as saved there.
+
+        Raises
+        ------
+        StoreError
+            If the folder is taken, or cannot be written.
+        """
         folder = Path(out).expanduser()
         if isinstance(self._archive, FolderArchive) and folder.resolve() == self._archive.folder.resolve():
             raise StoreError(f"the run is already saved in {folder}")
-        blank = self.manifest.model_copy(
-            update={"complete": False, "parts": (), "opinion_steps": (), "format_version": FORMAT_VERSION}
-        )
+        unwritten = {"complete": False, "parts": (), "opinion_steps": (), "format_version": FORMAT_VERSION}
         with destination(folder, overwrite) as place:
-            saved = place.start(self._archive.scenario, blank)
+            saved = place.start(self._archive.scenario, self.manifest.model_copy(update=unwritten))
             self._archive.copy_into(saved)
             saved.update(complete=self.complete)
             place.publish()
@@ -344,14 +575,40 @@ class Run:
 
     def _snapshot(self, step: int) -> Snapshot | str:
         if step not in self._latest_snapshot:
-            self._latest_snapshot = {step: inquiry.snapshot_at(self._archive, step)}
+            self._latest_snapshot = {step: rebuild.snapshot_at(self._archive, step)}
         return self._latest_snapshot[step]
 
 
 def open_run(folder: str | PathLike[str], *, run_code: bool = False) -> Run:
-    """Open a saved run. An incomplete one opens with the steps that were written, and a warning.
+    """Open a saved run.
 
-    If its strength semantics is a user's code, `run_code` lets explanations run that.
+    One that is incomplete opens with the steps that were written, and a warning.
+
+    Parameters
+    ----------
+    folder
+        Where the run was saved, by this version of credalsim or an earlier one.
+    run_code
+        If its strength semantics is a user's code, let explanations run that. Opening alone runs no code.
+
+    Returns
+    -------
+    Run
+        It reads each table when that is first used.
+
+    Raises
+    ------
+    StoreError
+        If the folder holds no run, or one that is damaged or in a newer format.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> import credalsim
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     saved = credalsim.evaluate("pagerank").save(folder)
+    ...     credalsim.open_run(folder).opinions()["A"].tolist()
+    [0.0, 0.5, 0.7, 0.5]
     """
     path = Path(folder).expanduser()
     archive = FolderArchive.open(path)

@@ -1,4 +1,4 @@
-"""The columns of a run's tables."""
+"""The columns of a run's standard tables. A run may hold others, which need no entry here."""
 
 from typing import get_type_hints
 
@@ -14,25 +14,19 @@ def _records(record: type) -> pa.DataType:
     return pa.list_(pa.struct({name: types[hint] for name, hint in get_type_hints(record).items()}))
 
 
-_INTERVALS = {
-    "argument": TEXT,
-    **dict.fromkeys(("lower", "upper", "mean", "strength_lower", "strength_upper", "strength_mean"), FLOAT),
-}
-_STANDING = {
-    **dict.fromkeys(("prec", "loca", "comb"), FLOAT),
-    **{"rank": INT, "mean_rank": INT, "status": TEXT, "spread": FLOAT, "clusters": INT, "polarisation": FLOAT},
-}
-_SETS = {
-    **{"semantics": TEXT, "extension": TEXT, "size": INT},
-    **dict.fromkeys(("lower", "upper", "log_lower", "log_upper"), FLOAT),
-}
+_OPINIONS = {"argument": TEXT, "lower": FLOAT, "upper": FLOAT, "mean": FLOAT}
+_INTERVALS = _OPINIONS | {"strength_lower": FLOAT, "strength_upper": FLOAT, "strength_mean": FLOAT}
+_RANKING = {"prec": FLOAT, "loca": FLOAT, "comb": FLOAT, "rank": INT, "mean_rank": INT, "status": TEXT}
+_MEASURES = {"spread": FLOAT, "clusters": INT, "polarisation": FLOAT}
+_SET_BOUNDS = {"lower": FLOAT, "upper": FLOAT, "log_lower": FLOAT, "log_upper": FLOAT}
+_SETS = {"semantics": TEXT, "extension": TEXT, "size": INT} | _SET_BOUNDS
 _WITNESSES = {"lower_witness": TEXT, "upper_witness": TEXT}
 _ALL_WITNESSES = {**_WITNESSES, "strength_lower_witness": TEXT, "strength_upper_witness": TEXT}
 _HOLDERS = {"holders": INT, "believing": FLOAT, "doubting": FLOAT, "unconverged": INT}
 _SET_HOLDERS = {"holders": INT, "mean": FLOAT, "log_mean": FLOAT}
 
 _COLUMNS = {
-    "arguments": _INTERVALS | _STANDING | _ALL_WITNESSES | {"repairs": INT} | _HOLDERS | {"score": FLOAT},
+    "arguments": _INTERVALS | _RANKING | _MEASURES | _ALL_WITNESSES | {"repairs": INT} | _HOLDERS | {"score": FLOAT},
     "extensions": _SETS | {"rank": INT} | _WITNESSES | {"partial": FLAG} | _SET_HOLDERS,
     "group_arguments": {"group": TEXT} | _INTERVALS | _ALL_WITNESSES | _HOLDERS,
     "group_extensions": {"group": TEXT} | _SETS | _WITNESSES | {"partial": FLAG} | _SET_HOLDERS,
@@ -59,3 +53,5 @@ _COLUMNS = {
 
 SCHEMAS = {name: pa.schema({"step": INT, **columns}) for name, columns in _COLUMNS.items()}
 GROUP_TABLES = ("group_arguments", "group_extensions")
+# Those that a sweep can keep of each run.
+SWEEP_TABLES = ("summary", "arguments", "extensions")

@@ -1,14 +1,13 @@
 """Runs saved in an earlier format, brought up to the present one as they are read."""
 
-import json
 from collections.abc import Callable, Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from credalsim.argumentation.catalogue import acceptance
-from credalsim.argumentation.framework import Framework
 from credalsim.io.manifest import Manifest
+from credalsim.results.rebuild import framework_of
 from credalsim.results.tables import SCHEMAS
 
 
@@ -22,31 +21,20 @@ def listing_acceptance(manifest: Manifest) -> Manifest:
 
 
 def acceptance_from(frameworks: pa.Table, semantics: Sequence[str]) -> pa.Table:
+    """Solve the frameworks of a run in format 1 for its acceptance table."""
     rows = []
     for segment in frameworks.to_pylist():
-        framework = Framework(**json.loads(segment["framework"]))
+        framework = framework_of(segment)
         for name in semantics:
-            rows += [
-                {"step": segment["step"], **row._asdict()}
-                for row in acceptance(framework, name, framework.extensions(name))
-            ]
+            for row in acceptance(framework, name, framework.extensions(name)):
+                rows.append({"step": segment["step"], **row._asdict()})
     return pa.Table.from_pylist(rows, SCHEMAS["acceptance"])
 
 
 def with_new_columns(name: str, table: pa.Table, summary: Callable[[], pa.Table]) -> pa.Table:
     """Add the columns that formats 1 and 2 lack. One that does not follow from what they logged is missing.
 
-    Parameters
-    ----------
-    name, table
-        One table of one part.
-    summary
-        Gives that part's summary table.
-
-    Returns
-    -------
-    pyarrow.Table
-        With the present format's columns.
+    `summary` gives the summary table of the same part.
     """
     columns = dict(zip(table.column_names, table.columns, strict=True))
     # Format 1 never cut a list of extensions short.

@@ -1,4 +1,4 @@
-"""Putting one step of a finished run together again, so that it can be questioned."""
+"""One step of a finished run, rebuilt from its tables: for explanations, partial orders and violations."""
 
 import json
 from typing import Any
@@ -13,6 +13,7 @@ from credalsim.argumentation.framework import Framework
 from credalsim.argumentation.strength import Likelihoods
 from credalsim.credal.explanation.questions import Interlude, StepResults
 from credalsim.credal.orders import dominates, unanimously_above
+from credalsim.credal.rationality import violations
 from credalsim.credal.snapshot import Snapshot
 from credalsim.errors import QuestionError
 from credalsim.results.archive import Archive
@@ -22,9 +23,15 @@ ORDERS = ("dominates", "unanimously_above")
 
 
 def segment_at(archive: Archive, step: int) -> dict[str, Any]:
+    """The row of the frameworks table that holds at a step."""
     segments = archive.read("frameworks")
     row = int(segments["step"].to_numpy().searchsorted(step, side="right")) - 1
     return dict(segments.slice(row, 1).to_pylist()[0])
+
+
+def framework_of(segment: dict[str, Any]) -> Framework:
+    """The framework in a row of the frameworks table."""
+    return Framework(**json.loads(segment["framework"]))
 
 
 def opinions_at(archive: Archive, framework: Framework, step: int) -> tuple[Any, Floats]:
@@ -40,29 +47,33 @@ def opinions_at(archive: Archive, framework: Framework, step: int) -> tuple[Any,
 
 
 def snapshot_at(archive: Archive, step: int) -> Snapshot | str:
-    """Or why there is none."""
+    """All that strengths were computed from at a step, or a sentence on why the run lacks it."""
     segment = segment_at(archive, step)
-    held = archive.read("likelihoods", [segment["step"]]).to_pylist()
-    elicited = {row["argument"]: Likelihoods(*(np.array(row[key]) for key in Likelihoods._fields)) for row in held}
+    logged = archive.read("likelihoods", [segment["step"]]).to_pylist()
+    elicited = {row["argument"]: Likelihoods(*(np.array(row[key]) for key in Likelihoods._fields)) for row in logged}
     if len(elicited) < len(segment["elicited"]):
         return "the run was saved without its agents' likelihoods; run it again"
-    framework, dependence = Framework(**json.loads(segment["framework"])), archive.resolved["dependence"]
+    framework, dependence = framework_of(segment), archive.resolved["dependence"]
     try:
-        (agents, credal), strength = opinions_at(archive, framework, step), archive.strength()
+        agents, credal = opinions_at(archive, framework, step)
+        strength = archive.strength()
     except QuestionError as error:
         return str(error)
     return Snapshot(framework, agents.to_pylist(), credal, elicited, strength.prepare, dependence, archive.bounding)
 
 
 def results_at(archive: Archive, step: int, members: Any, snapshot: Snapshot | str | None) -> StepResults:
+    """What explanations read of a step."""
     arguments, extensions = (archive.read(name, [step]).to_pylist() for name in ("arguments", "extensions"))
-    segment, agents = segment_at(archive, step), archive.read("summary", [step])["agents"][0].as_py()
+    segment, rank_by = segment_at(archive, step), archive.resolved["rank_by"]
+    agents = archive.read("summary", [step])["agents"][0].as_py()
     texts = json.loads(segment["framework"])["arguments"]
-    setting = archive.resolved["rank_by"], segment["elicited"], archive.bounding, agents, texts
-    return StepResults(step, arguments, extensions, members, *setting, snapshot)
+    elicited, bounding = segment["elicited"], archive.bounding
+    return StepResults(step, arguments, extensions, members, rank_by, elicited, bounding, agents, texts, snapshot)
 
 
-def interlude(archive: Archive, argument: str, earlier: StepResults, step: int) -> Interlude:
+def changes_since(archive: Archive, argument: str, earlier: StepResults, step: int) -> Interlude:
+    """The events and the repairs between an earlier step and this one."""
     steps = range(earlier.step + 1, step + 1)
     events = archive.read("events", steps).to_pydict()
     repairs = pc.sum(archive.read("summary", steps)["repairs"]).as_py() or 0
@@ -72,9 +83,9 @@ def interlude(archive: Archive, argument: str, earlier: StepResults, step: int) 
 
 def _orders(table: pd.DataFrame, snapshot: Snapshot | str, rows: Ints) -> dict[str, Flags]:
     found = {"dominates": dominates(table["strength_lower"].to_numpy(), table["strength_upper"].to_numpy(), rows)}
-    return found | (
-        {"unanimously_above": unanimously_above(snapshot.strengths, rows)} if isinstance(snapshot, Snapshot) else {}
-    )
+    if isinstance(snapshot, Snapshot):
+        found["unanimously_above"] = unanimously_above(snapshot.strengths, rows)
+    return found
 
 
 def with_order_counts(table: pd.DataFrame, snapshot: Snapshot | str, rows: Ints) -> pd.DataFrame:
@@ -84,16 +95,30 @@ def with_order_counts(table: pd.DataFrame, snapshot: Snapshot | str, rows: Ints)
         for name, above in _orders(table, snapshot, rows[chunk]).items():
             counts.setdefault(name, []).extend(above.sum(axis=1).tolist())
     chosen = table.iloc[rows].reset_index(drop=True)
-    return chosen.assign(
-        **{n: pd.Series(counts.get(n), chosen.index, "Int64").mask(chosen["rank"].isna()) for n in ORDERS}
-    )
+    for name in ORDERS:
+        chosen[name] = pd.Series(counts.get(name), chosen.index, "Int64").mask(chosen["rank"].isna())
+    return chosen
 
 
 def ordered_pairs(table: pd.DataFrame, snapshot: Snapshot | str) -> pd.DataFrame:
+    """Each pair of one step's arguments that is in either partial order."""
     found = _orders(table, snapshot, np.arange(len(table)))
     above, below = np.nonzero(np.logical_or.reduce(list(found.values())))
     names = table["argument"].to_numpy()
     pairs = pd.DataFrame({"argument": names[above], "other": names[below]})
-    return pairs.assign(
-        **{n: found[n][above, below] if n in found else pd.Series(None, pairs.index, "boolean") for n in ORDERS}
-    )
+    for name in ORDERS:
+        pairs[name] = found[name][above, below] if name in found else pd.Series(None, pairs.index, "boolean")
+    return pairs
+
+
+def violation_table(framework: Framework, opinions: pd.DataFrame) -> pd.DataFrame:
+    """A row for each agent and attack of which it believes both ends, in the order of the agents."""
+    grid, index = opinions.to_numpy(), framework.index
+    found = list(violations(framework, grid.T))
+    ends = np.array([[index[link.source], index[link.target]] for link, _ in found], int).reshape(-1, 2)
+    rows = np.concatenate([np.empty(0, int), *(agents for _, agents in found)])
+    order = rows.argsort(kind="stable")
+    attackers, targets = ends.repeat([len(agents) for _, agents in found], axis=0)[order].T
+    rows, ids = rows[order], opinions.columns
+    table = pd.DataFrame({"agent": opinions.index[rows], "attacker": ids[attackers], "target": ids[targets]})
+    return table.assign(attacker_opinion=grid[rows, attackers], target_opinion=grid[rows, targets])

@@ -14,33 +14,23 @@ SECONDS_PER_LOG_LINE, SECONDS_PER_REDRAW = 10, 0.1
 
 
 @contextmanager
-def progress(steps: int) -> Iterator[Callable[[int], None]]:
-    with _reporter("step") as report:
-        yield lambda step: report(step, steps, "")
-
-
-@contextmanager
-def sweep_progress() -> Iterator[Callable[[int, int, int], None]]:
-    with _reporter("run") as report:
-        yield lambda done, total, workers: report(done, total, f"on {counted(workers, 'worker')}")
-
-
-@contextmanager
-def _reporter(unit: str) -> Iterator[Callable[[int, int, str], None]]:
+def reporter(unit: str) -> Iterator[Callable[..., None]]:
+    """Give a function to call with how many steps or runs are done, their total and, for a sweep, its workers."""
     console = Console(stderr=True)
     columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     # It has no thread of its own, which could be holding a lock when a sweep forks its workers.
-    with Progress(
-        *columns, console=console, transient=True, auto_refresh=False, disable=not console.is_terminal
-    ) as bar:
+    bar = Progress(*columns, console=console, transient=True, auto_refresh=False, disable=not console.is_terminal)
+    with bar:
         task, due = bar.add_task("Preparing", total=None), monotonic()
 
-        def report(done: int, total: int, activity: str) -> None:
+        def report(done: int, total: int, workers: int | None = None) -> None:
             nonlocal due
             if monotonic() >= due or done == total:
                 due = monotonic() + (SECONDS_PER_REDRAW if console.is_terminal else SECONDS_PER_LOG_LINE)
-                bar.update(task, completed=done, total=total, description=f"Simulating {activity}", refresh=True)
+                where = "" if workers is None else f"on {counted(workers, 'worker')}"
+                bar.update(task, completed=done, total=total, description=f"Simulating {where}", refresh=True)
                 if not console.is_terminal:
-                    print(f"{unit} {done} of {total}{activity and ', '}{activity}", file=sys.stderr)
+                    line = f"{unit} {done} of {total}"
+                    print(f"{line}, {where}" if where else line, file=sys.stderr)
 
         yield report

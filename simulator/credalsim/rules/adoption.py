@@ -25,14 +25,14 @@ def adoptions(context: RuleContext, agents: Ints, rate: float, out: Floats) -> b
     Returns
     -------
     bool
-        Whether anyone could have adopted anything, so that the opinions are not yet at rest.
+        Whether anyone could_adopt have adopted any_open, so that the opinions are not yet at rest.
     """
     out.fill(np.nan)
     context.network.holders_mean(context.opinions, agents, out)
-    could = np.zeros(len(agents), bool)
-    arguments = context.opinions, rate, *context.keys, agents, out, could
+    could_adopt = np.zeros(len(agents), bool)
+    arguments = context.opinions, rate, *context.keys, agents, out, could_adopt
     parallel_for(_draw, range(len(agents)), 2 * len(agents) * out.shape[1], *arguments)
-    return bool(could.any())
+    return bool(could_adopt.any())
 
 
 @kernel
@@ -41,22 +41,22 @@ def _draw(
     stop: int,
     opinions: Floats,
     rate: float,
-    turn: np.uint64,
+    step_key: np.uint64,
     agent_keys: Words,
     argument_keys: Words,
     agents: Ints,
     offered: Floats,
-    could: Flags,
+    could_adopt: Flags,
 ) -> None:
     for place in range(start, stop):
-        agent, anything = agents[place], False
-        key = derive(turn, agent_keys[agent])
+        agent, any_open = agents[place], False
+        key = derive(step_key, agent_keys[agent])
         for argument in range(len(argument_keys)):
             is_open = np.isnan(opinions[agent, argument]) & ~np.isnan(offered[agent, argument])
             adopts = is_open & (uniform(key, argument_keys[argument]) < rate)
             offered[agent, argument] = offered[agent, argument] if adopts else np.nan
-            anything |= is_open
-        could[place] = anything
+            any_open |= is_open
+        could_adopt[place] = any_open
 
 
 @kernel

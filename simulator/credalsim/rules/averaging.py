@@ -7,7 +7,7 @@ is NaN, which is within no reach: so a speaker is not heard there, and a listene
 import numpy as np
 
 from credalsim._kernels.arrays import TOLERANCE, Floats, Ints
-from credalsim._kernels.compiled import VALUES_PER_CHUNK, borrowing_kernel, chunks, inlined, kernel
+from credalsim._kernels.compiled import VALUES_PER_CHUNK, borrowing_kernel, chunks, inlined, kernel, parallel_for
 from credalsim._kernels.lanes import LANES, clamped, filled, load, magnitude, prefetch, store, where
 
 FLOATS_PER_CACHE_LINE = 8
@@ -17,6 +17,9 @@ NEARBY, LOOKAHEAD, FARTHEST_FETCHED = 32, 3, 128
 SORTED_LOOKAHEAD = 24
 # Stands for no opinion while sorting, where a NaN would put NumPy on a much slower path.
 PAST_ALL = 2.0
+
+Ties = tuple[Ints, Ints, Floats]
+"""Starts, speakers and weights: agent i hears `speakers[starts[i]:starts[i + 1]]`. With no starts, all hear all."""
 
 
 @inlined
@@ -30,15 +33,15 @@ def average_along_ties(
     start: int,
     stop: int,
     opinions: Floats,
-    starts: Ints,
-    speakers: Ints,
-    weights: Floats,
+    ties: Ties,
     own_weights: Floats,
     rate: Floats,
     epsilon: Floats,
     agents: Ints,
     out: Floats,
 ) -> None:
+    """Move `agents` the share `rate` of the way to the weighted mean of their circle within `epsilon`."""
+    starts, speakers, weights = ties
     size = opinions.shape[1]
     for place in range(start, stop):
         agent, later = agents[place], agents[min(place + LOOKAHEAD, stop - 1)]
@@ -49,7 +52,8 @@ def average_along_ties(
         share, reach = rate[agent], epsilon[agent] + TOLERANCE
         for first in range(0, size, LANES):
             column = max(0, min(first, size - LANES))  # the last lanes overlap, since whole ones are quicker to store
-            own, gaps, heard = load(opinions, agent * size + column), filled(0), filled(own_weights[agent])
+            own = load(opinions, agent * size + column)
+            gaps, heard = filled(0), filled(own_weights[agent])
             for tie in range(np.uint64(starts[agent]), np.uint64(starts[agent + 1])):
                 gap = load(opinions, speakers[tie] * size + column) - own
                 is_heard = magnitude(gap) <= reach
@@ -61,17 +65,10 @@ def average_along_ties(
 
 @borrowing_kernel
 def holders_along_ties(
-    start: int,
-    stop: int,
-    opinions: Floats,
-    starts: Ints,
-    speakers: Ints,
-    weights: Floats,
-    wants_mean: bool,
-    agents: Ints,
-    out: Floats,
+    start: int, stop: int, opinions: Floats, ties: Ties, wants_mean: bool, agents: Ints, out: Floats
 ) -> None:
     """Per argument, the total weight of the others in a circle who hold an opinion, or else their weighted mean."""
+    starts, speakers, weights = ties
     size = opinions.shape[1]
     for agent in agents[start:stop]:
         for column in range(0, size, LANES):
@@ -84,8 +81,9 @@ def holders_along_ties(
 
 
 @kernel
-def column_means(opinions: Floats, mean: Floats) -> None:
+def column_means(opinions: Floats) -> Floats:
     """Over the holders, and NaN where there is none. Gaps are taken from the first holder's opinion."""
+    mean = np.empty(opinions.shape[1])
     total, error, holders = np.zeros(len(mean)), np.zeros(len(mean)), np.zeros(len(mean))
     for argument in range(len(mean)):
         for agent in range(len(opinions)):
@@ -99,16 +97,34 @@ def column_means(opinions: Floats, mean: Floats) -> None:
             holders[argument] += 0.0 if np.isnan(gap) else 1.0
     for argument in range(len(mean)):
         mean[argument] += (total[argument] + error[argument]) / holders[argument]
+    return mean
 
 
 @kernel
 def move_to_mean(
     start: int, stop: int, opinions: Floats, mean: Floats, rate: Floats, agents: Ints, out: Floats
 ) -> None:
+    """Move `agents` the share `rate` of the way to one mean per argument."""
     for agent in agents[start:stop]:
         own, new, share = opinions[agent], out[agent], rate[agent]
         for argument in range(len(mean)):
             new[argument] = clamp(own[argument] + share * (mean[argument] - own[argument]))
+
+
+def blend_toward(anchors: Floats, shares: Floats, agents: Ints, out: Floats) -> None:
+    """Move `agents` in `out` a share of the way to `anchors`: a row per agent, or one for all. NaN has no pull."""
+    parallel_for(_blend, range(len(agents)), len(agents) * out.shape[1], anchors, shares, agents, out)
+
+
+@kernel
+def _blend(start: int, stop: int, anchors: Floats, shares: Floats, agents: Ints, out: Floats) -> None:
+    for agent in agents[start:stop]:
+        anchor, means = anchors[min(agent, len(anchors) - 1)], out[agent]
+        freedom = 1 - shares[agent]
+        for argument in range(len(means)):
+            # Measured from the anchor, so that a share of 1 holds it exactly.
+            blended = anchor[argument] + freedom * (means[argument] - anchor[argument])
+            means[argument] = means[argument] if np.isnan(blended) or freedom == 1 else blended
 
 
 @inlined
@@ -123,38 +139,37 @@ def average_by_sorting(
     start: int, stop: int, opinions: Floats, rate: Floats, epsilon: Floats, agents: Ints, out: Floats
 ) -> None:
     """Bounded confidence in one circle, for the arguments from `start` to `stop`, in m log m each."""
-    minds = np.full((len(opinions), 2), -1.0)
-    minds[agents, 0], minds[agents, 1] = rate[agents], epsilon[agents] + TOLERANCE
+    # Each agent's rate and reach side by side, to be fetched together. Those who follow other rules have -1.
+    parameters = np.full((len(opinions), 2), -1.0)
+    parameters[agents, 0], parameters[agents, 1] = rate[agents], epsilon[agents] + TOLERANCE
     for columns in chunks(start, stop, max(FLOATS_PER_CACHE_LINE, VALUES_PER_CHUNK // 8 // len(opinions))):
         credal = np.fmin(opinions[:, columns].T, PAST_ALL, order="C")
-        _average_within_windows(credal, credal.argsort(axis=1), minds, agents, columns.start, out)
+        _average_in_windows(credal, credal.argsort(axis=1), parameters, agents, columns.start, out)
 
 
 @kernel
-def _average_within_windows(credal: Floats, orders: Ints, minds: Floats, agents: Ints, first: int, out: Floats) -> None:
+def _average_in_windows(credal: Floats, order: Ints, parameters: Floats, agents: Ints, first: int, out: Floats) -> None:
     """In sorted order those within reach are a window, whose sum is a difference of two running sums."""
     population = credal.shape[1]
     in_order, totals, errors = np.empty(population), np.zeros(population + 1), np.zeros(population + 1)
     for argument in range(len(credal)):
         for place in range(population):
-            in_order[place] = credal[argument, orders[argument, place]]
+            in_order[place] = credal[argument, order[argument, place]]
             totals[place + 1], errors[place + 1] = _add(totals[place], errors[place], in_order[place])
         values = in_order[: _first_past(in_order, 1.0, 0.0)]
         low, high, last_reach = 0, 0, -1.0
         for place in range(len(values)):
-            own, agent = values[place], orders[argument, place]
-            later = orders[argument, min(place + SORTED_LOOKAHEAD, population - 1)]
-            prefetch(minds, 2 * later)
+            own, agent = values[place], order[argument, place]
+            later = order[argument, min(place + SORTED_LOOKAHEAD, population - 1)]
+            prefetch(parameters, 2 * later)
             prefetch(credal, argument * population + later)
-            share, reach = minds[agent, 0], minds[agent, 1]
+            share, reach = parameters[agent, 0], parameters[agent, 1]
             if reach < 0:
                 continue
             if reach != last_reach:
-                low, high, last_reach = (
-                    _first_past(values, own, -2 * TOLERANCE - reach),
-                    _first_past(values, own, reach),
-                    reach,
-                )
+                low = _first_past(values, own, -2 * TOLERANCE - reach)
+                high = _first_past(values, own, reach)
+                last_reach = reach
             while own - values[low] > reach:
                 low += 1
             while high < len(values) and values[high] - own <= reach:

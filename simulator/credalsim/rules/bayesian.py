@@ -1,3 +1,5 @@
+"""Learning from private signals by Bayes' rule."""
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +13,33 @@ from credalsim.rules.rng import derive, uniform
 
 @dataclass(frozen=True, eq=False)
 class Bayesian(Rule):
-    """With probability `rate`, get a private signal on each argument, right with probability `accuracy`."""
+    """With probability `rate`, get a private signal on each argument, right with probability `accuracy`.
+
+        P(the signal says "true") = truth * accuracy + (1 - truth) * (1 - accuracy)
+        new odds = odds * accuracy / (1 - accuracy), or divided by that ratio if the signal says "false"
+
+    This is Bayes' rule for an agent who takes the truth to be yes or no. Signals are independent for each agent,
+    argument and step, and an argument that the scenario gives no `truth` gets none.
+
+    Parameters
+    ----------
+    accuracy
+        The probability that a signal is right. In [0.5, 1]; required.
+    rate
+        The probability that a signal comes. In [0, 1]; 1 by default.
+
+    Examples
+    --------
+    With this seed both signals are right, so the odds of 1 and 1/3 are tripled.
+
+    >>> import credalsim
+    >>> agents = {"all": {"opinions": {"ann": {"a": 0.5}, "bob": {"a": 0.25}}}}
+    >>> rule = {"kind": "bayesian", "accuracy": 0.75}
+    >>> scenario = {"arguments": ["a"], "truth": {"a": 1}, "agents": agents, "rule": rule, "steps": 1, "seed": 1}
+    >>> run = credalsim.run(scenario)
+    >>> run.opinions()["a"].round(4).tolist()
+    [0.75, 0.5]
+    """
 
     kind = "bayesian"
     randomness = "per-argument"
@@ -32,14 +60,15 @@ def _observe(
     truth: Floats,
     accuracy: Floats,
     rate: Floats,
-    turn: np.uint64,
+    step_key: np.uint64,
     agent_keys: Words,
     argument_keys: Words,
     agents: Ints,
     out: Floats,
 ) -> None:
     for agent in agents[start:stop]:
-        key, right, chance = derive(turn, agent_keys[agent]), accuracy[agent], rate[agent]
+        key = derive(step_key, agent_keys[agent])
+        right, chance = accuracy[agent], rate[agent]
         for argument in range(len(truth)):
             says_true = truth[argument] * right + (1 - truth[argument]) * (1 - right)
             # One draw decides both whether a signal comes and what it says.

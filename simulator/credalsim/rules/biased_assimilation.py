@@ -1,3 +1,5 @@
+"""Dandekar, Goel and Lee's biased assimilation."""
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +12,29 @@ from credalsim.rules.base import Rule, RuleContext, parameter
 
 @dataclass(frozen=True, eq=False)
 class BiasedAssimilation(Rule):
-    """Average, but weigh what others say for and against by one's own leaning, to the power `bias`."""
+    """Average, but weigh what others say for and against by one's own leaning, to the power `bias`.
+
+        new x = (w * x + x**bias * S) / (w + x**bias * S + (1 - x)**bias * (D - S))
+
+    x is an agent's opinion on one argument and w its own weight. D is the total weight of the others in its circle, and
+    S the weighted sum of their opinions. After Dandekar, Goel and Lee, arXiv 1209.5998.
+
+    Parameters
+    ----------
+    bias
+        How much an agent favours what agrees with it; 0 gives DeGroot's rule. In [0, 100]; 1 by default.
+
+    Examples
+    --------
+    Ann gets (0.2 + 0.2 * 0.8) / (1 + 0.2 * 0.8 + 0.8 * 0.2) = 3/11, where plain averaging gives 0.5.
+
+    >>> import credalsim
+    >>> agents = {"all": {"opinions": {"ann": {"a": 0.2}, "bob": {"a": 0.8}}}}
+    >>> rule = {"kind": "biased-assimilation", "bias": 1}
+    >>> run = credalsim.run({"arguments": ["a"], "agents": agents, "rule": rule, "steps": 1})
+    >>> run.opinions()["a"].round(4).tolist()
+    [0.2727, 0.7273]
+    """
 
     kind = "biased-assimilation"
     randomness = "none"
@@ -21,8 +45,9 @@ class BiasedAssimilation(Rule):
         network.average_neighbours(opinions, agents, out)
         others_weights = network.others_weights[:, None]
         if context.has_blanks:
-            network.holders_weight(opinions, agents, others_weights := np.empty(opinions.shape))
-        arguments = opinions, network.lists.own_weights, others_weights, self.bias, agents, out
+            others_weights = np.empty(opinions.shape)
+            network.holders_weight(opinions, agents, others_weights)
+        arguments = opinions, network.own_weights, others_weights, self.bias, agents, out
         parallel_for(_assimilate, range(len(agents)), 10 * len(agents) * out.shape[1], *arguments)
 
 
@@ -41,14 +66,14 @@ def _assimilate(
     size, last_column = opinions.shape[1], others_weights.shape[1] - 1
     leaning_for, leaning_against = np.empty(size), np.empty(size)
     for agent in agents[start:stop]:
-        own, mean, inertia = opinions[agent], means[agent], own_weights[agent]
+        own, mean, own_weight = opinions[agent], means[agent], own_weights[agent]
         _leanings(own, bias[agent], leaning_for, leaning_against)
         for argument in range(size):
             x, others = own[argument], others_weights[agent, min(argument, last_column)]
-            said_for = min(max(mean[argument] * others + (mean[argument] - x) * inertia, 0.0), others)
+            said_for = min(max(mean[argument] * others + (mean[argument] - x) * own_weight, 0.0), others)
             pro, con = leaning_for[argument] * said_for, leaning_against[argument] * (others - said_for)
-            total = inertia + pro + con
-            mean[argument] = clamp((inertia * x + pro) / total) if total > 0 else x
+            total = own_weight + pro + con
+            mean[argument] = clamp((own_weight * x + pro) / total) if total > 0 else x
 
 
 @inlined

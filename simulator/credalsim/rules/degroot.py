@@ -1,3 +1,5 @@
+"""DeGroot's repeated averaging."""
+
 from dataclasses import dataclass
 
 from credalsim._kernels.arrays import Floats, Ints
@@ -6,7 +8,29 @@ from credalsim.rules.base import Rule, RuleContext, parameter
 
 @dataclass(frozen=True, eq=False)
 class DeGroot(Rule):
-    """Move the share `rate` of the way to the circle's mean."""
+    """Move the share `rate` of the way to the circle's mean.
+
+        new x = x + rate * (m - x)
+
+    x is an agent's opinion on one argument, and m the weighted mean of its circle: itself and those who influence it.
+    After DeGroot.
+
+    Parameters
+    ----------
+    rate
+        The share of the way that an agent moves in one step. In [0, 1]; 1 by default.
+
+    Examples
+    --------
+    Each goes half of the way to 0.5.
+
+    >>> import credalsim
+    >>> agents = {"all": {"opinions": {"ann": {"a": 0.2}, "bob": {"a": 0.8}}}}
+    >>> rule = {"kind": "degroot", "rate": 0.5}
+    >>> run = credalsim.run({"arguments": ["a"], "agents": agents, "rule": rule, "steps": 1})
+    >>> run.opinions()["a"].round(4).tolist()
+    [0.35, 0.65]
+    """
 
     kind = "degroot"
     randomness = "none"

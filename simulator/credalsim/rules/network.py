@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,21 +10,26 @@ from credalsim._kernels.compiled import inlined, parallel_for
 from credalsim.rules import averaging
 
 
-class TieLists(NamedTuple):
-    """Agent i hears `speakers[starts[i]:starts[i + 1]]`. With no `starts`, everyone hears everyone."""
-
-    starts: Ints
-    speakers: Ints
-    weights: Floats
-    own_weights: Floats
-
-
 class Network(ABC):
-    lists: TieLists
-    directed = False
-    mean_size: int
+    """Each agent's circle: itself and those who influence it, with their weights.
+
+    Attributes
+    ----------
+    ties
+        Whom each agent hears besides itself. The complete network lists none.
+    own_weights, others_weights
+        Per agent, its own weight in its circle, and the total of the rest.
+    mean_size
+        Of a circle, rounded down, for estimating work.
+    directed
+        Whether a tie carries influence one way only.
+    """
+
+    ties: averaging.Ties
+    own_weights: Floats
     others_weights: Floats
-    """Per agent, the total weight of its circle without itself."""
+    mean_size: int
+    directed = False
 
     def average_neighbours(
         self, opinions: Floats, agents: Ints, out: Floats, rate: Floats | None = None, epsilon: Floats | None = None
@@ -34,9 +38,9 @@ class Network(ABC):
 
         Both have a value for every agent, and are 1 by default.
         """
-        self._average_neighbours(
-            opinions, agents, out, *(self._ones if given is None else given for given in (rate, epsilon))
-        )
+        rate = self._ones if rate is None else rate
+        epsilon = self._ones if epsilon is None else epsilon
+        self._average(opinions, agents, out, rate, epsilon)
 
     @abstractmethod
     def holders_weight(self, opinions: Floats, agents: Ints, out: Floats) -> None:
@@ -51,9 +55,7 @@ class Network(ABC):
         """The others in an agent's circle."""
 
     @abstractmethod
-    def _average_neighbours(
-        self, opinions: Floats, agents: Ints, out: Floats, rate: Floats, epsilon: Floats
-    ) -> None: ...
+    def _average(self, opinions: Floats, agents: Ints, out: Floats, rate: Floats, epsilon: Floats) -> None: ...
 
     @cached_property
     def _ones(self) -> Floats:
@@ -64,43 +66,43 @@ class CompleteNetwork(Network):
     """One circle of all agents, handled without ever listing its pairs."""
 
     def __init__(self, agents: int) -> None:
-        self.lists = TieLists(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0), np.ones(agents))
-        self.mean_size, self.others_weights = agents, np.full(agents, agents - 1.0)
+        self.ties = np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0)
+        self.own_weights, self.others_weights = np.ones(agents), np.full(agents, agents - 1.0)
+        self.mean_size = agents
 
     def holders_weight(self, opinions: Floats, agents: Ints, out: Floats) -> None:
         out[agents] = np.count_nonzero(~np.isnan(opinions), axis=0) - 1
 
     def holders_mean(self, opinions: Floats, agents: Ints, out: Floats) -> None:
-        averaging.column_means(opinions, mean := np.empty(opinions.shape[1]))
-        out[agents] = mean.clip(0, 1)
+        out[agents] = averaging.column_means(opinions).clip(0, 1)
 
     def heard_by(self, agent: int) -> Ints:
         return np.delete(np.arange(self.mean_size), agent)
 
-    def _average_neighbours(self, opinions: Floats, agents: Ints, out: Floats, rate: Floats, epsilon: Floats) -> None:
+    def _average(self, opinions: Floats, agents: Ints, out: Floats, rate: Floats, epsilon: Floats) -> None:
         size = opinions.shape[1]
         if epsilon[agents].min() < 1:
-            parallel_for(
-                averaging.average_by_sorting, range(size), 20 * opinions.size, opinions, rate, epsilon, agents, out
-            )
-            return
-        mean = np.empty(size)
-        averaging.column_means(opinions, mean)
-        parallel_for(averaging.move_to_mean, range(len(agents)), len(agents) * size, opinions, mean, rate, agents, out)
+            work = 20 * opinions.size
+            parallel_for(averaging.average_by_sorting, range(size), work, opinions, rate, epsilon, agents, out)
+        else:
+            mean, work = averaging.column_means(opinions), len(agents) * size
+            parallel_for(averaging.move_to_mean, range(len(agents)), work, opinions, mean, rate, agents, out)
 
 
 class SparseNetwork(Network):
+    """Circles given by a list of weighted ties."""
+
     def __init__(self, agents: int, pairs: Ints, weights: Floats, directed: bool) -> None:
         """`pairs` holds (speaker, listener) rows. A tie to oneself sets one's own weight, which is otherwise 1."""
         if not directed:
             pairs, weights = np.concatenate([pairs, pairs[:, ::-1]]), np.tile(weights, 2)
         speakers, listeners = pairs.T
-        own_weights, loops = np.ones(agents), speakers == listeners
-        own_weights[speakers[loops]] = weights[loops]
+        self.own_weights, loops = np.ones(agents), speakers == listeners
+        self.own_weights[speakers[loops]] = weights[loops]
         order = np.argsort(listeners * agents + speakers)
         order = order[~loops[order]]
         listeners, weights = listeners[order], weights[order]
-        self.lists = TieLists(listeners.searchsorted(np.arange(agents + 1)), speakers[order], weights, own_weights)
+        self.ties = listeners.searchsorted(np.arange(agents + 1)), speakers[order], weights
         self.directed, self.mean_size = directed, 1 + len(order) // agents
         self.others_weights = np.bincount(listeners, weights, agents).astype(np.float64)
 
@@ -110,23 +112,25 @@ class SparseNetwork(Network):
     def holders_mean(self, opinions: Floats, agents: Ints, out: Floats) -> None:
         self._holders(opinions, agents, out, wants_mean=True)
 
-    def _holders(self, opinions: Floats, agents: Ints, out: Floats, wants_mean: bool) -> None:
-        work, ties = len(agents) * opinions.shape[1] * self.mean_size, self.lists[:3]
-        parallel_for(averaging.holders_along_ties, range(len(agents)), work, opinions, *ties, wants_mean, agents, out)
-
     def heard_by(self, agent: int) -> Ints:
-        return self.lists.speakers[self.lists.starts[agent] : self.lists.starts[agent + 1]]
+        starts, speakers, _ = self.ties
+        return speakers[starts[agent] : starts[agent + 1]]
 
-    def _average_neighbours(self, opinions: Floats, agents: Ints, out: Floats, rate: Floats, epsilon: Floats) -> None:
+    def _average(self, opinions: Floats, agents: Ints, out: Floats, rate: Floats, epsilon: Floats) -> None:
         work = len(agents) * opinions.shape[1] * self.mean_size
-        parallel_for(
-            averaging.average_along_ties, range(len(agents)), work, opinions, *self.lists, rate, epsilon, agents, out
-        )
+        arguments = opinions, self.ties, self.own_weights, rate, epsilon, agents, out
+        parallel_for(averaging.average_along_ties, range(len(agents)), work, *arguments)
+
+    def _holders(self, opinions: Floats, agents: Ints, out: Floats, wants_mean: bool) -> None:
+        work = len(agents) * opinions.shape[1] * self.mean_size
+        arguments = opinions, self.ties, wants_mean, agents, out
+        parallel_for(averaging.holders_along_ties, range(len(agents)), work, *arguments)
 
 
 @inlined
-def pick_speaker(starts: Ints, speakers: Ints, weights: Floats, population: int, agent: int, draw: float) -> int:
+def pick_speaker(ties: averaging.Ties, population: int, agent: int, draw: float) -> int:
     """Another member of the agent's circle, with a chance in proportion to its weight; -1 if there is none."""
+    starts, speakers, weights = ties
     chosen = -1
     if len(starts):
         total = 0.0

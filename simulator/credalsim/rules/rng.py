@@ -35,14 +35,15 @@ def derive(key: np.uint64, part: int | np.uint64) -> np.uint64:
 
 @inlined
 def uniform(key: np.uint64, part: int | np.uint64) -> float:
-    """In [0, 1)."""
+    """The draw in [0, 1) that belongs to a part of a key."""
     return float(np.int64(derive(key, part) >> np.uint64(11))) * 2.0**-53
 
 
 @inlined
 def normal(key: np.uint64) -> float:
     """A standard normal draw, by Marsaglia's polar method. It leaves the key's part 0 free."""
-    attempt, x, square = 1, 0.0, 0.0
+    attempt = 1
+    x = square = 0.0
     while not 0 < square < 1:
         x, y = 2 * uniform(key, attempt) - 1, 2 * uniform(key, attempt + 1) - 1
         attempt, square = attempt + 2, x * x + y * y

@@ -10,7 +10,7 @@ from pytest import approx
 import credalsim
 import twins
 from cases import one_group, problems_of, random_case
-from credalsim.credal.explanation import absence
+from credalsim.credal.explanation import counterfactuals
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(no opinion at all|nobody holds)")
 BOUNDINGS = [{}, {"trim": 0.25}, {"coalition": 0.5}]
@@ -100,7 +100,7 @@ def test_a_counterfactual_in_a_crowd_holds_when_the_scenario_is_run_without_them
 
 
 def test_peeling_alone_finds_the_outliers(monkeypatch):
-    monkeypatch.setattr(absence, "MOST_GROUPS_TRIED", 0)
+    monkeypatch.setattr(counterfactuals, "MOST_GROUPS_TRIED", 0)
     narrow = np.linspace(0.5, 0.6, 500)
     spoilt = np.concatenate([np.linspace(0.7, 0.8, 497), [0.01, 0.02, 0.03]])
     why = credalsim.evaluate(one_group({"narrow": narrow, "spoilt": spoilt}, rank_by="comb")).why("spoilt", position=1)

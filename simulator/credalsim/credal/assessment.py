@@ -18,7 +18,28 @@ from credalsim.credal.tails import Bounding
 
 
 class Bounds(NamedTuple):
-    """Among some agents: intervals over the framework's arguments, and `sets` over the catalogue's rows."""
+    """The intervals of one step, among all agents or within one group.
+
+    Attributes
+    ----------
+    base
+        Of the opinions on each argument, in the framework's order.
+    strength
+        Of each argument's strength.
+    sets
+        Of each extension and tracked set, in the order of the step's rows in the `extensions` table.
+
+    Examples
+    --------
+    The certain supporter b doubles each agent's odds on a: 1/4 becomes 2/5, and 1/2 becomes 2/3.
+
+    >>> import credalsim
+    >>> agents = {"all": {"opinions": {"ann": {"a": 0.5, "b": 1}, "bob": {"a": 0.25, "b": 1}}}}
+    >>> model = credalsim.DeliberationModel({"arguments": ["a", "b"], "supports": [["b", "a"]], "agents": agents})
+    >>> bounds = model.assessment.overall
+    >>> bounds.base.lower, bounds.strength.lower, bounds.strength.upper.round(4)
+    (array([0.25, 1.  ]), array([0.4, 1. ]), array([0.6667, 1.    ]))
+    """
 
     base: Intervals
     strength: Intervals
@@ -26,6 +47,37 @@ class Bounds(NamedTuple):
 
 
 class Assessment(NamedTuple):
+    """One step's intervals, scores and ranks as arrays, which `DeliberationModel.assessment` returns.
+
+    Arguments are in the framework's order. A rank is one more than the number of better scores, or 0 where there is no
+    score.
+
+    Attributes
+    ----------
+    overall
+        The `Bounds` among all agents.
+    groups
+        The `Bounds` within each group. It is empty if the scenario has only one, or sets `by_group` to false.
+    scores
+        The `Scores` of the arguments' strengths.
+    rank
+        Of each argument, by the scenario's `rank_by`.
+    mean_rank
+        Of each argument, by the mean score.
+    set_rank
+        Of each set in `overall.sets`, among those of its semantics.
+
+    Examples
+    --------
+    The two agents' strengths for a are 2/3 and 2/5.
+
+    >>> import credalsim
+    >>> agents = {"all": {"opinions": {"ann": {"a": 0.5, "b": 1}, "bob": {"a": 0.25, "b": 1}}}}
+    >>> model = credalsim.DeliberationModel({"arguments": ["a", "b"], "supports": [["b", "a"]], "agents": agents})
+    >>> model.assessment.scores.mean.round(4), model.assessment.rank
+    (array([0.5333, 1.    ]), array([2, 1]))
+    """
+
     overall: Bounds
     groups: list[Bounds]
     scores: Scores
@@ -48,7 +100,8 @@ class Assessor:
         rank_by: Criterion,
         bounding: Bounding,
     ) -> None:
-        self._rank_by, self._bounding, self._spans = rank_by, bounding, [EVERYONE, *groups]
+        self._rank_by, self._bounding = rank_by, bounding
+        self._spans = [EVERYONE, *groups]
         self._rows_by_semantics = list(catalogue.rows.values())
         number = {members: position for position, members in enumerate(dict.fromkeys(catalogue.members.values()))}
         self._set_of_row = np.array([number[catalogue.members[label]] for label in catalogue.labels], np.int64)
@@ -57,6 +110,7 @@ class Assessor:
         self._strengths = np.empty((len(framework.arguments), agents))
 
     def assess(self, credal: Floats, semantics: Strength) -> Assessment:
+        """Assess credal sets, arguments x agents, with a strength that was prepared for the same framework."""
         strengths = semantics.strengths(credal, self._strengths)
         set_bounds = self._sets.bounds(credal, self._bounding, self._spans)
         overall, *groups = (

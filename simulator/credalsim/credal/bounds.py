@@ -25,31 +25,27 @@ KEYS_AT_ONCE = 2_000_000
 EMPTY_SET = np.array([0, 1, 0.5, -np.inf, 0, np.log(0.5)])
 
 
-class _Chains(NamedTuple):
-    """Lists to be folded, each going on from what it has in common with the one before."""
+SharedPrefixes = tuple[Ints, Ints, Ints, Ints, int]
+"""Lists to be reduced, each going on from the prefix that it shares with the one before.
 
-    starts: Ints
-    items: Ints
-    order: Ints
-    """Of the lists, such that neighbours start alike."""
-    shared: Ints
-    """How many items each, in that order, starts with that the one before it does too."""
-    longest: int
+It holds their starts and items as `pack` gives them, an order in which neighbours start alike, the length of each
+shared prefix in that order, and the length of the longest list.
+"""
 
 
-def _chains(lists: list[list[int]]) -> _Chains:
+def _shared_prefixes(lists: list[list[int]]) -> SharedPrefixes:
     order = sorted(range(len(lists)), key=lists.__getitem__)
-    pairs = pairwise([[], *map(lists.__getitem__, order)])
+    pairs = pairwise([[], *(lists[place] for place in order)])
     shared = [sum(takewhile(bool, map(eq, one, other))) for one, other in pairs]
-    return _Chains(*pack(lists), np.array(order, np.int64), np.array(shared, np.int64), max(map(len, [[], *lists])))
+    return *pack(lists), np.array(order, np.int64), np.array(shared, np.int64), max(map(len, lists), default=0)
 
 
 class _Batch(NamedTuple):
     """Some sets as lists of groups, with each distinct group listed once."""
 
     rows: slice
-    groups: _Chains
-    sets: _Chains
+    groups: SharedPrefixes
+    sets: SharedPrefixes
     work: int
 
 
@@ -57,24 +53,55 @@ def _batch(rows: slice, groups: Sequence[Members], sets: list[list[int]]) -> _Ba
     # A minimum is the same in any order, so the commonest members go first, where groups can share them.
     members = [member for member, _ in Counter(chain.from_iterable(groups)).most_common()]
     place = {member: position for position, member in enumerate(members)}
-    both = _chains([sorted(group, key=place.__getitem__) for group in groups]), _chains(sets)
-    return _Batch(rows, *both, sum(len(own.items) - int(own.shared.sum()) + len(own.order) for own in both))
+    both = _shared_prefixes([sorted(group, key=place.__getitem__) for group in groups]), _shared_prefixes(sets)
+    work = sum(len(items) - int(shared.sum()) + len(order) for _, items, order, shared, _ in both)
+    return _Batch(rows, *both, work)
 
 
 class SetEvaluator:
-    """Bounds of a fixed list of sets. They are taken in batches, so memory does not grow with sets x agents."""
+    """Bounds on the probability of each of a fixed list of sets, after paper 1.
+
+    A set is cut into groups, as `Grouping` describes, and an agent's value for it is
+
+        the product over the groups of the agent's lowest probability in the group
+
+    The bounds are the interval of those values. Under `frechet` nothing is assumed: an agent gives
+    `max(0, sum(p) - size + 1)` to the lower bound and `min(p)` to the upper. The empty set has [0, 1]. Sets are taken
+    in batches, so memory does not grow with sets x agents.
+
+    Parameters
+    ----------
+    framework
+        Its supports decide the groups.
+    sets
+        Each as the positions of its members among the framework's arguments.
+    dependence
+        The rule for the groups.
+    agents
+        How many there are.
+
+    Examples
+    --------
+    a supports b, and c is independent of both, so the two agents have 0.5 * 0.5 and 0.75 * 1.
+
+    >>> framework = Framework(["a", "b", "c"], supports=[("a", "b")])
+    >>> evaluator = SetEvaluator(framework, [frozenset({0, 1, 2})], "components", agents=2)
+    >>> (found,) = evaluator.bounds(np.array([[0.5, 1.0], [0.75, 0.75], [0.5, 1.0]]))
+    >>> found.lower, found.upper
+    (array([0.25]), array([0.75]))
+    """
 
     def __init__(self, framework: Framework, sets: Sequence[Members], dependence: Dependence, agents: int) -> None:
-        grouping = Grouping(framework.support_graph)
+        grouping = Grouping(framework.support_graph, dependence)
         place = framework.id_order.tolist()
         self._frechet = dependence == "frechet"
         self._size = len(sets)
         self._empty = [row for row, members in enumerate(sets) if not members]
         self._batches = []
         per_batch = max(1, KEYS_AT_ONCE // agents)
-        self._scratch = np.empty((1 + self._frechet, min(per_batch, len(sets)) * agents))
+        self._scratch = np.empty((2 if self._frechet else 1, min(per_batch, len(sets)) * agents))
         for rows in chunks(0, len(sets), per_batch):
-            grouped = [grouping.groups(members, dependence) if members else [] for members in sets[rows]]
+            grouped = [grouping.groups(members) if members else [] for members in sets[rows]]
             distinct = sorted(set().union(*grouped), key=lambda group: sorted(place[a] for a in group))
             number = {group: position for position, group in enumerate(distinct)}
             as_numbers = [sorted(number[group] for group in groups) for groups in grouped]
@@ -120,38 +147,27 @@ class SetEvaluator:
         return lows, highs
 
     def _keys(self, batch: _Batch, credal: Floats) -> tuple[Floats, Floats]:
-        sets, agents = len(batch.sets.starts) - 1, credal.shape[1]
+        sets, agents = batch.rows.stop - batch.rows.start, credal.shape[1]
         lows = self._scratch[0, : sets * agents].reshape(sets, agents)
         if not self._frechet:
-            plan = *batch.groups, *batch.sets
-            parallel_for(_product_keys, range(agents), agents * batch.work, np.ascontiguousarray(credal), *plan, lows)
+            credal = np.ascontiguousarray(credal)
+            parallel_for(_product_keys, range(agents), agents * batch.work, credal, batch.groups, batch.sets, lows)
             return lows, lows
         highs = self._scratch[1, : lows.size].reshape(lows.shape)
-        members = batch.groups.items[batch.sets.items]
-        parallel_for(
-            _frechet_keys, range(agents), agents * len(members), credal, batch.sets.starts, members, lows, highs
-        )
+        _, group_members, *_ = batch.groups
+        set_starts, set_groups, *_ = batch.sets
+        members = group_members[set_groups]  # each group is one member
+        parallel_for(_frechet_keys, range(agents), agents * len(members), credal, set_starts, members, lows, highs)
         return lows, highs
 
 
 @kernel
 def _product_keys(
-    start: int,
-    stop: int,
-    credal: Floats,
-    group_starts: Ints,
-    group_members: Ints,
-    group_order: Ints,
-    group_shared: Ints,
-    most_members: int,
-    set_starts: Ints,
-    set_groups: Ints,
-    order: Ints,
-    shared: Ints,
-    most_groups: int,
-    keys: Floats,
+    start: int, stop: int, credal: Floats, groups: SharedPrefixes, sets: SharedPrefixes, keys: Floats
 ) -> None:
     """`so_far[k]` is the minimum of a group's first k members, and then the product of a set's first k groups."""
+    group_starts, group_members, group_order, group_shared, most_members = groups
+    set_starts, set_groups, order, shared, most_groups = sets
     agents = credal.shape[1]
     minima = np.empty((len(group_order), AGENTS_PER_SLAB))
     so_far = np.empty((max(most_members, most_groups) + 1, AGENTS_PER_SLAB))

@@ -1,6 +1,5 @@
 """How a set of arguments splits into groups: dependent within a group, independent between groups."""
 
-from collections.abc import Callable
 from functools import cached_property
 from typing import Literal
 
@@ -13,27 +12,37 @@ Members = frozenset[int]
 
 
 class Grouping:
-    """The dependence rules on one support graph."""
+    """Cuts sets into groups on one support graph, where a *causes* b if supports lead from a to b.
 
-    def __init__(self, supports: Digraph) -> None:
-        self._supports = supports
+    - `components`: members go together when supports connect them at all, in either direction.
+    - `causal`: two members go together when one causes the other; groups are the connected pieces.
+    - `algorithm-1`: paper 1's own. A member is a *top* if every member that it causes also causes it, and a group is a
+      top with the members that cause it.
+    - `independent` and `frechet`: every member alone.
+    - `comonotone`: all together.
+
+    Examples
+    --------
+    >>> common_cause = Digraph(3, [(0, 1), (0, 2)])
+    >>> [len(Grouping(common_cause, rule).groups(frozenset({1, 2}))) for rule in ("components", "causal")]
+    [1, 2]
+    """
+
+    def __init__(self, supports: Digraph, dependence: Dependence) -> None:
+        self._supports, self._dependence = supports, dependence
         self._linked = {argument for edge in supports.edges for argument in edge}
         self._component = {
             argument: number
             for number, component in enumerate(supports.components(self._linked))
             for argument in component
         }
-        self._known: dict[tuple[Dependence, Members], list[Members]] = {}
-        self._within_component: dict[Dependence, Callable[[Members], list[Members]]] = {
-            "causal": self._causal,
-            "algorithm-1": self._by_top,
-            "components": lambda members: [members],
-        }
+        self._known: dict[Members, list[Members]] = {}
 
-    def groups(self, members: Members, dependence: Dependence) -> list[Members]:
-        if dependence == "comonotone":
+    def groups(self, members: Members) -> list[Members]:
+        """The groups of a set that is not empty. Under `algorithm-1` they may overlap."""
+        if self._dependence == "comonotone":
             return [members]
-        if dependence in ("independent", "frechet"):
+        if self._dependence in ("independent", "frechet"):
             return [frozenset([member]) for member in members]
         groups = [frozenset([member]) for member in members - self._linked]
         by_component: dict[int, list[int]] = {}
@@ -41,10 +50,16 @@ class Grouping:
             by_component.setdefault(self._component[member], []).append(member)
         # Extensions differ in few places, so most of their pieces have been split before.
         for piece in map(frozenset, by_component.values()):
-            if (dependence, piece) not in self._known:
-                self._known[dependence, piece] = self._within_component[dependence](piece)
-            groups += self._known[dependence, piece]
+            if piece not in self._known:
+                self._known[piece] = self._split(piece)
+            groups += self._known[piece]
         return groups
+
+    def _split(self, members: Members) -> list[Members]:
+        """The groups among members of one component."""
+        if self._dependence == "components":
+            return [members]
+        return self._causal(members) if self._dependence == "causal" else self._by_top(members)
 
     def _causal(self, members: Members) -> list[Members]:
         """Members are joined by chains of causation exactly when the paths between members connect them."""

@@ -36,9 +36,29 @@ AGENTS_PER_TILE = 512
 
 
 class Intervals(NamedTuple):
-    """One interval per quantity, over the `holders`: the agents who have a value. With none, the numbers are NaN.
+    """The intervals of some quantities across agents, as arrays with one item per quantity.
 
-    A witness is the first agent that attains the bound. The mean and the three counts are never trimmed.
+    Each is over its holders: the agents who have a value. With none, the numbers are NaN. A trim or a coalition narrows
+    the bounds, and changes neither the mean nor the counts.
+
+    Attributes
+    ----------
+    lower, upper
+        The bounds, by default the least and the greatest value.
+    mean
+        Of the values.
+    lower_witness, upper_witness
+        The position of the first agent who attains each bound, or -1 where no one agent sets it.
+    holders
+        How many agents have a value.
+    above_half, below_half
+        How many of the values are above 0.5, and below it, by more than 1e-12.
+
+    Examples
+    --------
+    >>> found = intervals(np.array([[0.75, 0.25, np.nan, 0.5]]))
+    >>> found.lower, found.upper, found.lower_witness, found.above_half
+    (array([0.25]), array([0.75]), array([1]), array([1]))
     """
 
     lower: Floats
@@ -82,7 +102,8 @@ def intervals(values: Floats, bounding: Bounding = EXTREMES, among: slice = EVER
     (array([0.25]), array([0.75]), array([4]))
     """
     first, end, _ = among.indices(values.shape[1])
-    values, rows, work = np.ascontiguousarray(values), range(len(values)), len(values) * (end - first)
+    values = np.ascontiguousarray(values)
+    rows, work = range(len(values)), len(values) * (end - first)
     numbers, counts = np.empty((3, len(values))), np.empty((5, len(values)), np.int64)
     parallel_for(_scan, rows, work, values, first, end, numbers, counts)
     if bounding != EXTREMES:
@@ -92,6 +113,7 @@ def intervals(values: Floats, bounding: Bounding = EXTREMES, among: slice = EVER
 
 @borrowing_kernel
 def _scan(start: int, stop: int, values: Floats, first: int, end: int, numbers: Floats, counts: Ints) -> None:
+    """Fill the rows of `numbers` and then of `counts`, in the order of the fields of `Intervals`."""
     for row in range(start, stop):
         begin, finish = row * values.shape[1] + first, row * values.shape[1] + end
         lows, highs, sums = filled(np.inf), filled(-np.inf), filled(0)
@@ -117,6 +139,7 @@ def _scan(start: int, stop: int, values: Floats, first: int, end: int, numbers: 
 
 @borrowing_kernel
 def transpose_rows(start: int, stop: int, values: Floats, result: Floats) -> None:
+    """Write some rows of `values` into the same columns of `result`, in tiles that stay in cache."""
     width = values.shape[1]
     for first in range(start, stop, AGENTS_PER_TILE):
         last = min(first + AGENTS_PER_TILE, stop)

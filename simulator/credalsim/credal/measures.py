@@ -1,4 +1,4 @@
-"""The shape of the opinions on each argument, and how much has changed since the step before."""
+"""How the opinions on each argument are distributed, and how much has changed since the step before."""
 
 from typing import NamedTuple
 
@@ -25,7 +25,20 @@ FIRST_SAMPLE = 8 * WORD
 
 
 class Shape(NamedTuple):
-    """Per argument, over its holders. With none, the change is 0 and the rest are NaN."""
+    """Measures of the opinions p on each argument, over its holders. With none, the change is 0 and the rest are NaN.
+
+    Attributes
+    ----------
+    spread
+        Their standard deviation, dividing by their number.
+    polarisation
+        `4 * min(mean(max(p - 0.5, 0)), mean(max(0.5 - p, 0)))`: 0 if all are on one side, and 1 for two equal and
+        certain camps.
+    clusters
+        One more than the number of gaps wider than `cluster_gap` between the sorted opinions.
+    change
+        The most that any opinion has moved since the step before.
+    """
 
     spread: Floats
     polarisation: Floats
@@ -48,6 +61,15 @@ def shape(credal: Floats, previous: Floats, opinions: Intervals, cluster_gap: fl
     Returns
     -------
     Shape
+        An array for each measure.
+
+    Examples
+    --------
+    >>> from credalsim.credal.intervals import intervals
+    >>> camps = np.array([[0.25, 0.25, 0.75, 0.75]])
+    >>> found = shape(camps, camps, intervals(camps), cluster_gap=0.01)
+    >>> found.spread, found.polarisation, found.clusters
+    (array([0.25]), array([0.5]), array([2.]))
     """
     found = np.empty((len(Shape._fields), len(credal)))
     given = credal, previous, opinions.mean, opinions.holders, cluster_gap
@@ -59,54 +81,57 @@ def shape(credal: Floats, previous: Floats, opinions: Intervals, cluster_gap: fl
 def _measure(
     start: int, stop: int, credal: Floats, previous: Floats, means: Floats, holders: Ints, gap: float, found: Floats
 ) -> None:
-    agents, ends = credal.shape[1], np.empty((int(1 / gap) + 1, 2))
+    agents, buckets = credal.shape[1], np.empty((int(1 / gap) + 1, 2))
     for row in range(start, stop):
         mean, finish = means[row], (row + 1) * agents
-        squares, convictions, changes = filled(0), filled(0), filled(0)
+        squares, from_half, changes = filled(0), filled(0), filled(0)
         for index in range(row * agents, finish, LANES):
             values = load_before(credal, index, finish)
             # `greatest` gives its second argument in place of NaN.
             squares += greatest((values - mean) * (values - mean), 0)
-            convictions += greatest(magnitude(values - 0.5), 0)
+            from_half += greatest(magnitude(values - 0.5), 0)
             changes = greatest(magnitude(values - load(previous, index)), changes)
-        opposed = 2 * (lane_sum(convictions) / holders[row] - abs(mean - 0.5))
+        polarisation = 2 * (lane_sum(from_half) / holders[row] - abs(mean - 0.5))
         found[0, row] = np.sqrt(lane_sum(squares) / holders[row])
-        found[1, row] = 0.0 if opposed <= TOLERANCE else opposed
-        found[2, row] = _clusters(credal, row, gap, ends) if holders[row] else np.nan
+        found[1, row] = 0.0 if polarisation <= TOLERANCE else polarisation
+        found[2, row] = _clusters(credal, row, gap, buckets) if holders[row] else np.nan
         found[3, row] = lane_max(changes)
 
 
 @borrowing_kernel
-def _clusters(credal: Floats, row: int, gap: float, ends: Floats) -> int:
+def _clusters(credal: Floats, row: int, gap: float, buckets: Floats) -> int:
     """Buckets as wide as the gap hold no gap inside, so their ends give the clusters exactly, with no sort.
 
     A value inside a cluster that is already known changes nothing, and in a crowd most are passed over for that.
     """
     agents, per_unit = credal.shape[1], 1 / gap
-    for bucket in range(len(ends)):
-        ends[bucket, 0], ends[bucket, 1] = np.inf, -np.inf
-    clusters, known_from, known_to, done, typical = 0, np.inf, -np.inf, 0, 0.0
+    for bucket in range(len(buckets)):
+        buckets[bucket, 0], buckets[bucket, 1] = np.inf, -np.inf
+    clusters = done = 0
+    known_from, known_to = np.inf, -np.inf
+    typical = 0.0
     while done < agents:
         goal = min(agents, max(4 * done, FIRST_SAMPLE))
         for first in range(done, goal, WORD):
-            news = NONE
+            unseen = NONE
             for offset in range(0, WORD, LANES):
                 values = load(credal, row * agents + first + offset)
-                news |= (as_bits(values < known_from) | as_bits(values > known_to)) << np.uint64(offset)
-            news &= first_bits(goal - first)
-            while news:
-                value = credal[row, np.uint64(first + lowest_one(news))]
-                own, news = np.uint32(np.int32(value * per_unit)), news & (news - ONE)
-                ends[own, 0], ends[own, 1] = min(ends[own, 0], value), max(ends[own, 1], value)
+                unseen |= (as_bits(values < known_from) | as_bits(values > known_to)) << np.uint64(offset)
+            unseen &= first_bits(goal - first)
+            while unseen:
+                value = credal[row, np.uint64(first + lowest_one(unseen))]
+                own, unseen = np.uint32(np.int32(value * per_unit)), unseen & (unseen - ONE)
+                buckets[own, 0], buckets[own, 1] = min(buckets[own, 0], value), max(buckets[own, 1], value)
         # The cluster of any one holder is likely to be a large one.
         for agent in range(max(done, goal - LANES), goal):
             typical = typical if np.isnan(credal[row, agent]) else credal[row, agent]
-        clusters, begun, last, done = 0, -np.inf, -np.inf, goal
-        for bucket in range(len(ends)):
-            if ends[bucket, 1] >= 0:
-                if ends[bucket, 0] - last > gap + TOLERANCE:
-                    clusters, begun = clusters + 1, ends[bucket, 0]
-                last = ends[bucket, 1]
+        clusters, done = 0, goal
+        begun = last = -np.inf
+        for bucket in range(len(buckets)):
+            if buckets[bucket, 1] >= 0:
+                if buckets[bucket, 0] - last > gap + TOLERANCE:
+                    clusters, begun = clusters + 1, buckets[bucket, 0]
+                last = buckets[bucket, 1]
                 if begun <= typical:
                     known_from, known_to = begun, last
     return clusters
@@ -114,26 +139,34 @@ def _clusters(credal: Floats, row: int, gap: float, ends: Floats) -> int:
 
 @kernel
 def rank_stability(rank: Ints, earlier: Ints) -> float:
-    """Spearman's correlation over the arguments that were ranked both times; 1 if none has changed places."""
+    """Spearman's correlation between two steps' ranks, over the arguments that were ranked both times.
+
+    Tied arguments share the mean of their positions. It is 1 if all are tied both times or none was ranked both times,
+    0 if all are tied only once, and NaN if none is ranked now.
+
+    >>> rank_stability(np.array([1, 2, 3]), np.array([1, 3, 2]))
+    0.5
+    """
     lowest = ranked = common = 0
     for argument in range(len(rank)):
         lowest, ranked = max(lowest, max(rank[argument], earlier[argument])), ranked + (rank[argument] != UNRANKED)
-    middles = np.zeros((2, lowest + 1))
+    # For now and for earlier: first how many share each rank, then their mean position, measured from the middle.
+    centred = np.zeros((2, lowest + 1))
     for argument in range(len(rank)):
         if earlier[argument] != UNRANKED and rank[argument] != UNRANKED:
-            middles[0, rank[argument]] += 1
-            middles[1, earlier[argument]] += 1
+            centred[0, rank[argument]] += 1
+            centred[1, earlier[argument]] += 1
             common += 1
     for when in range(2):
         ahead = 0.0
-        for place in range(middles.shape[1]):
-            tied = middles[when, place]
-            middles[when, place] = ahead + tied / 2 - common / 2
+        for place in range(centred.shape[1]):
+            tied = centred[when, place]
+            centred[when, place] = ahead + tied / 2 - common / 2
             ahead += tied
     together = now = then = 0.0
     for argument in range(len(rank)):
         if earlier[argument] != UNRANKED and rank[argument] != UNRANKED:
-            x, y = middles[0, rank[argument]], middles[1, earlier[argument]]
+            x, y = centred[0, rank[argument]], centred[1, earlier[argument]]
             together, now, then = together + x * y, now + x * x, then + y * y
     if not common:
         return 1.0 if ranked else np.nan

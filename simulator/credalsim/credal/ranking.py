@@ -17,7 +17,31 @@ MOST_UNSEEN = 4
 
 
 class Scores(NamedTuple):
-    """What each criterion ranks by."""
+    """The scores of some intervals [l, u] under each criterion, as arrays with one item per interval.
+
+    PREC, LOCA and COMB are paper 2's criteria.
+
+    Attributes
+    ----------
+    prec
+        Precision: `1 - (u - l)`.
+    loca
+        Location: `(l + u) / 2`.
+    comb
+        `prec * loca`.
+    lower
+        l.
+    mean
+        The mean score, `(sum of the values + h / 2) / (n + h)`, where n of the m agents have a value and
+        `h = min(4, m - n)`. It is the plain mean if everyone has one.
+
+    Examples
+    --------
+    >>> from credalsim.credal.intervals import intervals
+    >>> found = scores(intervals(np.array([[0.5, 1.0]])), agents=2)
+    >>> found.prec, found.loca, found.by("comb")
+    (array([0.5]), array([0.75]), array([0.375]))
+    """
 
     prec: Floats
     loca: Floats
@@ -26,7 +50,18 @@ class Scores(NamedTuple):
     mean: Floats
 
     def by(self, criterion: Criterion) -> Floats:
-        """The scores under one criterion."""
+        """The scores under one criterion.
+
+        Parameters
+        ----------
+        criterion
+            `mean`, `comb`, `prec`, `loca` or `lower`, as for a scenario's `rank_by`.
+
+        Returns
+        -------
+        numpy.ndarray
+            The attribute of that name.
+        """
         return self[self._fields.index(criterion)]
 
 
@@ -101,7 +136,9 @@ def rounded(values: Floats, decimals: int = DECIMALS) -> Floats:
 
 
 def ranks(values: Floats, decimals: int = DECIMALS) -> Ints:
-    """One more than the number of greater values.
+    """Rank each value as one more than the number of greater ones, after rounding, so that ties share a rank.
+
+    NaN gets `UNRANKED`.
 
     >>> ranks(np.array([0.2, 0.7, 0.7, np.nan, 0.1]))
     array([3, 1, 1, 0, 4])
@@ -113,10 +150,11 @@ def ranks(values: Floats, decimals: int = DECIMALS) -> Ints:
 
 @kernel
 def _rank(values: Floats, ascending: Ints, scale: float, rank: Ints) -> None:
-    ahead, last, shared = 0, np.nan, UNRANKED
+    ahead = 0
+    shared, last = UNRANKED, np.nan  # the rank and the level of the value before
     for place in range(len(values) - 1, -1, -1):
         level = np.rint(values[ascending[place]] * scale)
         if level == level:  # NaN sorts last
             ahead += 1
-            shared, last = shared if level == last else ahead, level
+            shared, last = (shared if level == last else ahead), level
         rank[ascending[place]] = shared

@@ -18,13 +18,25 @@ from credalsim.credal.intervals import AGENTS_PER_TILE, transpose_rows
 
 Policy = Literal["strongest", "attacker", "report", "strict"]
 
-# A word's tallies are the audit's totals, and then the repairs of each argument.
+# Each word has a row of tallies: the first four fields of `Audit`, and then the repairs of each argument.
 TOTALS = 4
 WORDS_PER_TILE = AGENTS_PER_TILE // WORD
 
 
 class Audit(NamedTuple):
-    """What the check found, before any repair, and what repair did about it."""
+    """What the check found, before any repair, and what repair did about it.
+
+    Attributes
+    ----------
+    violations
+        Pairs of an agent and an attack whose two ends it believes.
+    irrational_agents
+        Agents with at least one.
+    repairs, repairs_by_argument
+        Beliefs that were lowered to 0.5: in all, and per argument.
+    belief_removed
+        The sum of those falls.
+    """
 
     violations: int
     irrational_agents: int
@@ -43,7 +55,33 @@ def violations(framework: Framework, credal: Floats) -> Iterator[tuple[Link, Int
 
 
 class Constraint:
-    """The check and the repair for one attack graph."""
+    """The check and the repair for one attack graph.
+
+    An agent *believes* an argument when its opinion is above 0.5 by more than 1e-12, and is rational when it does not
+    believe both ends of any attack. Repair chooses which beliefs to keep, and sets the others to 0.5. A self-attacker
+    is never kept.
+
+    Parameters
+    ----------
+    framework
+        Only its attacks count.
+    policy
+        `strongest` takes beliefs from the firmest down, equal to 12 decimals being one level. It drops those in
+        conflict with one already kept, and keeps the grounded extension of the rest of the level. `attacker` keeps the
+        grounded extension of all that is believed. `report` and `strict` only count.
+
+    Examples
+    --------
+    a attacks b, and the agent believes b more firmly.
+
+    >>> framework = Framework(["a", "b"], attacks=[("a", "b")])
+    >>> for policy in ("strongest", "attacker"):
+    ...     opinions = np.array([[0.7, 0.9]])
+    ...     found = Constraint(framework, policy).enforce(np.empty((2, 1)), opinions)
+    ...     print(policy, opinions, found.violations)
+    strongest [[0.5 0.9]] 1
+    attacker [[0.7 0.5]] 1
+    """
 
     def __init__(self, framework: Framework, policy: Policy) -> None:
         place = framework.id_order.tolist()
@@ -206,21 +244,21 @@ def _find_ready(conflicts: Ints, outranks: Words, count: int, contested: Words, 
 
 
 @inlined
-def _keep_grounded(conflicts: Ints, count: int, standing: Words, threatened: Words, kept: Words) -> None:
-    """Add to `kept` the grounded extension of the attacks among the standing arguments."""
+def _keep_grounded(conflicts: Ints, count: int, remaining: Words, threatened: Words, kept: Words) -> None:
+    """Add to `kept` the grounded extension of the attacks among the remaining arguments."""
     defeats = ONE
     while defeats:
-        for argument in range(len(standing)):
+        for argument in range(len(remaining)):
             threatened[argument] = NONE
         for conflict in range(count):
-            threatened[conflicts[conflict, 1]] |= standing[conflicts[conflict, 0]]
-        for argument in range(len(standing)):
-            kept[argument] |= standing[argument] & ~threatened[argument]
+            threatened[conflicts[conflict, 1]] |= remaining[conflicts[conflict, 0]]
+        for argument in range(len(remaining)):
+            kept[argument] |= remaining[argument] & ~threatened[argument]
         defeats = NONE
         for conflict in range(count):
             attacker, target = conflicts[conflict, 0], conflicts[conflict, 1]
-            defeated = standing[target] & kept[attacker]
-            standing[target] &= ~defeated
+            defeated = remaining[target] & kept[attacker]
+            remaining[target] &= ~defeated
             defeats |= defeated
 
 

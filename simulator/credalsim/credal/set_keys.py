@@ -20,7 +20,30 @@ SMALLEST_PLAIN_MEAN = 1e-280
 
 
 class SetBounds(NamedTuple):
-    """Per set, over its holders. Where an agent's own value is an interval, the mean takes its middle."""
+    """The bounds on the probability of some sets, as arrays with one item per set.
+
+    They are over a set's holders: the agents with an opinion on every member. With none, the numbers are NaN.
+
+    Attributes
+    ----------
+    lower, upper
+        The bounds.
+    mean
+        Of the holders' values. Where an agent's own value is an interval, its middle is taken.
+    log_lower, log_upper, log_mean
+        Their natural logarithms, which stay right where the numbers are too small for a float.
+    lower_witness, upper_witness
+        The position of the first agent who attains each bound, or -1 where no one agent sets it.
+    holders
+        How many there are.
+
+    Examples
+    --------
+    >>> values = np.array([[0.25, 0.75, np.nan]])
+    >>> found = set_bounds(values, values, Bounding())
+    >>> found.lower, found.mean, found.upper_witness, found.holders
+    (array([0.25]), array([0.5]), array([1]), array([2]))
+    """
 
     lower: Floats
     upper: Floats
@@ -77,22 +100,24 @@ def _decode_each(keys: Floats, values: Floats, logs: Floats) -> None:
 def _key_intervals(keys: Floats, bounding: Bounding, among: slice) -> Intervals:
     """The bounds and the mean are keys too. A mean that is too small to trust is taken again, in logarithms."""
     found = intervals(keys, bounding, among)
-    if (rows := (found.mean < SMALLEST_PLAIN_MEAN).nonzero()[0]).size:
-        found.mean[rows] = _log_of_leading_mean(decode(keys[rows, among])[1], found.holders[rows], sign=0)
-    for sign, bound in ((1, found.lower), (-1, found.upper)) if bounding.coalition else ():
-        if (rows := ((bound < SMALLEST_PLAIN_MEAN) & (found.lower_witness == NO_WITNESS)).nonzero()[0]).size:
-            sizes = bounding.coalition * found.holders[rows]
-            bound[rows] = _log_of_leading_mean(decode(keys[rows, among])[1], sizes, sign)
+    rows = (found.mean < SMALLEST_PLAIN_MEAN).nonzero()[0]
+    if rows.size:
+        found.mean[rows] = _log_mean(decode(keys[rows, among])[1], found.holders[rows], sign=0)
+    if not bounding.coalition:
+        return found
+    for sign, bound in ((1, found.lower), (-1, found.upper)):
+        rows = ((bound < SMALLEST_PLAIN_MEAN) & (found.lower_witness == NO_WITNESS)).nonzero()[0]
+        if rows.size:
+            bound[rows] = _log_mean(decode(keys[rows, among])[1], bounding.coalition * found.holders[rows], sign)
     return found
 
 
-def _log_of_leading_mean(logs: Floats, sizes: Floats | Ints, sign: int) -> Floats:
+def _log_mean(logs: Floats, sizes: Floats | Ints, sign: int) -> Floats:
     """Per row, over so many of the lowest values for the sign 1, the highest for -1, or all for 0."""
-    if sign:
-        logs = sign * np.sort(sign * logs, axis=1)
-        with np.errstate(divide="ignore"):
-            logs += np.log((sizes[:, None] - np.arange(logs.shape[1])).clip(0, 1))
-    greatest = np.fmax.reduce(logs, axis=1, initial=np.finfo(float).min)
     with np.errstate(divide="ignore"):
+        if sign:
+            logs = sign * np.sort(sign * logs, axis=1)
+            logs += np.log((sizes[:, None] - np.arange(logs.shape[1])).clip(0, 1))
+        greatest = np.fmax.reduce(logs, axis=1, initial=np.finfo(float).min)
         result: Floats = greatest + np.log(np.nansum(np.exp(logs - greatest[:, None]), axis=1) / sizes)
     return result

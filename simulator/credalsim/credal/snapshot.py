@@ -17,6 +17,8 @@ from credalsim.credal.tails import Bounding
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
+    """The inputs of one step's results. `credal` is arguments x agents, and `elicited` is by argument."""
+
     framework: Framework
     agents: Sequence[str]
     credal: Floats
@@ -27,25 +29,31 @@ class Snapshot:
 
     @cached_property
     def strengths(self) -> Floats:
+        """Arguments x agents."""
         return self.semantics(self.framework, self.elicited).strengths(self.credal)
 
     def strength_of(self, argument: str) -> Floats:
+        """Each agent's strength for one argument."""
         return np.asarray(self.strengths[self.framework.index[argument]])
 
     def evaluator(self, sets: Sequence[frozenset[str]]) -> SetEvaluator:
+        """An evaluator for some sets of ids."""
         numbered = [frozenset(map(self.framework.index.__getitem__, members)) for members in sets]
         return SetEvaluator(self.framework, numbered, self.dependence, len(self.agents))
 
     def bounds(self, sets: Sequence[frozenset[str]]) -> SetBounds:
+        """The bounds of some sets of ids, among all agents."""
         return self.evaluator(sets).bounds(self.credal, self.bounding)[0]
 
     def without_agents(self, absent: Ints) -> "Snapshot":
+        """A copy without the agents at some positions."""
         left = np.delete(np.arange(len(self.agents)), absent)
         elicited = {a: Likelihoods(*(values[left] for values in pair)) for a, pair in self.elicited.items()}
         agents = [self.agents[row] for row in left.tolist()]
         return replace(self, agents=agents, credal=self.credal.take(left, axis=1), elicited=elicited)
 
     def without_arguments(self, removed: Collection[str]) -> "Snapshot":
+        """A copy without some arguments and their links."""
         return self.with_framework(self.framework.without(frozenset(removed)))
 
     def with_framework(self, framework: Framework) -> "Snapshot":

@@ -24,18 +24,28 @@ from credalsim._kernels.lanes import (
 NO_WITNESS = -1
 # A share times a count is often a whole number but for rounding error.
 SLACK = 1e-9
-TURNS_PER_BISECTION = 4
+PASSES_PER_BISECTION = 4
 
 
 class Bounding(NamedTuple):
-    """How the agents' values become an interval. At most one of the two is above 0.
+    """How the values of a quantity's n holders become an interval. At most one of the two shares is above 0.
+
+    With neither, the bounds are the least and the greatest value. The upper bound mirrors the lower.
 
     Attributes
     ----------
     trim
-        The share of the values that is dropped at each end.
+        The lower bound is the least value that is left without the `floor(trim * n)` lowest.
     coalition
-        A bound is the lowest or the highest mean over any such share of the values.
+        The lower bound is the lowest mean over any such share of the holders: that of the `max(coalition * n, 1)`
+        lowest values, the last with its fraction. 1 gives the mean of all.
+
+    Examples
+    --------
+    >>> from credalsim.credal.intervals import intervals
+    >>> values = np.array([[0.0, 0.25, 0.5, 1.0]])
+    >>> intervals(values, Bounding(trim=0.25)).lower, intervals(values, Bounding(coalition=0.5)).lower
+    (array([0.25]), array([0.125]))
     """
 
     trim: float = 0.0
@@ -105,10 +115,11 @@ def _nth_smallest(values: Floats, begin: int, finish: int, place: int, count: in
 
     That moves no data, and a pass in lanes is many times quicker than one of quickselect's.
     """
-    before, through, turn = 0, count, 0
+    before, through = 0, count  # how many values are below `low`, and up to `high`
+    passes = 0
     while low < high:
-        turn += 1
-        if turn % TURNS_PER_BISECTION:
+        passes += 1
+        if passes % PASSES_PER_BISECTION:
             pivot = low + (high - low) * (place - before) / (through - before)
         else:
             # Interpolation alone would crawl where the values span many powers of ten.

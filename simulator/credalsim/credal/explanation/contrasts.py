@@ -53,9 +53,10 @@ class Contrasts(NamedTuple):
 
 def compare(standing: Standing, argument: Ints, other: Ints) -> Contrasts:
     """For each pair, the reason for whichever is ahead; in a tie, `argument` is named first."""
-    ahead, reason = np.empty_like(argument), np.empty_like(argument)
-    _reasons(*standing[:-1], argument, other, ahead, reason)
-    return Contrasts(argument, other, ahead, reason)
+    pairs = np.empty((len(Contrasts._fields), len(argument)), np.int64)
+    pairs[:2] = argument, other
+    _reasons(*standing[:-1], pairs, len(argument))
+    return Contrasts(*pairs)
 
 
 def rivals_for_position(standing: Standing, argument: int, position: int) -> Ints:
@@ -114,7 +115,7 @@ def _log_contrasts(
     count = _nearest_changes(by_both[:ranked_twice], rank, earlier, found[1:], neighbours)
     for pair in range(count):
         found[0, pair] = pair >= neighbours
-    _reasons(rank, prec, loca, mean, by_mean, found[1, :count], found[2, :count], found[3], found[4])
+    _reasons(rank, prec, loca, mean, by_mean, found[1:], count)
     return count
 
 
@@ -136,18 +137,10 @@ def _stably_sorted(arguments: Ints, rank: Ints) -> Ints:
 
 
 @kernel
-def _reasons(
-    rank: Ints,
-    prec: Floats,
-    loca: Floats,
-    mean: Floats,
-    by_mean: bool,
-    argument: Ints,
-    other: Ints,
-    ahead: Ints,
-    reason: Ints,
-) -> None:
-    for pair in range(len(argument)):
+def _reasons(rank: Ints, prec: Floats, loca: Floats, mean: Floats, by_mean: bool, pairs: Ints, count: int) -> None:
+    """Fill in the last two rows of `pairs`, which has one for each field of `Contrasts`."""
+    argument, other, ahead, reason = pairs[0], pairs[1], pairs[2], pairs[3]
+    for pair in range(count):
         a, b = argument[pair], other[pair]
         if rank[b] < rank[a]:
             a, b = b, a
@@ -175,14 +168,14 @@ def _nearest_changes(order: Ints, rank: Ints, earlier: Ints, pairs: Ints, count:
     not changed: past the arguments tied both then and now, and to the next that then stood on the wrong side.
     """
     size = len(order)
-    past_twins, next_displaced = np.empty((2, size), np.int64), np.empty((2, size), np.int64)
+    past_equals, next_displaced = np.empty((2, size), np.int64), np.empty((2, size), np.int64)
     for side in range(2):
         outward = 2 * side - 1
         for distance in range(size):
             place = size - 1 - distance if side else distance
             own, beyond = order[place], place + outward
-            twin = distance > 0 and rank[order[beyond]] == rank[own] and earlier[order[beyond]] == earlier[own]
-            past_twins[side, place] = past_twins[side, beyond] if twin else beyond
+            is_equal = distance > 0 and rank[order[beyond]] == rank[own] and earlier[order[beyond]] == earlier[own]
+            past_equals[side, place] = past_equals[side, beyond] if is_equal else beyond
             while 0 <= beyond < size and outward * (earlier[order[beyond]] - earlier[own]) >= 0:
                 beyond = next_displaced[side, beyond]
             next_displaced[side, place] = beyond
@@ -191,7 +184,7 @@ def _nearest_changes(order: Ints, rank: Ints, earlier: Ints, pairs: Ints, count:
         own = order[place]
         for side in range(2):
             outward, enough = 2 * side - 1, count + LOGGED_PER_SIDE
-            beyond = past_twins[side, place]
+            beyond = past_equals[side, place]
             while 0 <= beyond < size and count < enough:
                 rival = order[beyond]
                 if rank[rival] == rank[own] or outward * (earlier[rival] - earlier[own]) <= 0:

@@ -9,19 +9,24 @@ import numpy as np
 
 from credalsim._kernels.arrays import Flags, Floats, Ints
 from credalsim._kernels.compiled import chunks
+from credalsim.credal.explanation.records import Counterfactual
 from credalsim.credal.set_keys import decode
+from credalsim.credal.snapshot import Snapshot
 from credalsim.credal.tails import Bounding
+from credalsim.words import counted, listed
 
 MOST_GROUPS_TRIED, MOST_CELLS_TRIED = 20_000, 20_000_000
 CELLS_AT_ONCE = 250_000
 MOST_BLOCKS = 100
 
 
-class Contest(NamedTuple):
+class RankedPair(NamedTuple):
     """A leader and a follower, as the agents see them.
 
     Attributes
     ----------
+    leader, follower
+        Their ids or labels.
     values
         A row of the agents' values for the leader and one for the follower, with NaN where an agent has none. Sets
         have two rows each, of the keys for their lower and upper bounds.
@@ -30,121 +35,144 @@ class Contest(NamedTuple):
         the absent, and how many are left in each case.
     bounding, by_mean
         How `overtakes` reduces the values, which says whose absence is worth trying.
-    are_keys
+    are_sets
         Whether the two are sets.
     """
 
+    leader: str
+    follower: str
     values: Floats
     overtakes: Callable[[Floats, Ints], Flags]
     bounding: Bounding
     by_mean: bool
-    are_keys: bool
+    are_sets: bool
 
 
-def fewest_absent(contest: Contest) -> tuple[Ints | None, bool]:
-    """Find a small group whose absence turns a contest round.
+def find_counterfactual(
+    pair: RankedPair, snapshot: Snapshot, outcome_in: Callable[[Snapshot], str | None]
+) -> tuple[Counterfactual | None, str]:
+    """Find a small group of agents whose absence puts the follower ahead.
 
     Parameters
     ----------
-    contest
+    pair
         The two, and how they are compared.
+    snapshot
+        The step, with everyone present.
+    outcome_in
+        Works the two out afresh in a snapshot, as a check on the search. It words how they then stand, or gives None
+        if the follower is not ahead.
 
     Returns
     -------
-    Ints or None
+    Counterfactual or None
         The smallest group found.
-    bool
-        Whether it is certain that no smaller one will do.
+    str
+        A sentence that names it, or says that there is none.
     """
-    search, agents = _Search(contest), contest.values.shape[1]
-    best = min(search.peelings(), key=np.count_nonzero, default=None)
-    if search.peeling_is_best:
-        return None if best is None else np.flatnonzero(best), True
-    best = None if best is None else search.pruned(best)
+    absent, is_certain = _fewest_absent(pair)
+    outcome = None if absent is None else outcome_in(snapshot.without_agents(absent))
+    if absent is None or outcome is None:
+        start = "There is no group of agents" if is_certain and absent is None else "No group of agents was found"
+        return None, f"{start} whose absence would put {pair.follower} ahead of {pair.leader}."
+    names = [snapshot.agents[row] for row in absent]
+    size = f"{counted(len(names), 'agent')}, the fewest {'possible' if is_certain else 'found'}"
+    sentence = f"Without {listed(names)} ({size}), and with the others' opinions as they are, {outcome}."
+    return Counterfactual(names, pair.follower, pair.leader, is_certain), sentence
+
+
+def _fewest_absent(pair: RankedPair) -> tuple[Ints | None, bool]:
+    """The smallest group found, and whether no smaller one will do. A greedy search, then an exhaustive one."""
+    search, agents = _AbsenceSearch(pair), pair.values.shape[1]
+    greedy = min(search.greedy_groups(), key=np.count_nonzero, default=None)
+    best = None if greedy is None else np.flatnonzero(greedy if search.greedy_is_best else search.pruned(greedy))
+    if search.greedy_is_best:
+        return best, True
     budget = min(MOST_GROUPS_TRIED, MOST_CELLS_TRIED // agents)
-    for size in range(1, agents if best is None else np.count_nonzero(best)):
+    for size in range(1, agents if best is None else len(best)):
         budget -= comb(agents, size)
         if budget < 0:
-            return None if best is None else np.flatnonzero(best), False
-        groups = np.array(list(combinations(search.telling(size), size)))
+            return best, False
+        groups = np.array(list(combinations(search.candidates(size), size)))
         for rows in chunks(0, len(groups), CELLS_AT_ONCE // agents):
             absent = np.zeros((len(groups[rows]), agents), bool)
             np.put_along_axis(absent, groups[rows], True, axis=1)
-            if (works := search.works(absent)).any():
-                return groups[rows][works.argmax()], True
-    return None if best is None else np.flatnonzero(best), True
+            if (reverses := search.reverses(absent)).any():
+                return groups[rows][reverses.argmax()], True
+    return best, True
 
 
-class _Search:
-    def __init__(self, contest: Contest) -> None:
-        self._contest, self._agents = contest, contest.values.shape[1]
-        self._ends = contest.values if contest.are_keys else contest.values.repeat(2, axis=0)
+class _AbsenceSearch:
+    def __init__(self, pair: RankedPair) -> None:
+        self._pair, self._agents = pair, pair.values.shape[1]
+        # What sets each of the four ends: the leader's lower and upper bound, then the follower's.
+        self._ends = pair.values if pair.are_sets else pair.values.repeat(2, axis=0)
         self._outermost_first = np.argsort(self._ends * np.array([[1], [-1], [1], [-1]]), axis=1, kind="stable")
-        self._is_full = not np.isnan(contest.values).any()
+        self._all_hold = not np.isnan(pair.values).any()
         # Two means over the same agents differ by the mean of each one's difference, so the greatest go first.
-        self.peeling_is_best = contest.by_mean and self._is_full and not contest.are_keys
+        self.greedy_is_best = pair.by_mean and self._all_hold and not pair.are_sets
 
-    def works(self, absent: Flags) -> Flags:
-        """For each row of absences. To be absent is to have no value, and not to be counted as present."""
-        values = np.where(absent, np.nan, self._contest.values[:, None])
-        return self._contest.overtakes(values, self._agents - np.count_nonzero(absent, axis=1))
+    def reverses(self, absent: Flags) -> Flags:
+        """Whether each row of absences puts the follower ahead. The absent have no value, and are not counted."""
+        values = np.where(absent, np.nan, self._pair.values[:, None])
+        return self._pair.overtakes(values, self._agents - np.count_nonzero(absent, axis=1))
 
-    def telling(self, size: int) -> list[int]:
+    def candidates(self, size: int) -> list[int]:
         """The agents worth trying in a group of this size.
 
         Where a bound is one agent's value, one who is far from all four ends is as good as another.
         """
-        trim, coalition = self._contest.bounding
-        if self._contest.by_mean or coalition or not self._is_full:
+        trim, coalition = self._pair.bounding
+        if self._pair.by_mean or coalition or not self._all_hold:
             return list(range(self._agents))
         outer = np.isin(np.arange(self._agents), self._outermost_first[:, : int(trim * self._agents) + 1 + size])
         outer[np.flatnonzero(~outer)[:size]] = True
         return np.flatnonzero(outer).tolist()
 
-    def _depths(self) -> list[Ints]:
-        """Orders in which to take agents: from some of the four ends at once, or by how they favour the leader."""
+    def _orders(self) -> list[Ints]:
+        """Each agent's place in some orders: by how it favours the leader, or from some of the four ends at once."""
         values = self._ends
-        if self._contest.are_keys:
+        if self._pair.are_sets:
             logs = decode(values)[1]
             values = np.exp(logs - np.fmax.reduce(logs, axis=None, initial=np.finfo(float).min))
         # How far each agent pulls each mean up.
         pulls = (values - np.nanmean(values, axis=1, keepdims=True)) / (~np.isnan(values)).sum(axis=1, keepdims=True)
         favour = np.array([1, 1, -1, -1]) @ np.nan_to_num(pulls)
-        depths = [np.argsort(np.argsort(-favour, kind="stable"))]
-        if not self.peeling_is_best:
+        orders = [np.argsort(np.argsort(-favour, kind="stable"))]
+        if not self.greedy_is_best:
             places = np.argsort(self._outermost_first, axis=1)
-            depths += [places[list(ends)].min(axis=0) for size in range(1, 5) for ends in combinations(range(4), size)]
-        return depths
+            orders += [places[list(ends)].min(axis=0) for size in range(1, 5) for ends in combinations(range(4), size)]
+        return orders
 
-    def peelings(self) -> Iterator[Flags]:
-        """Take agents in each of several orders, until it works."""
+    def greedy_groups(self) -> Iterator[Flags]:
+        """Take agents in each of several orders, until the follower is ahead."""
         agents = self._agents
-        ladder = np.unique(np.geomspace(1, agents, 4 * agents.bit_length()).round().astype(np.int64))
-        ladder = np.unique(np.concatenate([ladder, agents - ladder]))[1:-1]
+        cutoffs = np.unique(np.geomspace(1, agents, 4 * agents.bit_length()).round().astype(np.int64))
+        cutoffs = np.unique(np.concatenate([cutoffs, agents - cutoffs]))[1:-1]
         most = agents
-        for depth in self._depths():
-            for rungs in chunks(0, int(ladder.searchsorted(most, side="right")), CELLS_AT_ONCE // agents):
-                if (works := self.works(depth < ladder[rungs, None])).any():
-                    rung = rungs.start + int(works.argmax())
-                    absent = depth < self._shallowest(depth, ladder[rung - 1] if rung else 0, ladder[rung])
+        for order in self._orders():
+            for batch in chunks(0, int(cutoffs.searchsorted(most, side="right")), CELLS_AT_ONCE // agents):
+                if (reverses := self.reverses(order < cutoffs[batch, None])).any():
+                    first = batch.start + int(reverses.argmax())
+                    absent = order < self._least_cutoff(order, cutoffs[first - 1] if first else 0, cutoffs[first])
                     most = min(most, np.count_nonzero(absent))
                     yield absent
                     break
 
-    def _shallowest(self, depth: Ints, fails: int, succeeds: int) -> int:
+    def _least_cutoff(self, order: Ints, fails: int, succeeds: int) -> int:
         while succeeds - fails > 1:
             middle = (fails + succeeds) // 2
-            fails, succeeds = (fails, middle) if self.works(depth[None] < middle)[0] else (middle, succeeds)
+            fails, succeeds = (fails, middle) if self.reverses(order[None] < middle)[0] else (middle, succeeds)
         return succeeds
 
     def pruned(self, absent: Flags) -> Flags:
         """Bring back those who were not needed, in ever smaller blocks."""
         members = np.flatnonzero(absent)
-        size = len(members)
-        while size > 1 and len(members) <= MOST_BLOCKS * (size := size // 2):
+        size = len(members) // 2
+        while size and len(members) <= MOST_BLOCKS * size:
             for block in chunks(0, len(members), size):
                 fewer = absent.copy()
                 fewer[members[block]] = False
-                absent = fewer if self.works(fewer[None])[0] else absent
-            members = np.flatnonzero(absent)
+                absent = fewer if self.reverses(fewer[None])[0] else absent
+            members, size = np.flatnonzero(absent), size // 2
         return absent

@@ -1,4 +1,4 @@
-"""What lies behind a contrast of arguments, found by working the step out again with something left out."""
+"""What a brief answer about arguments leaves out: removals, the partial orders and the counterfactual."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,7 +7,7 @@ import numpy as np
 
 from credalsim._kernels.arrays import TOLERANCE, Flags, Floats, Ints
 from credalsim.credal.explanation import wording
-from credalsim.credal.explanation.absence import Contest, fewest_absent
+from credalsim.credal.explanation.counterfactuals import RankedPair, find_counterfactual
 from credalsim.credal.explanation.ranking import Ranking
 from credalsim.credal.explanation.records import Counterfactual, Explanation, Removal
 from credalsim.credal.intervals import EXTREMES, intervals
@@ -16,16 +16,17 @@ from credalsim.credal.ranking import Criterion, ranks, rounded, scores
 from credalsim.credal.snapshot import Snapshot
 from credalsim.words import counted, listed
 
-MOST_REMOVALS_TRIED, REMOVALS_TOLD = 25, 3
+MOST_REMOVALS_TRIED, REMOVALS_SHOWN = 25, 3
 
 
-def with_grounds(explanation: Explanation, ranking: Ranking, snapshot: Snapshot) -> Explanation:
+def with_details(explanation: Explanation, ranking: Ranking, snapshot: Snapshot) -> Explanation:
     """Look into the argument and its main rival: the nearest, or for a P-contrast the one at the position."""
     argument, sentences = explanation.argument, list(explanation.sentences)
     rivals = [a if b == argument else b for _, a, b in explanation.reasons]
-    choose = max if explanation.kind == "P" else min
-    own = ranking.entries[argument].rank
-    pair = [argument, *([choose(rivals, key=lambda name: abs(ranking.entries[name].rank - own))] if rivals else [])]
+    pair, rank = [argument], ranking.entries[argument].rank
+    if rivals:
+        choose = max if explanation.kind == "P" else min
+        pair.append(choose(rivals, key=lambda name: abs(ranking.entries[name].rank - rank)))
 
     removals: list[Removal] = []
     for name in pair:
@@ -42,7 +43,7 @@ def with_grounds(explanation: Explanation, ranking: Ranking, snapshot: Snapshot)
 
 
 def _removals(target: str, snapshot: Snapshot, rank_by: Criterion) -> tuple[list[Removal], int]:
-    """Most telling first, and how many of the weakest were not tried."""
+    """Greatest effect first, and how many of the weakest were not tried."""
     framework, links = snapshot.framework, []
     supports = () if target in snapshot.elicited else framework.supports
     for relation, own in (("supporter", supports), ("attacker", framework.attacks)):
@@ -59,28 +60,28 @@ def _removals(target: str, snapshot: Snapshot, rank_by: Criterion) -> tuple[list
     for source, relation, _ in links[:MOST_REMOVALS_TRIED]:
         lower, upper, score, mean = measure(snapshot.without_arguments([source]).strength_of(target))
         found.append(Removal(target, source, relation, lower, upper, score - score_now, mean - mean_now))
-    found.sort(key=lambda removal: tuple(-rounded(np.nan_to_num(np.abs(removal[-2:]), nan=-1))))
+    found.sort(key=lambda r: tuple(-rounded(np.nan_to_num(np.abs([r.score_change, r.mean_change]), nan=-1))))
     return found, len(links) - len(found)
 
 
 def _removal_sentences(target: str, removals: list[Removal], untried: int, ranking: Ranking) -> Iterator[str]:
-    idle = [r.removed for r in removals if max(abs(r.score_change), abs(r.mean_change)) <= TOLERANCE]
-    telling = [removal for removal in removals if removal.removed not in idle]
-    # The most telling of each kind is told, so that neither side of the argument seems to play no part.
-    first_of_kind = {removal.relation: removal for removal in reversed(telling)}.values()
-    for removal in (r for place, r in enumerate(telling) if place < REMOVALS_TOLD or r in first_of_kind):
+    neutral = [r.removed for r in removals if max(abs(r.score_change), abs(r.mean_change)) <= TOLERANCE]
+    effective = [removal for removal in removals if removal.removed not in neutral]
+    # The greatest of each kind is shown, so that neither side of the argument seems to play no part.
+    first_of_kind = {removal.relation: removal for removal in reversed(effective)}.values()
+    for removal in effective[:REMOVALS_SHOWN] + [r for r in effective[REMOVALS_SHOWN:] if r in first_of_kind]:
         start = f"Without its {removal.relation} {removal.removed}, {target} would have"
         criterion = wording.CRITERION_NAMES[ranking.rank_by]
         changes = f"{criterion} {removal.score_change:+.4f}, mean {removal.mean_change:+.4f}"
         if ranking.rank_by == "mean" and abs(removal.score_change - removal.mean_change) <= TOLERANCE:
             changes = f"mean {removal.mean_change:+.4f}"
-        yield (
-            f"{start} no strength, because a cycle would reach no limit."
-            if np.isnan(removal.lower)
-            else f"{start} strength {wording.interval(removal.lower, removal.upper)} ({changes})."
-        )
-    if idle:
-        yield f"Removing {'any one of ' * (len(idle) > 1)}{listed(idle)} would leave {target}'s strength as it is."
+        if np.isnan(removal.lower):
+            yield f"{start} no strength, because a cycle would reach no limit."
+        else:
+            yield f"{start} strength {wording.interval(removal.lower, removal.upper)} ({changes})."
+    if neutral:
+        which = f"any one of {listed(neutral)}" if len(neutral) > 1 else neutral[0]
+        yield f"Removing {which} would leave {target}'s strength as it is."
     if untried:
         yield f"The {untried:,} weakest of {target}'s supporters and attackers were not tried."
 
@@ -88,18 +89,17 @@ def _removal_sentences(target: str, removals: list[Removal], untried: int, ranki
 def _order_sentences(leader: str, follower: str, ranking: Ranking, snapshot: Snapshot) -> Iterator[str]:
     """Either may be above the other: a ranking by precision can go against both orders."""
     names = leader, follower
-    lower, upper = (
-        np.array([getattr(ranking.entries[n], f"strength_{end}") for n in names]) for end in ("lower", "upper")
-    )
-    both, strengths = np.arange(2), np.stack([*map(snapshot.strength_of, names)])
+    lower = np.array([ranking.entries[name].strength_lower for name in names])
+    upper = np.array([ranking.entries[name].strength_upper for name in names])
+    both, strengths = np.arange(2), np.stack([snapshot.strength_of(name) for name in names])
     dominance, unanimity = dominates(lower, upper, both), unanimously_above(strengths, both)
-    judges = int(np.count_nonzero(~np.isnan(strengths).any(axis=0)))
-    everyone = "Every agent" if judges == len(snapshot.agents) else f"Every holder of both ({counted(judges, 'agent')})"
+    holders = int(np.count_nonzero(~np.isnan(strengths).any(axis=0)))
+    who = "Every agent" if holders == len(snapshot.agents) else f"Every holder of both ({counted(holders, 'agent')})"
     for one, other in ((0, 1), (1, 0)):
         if dominance[one, other]:
             yield f"{names[one]} dominates {names[other]}: its whole interval lies higher."
         if unanimity[one, other]:
-            yield f"{everyone} finds {names[one]} stronger than {names[other]}."
+            yield f"{who} finds {names[one]} stronger than {names[other]}."
 
 
 def _counterfactual(
@@ -111,15 +111,11 @@ def _counterfactual(
         old, new = (rounded(scores(intervals(own, bounding), agents).by(rank_by)) for own in values)
         return new > old
 
-    values = np.stack([snapshot.strength_of(name) for name in (leader, follower)])
-    contest = Contest(values, overtakes, bounding, by_mean=rank_by == "mean", are_keys=False)
-    absent, is_complete = fewest_absent(contest)
-    if absent is not None:
-        left = snapshot.without_agents(absent)
-        rank = ranks(scores(intervals(left.strengths, bounding), len(left.agents)).by(rank_by))
+    def outcome_in(rest: Snapshot) -> str | None:
+        rank = ranks(scores(intervals(rest.strengths, bounding), len(rest.agents)).by(rank_by))
         new, old = (int(rank[snapshot.framework.index[name]]) for name in (follower, leader))
-        if new < old:
-            found = Counterfactual([snapshot.agents[row] for row in absent], follower, leader, is_complete)
-            outcome = f"{follower} would be {wording.ordinal(new)} and {leader} {wording.ordinal(old)}"
-            return found, wording.absence(found, outcome)
-    return None, wording.no_absence(follower, leader, is_complete and absent is None)
+        return f"{follower} would be {wording.ordinal(new)} and {leader} {wording.ordinal(old)}" if new < old else None
+
+    values = np.stack([snapshot.strength_of(name) for name in (leader, follower)])
+    pair = RankedPair(leader, follower, values, overtakes, bounding, by_mean=rank_by == "mean", are_sets=False)
+    return find_counterfactual(pair, snapshot, outcome_in)

@@ -9,6 +9,7 @@ import numpy as np
 
 from credalsim._kernels.arrays import Ints
 from credalsim.argumentation.framework import natural_key
+from credalsim.credal.explanation import wording
 from credalsim.credal.explanation.contrasts import (
     PREDICATES,
     Standing,
@@ -18,23 +19,15 @@ from credalsim.credal.explanation.contrasts import (
     split_comb_change,
 )
 from credalsim.credal.explanation.records import Explanation, Reason
-from credalsim.credal.explanation.wording import (
-    CRITERION_COLUMNS,
-    CRITERION_NAMES,
-    against,
-    comparison,
-    interval,
-    ordinal,
-    relation,
-)
+from credalsim.credal.explanation.wording import CRITERION_COLUMNS, CRITERION_NAMES, against, ordinal
 from credalsim.credal.ranking import UNRANKED, Criterion, rounded
 from credalsim.credal.tails import Bounding
 from credalsim.errors import QuestionError, unknown
 from credalsim.words import counted, quoted
 
 
-class Entry(NamedTuple):
-    """One argument's line in a ranking."""
+class ArgumentRow(NamedTuple):
+    """The columns of the `arguments` table that an explanation reads."""
 
     rank: int
     strength_lower: float
@@ -57,7 +50,7 @@ class Ranking:
     """The arguments' ranking at one step, which can be asked why it is so."""
 
     step: int
-    entries: Mapping[str, Entry]
+    entries: Mapping[str, ArgumentRow]
     rank_by: Criterion
     elicited: Collection[str]
     bounding: Bounding
@@ -67,7 +60,8 @@ class Ranking:
     def why_not_at(self, argument: str, position: int) -> Explanation:
         """P-contrast: why is the argument at its rank, rather than at `position`?"""
         own = self._column(argument)
-        if not 1 <= position <= (ranked := len(self._standing.order)):
+        ranked = len(self._standing.order)
+        if not 1 <= position <= ranked:
             raise QuestionError(f"there is no position {position}: they run from 1 to {ranked}")
         reasons = self._reasons(own, rivals_for_position(self._standing, own, position))
         opening = f"At step {self.step}, {argument} is {self._place(argument)}"
@@ -92,11 +86,9 @@ class Ranking:
         own = self._column(argument)
         if earlier.step >= self.step:
             raise QuestionError(f"`since` must be earlier than step {self.step}, but it is {earlier.step}")
-        earlier._column(argument)
-        earlier_rank = np.array(
-            [earlier.entries[name].rank if name in earlier.entries else UNRANKED for name in self._names]
-        )
-        reasons = self._reasons(own, rivals_since(self._standing, earlier_rank, own))
+        earlier._column(argument)  # raises unless it was ranked then too
+        ranks_then = [earlier.entries[name].rank if name in earlier.entries else UNRANKED for name in self._names]
+        reasons = self._reasons(own, rivals_since(self._standing, np.array(ranks_then), own))
         then, now = earlier.entries[argument], self.entries[argument]
         by_prec, by_loca = split_comb_change((then.prec, now.prec), (then.loca, now.loca))
         sentences = [
@@ -105,7 +97,7 @@ class Ranking:
             *([_change_of_mean(then, now)] if self.rank_by == "mean" else []),
             f"Its strength went from {_interval(then)} to {_interval(now)}, and its COMB from {then.comb:.4f} "
             f"to {now.comb:.4f}: {by_prec:+.4f} from precision and {by_loca:+.4f} from location.",
-            *self._comings_and_goings(argument, earlier),
+            *self._arrivals_and_departures(argument, earlier),
             f"Its order changed against {len(reasons)} of the others. At step {self.step}:"
             if reasons
             else "Its order against every argument that was there both times is the same.",
@@ -131,7 +123,7 @@ class Ranking:
             raise QuestionError(f"at step {self.step}, {argument} is unranked: {cause}")
         return self._names.index(argument)
 
-    def _comings_and_goings(self, argument: str, earlier: "Ranking") -> Iterator[str]:
+    def _arrivals_and_departures(self, argument: str, earlier: "Ranking") -> Iterator[str]:
         """A rank also moves when arguments ahead appear or vanish, with no change of order."""
         for ranking, other, words in (
             (self, earlier, "New to the ranking since then, and ahead of it"),
@@ -156,9 +148,10 @@ class Ranking:
 
     def _explanation(self, kind: str, argument: str, reasons: list[Reason], opening: list[str]) -> Explanation:
         """A line per reason, then what a rank alone would hide about each argument named."""
-        named = list(dict.fromkeys([argument, *(name for reason in reasons for name in reason[1:])]))
-        lines = [*opening, *(f"- {self._sentence(reason)}" for reason in reasons)]
-        witnesses = {name: self.entries[name][-2:] for name in named}
+        named = list(dict.fromkeys([argument, *(name for reason in reasons for name in (reason.a, reason.b))]))
+        lines = [*opening, *map(self._reason_line, reasons)]
+        entries = {name: self.entries[name] for name in named}
+        witnesses = {name: (row.strength_lower_witness, row.strength_upper_witness) for name, row in entries.items()}
         lines += [*map(self._description, named), *filter(None, [self.bounding.sentence])]
         if conditioned := [name for name in named if name in self.elicited]:
             lines.append(
@@ -181,32 +174,25 @@ class Ranking:
         if entry.unconverged:
             parts.append(f"Its strength leaves out {counted(entry.unconverged, 'agent')} for whom it has no limit.")
         if entry.strength_lower_witness is not None:
-            parts.append("{} sets its lower bound and {} its upper.".format(*entry[-2:]))
+            parts.append(
+                f"{entry.strength_lower_witness} sets its lower bound and {entry.strength_upper_witness} its upper."
+            )
         return " ".join(parts)
 
-    def _sentence(self, reason: Reason) -> str:
-        predicate, a, b = reason
-        first, second = self.entries[a], self.entries[b]
-
-        def both(field: str) -> tuple[float, float]:
-            return getattr(first, field), getattr(second, field)
-
-        def figures(*criteria: str) -> str:
-            return ", ".join(
-                f"{CRITERION_NAMES[c]} {against(*both(CRITERION_COLUMNS[c]))}" for c in dict.fromkeys(criteria)
-            )
-
-        opening = f"{a} is {relation(predicate)} {b}"
-        if self.rank_by != "mean":
-            return f"{opening} ({figures('prec', 'loca', self.rank_by)})."
-        means = f"mean strength {against(*both('strength_mean'))}"
-        if both("score") != both("strength_mean"):
-            means += f", {figures('mean')}, holders {first.holders:,} against {second.holders:,}"
-        prec, loca = (tuple(rounded(np.array(both(field))).tolist()) for field in ("prec", "loca"))
-        return f"{opening} ({means}). It is {comparison(prec, loca)} ({figures('prec', 'loca', 'comb')})."
+    def _reason_line(self, reason: Reason) -> str:
+        a, b = self.entries[reason.a], self.entries[reason.b]
+        figures = {
+            criterion: f"{CRITERION_NAMES[criterion]} {against(getattr(a, column), getattr(b, column))}"
+            for criterion, column in CRITERION_COLUMNS.items()
+        }
+        means = f"mean strength {against(a.strength_mean, b.strength_mean)}"
+        if (a.score, b.score) != (a.strength_mean, b.strength_mean):
+            means += f", {figures['mean']}, holders {a.holders:,} against {b.holders:,}"
+        prec, loca = rounded(np.array([[a.prec, b.prec], [a.loca, b.loca]]))
+        return wording.reason_line(reason, self.rank_by, figures | {"mean": means}, prec, loca)
 
 
-def _change_of_mean(then: Entry, now: Entry) -> str:
+def _change_of_mean(then: ArgumentRow, now: ArgumentRow) -> str:
     change = f"Its mean strength went from {then.strength_mean:.4f} to {now.strength_mean:.4f}"
     if (then.score, now.score) != (then.strength_mean, now.strength_mean):
         change += f", its holders from {then.holders:,} to {now.holders:,}"
@@ -214,5 +200,5 @@ def _change_of_mean(then: Entry, now: Entry) -> str:
     return f"{change}."
 
 
-def _interval(entry: Entry) -> str:
-    return interval(entry.strength_lower, entry.strength_upper)
+def _interval(entry: ArgumentRow) -> str:
+    return wording.interval(entry.strength_lower, entry.strength_upper)

@@ -10,8 +10,8 @@ from credalsim._kernels.arrays import Flags, Floats, Ints
 from credalsim.argumentation.framework import natural_key
 from credalsim.credal.dependence import Grouping
 from credalsim.credal.explanation import wording
-from credalsim.credal.explanation.absence import Contest, fewest_absent
 from credalsim.credal.explanation.contrasts import PREDICATES, Standing, compare
+from credalsim.credal.explanation.counterfactuals import RankedPair, find_counterfactual
 from credalsim.credal.explanation.records import Bottleneck, Counterfactual, Explanation, Reason
 from credalsim.credal.explanation.wording import from_logarithm
 from credalsim.credal.intervals import EXTREMES
@@ -22,10 +22,10 @@ from credalsim.credal.tails import Bounding
 from credalsim.errors import QuestionError, unknown
 from credalsim.words import counted, listed
 
-BOUNDS = ("lower", "upper")
 
+class SetSummary(NamedTuple):
+    """A set's rows in the `extensions` table, which has one for each semantics, taken together."""
 
-class SetEntry(NamedTuple):
     members: frozenset[str]
     logs: Floats
     """Of the lower bound, the upper bound and the mean."""
@@ -38,7 +38,7 @@ class SetEntry(NamedTuple):
 def explain_sets(
     step: int,
     labels: Sequence[str],
-    entries: Mapping[str, SetEntry],
+    entries: Mapping[str, SetSummary],
     rank_by: Criterion,
     bounding: Bounding,
     agents: int,
@@ -54,7 +54,8 @@ def explain_sets(
         raise QuestionError(f"{labels[0]} cannot be contrasted with itself; name another set")
     sentences = [f"At step {step}, {_describe(label, entries[label], agents)}" for label in labels]
     sentences += filter(None, [bounding.sentence])
-    reasons, bottlenecks, counterfactual = [], [], None
+    reasons, bottlenecks = [], []
+    counterfactual = None
     if len(labels) == 2:
         reason, sentence = _contrast(labels, entries, rank_by)
         reasons.append(reason)
@@ -73,9 +74,9 @@ def explain_sets(
     return replace(found, bottlenecks=bottlenecks, counterfactual=counterfactual)
 
 
-def _describe(label: str, entry: SetEntry, agents: int) -> str:
+def _describe(label: str, entry: SetSummary, agents: int) -> str:
     places = ", and ".join(
-        f"{wording.ordinal(rank)} among the {'partial list of ' * partial}{semantics} sets"
+        f"{wording.ordinal(rank)} among the {'partial list of ' if partial else ''}{semantics} sets"
         for semantics, rank, partial in entry.places
     )
     size, bounds = counted(len(entry.members), "member"), _interval(*entry.logs[:2])
@@ -93,54 +94,45 @@ def _interval(log_lower: float, log_upper: float) -> str:
     return f"[{from_logarithm(log_lower)}, {from_logarithm(log_upper)}]"
 
 
-def _contrast(labels: Sequence[str], entries: Mapping[str, SetEntry], rank_by: Criterion) -> tuple[Reason, str]:
+def _contrast(labels: Sequence[str], entries: Mapping[str, SetSummary], rank_by: Criterion) -> tuple[Reason, str]:
     found = log_scores(*np.array([entries[label].logs for label in labels]).T)
     prec, loca, mean = (rounded(score, LOG_DECIMALS) for score in (found.prec, found.loca, found.mean))
-    pair, by_mean = np.arange(2), rank_by == "mean"
-    standing = Standing(ranks(found.by(rank_by), LOG_DECIMALS), prec, loca, mean, by_mean, pair)
+    pair = np.arange(2)
+    standing = Standing(ranks(found.by(rank_by), LOG_DECIMALS), prec, loca, mean, rank_by == "mean", pair)
     contrast = compare(standing, pair[:1], pair[1:])
-    first, predicate = int(contrast.ahead[0]), PREDICATES[contrast.reason[0]]
-    a, b, second = labels[first], labels[1 - first], 1 - first
-
-    def figures(*criteria: Criterion) -> str:
-        return ", ".join(
-            f"{'mean' if name == 'mean' else wording.CRITERION_NAMES[name]} {from_logarithm(found.by(name)[first])} "
-            f"against {from_logarithm(found.by(name)[second])}"
-            for name in dict.fromkeys(criteria)
-        )
-
-    sentence = f"- {a} is {wording.relation(predicate)} {b}"
-    if by_mean:
-        intervals = wording.comparison((prec[first], prec[second]), (loca[first], loca[second]))
-        sentence += f" ({figures('mean')}). It is {intervals} ({figures('prec', 'loca', 'comb')})."
-    else:
-        sentence += f" ({figures('prec', 'loca', rank_by)})."
-    return Reason(predicate, a, b), sentence
+    a, b = contrast.ahead[0], 1 - contrast.ahead[0]
+    reason = Reason(PREDICATES[contrast.reason[0]], labels[a], labels[b])
+    names = wording.CRITERION_NAMES | {"mean": "mean"}  # a set's score is its plain mean
+    figures = {
+        criterion: f"{names[criterion]} {from_logarithm(logs[a])} against {from_logarithm(logs[b])}"
+        for criterion, logs in found._asdict().items()
+    }
+    return reason, wording.reason_line(reason, rank_by, figures, prec[[a, b]], loca[[a, b]])
 
 
-def _bottlenecks(label: str, entry: SetEntry, snapshot: Snapshot) -> Iterator[tuple[Bottleneck, str]]:
+def _bottlenecks(label: str, entry: SetSummary, snapshot: Snapshot) -> Iterator[tuple[Bottleneck, str]]:
     framework = snapshot.framework
     numbered = frozenset(map(framework.index.__getitem__, entry.members))
-    groups = Grouping(framework.support_graph).groups(numbered, snapshot.dependence) if numbered else []
+    if not numbered:
+        return
+    groups = Grouping(framework.support_graph, snapshot.dependence).groups(numbered)
     named = [sorted((framework.arguments[member] for member in group), key=natural_key) for group in groups]
     named.sort(key=lambda group: list(map(natural_key, group)))
-    if not named:
-        return
     holders = np.flatnonzero(~np.isnan(snapshot.credal[list(numbered)]).any(axis=0))
-    for bound, agent in zip(BOUNDS, entry.witnesses, strict=True):
+    for bound, agent in zip(("lower", "upper"), entry.witnesses, strict=True):
         rows = holders if agent is None else np.array([snapshot.agents.index(agent)])
         beliefs = dict(zip(framework.arguments, snapshot.credal[:, rows], strict=True))
         group = min(named, key=lambda members: np.min([beliefs[member] for member in members], axis=0).mean())
         weakest = min(group, key=lambda member: beliefs[member].mean())
-        belief, whose = float(beliefs[weakest].mean()), "its holders' mean of" if agent is None else f"{agent}'s"
+        belief = float(beliefs[weakest].mean())
+        whose = "its holders' mean of" if agent is None else f"{agent}'s"
         sentence = f"{label}'s {bound} bound is held down most by {whose} {belief:.4g} for {weakest}"
         sentence += f", the least in the group {{{listed(group)}}}." if len(group) > 1 else "."
         if rest := entry.members.difference(group):
             # Among the same holders, or the bound would also move with who counts.
             others = np.delete(np.arange(len(snapshot.agents)), holders)
-            without = getattr(
-                (snapshot.without_agents(others) if len(others) else snapshot).bounds([rest]), f"log_{bound}"
-            )[0]
+            among_holders = snapshot.without_agents(others) if len(others) else snapshot
+            without = getattr(among_holders.bounds([rest]), f"log_{bound}")[0]
             sentence += f" Without {'that group' if len(group) > 1 else weakest} it would be {from_logarithm(without)}."
         if bound == "lower" and agent is not None and len(holders) > 1:
             without = snapshot.without_agents(rows).bounds([entry.members]).log_lower[0]
@@ -149,9 +141,10 @@ def _bottlenecks(label: str, entry: SetEntry, snapshot: Snapshot) -> Iterator[tu
 
 
 def _counterfactual(
-    leader: str, follower: str, entries: Mapping[str, SetEntry], snapshot: Snapshot, rank_by: Criterion
+    leader: str, follower: str, entries: Mapping[str, SetSummary], snapshot: Snapshot, rank_by: Criterion
 ) -> tuple[Counterfactual | None, str]:
     bounding = EXTREMES if rank_by == "mean" else snapshot.bounding
+    sets = [entries[leader].members, entries[follower].members]
 
     def score(bounds: SetBounds) -> Floats:
         return rounded(log_scores(bounds.log_lower, bounds.log_upper, bounds.log_mean).by(rank_by), LOG_DECIMALS)
@@ -160,16 +153,15 @@ def _counterfactual(
         old, new = (score(set_bounds(lows, highs, bounding)) for lows, highs in (keys[:2], keys[2:]))
         return new > old
 
-    sets = [entries[leader].members, entries[follower].members]
+    def outcome_in(rest: Snapshot) -> str | None:
+        bounds = rest.bounds(sets)
+        old, new = map(_interval, bounds.log_lower, bounds.log_upper)
+        if rank_by == "mean":
+            old, new = (f"a mean of {from_logarithm(mean)}" for mean in bounds.log_mean)
+        is_ahead = score(bounds)[1] > score(bounds)[0]
+        return f"{follower} would lead {leader}, with {new} against {old}" if is_ahead else None
+
     lows, highs = snapshot.evaluator(sets).keys(snapshot.credal)
     keys = np.stack([lows[0], highs[0], lows[1], highs[1]])
-    absent, is_complete = fewest_absent(Contest(keys, overtakes, bounding, by_mean=rank_by == "mean", are_keys=True))
-    if absent is not None:
-        bounds = snapshot.without_agents(absent).bounds(sets)
-        if score(bounds)[1] > score(bounds)[0]:
-            found = Counterfactual([snapshot.agents[row] for row in absent], follower, leader, is_complete)
-            old, new = map(_interval, bounds.log_lower, bounds.log_upper)
-            if rank_by == "mean":
-                old, new = (f"a mean of {from_logarithm(mean)}" for mean in bounds.log_mean)
-            return found, wording.absence(found, f"{follower} would lead {leader}, with {new} against {old}")
-    return None, wording.no_absence(follower, leader, is_complete and absent is None)
+    pair = RankedPair(leader, follower, keys, overtakes, bounding, by_mean=rank_by == "mean", are_sets=True)
+    return find_counterfactual(pair, snapshot, outcome_in)

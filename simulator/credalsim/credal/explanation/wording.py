@@ -1,10 +1,11 @@
-"""Numbers and counterfactuals in words."""
+"""Numbers and reasons in words."""
 
+from collections.abc import Mapping
 from decimal import Decimal
 from math import isinf, isnan
 
-from credalsim.credal.explanation.records import Counterfactual
-from credalsim.words import counted, listed
+from credalsim._kernels.arrays import Floats
+from credalsim.credal.explanation.records import Reason
 
 CRITERION_NAMES = {"mean": "mean score", "comb": "COMB", "prec": "PREC", "loca": "LOCA", "lower": "lower bound"}
 # In the table of arguments.
@@ -20,7 +21,8 @@ RELATIONS = {
 
 
 def ordinal(number: int) -> str:
-    """
+    """A rank in words.
+
     >>> [ordinal(number) for number in (1, 2, 3, 11, 22, 113)]
     ['1st', '2nd', '3rd', '11th', '22nd', '113th']
     """
@@ -29,6 +31,7 @@ def ordinal(number: int) -> str:
 
 
 def interval(lower: float, upper: float, decimals: int = 4) -> str:
+    """Two bounds in brackets, or "missing" for NaN."""
     return f"[{lower:.{decimals}f}, {upper:.{decimals}f}]" if lower == lower else "missing"
 
 
@@ -39,7 +42,8 @@ def against(one: float, other: float) -> str:
 
 
 def from_logarithm(logarithm: float) -> str:
-    """
+    """The number that has this natural logarithm, even if it is too small for a float.
+
     >>> from_logarithm(-4.448166437), from_logarithm(-762.4618986159), from_logarithm(float("-inf"))
     ('0.0117', '7.3622e-332', '0')
     """
@@ -54,28 +58,16 @@ def relation(predicate: str) -> str:
     return RELATIONS.get(predicate, f"{predicate.replace('_', ' ')} than")
 
 
-def comparison(prec: tuple[float, float], loca: tuple[float, float]) -> str:
-    """How one interval's precision and location compare with another's. The scores must be rounded.
+def reason_line(reason: Reason, rank_by: str, figures: Mapping[str, str], prec: Floats, loca: Floats) -> str:
+    """A reason as an item of a list.
 
-    >>> comparison((2, 1), (5, 5))
-    'more precise and as well located'
+    `figures` words both scores under each criterion. `prec` and `loca` hold a's and b's, rounded.
     """
-
-    def pick(pair: tuple[float, float], less: str, same: str, more: str) -> str:
-        return more if pair[0] > pair[1] else less if pair[0] < pair[1] else same
-
-    precision = pick(prec, "less precise", "as precise", "more precise")
-    return f"{precision} and {pick(loca, 'less well located', 'as well located', 'better located')}"
-
-
-def absence(found: Counterfactual, outcome: str) -> str:
-    fewest = "the fewest possible" if found.is_fewest else "the fewest found"
-    return (
-        f"Without {listed(found.absent)} ({counted(len(found.absent), 'agent')}, {fewest}), and with the others' "
-        f"opinions as they are, {outcome}."
-    )
-
-
-def no_absence(ahead: str, behind: str, is_certain: bool) -> str:
-    start = "There is no group of agents" if is_certain else "No group of agents was found"
-    return f"{start} whose absence would put {ahead} ahead of {behind}."
+    opening = f"- {reason.a} is {relation(reason.predicate)} {reason.b}"
+    shown = dict.fromkeys(["prec", "loca", "comb" if rank_by == "mean" else rank_by])
+    scores = ", ".join(figures[criterion] for criterion in shown)
+    if rank_by != "mean":
+        return f"{opening} ({scores})."
+    precise = "more" if prec[0] > prec[1] else "less" if prec[0] < prec[1] else "as"
+    located = "better" if loca[0] > loca[1] else "less well" if loca[0] < loca[1] else "as well"
+    return f"{opening} ({figures['mean']}). It is {precise} precise and {located} located ({scores})."

@@ -121,7 +121,7 @@ def test_theorem_3(kind):
 
 
 @pytest.mark.parametrize(
-    ("standing", "expected"),
+    ("fulfilled", "expected"),
     [
         ({"minimality": "absolute", "equivalence": "absolute", "dummy": "absolute"}, ["absolute"]),
         ({"minimality": "absolute", "dummy": "absolute prec"}, ["one-criterion (PREC)"]),
@@ -130,8 +130,8 @@ def test_theorem_3(kind):
         ({}, []),
     ],
 )
-def test_classes(standing, expected):
-    found = [Verdict(axiom, form, cases=1) for axiom, forms in standing.items() for form in forms.split()]
+def test_classes(fulfilled, expected):
+    found = [Verdict(axiom, form, cases=1) for axiom, forms in fulfilled.items() for form in forms.split()]
     assert classes([*found, Verdict("strengthening", "prec", 3, 1), Verdict("strengthening", "loca")]) == expected
 
 

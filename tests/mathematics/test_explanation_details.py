@@ -99,7 +99,7 @@ def test_a_counterfactual_in_a_crowd_holds_when_the_scenario_is_run_without_them
     assert rank["b"] < rank["a"]
 
 
-def test_peeling_alone_finds_the_outliers(monkeypatch):
+def test_the_greedy_search_alone_finds_the_outliers(monkeypatch):
     monkeypatch.setattr(counterfactuals, "MOST_GROUPS_TRIED", 0)
     narrow = np.linspace(0.5, 0.6, 500)
     spoilt = np.concatenate([np.linspace(0.7, 0.8, 497), [0.01, 0.02, 0.03]])

@@ -10,7 +10,7 @@ from cases import one_group, opinions_at, random_case
 from credalsim.credal.explanation.contrasts import LOGGED_PER_SIDE, Standing, logged_contrasts
 
 
-def standing_at(run, step, case, rank_by):
+def ranks_and_scores_at(run, step, case, rank_by):
     strengths = [twins.strengths(opinion, case.supports, case.attacks) for opinion in opinions_at(run, step)]
     score = {a: twins.scores_of([own.get(a) for own in strengths]) for a in case.arguments}
     return twins.ranks({argument: own[rank_by] for argument, own in score.items()}), score
@@ -22,7 +22,7 @@ def test_questions_and_the_log_match_their_twins(seed):
     case = random_case(seed, most_arguments=6, agents=3, coarse=seed % 3 > 0, blanks=0.4 * (seed % 4 > 1))
     rank_by = case.rng.choice(["mean", "mean", "mean", "comb", "prec", "loca", "lower"])
     run = credalsim.run(case.scenario(steps=1, rank_by=rank_by, rule={"kind": "degroot", "rate": 0.5 + seed % 2 / 2}))
-    (then, _), (rank, score) = standing_at(run, 0, case, rank_by), standing_at(run, 1, case, rank_by)
+    (then, _), (rank, score) = ranks_and_scores_at(run, 0, case, rank_by), ranks_and_scores_at(run, 1, case, rank_by)
 
     def reasons(a, rivals):
         return sorted(twins.reason(a, b, rank, score, rank_by) for b in rivals)

@@ -19,7 +19,7 @@ SORTED_LOOKAHEAD = 24
 PAST_ALL = 2.0
 
 Ties = tuple[Ints, Ints, Floats]
-"""Starts, speakers and weights: agent i hears `speakers[starts[i]:starts[i + 1]]`. With no starts, all hear all."""
+"""The starts, speakers and weights of a network's `TieLists`."""
 
 
 @inlined

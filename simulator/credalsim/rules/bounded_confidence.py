@@ -53,7 +53,7 @@ class BoundedConfidence(Rule):
             network.average_neighbours(opinions, agents, out, self.rate, self.epsilon)
             return
         work = len(agents) * opinions.shape[1] * network.mean_size
-        arguments = opinions, network.ties, network.own_weights, self.epsilon, self.rate, agents, out
+        arguments = opinions, network.ties, network.lists.own_weights, self.epsilon, self.rate, agents, out
         parallel_for(_average_by_whole_distance, range(len(agents)), work, *arguments)
 
 

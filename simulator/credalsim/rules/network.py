@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,26 +11,39 @@ from credalsim._kernels.compiled import inlined, parallel_for
 from credalsim.rules import averaging
 
 
+class TieLists(NamedTuple):
+    """Agent i hears `speakers[starts[i]:starts[i + 1]]`. With no `starts`, everyone hears everyone."""
+
+    starts: Ints
+    speakers: Ints
+    weights: Floats
+    own_weights: Floats
+
+
 class Network(ABC):
     """Each agent's circle: itself and those who influence it, with their weights.
 
     Attributes
     ----------
-    ties
-        Whom each agent hears besides itself. The complete network lists none.
-    own_weights, others_weights
-        Per agent, its own weight in its circle, and the total of the rest.
+    lists
+        Whom each agent hears, and with what weights.
+    others_weights
+        Per agent, the total weight of its circle without itself.
     mean_size
         Of a circle, rounded down, for estimating work.
     directed
         Whether a tie carries influence one way only.
     """
 
-    ties: averaging.Ties
-    own_weights: Floats
+    lists: TieLists
     others_weights: Floats
     mean_size: int
     directed = False
+
+    @property
+    def ties(self) -> averaging.Ties:
+        """The starts, speakers and weights, as kernels take them."""
+        return self.lists[:3]
 
     def average_neighbours(
         self, opinions: Floats, agents: Ints, out: Floats, rate: Floats | None = None, epsilon: Floats | None = None
@@ -66,9 +80,8 @@ class CompleteNetwork(Network):
     """One circle of all agents, handled without ever listing its pairs."""
 
     def __init__(self, agents: int) -> None:
-        self.ties = np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0)
-        self.own_weights, self.others_weights = np.ones(agents), np.full(agents, agents - 1.0)
-        self.mean_size = agents
+        self.lists = TieLists(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0), np.ones(agents))
+        self.mean_size, self.others_weights = agents, np.full(agents, agents - 1.0)
 
     def holders_weight(self, opinions: Floats, agents: Ints, out: Floats) -> None:
         out[agents] = np.count_nonzero(~np.isnan(opinions), axis=0) - 1
@@ -97,12 +110,12 @@ class SparseNetwork(Network):
         if not directed:
             pairs, weights = np.concatenate([pairs, pairs[:, ::-1]]), np.tile(weights, 2)
         speakers, listeners = pairs.T
-        self.own_weights, loops = np.ones(agents), speakers == listeners
-        self.own_weights[speakers[loops]] = weights[loops]
+        own_weights, loops = np.ones(agents), speakers == listeners
+        own_weights[speakers[loops]] = weights[loops]
         order = np.argsort(listeners * agents + speakers)
         order = order[~loops[order]]
         listeners, weights = listeners[order], weights[order]
-        self.ties = listeners.searchsorted(np.arange(agents + 1)), speakers[order], weights
+        self.lists = TieLists(listeners.searchsorted(np.arange(agents + 1)), speakers[order], weights, own_weights)
         self.directed, self.mean_size = directed, 1 + len(order) // agents
         self.others_weights = np.bincount(listeners, weights, agents).astype(np.float64)
 
@@ -113,12 +126,11 @@ class SparseNetwork(Network):
         self._holders(opinions, agents, out, wants_mean=True)
 
     def heard_by(self, agent: int) -> Ints:
-        starts, speakers, _ = self.ties
-        return speakers[starts[agent] : starts[agent + 1]]
+        return self.lists.speakers[self.lists.starts[agent] : self.lists.starts[agent + 1]]
 
     def _average(self, opinions: Floats, agents: Ints, out: Floats, rate: Floats, epsilon: Floats) -> None:
         work = len(agents) * opinions.shape[1] * self.mean_size
-        arguments = opinions, self.ties, self.own_weights, rate, epsilon, agents, out
+        arguments = opinions, self.ties, self.lists.own_weights, rate, epsilon, agents, out
         parallel_for(averaging.average_along_ties, range(len(agents)), work, *arguments)
 
     def _holders(self, opinions: Floats, agents: Ints, out: Floats, wants_mean: bool) -> None:

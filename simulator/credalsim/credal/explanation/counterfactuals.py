@@ -97,7 +97,8 @@ def _fewest_absent(pair: RankedPair) -> tuple[Ints | None, bool]:
         for rows in chunks(0, len(groups), CELLS_AT_ONCE // agents):
             absent = np.zeros((len(groups[rows]), agents), bool)
             np.put_along_axis(absent, groups[rows], True, axis=1)
-            if (reverses := search.reverses(absent)).any():
+            reverses = search.reverses(absent)
+            if reverses.any():
                 return groups[rows][reverses.argmax()], True
     return best, True
 
@@ -152,7 +153,8 @@ class _AbsenceSearch:
         most = agents
         for order in self._orders():
             for batch in chunks(0, int(cutoffs.searchsorted(most, side="right")), CELLS_AT_ONCE // agents):
-                if (reverses := self.reverses(order < cutoffs[batch, None])).any():
+                reverses = self.reverses(order < cutoffs[batch, None])
+                if reverses.any():
                     first = batch.start + int(reverses.argmax())
                     absent = order < self._least_cutoff(order, cutoffs[first - 1] if first else 0, cutoffs[first])
                     most = min(most, np.count_nonzero(absent))

@@ -32,9 +32,8 @@ def check_free(path: Path, overwrite: bool) -> None:
 def contents(folder: Path) -> set[str]:
     """The names in a folder, if it is there, without our own bookkeeping."""
     with writing_to(folder):
-        return (
-            {path.name for path in folder.iterdir() if not path.name.startswith(HIDDEN)} if folder.exists() else set()
-        )
+        paths = folder.iterdir() if folder.exists() else ()
+        return {path.name for path in paths if not path.name.startswith(HIDDEN)}
 
 
 def write_atomically(path: Path, write: Callable[[Path], object]) -> None:
@@ -61,7 +60,7 @@ def write_atomically(path: Path, write: Callable[[Path], object]) -> None:
 
 
 def make_folder(folder: Path) -> None:
-    """With any that it lies in, each synced into its parent."""
+    """Make a folder and any that it lies in, each synced into its parent."""
     if not folder.is_dir():
         make_folder(folder.parent)
         folder.mkdir(exist_ok=True)
@@ -69,7 +68,7 @@ def make_folder(folder: Path) -> None:
 
 
 def sync_folder(folder: Path) -> None:
-    """Put its list of names on the disk. Windows and some network drives have no way to ask for that."""
+    """Put a folder's list of names on the disk. Windows and some network drives have no way to ask for that."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
@@ -98,9 +97,8 @@ def claimed(folder: Path, writer: str) -> Iterator[None]:
         try:
             lock.acquire()
         except Timeout:
-            raise StoreError(
-                f"another {writer} is writing to {folder}; wait for it, or choose another folder"
-            ) from None
+            cause = f"another {writer} is writing to {folder}; wait for it, or choose another folder"
+            raise StoreError(cause) from None
     try:
         yield
     finally:

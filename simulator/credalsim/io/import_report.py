@@ -30,26 +30,31 @@ class ImportReport:
     stated: list[str] = field(default_factory=list)
 
     def extend(self, other: "ImportReport") -> None:
+        """Add another report's sentences."""
         for name, sentences in vars(self).items():
             sentences += getattr(other, name)
 
     def note_look_alikes(self, names: Iterable[str]) -> None:
-        """Where a table names things by using them, a slip of the hand makes a new one."""
+        """Note names that differ only in case or final punctuation, since a slip of the hand makes a new name."""
         first: dict[str, str] = {}
-        plain = ((unicodedata.normalize("NFKC", name).casefold().rstrip(".,;:!"), name) for name in names)
-        if pairs := [f"{first[key]} and {name}" for key, name in plain if first.setdefault(key, name) != name]:
+        pairs = []
+        for name in names:
+            earlier = first.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip(".,;:!"), name)
+            if earlier != name:
+                pairs.append(f"{earlier} and {name}")
+        if pairs:
             self.assumed.append(f"names that look alike are different: {listed(pairs, 5)}")
 
     def lines(self, with_read: bool = True) -> list[str]:
-        """For the user who is having the files read."""
+        """The sentences for the user who is having the files read."""
         return _titled(self.read if with_read else [], [*self.assumed, *self.chosen], self.left_out)
 
     def notes(self) -> list[str]:
-        """For whoever reads the results."""
+        """The sentences that a run keeps, for whoever reads its results."""
         return _titled([], [*self.assumed, *self.stated], self.left_out)
 
     def warn(self, source: str, known: Collection[str] = ()) -> None:
-        """Of all that was assumed or left out, but for the lines that are already `known`."""
+        """Warn of all that was assumed or left out, but for the lines that are already `known`."""
         for line in self.lines(with_read=False):
             if line not in known:
                 message = f"{source}: {line[0].lower()}{line[1:]}".removeprefix(": ")

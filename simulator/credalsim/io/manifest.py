@@ -25,12 +25,13 @@ TableName = Annotated[str, Field(pattern=r"^\w[\w-]*$")]
 
 @cache
 def installed_versions() -> dict[str, str]:
+    """The versions of credalsim, Python and the main libraries."""
     libraries = {name: metadata.version(name) for name in LIBRARIES}
     return {"credalsim": __version__, "python": platform.python_version(), **libraries}
 
 
 def differences_from(versions: Mapping[str, str]) -> list[str]:
-    """In the libraries that results depend on."""
+    """A phrase for each library that results depend on, and that is installed in another version."""
     installed = installed_versions()
     return [
         f"was made with {name} {versions.get(name)} and this is {installed[name]}"
@@ -48,6 +49,8 @@ class PartEntry(BaseModel):
 
 
 class Manifest(BaseModel):
+    """The fields of manifest.json, other than the scenario."""
+
     model_config = ConfigDict(frozen=True)
 
     format: str = FORMAT
@@ -68,6 +71,7 @@ class Manifest(BaseModel):
     parts: tuple[PartEntry, ...] = ()
 
     def warn_if_a_rerun_may_differ(self) -> None:
+        """Warn if the libraries have changed since, or if agents were edited along the way."""
         doubts = [f"it {difference}" for difference in differences_from(self.versions)]
         if self.edited:
             doubts.append("its agents were changed from Python along the way")

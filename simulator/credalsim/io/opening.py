@@ -16,25 +16,24 @@ from credalsim.errors import StoreError
 def reading_manifest(path: Path, kind: str, newest: int) -> Iterator[dict[str, Any]]:
     """Its data, if it is that of a run or a sweep that we can read. Trouble in the body counts as damage too."""
     folder = path.parent
+    if not folder.exists():
+        raise StoreError(f"there is no folder {folder}")
     if not path.is_file():
-        raise StoreError(
-            f"{folder} is not a {kind}: it has no {path.name}" if folder.exists() else f"there is no folder {folder}"
-        )
+        raise StoreError(f"{folder} is not a {kind}: it has no {path.name}")
     try:
         data = json.loads(path.read_bytes())
         if not isinstance(data, dict) or data.get("format") != f"credalsim-{kind}":
             raise StoreError(f"{folder} is not a {kind}: its {path.name} is not credalsim's")
         if data["format_version"] > newest:
-            raise StoreError(
-                f"{folder} has format version {data['format_version']}, and this credalsim reads up to {newest}; "
-                "upgrade credalsim to open it"
-            )
+            cause = f"{folder} has format version {data['format_version']}, and this credalsim reads up to {newest}"
+            raise StoreError(f"{cause}; upgrade credalsim to open it")
         yield data
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise StoreError(f"{path} is damaged: {error}") from None
 
 
 def read_parquet(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
+    """A file's table, with its checksums verified; or StoreError."""
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as file:
             return file.read(columns, use_threads=False)

@@ -37,6 +37,8 @@ def _label(cell: Any) -> str | float:
 
 
 class Ratings(Block):
+    """The keys that say what a table's cells stand for."""
+
     scale: Annotated[tuple[float, float] | None, BeforeValidator(_read_scale)] = None
     """The cells that mean 0 and 1."""
     values: dict[Any, Probability] = {}
@@ -45,7 +47,7 @@ class Ratings(Block):
     word_cure: ClassVar[str] = "`values` says what words stand for"
 
     def probabilities(self, cells: pd.DataFrame) -> tuple[Floats, Flags]:
-        """NaN where a cell is blank or faulty, and which are faulty."""
+        """The cells as probabilities, with NaN where one is blank or faulty; and which are faulty."""
         if not self.values and all(kind.kind in "fiu" for kind in set(cells.dtypes)):
             numbers = cells.to_numpy(float, na_value=nan)
             shares = self._scaled(numbers)
@@ -68,7 +70,7 @@ class Ratings(Block):
         return shares[codes].reshape(cells.shape), faulty[codes].reshape(cells.shape)
 
     def probability(self, cell: Any) -> float:
-        """NaN for a blank, or ValueError with the cause and the cure."""
+        """One cell as a probability, NaN for a blank, or ValueError with the cause and the cure."""
         return self._probability(tidy(cell), self._answers())
 
     def fault(self, cell: Any) -> str:

@@ -23,7 +23,7 @@ class Staging:
         self.folder, self.draft = folder, folder / DRAFT
 
     @contextmanager
-    def drafting(self, keep_if: Callable[[], bool] = bool) -> Iterator[Path]:
+    def drafting(self, keep_if: Callable[[], bool] = lambda: False) -> Iterator[Path]:
         """Give an empty draft folder, in which to write each file with `write_atomically`.
 
         A draft that is not committed is removed, unless `keep_if` says otherwise. Then it stays until the next.
@@ -78,7 +78,7 @@ def current(folder: Path, name: str | Path) -> Path:
 
 
 def _finish(folder: Path) -> None:
-    """Each part can be done again, so it may be stopped anywhere."""
+    """Put the ready files in place. Each move can be repeated, so this may be stopped anywhere."""
     ready = folder / READY
     if not ready.is_dir() or ready.is_symlink():
         return

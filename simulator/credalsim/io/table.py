@@ -18,6 +18,8 @@ THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 NAME_TITLES = ("agent", "name", "id", "participant", "person", "respondent", "voter-id")
 
 Value = TypeVar("Value")
+# A line's number, and its cells.
+Row = tuple[int, list[str]]
 
 
 def tidy(cell: Any) -> str:
@@ -36,7 +38,10 @@ def folded(title: str) -> str:
 
 @dataclass(frozen=True)
 class Table:
-    """`lines` holds the header's line and then each row's, where the table came from a file that has lines."""
+    """Cells under a header.
+
+    `lines` holds the header's line and then each row's, where the table came from a file that has lines.
+    """
 
     source: str
     header: list[str]
@@ -77,10 +82,9 @@ class Table:
             if not found:
                 raise InputError(Problem(self.place(), unknown("column", stated, self.header)))
         if len(found) > 1:
-            titles = listed([self.header[position] for position in found])
-            raise InputError(
-                Problem(self.place(), f"the columns {titles} could each be the {key}; name one as `{key}`")
-            )
+            names = listed([self.header[position] for position in found])
+            cause = f"the columns {names} could each be the {key}; name one as `{key}`"
+            raise InputError(Problem(self.place(), cause))
         return found[0] if found else None
 
     def distinct(self, position: int) -> tuple[NDArray[np.intp], list[str]]:
@@ -113,32 +117,37 @@ class Table:
         cells = self.cells.iloc[rows, kept].set_axis(range(len(kept)), axis=1).reset_index(drop=True)
         cells[len(kept)] = np.tile(np.array(self.header, object)[list(positions)], len(self))
         cells[len(kept) + 1] = self.cells.iloc[:, list(positions)].to_numpy(object).ravel()
-        lines = None if self.lines is None else [self.lines[0], *np.array(self.lines[1:], int)[rows].tolist()]
-        return replace(self, header=[*(self.header[position] for position in kept), *titles], cells=cells, lines=lines)
+        header = [*(self.header[position] for position in kept), *titles]
+        return replace(self, header=header, cells=cells, lines=self._lines_of(rows))
 
     def rows(self, kept: NDArray[np.bool_]) -> "Table":
-        lines = None if self.lines is None else [self.lines[0], *np.array(self.lines[1:], int)[kept].tolist()]
-        return replace(self, cells=self.cells[kept].reset_index(drop=True), lines=lines)
+        """Only the rows that are marked."""
+        return replace(self, cells=self.cells[kept].reset_index(drop=True), lines=self._lines_of(kept))
+
+    def _lines_of(self, rows: NDArray[Any]) -> list[int] | None:
+        return None if self.lines is None else [self.lines[0], *np.array(self.lines[1:], int)[rows].tolist()]
 
     def as_pairs(self, title: str) -> "Table | None":
         """A square matrix as rows of `source`, `target` and `title`, without its blanks and zeros."""
         if len(self.header) != len(self) + 1 or sorted(self.distinct(0)[1]) != sorted(self.header[1:]):
             return None
-        pairs = replace(self, header=["source", *self.header[1:]]).stacked(
-            range(1, len(self.header)), ("target", title)
-        )
+        matrix = replace(self, header=["source", *self.header[1:]])
+        pairs = matrix.stacked(range(1, len(self.header)), ("target", title))
         codes, texts = pairs.distinct(2)
         return pairs.rows(np.array([not re.fullmatch(r"0?([.,]0+)?", text) for text in texts], bool)[codes])
 
 
 def matched(titles: Sequence[str], names: Collection[str]) -> list[str | None]:
     """The name that each title stands for, if just one does but for letter case and spacing."""
+    if all(title in names for title in titles):
+        return list(titles)
     by_case: dict[str, list[str]] = {}
-    for name in names if any(title not in names for title in titles) else ():
+    for name in names:
         by_case.setdefault(tidy(name).casefold(), []).append(name)
     fitting = ([title] if title in names else by_case.get(title.casefold(), []) for title in titles)
     return [fits[0] if len(fits) == 1 else None for fits in fitting]
 
 
 def frame_table(frame: pd.DataFrame, source: str) -> Table:
+    """A DataFrame as a table, which messages call `source`."""
     return Table(source, [tidy(str(column)) for column in frame.columns], frame)

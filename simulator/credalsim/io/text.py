@@ -8,6 +8,7 @@ from credalsim.io.limits import FILE_SIZE, Limit
 
 
 def read_text(path: Path, limit: Limit = FILE_SIZE) -> str:
+    """A file's text, in UTF-8, UTF-16 or UTF-32; or InputError with the cause."""
     limit.check_file(path)
     try:
         data = path.read_bytes()

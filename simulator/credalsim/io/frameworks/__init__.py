@@ -20,10 +20,41 @@ GRAPH_ENDINGS = (*PARSERS, ".graphml", ".argdown")
 
 @gc_paused()
 def read_framework(path: str | PathLike[str], *, default_format: str | None = None, **keys: Any) -> Framework:
-    """Read a framework, in the format that the file's ending gives, or else in `default_format`.
+    """Read a framework from a file, in the format that its ending gives.
 
-    `keys` are those of a scenario's `framework`, such as the columns of a table. What is assumed or left out comes
-    as warnings.
+    What is assumed or left out comes as a `CredalsimWarning`.
+
+    Parameters
+    ----------
+    path
+        A solver's file (.apx, .tgf, .af, .bag), GraphML, an Argdown or AIF map (.json), or a table of links
+        (such as .csv, .tsv or .xlsx).
+    default_format
+        The ending to assume, such as ".af", for a file whose own is .txt or unknown.
+    **keys
+        For a table, the keys of a scenario's `framework`: `sheet`, `source`, `target`, `relation`, `weight`, `links`,
+        `labels` and `ignore`.
+
+    Returns
+    -------
+    Framework
+        With the arguments' texts and the links' weights, where the file has them.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be read, or has mistakes. Each comes with its line, in a format that has lines.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> import credalsim
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "debate.apx")
+    ...     _ = path.write_text("arg(a). arg(b). att(a, b).")
+    ...     framework = credalsim.read_framework(path)
+    >>> dict(framework.status)
+    {'a': 'in', 'b': 'out'}
     """
     contents = read_contents(Path(path).expanduser(), keys, default_format)
     framework = contents.framework()
@@ -32,6 +63,7 @@ def read_framework(path: str | PathLike[str], *, default_format: str | None = No
 
 
 def read_contents(path: Path, keys: Mapping[str, Any], default_format: str | None = None) -> Contents:
+    """What a file declares, by the reader for its ending. The links are not checked yet."""
     ending = path.suffix.lower()
     # A solver's input may have any name, and is often a .txt.
     if default_format and (ending == ".txt" or ending not in (*GRAPH_ENDINGS, *TABLE_ENDINGS, ".json")):

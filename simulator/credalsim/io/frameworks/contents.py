@@ -15,21 +15,20 @@ RELATIONS: dict[str, Relation] = {
     **dict.fromkeys(("sup", "support", "supports"), "support"),
 }
 
-Row = tuple[str, str, float]
-
 
 def read_relation(word: object) -> Relation:
+    """The relation that a word such as "att" or "supports" names, or ValueError."""
     return RELATIONS[keyword(word, "relation", RELATIONS)]
 
 
 @dataclass
 class Contents:
-    """Each link and each fault has its line, or 0 in a format that has none."""
+    """A file's arguments, links and faults. A link or a fault has its line, or 0 in a format that has none."""
 
     source: str
     texts: dict[str, str] = field(default_factory=dict)
     base_scores: dict[str, float] = field(default_factory=dict)
-    links: dict[Relation, list[Row]] = field(default_factory=lambda: {"attack": [], "support": []})
+    links: dict[Relation, list[tuple[str, str, float]]] = field(default_factory=lambda: {"attack": [], "support": []})
     lines: dict[Relation, list[int]] = field(default_factory=lambda: {"attack": [], "support": []})
     faults: list[tuple[int, str]] = field(default_factory=list)
     account: ImportReport = field(default_factory=ImportReport)
@@ -42,22 +41,19 @@ class Contents:
         return free
 
     def link(self, relation: Relation, source: str, target: str, line: int = 0, weight: float = 1.0) -> None:
+        """Add a link, which is checked when the framework is made."""
         self.links[relation].append((source, target, weight))
         self.lines[relation].append(line)
 
     def framework(self) -> Framework:
+        """The framework, or InputError with the faults and their lines."""
         self._drop_impossible_supports()
         attacks, supports = self.links.values()
         if not self.faults and self.texts:
             with suppress(InputError):  # reported below, with their lines
                 framework = Framework(self.texts, attacks, supports)
-                sizes = (
-                    (framework.arguments, "argument"),
-                    (framework.attacks, "attack"),
-                    (framework.supports, "support"),
-                )
-                counts = (counted(len(items), noun) for items, noun in sizes)
-                self.account.read.append("a framework of {}, {} and {}".format(*counts))
+                links = f"{counted(len(framework.attacks), 'attack')} and {counted(len(framework.supports), 'support')}"
+                self.account.read.append(f"a framework of {counted(len(framework.arguments), 'argument')}, {links}")
                 return framework
         bad_links = link_faults(self.texts, attacks, supports)
         faults = chain(self.faults, ((self.lines[kind][at], cause) for kind, at, cause in bad_links))
@@ -71,13 +67,10 @@ class Contents:
         if not dropped:
             return
         kept = [at for at, link in enumerate(supports) if link[:2] not in dropped]
-        self.links["support"], self.lines["support"] = (
-            [supports[at] for at in kept],
-            [self.lines["support"][at] for at in kept],
-        )
-        for is_loop, words in (
-            (False, "on a pair that also has an attack, which is kept"),
-            (True, "of an argument by itself"),
-        ):
-            if pairs := [f"{a} -> {b}" for a, b in dropped if (a == b) == is_loop]:
-                self.account.left_out.append(f"{counted(len(pairs), 'support')} {words}: {listed(pairs, 50)}")
+        self.links["support"] = [supports[at] for at in kept]
+        self.lines["support"] = [self.lines["support"][at] for at in kept]
+        clashes, loops = [f"{a} -> {b}" for a, b in dropped if a != b], [f"{a} -> {b}" for a, b in dropped if a == b]
+        reasons = {"on a pair that also has an attack, which is kept": clashes, "of an argument by itself": loops}
+        for reason, pairs in reasons.items():
+            if pairs:
+                self.account.left_out.append(f"{counted(len(pairs), 'support')} {reason}: {listed(pairs, 50)}")

@@ -17,6 +17,7 @@ TEXT_KEYS, LABEL = ("text", "label", "name"), "label"
 
 
 def read_graphml(path: Path) -> Contents:
+    """Read a directed graph. An edge is an attack unless its data says otherwise."""
     FILE_SIZE.check_file(path)
     try:
         with path.open("rb") as file:
@@ -26,7 +27,7 @@ def read_graphml(path: Path) -> Contents:
         raise InputError(Problem(str(path), f"cannot be read as GraphML: {cause}")) from None
     if not graph.is_directed():
         raise InputError(Problem(str(path), 'attacks have a direction, so the graph needs edgedefault="directed"'))
-    contents, names, unlabelled = Contents(str(path)), {}, 0
+    contents, names = Contents(str(path)), {}
     try:
         for node, data in graph.nodes(data=True):
             names[node] = values.identifier(node)
@@ -34,6 +35,7 @@ def read_graphml(path: Path) -> Contents:
             contents.texts[names[node]] = "" if text == node and "text" not in data else text
     except ValueError as error:
         raise InputError(Problem(str(path), str(error))) from None
+    unlabelled = 0
     for source, target, own in graph.edges(data=True):
         data = {**graph.graph.get("edge_default", {}), **own}
         label = _first(data, (*RELATION_KEYS, LABEL))

@@ -16,7 +16,7 @@ from credalsim.io.text import read_text
 
 
 def is_map(path: Path) -> bool:
-    """A scenario may be JSON too."""
+    """Whether a JSON file is an argument map, and not a scenario."""
     text = read_text(path)
     try:
         return ('"statements"' in text or '"nodes"' in text) and _reader(json.loads(text)) is not None
@@ -25,22 +25,20 @@ def is_map(path: Path) -> bool:
 
 
 def read_map(path: Path) -> Contents:
+    """Read Argdown's JSON or AIF. Argdown source is refused, with the command that converts it."""
     if path.suffix.lower() == ".argdown":
         command = shlex.join(["npx", "@argdown/cli", "json", str(path), str(path.parent)])
-        raise InputError(
-            Problem(str(path), f"this is Argdown source; convert it with `{command}`, and use {path.stem}.json")
-        )
+        cause = f"this is Argdown source; convert it with `{command}`, and use {path.stem}.json"
+        raise InputError(Problem(str(path), cause))
     contents = Contents(str(path))
     try:
         data = json.loads(read_text(path))
         if (read := _reader(data)) is None:
-            cause = "this is neither an Argdown export, with `statements`, nor AIF, with `nodes` and `edges`"
-            raise InputError(Problem(str(path), cause))
+            raise ValueError("this is neither an Argdown export, with `statements`, nor AIF, with `nodes` and `edges`")
         read(data.get("AIF", data), contents)
     except json.JSONDecodeError as error:
-        raise InputError(
-            Problem(f"{path}:{error.lineno}:{error.colno}", f"this is not valid JSON: {error.msg}")
-        ) from None
+        place = f"{path}:{error.lineno}:{error.colno}"
+        raise InputError(Problem(place, f"this is not valid JSON: {error.msg}")) from None
     except RecursionError:
         raise InputError(Problem(str(path), "the file is nested too deeply to be an argument map")) from None
     except ValidationError as error:
@@ -54,4 +52,6 @@ def read_map(path: Path) -> Contents:
 def _reader(data: Any) -> Callable[[Any, Contents], None] | None:
     if not isinstance(data, dict) or "agents" in data:
         return None
-    return read_argdown if "statements" in data else read_aif if data.keys() & {"nodes", "AIF"} else None
+    if "statements" in data:
+        return read_argdown
+    return read_aif if data.keys() & {"nodes", "AIF"} else None

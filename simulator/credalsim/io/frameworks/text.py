@@ -16,12 +16,13 @@ APX_FACT = re.compile(rf"\s*([A-Za-z]+)\s*\({APX_NAME}(?:,{APX_NAME})?(?:,{APX_N
 
 
 def read_lines(path: Path, ending: str) -> Contents:
+    """Read a file in one of the formats of `PARSERS`."""
     lines = re.split(r"\r\n?|\n", unicodedata.normalize("NFC", read_text(path)))
-    PARSERS[ending]([line.strip() for line in lines], contents := Contents(str(path)))
+    contents = Contents(str(path))
+    PARSERS[ending]([line.strip() for line in lines], contents)
     if CONTROL.search("".join(contents.texts)):
-        contents.faults.append(
-            (0, f"the id {describe(next(filter(CONTROL.search, contents.texts)))} has a control character")
-        )
+        name = next(filter(CONTROL.search, contents.texts))
+        contents.faults.append((0, f"the id {describe(name)} has a control character"))
     return contents
 
 
@@ -30,7 +31,8 @@ def _parse_facts(lines: list[str], contents: Contents, weighted: bool) -> None:
     for number, line in enumerate(lines, 1):
         position = 0
         while fact := APX_FACT.match(line, position):
-            predicate, first, second, third = fact[1].lower(), _unquoted(fact[2]), fact[3], fact[4]
+            predicate = fact[1].lower()
+            first, second, third = _unquoted(fact[2]), fact[3], fact[4]
             try:
                 if predicate == "arg" and (second is not None) == weighted and third is None:
                     contents.texts[first] = ""

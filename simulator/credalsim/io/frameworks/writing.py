@@ -20,6 +20,8 @@ NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Format(NamedTuple):
+    """How to write a file format, and what it can hold."""
+
     lines: Callable[[Framework, Names], Iterator[str]]
     forbidden: str
     """A pattern for what an id cannot hold."""
@@ -31,7 +33,45 @@ class Format(NamedTuple):
 def write_framework(
     framework: Framework, path: str | PathLike[str], *, lossy: bool = False, overwrite: bool = False
 ) -> None:
-    """In the format of the file's ending. Supports, weights or ids that it cannot hold are an error, unless `lossy`."""
+    """Write a framework to a file, in the format that its ending gives.
+
+    | Ending | Supports | Weights | Texts |
+    | --- | --- | --- | --- |
+    | .graphml | yes | yes | yes |
+    | .tgf | yes | no | yes |
+    | .apx | yes | no | no |
+    | .af | no | no | no |
+
+    Whatever is lost is named in a `CredalsimWarning`.
+
+    Parameters
+    ----------
+    framework
+        The arguments and their links.
+    path
+        The file, which appears whole or not at all.
+    lossy
+        Go on if the format cannot hold the supports, the weights or some ids. Texts may always be lost.
+    overwrite
+        Replace the file if it is there.
+
+    Raises
+    ------
+    InputError
+        If the ending is none of those, or something would be lost without `lossy`.
+    StoreError
+        If the file is already there, or cannot be written.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> import credalsim
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "debate.apx")
+    ...     credalsim.write_framework(credalsim.Framework(["a", "b"], [("a", "b")]), path)
+    ...     path.read_text().split()
+    ['arg(a).', 'arg(b).', 'att(a,b).']
+    """
     path = Path(path).expanduser()
     if (form := FORMATS.get(path.suffix.lower())) is None:
         raise InputError(Problem(str(path), f"a framework is written to a file that ends in {', '.join(FORMATS)}"))
@@ -43,7 +83,9 @@ def write_framework(
         raise InputError(Problem(str(path), cause))
     text = "".join(f"{line}\n" for line in form.lines(framework, names))
     write_atomically(path, lambda draft: draft.write_text(text, "utf-8", "replace", newline="\n"))
-    if losses := losses + ["the arguments' texts"] * (any(framework.texts.values()) and not form.has_texts):
+    if any(framework.texts.values()) and not form.has_texts:
+        losses.append("the arguments' texts")
+    if losses:
         warnings.warn(f"{path} does not hold {'; '.join(losses)}", CredalsimWarning, stacklevel=2)
 
 
@@ -89,7 +131,8 @@ def _tgf(framework: Framework, names: Names) -> Iterator[str]:
     yield from (" ".join([names[argument], *text.split()]) for argument, text in framework.texts.items())
     yield "#"
     for relation, (source, target, _) in _links(framework):
-        yield f"{names[source]} {names[target]}{' support' * (relation == 'support')}"
+        ends = f"{names[source]} {names[target]}"
+        yield ends if relation == "attack" else f"{ends} support"
 
 
 def _af(framework: Framework, names: Names) -> Iterator[str]:
@@ -101,9 +144,8 @@ def _af(framework: Framework, names: Names) -> Iterator[str]:
 
 def _graphml(framework: Framework, names: Names) -> Iterator[str]:
     graph = nx.DiGraph()
-    graph.add_nodes_from(
-        (names[a], {"text": NOT_XML.sub(" ", text)} if text else {}) for a, text in framework.texts.items()
-    )
+    for argument, text in framework.texts.items():
+        graph.add_node(names[argument], **({"text": NOT_XML.sub(" ", text)} if text else {}))
     for relation, (source, target, weight) in _links(framework):
         graph.add_edge(names[source], names[target], relation=relation, weight=float(weight))
     yield '<?xml version="1.0" encoding="UTF-8"?>'

@@ -1,9 +1,8 @@
 """A scenario's keys for a file that is not a scenario: a framework, a table of opinions, or a Pol.is export."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from credalsim.errors import InputError, Problem
 from credalsim.io.blocks import checked
@@ -23,55 +22,54 @@ GROUP = "people"
 # From this many agents on, the least and the greatest opinion say little.
 COALITION, SMALLEST_CROWD = 0.5, 20
 
-Naming = Callable[[Path], str]
 
+class Draft(NamedTuple):
+    """A scenario's keys, and what was assumed in choosing them."""
 
-@dataclass
-class Draft:
     keys: dict[str, Any]
-    account: ImportReport = field(default_factory=ImportReport)
+    account: ImportReport
 
 
 def is_importable(path: Path) -> bool:
-    """As opposed to a scenario. One in a .txt file is a scenario."""
+    """Whether a path is something to import, and not a scenario. A .txt file counts as a scenario."""
     ending = path.suffix.lower()
     if path.is_dir():
         return polis.files_in(path) is not None
     return is_map(path) if ending == ".json" else ending != ".txt" and ending in (*GRAPH_ENDINGS, *TABLE_ENDINGS)
 
 
-def draft(path: Path, named: Naming, options: Mapping[str, Any], framework: Path | None = None) -> Draft:
-    """`named` gives a file's path as the scenario will have it. `options` are keys of `opinions` and `framework`."""
+def draft(path: Path, named: Callable[[Path], str], options: Mapping[str, Any], framework: Path | None = None) -> Draft:
+    """Choose the keys that read a file.
+
+    `named` gives a file's path as the scenario will have it. `options` are keys of `opinions` and `framework`.
+    """
     of_opinions = {key: value for key, value in options.items() if key in OpinionsFile.model_fields}
     of_links = {key: value for key, value in options.items() if key not in of_opinions}
-    result, table = Draft({"name": tidy(path.resolve().name if path.is_dir() else path.stem) or "imported"}), None
-    keys, account = result.keys, result.account
+    keys: dict[str, Any] = {"name": tidy(path.resolve().name if path.is_dir() else path.stem) or "imported"}
+    report, table = ImportReport(), None
     if path.suffix.lower() in TABLE_ENDINGS and not path.is_dir():
-        titles = [
-            *checked(OpinionsFile, of_opinions, "").titles,
-            *LINK_TITLES,
-            *(of_links.get(key, "") for key in TITLES),
-        ]
-        table = read_table(path, titles=list(filter(None, titles)), sheet=options.get("sheet"))
+        stated = [of_links[key] for key in TITLES if of_links.get(key)]
+        titles = [*checked(OpinionsFile, of_opinions, "").titles, *LINK_TITLES, *stated]
+        table = read_table(path, titles=titles, sheet=options.get("sheet"))
 
     if path.is_dir() or (table is not None and polis.is_part(table, path)):
         export = polis.files_in(path if path.is_dir() else path.parent, path)
         if export is None:
-            raise InputError(
-                Problem(str(path), "a Pol.is export has comments.csv, and participants-votes.csv or votes.csv")
-            )
+            cause = "a Pol.is export has comments.csv, and participants-votes.csv or votes.csv"
+            raise InputError(Problem(str(path), cause))
         keys["name"] = tidy(export.comments.resolve().parent.name) or "polis"
-        agents, of_statements, found = polis.read_export(export, of_opinions, account)
+        agents, of_statements, found = polis.read_export(export, of_opinions, report)
         keys["framework"] = {"file": named(export.comments), **of_statements}
         opinions = {"file": named(export.votes), **found}
     elif table is not None and (framework or not (of_links or holds_links(table))):
-        arguments, agents, found = survey.opinion_keys(table, of_opinions, account, has_framework=framework is not None)
+        arguments, agents, found = survey.opinion_keys(table, of_opinions, report, has_framework=framework is not None)
         keys["arguments"], opinions = arguments, {"file": named(path), **found}
     else:
         if framework or (stray := of_opinions.keys() - {"sheet"}):
             option = "framework" if framework else min(stray)
             raise InputError(Problem(str(path), f"this is a framework, and `{option}` is for a table of opinions"))
-        framework, opinions, of_links = path, None, {**of_links, **of_opinions}
+        framework, opinions = path, None
+        of_links |= of_opinions
     if framework is not None:
         keys.pop("arguments", None)
         keys["framework"] = {"file": named(framework), **of_links}
@@ -83,16 +81,17 @@ def draft(path: Path, named: Naming, options: Mapping[str, Any], framework: Path
         keys["agents"] = {GROUP: {"opinions": opinions}}
     elif path.suffix.lower() == ".bag":
         keys["agents"] = {"file": {"opinions": named(path)}}
-        return result
+        return Draft(keys, report)
     else:
-        keys["agents"] = {GROUP: {"count": (agents := SMALL_CROWD if is_large else CROWD)}}
-        account.assumed.append(f"the file has no opinions, so {agents} agents draw theirs at random")
+        agents = SMALL_CROWD if is_large else CROWD
+        keys["agents"] = {GROUP: {"count": agents}}
+        report.assumed.append(f"the file has no opinions, so {agents} agents draw theirs at random")
     if agents >= SMALLEST_CROWD:
         keys["coalition"] = COALITION
-        account.chosen.append("one outlier would set a crowd's bounds, so with `coalition` each is the mean of a half")
+        report.chosen.append("one outlier would set a crowd's bounds, so with `coalition` each is the mean of a half")
     if is_large:
         keys["semantics"] = ["grounded"]
-        account.chosen.append("the framework is large, so only its grounded extension is followed")
+        report.chosen.append("the framework is large, so only its grounded extension is followed")
     elif framework is not None:
         keys["partial"] = EXTENSIONS_FOLLOWED
-    return result
+    return Draft(keys, report)

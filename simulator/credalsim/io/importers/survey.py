@@ -17,15 +17,15 @@ from credalsim.words import listed
 
 
 def opinion_keys(
-    table: Table, options: Mapping[str, Any], account: ImportReport, has_framework: bool
+    table: Table, options: Mapping[str, Any], report: ImportReport, has_framework: bool
 ) -> tuple[list[str], int, dict[str, Any]]:
     """The arguments, the number of agents, and the keys with which to read the table."""
     keys, found = checked(OpinionsFile, options, ""), {"missing": "abstain", **options}
     if not has_framework:
-        account.chosen.append("the arguments have no attacks or supports")
+        report.chosen.append("the arguments have no attacks or supports")
     if long := keys.long_columns(table):
         arguments = [name for name in dict.fromkeys(table.read(long[0], values.identifier)) if name not in keys.ignore]
-        account.note_look_alikes(arguments)
+        report.note_look_alikes(arguments)
         names_at = table.find(NAME_TITLES, keys.agent, "agent")
         return arguments, 0 if names_at is None else len(table.distinct(names_at)[1]), found
     ignored = table.columns_for(keys.set_apart)
@@ -33,17 +33,18 @@ def opinion_keys(
     names_at = table.find((), keys.agent, "agent") if keys.agent else _name_column(table, columns)
     if names_at is not None:
         columns = [position for position in columns if position != names_at]
-        account.read.append(f"the agents' names from the column {table.header[names_at] or names_at + 1}")
-        found |= {"agent": table.header[names_at]} if table.header[names_at] else {}
-    for position in (position for position in columns if not table.header[position]):
-        raise InputError(Problem(f"{table.place()}, column {position + 1}", "the column has no title; give it one"))
+        report.read.append(f"the agents' names from the column {table.header[names_at] or names_at + 1}")
+        if table.header[names_at]:
+            found["agent"] = table.header[names_at]
+    if untitled := [position for position in columns if not table.header[position]]:
+        raise InputError(Problem(f"{table.place()}, column {untitled[0] + 1}", "the column has no title; give it one"))
     titles = [table.header[position] for position in columns]
     if all(map(values.NUMBER.fullmatch, titles)) and any(re.match(r"0?[.,]\d|.*%", title) for title in titles):
         raise InputError(Problem(table.place(), "this looks like data; add a header above it that names the arguments"))
     wordy = [position for position, blank in zip(columns, _without_ratings(table, columns, keys), strict=True) if blank]
     if wordy and len(wordy) < len(columns) and not has_framework:
         found["ignore"] = [*keys.ignore, *(table.header[position] for position in wordy)]
-        account.left_out.append(f"columns that hold no opinion: {listed([table.header[at] for at in wordy], 50)}")
+        report.left_out.append(f"columns that hold no opinion: {listed([table.header[at] for at in wordy], 50)}")
         columns = sorted(set(columns) - set(wordy))
     if not columns:
         raise InputError(Problem(table.place(), "there is no column of opinions"))

@@ -19,7 +19,7 @@ AS_NUMBERS = "`values` by number, such as 1=0.15,-1=0.85 if -1 means agree"
 
 
 def vote_values(
-    agreement: float, given: Mapping[Any, Any], votes: Path, declaring: Sequence[Path], account: ImportReport
+    agreement: float, given: Mapping[Any, Any], votes: Path, declaring: Sequence[Path], report: ImportReport
 ) -> dict[str, float]:
     """Settle the probability that each vote stands for.
 
@@ -31,7 +31,7 @@ def vote_values(
         The user's `values`: by name, such as agree, or by the number in the file.
     votes, declaring
         The file of votes, and others that may declare their signs.
-    account
+    report
         Takes what is assumed.
 
     Returns
@@ -47,11 +47,10 @@ def vote_values(
     declared, source = _declared_sign(votes, declaring)
     sign = declared or 1
     number = {"agree": str(sign), "pass": "0", "disagree": str(-sign)}
-    chosen = {
-        number.get(str(vote).strip().lower(), str(vote).strip().removeprefix("+")): probability
-        for vote, probability in checked(Ratings, {"values": given}, "").values.items()
-    }
-    values = {number[name]: probability for name, probability in PROBABILITIES.items()} | chosen
+    values = {number[name]: probability for name, probability in PROBABILITIES.items()}
+    for vote, probability in checked(Ratings, {"values": given}, "").values.items():
+        word = str(vote).strip()
+        values[number.get(word.lower(), word.removeprefix("+"))] = probability
 
     read_as = 1 if values["1"] >= values["-1"] else -1
     by_number = {str(vote).strip().removeprefix("+") for vote in given} >= {"1", "-1"}
@@ -62,10 +61,11 @@ def vote_values(
         cause = f"these votes run against the tallies of agrees and disagrees, {claim}; give {AS_NUMBERS}"
         raise InputError(Problem(str(votes), cause))
 
-    basis = ", as `values` says" if read_as != sign else f", as {source} declares" if declared else ""
-    account.assumed.append(f"a vote of {read_as} means agree, and {-read_as} disagree{basis}")
+    as_declared = f", as {source} declares" if declared else ""
+    basis = as_declared if read_as == sign else ", as `values` says"
+    report.assumed.append(f"a vote of {read_as} means agree, and {-read_as} disagree{basis}")
     shares = f"agree is {values[str(read_as)]:g}, pass is {values['0']:g}, disagree is {values[str(-read_as)]:g}"
-    account.chosen.append(f"as probabilities, {shares}; `values` changes that")
+    report.chosen.append(f"as probabilities, {shares}; `values` changes that")
     return values
 
 
@@ -82,7 +82,6 @@ def _declared_sign(votes: Path, declaring: Sequence[Path]) -> tuple[int, str]:
                 raise InputError(Problem(str(path), cause))
             found[agree] = path.name
     if len(found) > 1:
-        raise InputError(
-            Problem(str(votes.parent), f"{' and '.join(found.values())} declare opposite vote-conventions")
-        )
+        cause = f"{' and '.join(found.values())} declare opposite vote-conventions"
+        raise InputError(Problem(str(votes.parent), cause))
     return next(iter(found.items()), (0, ""))

@@ -17,25 +17,25 @@ from credalsim.words import counted, listed
 MISSING = "the opinion is missing; say what to do with `missing`: `abstain`, a probability, `mean` or `drop`"
 
 
-class Sheet(NamedTuple):
-    """Agents x the framework's arguments, with NaN for a blank. `listed` marks the arguments that the table has."""
+class OpinionGrid(NamedTuple):
+    """Agents x the framework's arguments, with NaN for a blank. `in_table` marks the arguments that the table has."""
 
     names: list[str] | None
     opinions: Floats
-    listed: Flags
+    in_table: Flags
     place: Callable[[int, int], str]
     groups: list[str] | None
     """Each agent's, if a column gives them."""
 
 
 def settle_blanks(
-    sheet: Sheet, keys: OpinionsFile, required: Flags, framework: Framework, table: Table, checker: Checker
-) -> Sheet:
+    grid: OpinionGrid, keys: OpinionsFile, required: Flags, framework: Framework, table: Table, checker: Checker
+) -> OpinionGrid:
     """Apply a table's `unrated` and `missing`, and note what they did.
 
     Parameters
     ----------
-    sheet
+    grid
         As read. Its opinions may be changed in place.
     keys
         With the policies.
@@ -48,15 +48,16 @@ def settle_blanks(
 
     Returns
     -------
-    Sheet
+    OpinionGrid
         In which a NaN that is left on a required argument means no opinion.
     """
-    opinions, account = sheet.opinions, checker.account
+    opinions, report = grid.opinions, checker.account
     is_unrated = np.isnan(opinions).all(axis=0) & required
     unrated = list(compress(framework.arguments, is_unrated))
     if unrated and keys.unrated is not None:
-        opinions[:, is_unrated], required = keys.unrated, required & ~is_unrated
-        account.assumed.append(f"nobody rated {listed(unrated)}, where every opinion is {keys.unrated:g}")
+        opinions[:, is_unrated] = keys.unrated
+        required = required & ~is_unrated
+        report.assumed.append(f"nobody rated {listed(unrated)}, where every opinion is {keys.unrated:g}")
     elif unrated and keys.missing in ("mean", "drop"):
         cause = f"nobody has an opinion on {listed(unrated)}; give the probability for that case as `unrated`"
         raise InputError(Problem(table.source, cause))
@@ -64,30 +65,30 @@ def settle_blanks(
     blank = np.isnan(opinions) & required
     # In a frame or an array, NaN already says that there is no opinion.
     if not blank.any() or (keys.missing is None and table.lines is None):
-        return sheet
+        return grid
     if keys.missing is None:
-        checker.add(Problem(sheet.place(*divmod(int(cell), len(required))), MISSING) for cell in np.flatnonzero(blank))
-        return sheet
+        checker.add(Problem(grid.place(*divmod(int(cell), len(required))), MISSING) for cell in np.flatnonzero(blank))
+        return grid
     if keys.missing == "drop":
-        return _without_agents(sheet, np.asarray(blank.any(axis=1)), table, checker)
+        return _without_agents(grid, np.asarray(blank.any(axis=1)), table, checker)
 
     if keys.missing == "abstain":
         outcome = "count as no opinion"
     else:
-        outcome = f"each takes {'the mean of its argument' if keys.missing == 'mean' else format(keys.missing, 'g')}"
+        outcome = "each takes the mean of its argument" if keys.missing == "mean" else f"each takes {keys.missing:g}"
         for column in np.flatnonzero(blank.any(axis=0)):
             own, gaps = opinions[:, column], blank[:, column]
             # Sorted, so that the order of the rows does not change the rounding.
             own[gaps] = np.sort(own[~gaps]).mean() if keys.missing == "mean" else keys.missing
     count, cells = int(blank.sum()), len(opinions) * int(required.sum())
-    account.assumed.append(f"{count:,} of {cells:,} opinions ({count / cells:.1%}) are blank, and {outcome}")
-    return sheet
+    report.assumed.append(f"{count:,} of {cells:,} opinions ({count / cells:.1%}) are blank, and {outcome}")
+    return grid
 
 
-def _without_agents(sheet: Sheet, dropped: Flags, table: Table, checker: Checker) -> Sheet:
+def _without_agents(grid: OpinionGrid, dropped: Flags, table: Table, checker: Checker) -> OpinionGrid:
     if dropped.all():
         raise InputError(Problem(table.source, "every agent has a blank, so `missing: drop` would leave nobody"))
-    gone = [sheet.names[row] if sheet.names else f"row {row + 1}" for row in np.flatnonzero(dropped)]
+    gone = [grid.names[row] if grid.names else f"row {row + 1}" for row in np.flatnonzero(dropped)]
     checker.account.left_out.append(f"{counted(len(gone), 'agent')} with a blank: {listed(gone)}")
-    names, groups = (own and list(compress(own, ~dropped)) for own in (sheet.names, sheet.groups))
-    return sheet._replace(names=names, opinions=sheet.opinions[~dropped], groups=groups)
+    names, groups = (own and list(compress(own, ~dropped)) for own in (grid.names, grid.groups))
+    return grid._replace(names=names, opinions=grid.opinions[~dropped], groups=groups)

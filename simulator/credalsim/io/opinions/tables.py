@@ -12,7 +12,7 @@ from credalsim.argumentation.framework import Framework
 from credalsim.errors import InputError, Problem, first_few, unknown
 from credalsim.io import values
 from credalsim.io.checker import Checker
-from credalsim.io.opinions.blanks import Sheet, settle_blanks
+from credalsim.io.opinions.blanks import OpinionGrid, settle_blanks
 from credalsim.io.opinions.keys import OpinionsFile
 from credalsim.io.ratings import BLANKS
 from credalsim.io.table import NAME_TITLES, Table, folded, matched, tidy
@@ -29,69 +29,74 @@ def table_opinions(
     optional: Collection[str],
     make_room: Callable[[int], Floats],
     checker: Checker,
-) -> Sheet:
-    """The agents' names, if the table has any, and their opinions. Those on `optional` arguments may be blank."""
+) -> OpinionGrid:
+    """The agents' names, if the table has any, and their opinions. Those on `optional` arguments may be blank.
+
+    `make_room` gives a blank array for so many agents.
+    """
     if keys.scale and keys.values:
         raise InputError(Problem(table.source, "give a `scale` or `values`, not both"))
     if not len(table):
         raise InputError(Problem(table.place(), "the table has no agents"))
     long = keys.long_columns(table, framework.index)
-    sheet = (
-        _long(table, keys, long, framework, make_room, checker)
-        if long
-        else _wide(table, keys, framework, make_room, checker)
-    )
+    if long:
+        grid = _long(table, keys, long, framework, make_room, checker)
+    else:
+        grid = _wide(table, keys, framework, make_room, checker)
     required = np.array([argument not in optional for argument in framework.arguments])
-    absent = [framework.arguments[at] for at in np.flatnonzero(required & ~sheet.listed)]
+    absent = [framework.arguments[at] for at in np.flatnonzero(required & ~grid.in_table)]
     if absent and keys.unrated is None and keys.missing != "abstain":
         kind = "row" if long else "column"
-        checker.problems.append(
-            Problem(table.place(), f"the opinions on {listed(absent)} are missing: there is no such {kind}")
-        )
-        required &= sheet.listed
-    _check_scale(sheet.opinions, keys, table)
-    agents, arguments = len(sheet.opinions), int(sheet.listed.sum())
+        cause = f"the opinions on {listed(absent)} are missing: there is no such {kind}"
+        checker.problems.append(Problem(table.place(), cause))
+        required &= grid.in_table
+    _check_scale(grid.opinions, keys, table)
+    agents, arguments = len(grid.opinions), int(grid.in_table.sum())
     checker.account.read.append(f"the opinions of {counted(agents, 'agent')} on {counted(arguments, 'argument')}")
     if keys.values:
         meanings = [f"{answer} is {probability:g}" for answer, probability in keys.values.items()]
         checker.account.stated.append(f"as probabilities, the answer {listed(meanings, 20)}")
-    return settle_blanks(sheet, keys, required, framework, table, checker)
+    return settle_blanks(grid, keys, required, framework, table, checker)
 
 
 def _wide(
     table: Table, keys: OpinionsFile, framework: Framework, make_room: Callable[[int], Floats], checker: Checker
-) -> Sheet:
-    columns = table.columns_for(framework.index)
-    ignored = table.columns_for(keys.set_apart)
-    names_at = (
-        table.find((), keys.agent, "agent")
-        if keys.agent
-        else name_column(table, [c or i for c, i in zip(columns, ignored, strict=True)])
-    )
-    used = {at: argument for at, argument in enumerate(columns) if argument and at != names_at and not ignored[at]}
-    strays = (at for at in range(len(columns)) if at not in used and at != names_at and not ignored[at])
+) -> OpinionGrid:
+    """A row for each agent, and a column for each argument."""
+    columns, ignored = table.columns_for(framework.index), table.columns_for(keys.set_apart)
+    taken = [argument or other for argument, other in zip(columns, ignored, strict=True)]
+    names_at = table.find((), keys.agent, "agent") if keys.agent else name_column(table, taken)
+    rest = [at for at in range(len(columns)) if at != names_at and not ignored[at]]
+    used = {at: argument for at in rest if (argument := columns[at])}
+    strays = (at for at in rest if at not in used)
     checker.add(Problem(stray_column(table, at), _stray_cause(table.header[at], framework)) for at in strays)
     if repeated := [argument for argument, count in Counter(used.values()).items() if count > 1]:
         raise InputError(Problem(table.place(), f"there is more than one column for {listed(repeated)}"))
-
-    opinions, names = make_room(len(table)), None
-    if names_at is not None:
-        names = read_names(table, table.cells.iloc[:, names_at].tolist(), checker)
-        if table.lines is not None and len(names) > 2 and names[-1].casefold().rstrip(":") in SUMMARIES:
-            cause = f"the row {names[-1]} looks like a summary, and not an agent; remove it, or rename the agent"
-            raise InputError(Problem(table.place(len(names) - 1), cause))
-    elif table.lines is None and not table.cells.index.equals(pd.RangeIndex(len(table))):
-        names = read_names(table, table.cells.index.tolist(), checker)
+    opinions = make_room(len(table))
+    names = _row_names(table, names_at, checker)
 
     def place(row: int, column: int) -> str:
-        return f"{table.place(row)}{f', agent {names[row]}' if names else ''}, column {framework.arguments[column]}"
+        agent = f", agent {names[row]}" if names else ""
+        return f"{table.place(row)}{agent}, column {framework.arguments[column]}"
 
     own, cells = [framework.index[argument] for argument in used.values()], table.cells.iloc[:, list(used)]
     opinions[:, own], faulty = keys.probabilities(cells)
     if faulty.any():
         found = (divmod(int(cell), len(own)) for cell in np.flatnonzero(faulty))
         raise InputError(*first_few(Problem(place(row, own[at]), keys.fault(cells.iat[row, at])) for row, at in found))
-    return Sheet(names, opinions, np.isin(np.arange(opinions.shape[1]), own), place, _group_cells(table, keys))
+    return OpinionGrid(names, opinions, np.isin(np.arange(opinions.shape[1]), own), place, _group_cells(table, keys))
+
+
+def _row_names(table: Table, names_at: int | None, checker: Checker) -> list[str] | None:
+    """The agents of a wide table: from its column of names, or else from a DataFrame's own index."""
+    if names_at is None:
+        has_index = table.lines is None and not table.cells.index.equals(pd.RangeIndex(len(table)))
+        return read_names(table, table.cells.index.tolist(), checker) if has_index else None
+    names = read_names(table, table.cells.iloc[:, names_at].tolist(), checker)
+    if table.lines is not None and len(names) > 2 and names[-1].casefold().rstrip(":") in SUMMARIES:
+        cause = f"the row {names[-1]} looks like a summary, and not an agent; remove it, or rename the agent"
+        raise InputError(Problem(table.place(len(names) - 1), cause))
+    return names
 
 
 def _long(
@@ -101,14 +106,16 @@ def _long(
     framework: Framework,
     make_room: Callable[[int], Floats],
     checker: Checker,
-) -> Sheet:
+) -> OpinionGrid:
+    """A row for each opinion."""
+    arguments_at, values_at = long
     names_at = table.find(NAME_TITLES, keys.agent, "agent")
     if names_at is None:
         raise InputError(Problem(table.place(), "a long table needs a column of agents; name it as `agent`"))
     order_at = table.find((), keys.latest, "latest")
     agents, names = pd.factorize(np.array(table.read(names_at, values.identifier), object))
     checker.account.note_look_alikes(names)
-    opinions, texts = make_room(len(names)), table.distinct(long[0])[1]
+    opinions, texts = make_room(len(names)), table.distinct(arguments_at)[1]
     known = dict(zip(texts, matched(texts, framework.index), strict=True))
 
     def column_of(text: str) -> int:
@@ -118,46 +125,41 @@ def _long(
             raise ValueError(_stray_cause(text, framework))
         return framework.index[argument]
 
-    columns = np.array(table.read(long[0], column_of))
+    columns = np.array(table.read(arguments_at, column_of))
     order = np.array(table.read(order_at, values.number)) if order_at is not None else np.zeros(len(table))
     rows = pd.DataFrame({"agent": agents, "column": columns, "order": order})[columns >= 0]
-    cells = table.cells.iloc[:, [long[1]]]
-    found_shares, faulty = keys.probabilities(cells)
-    shares = found_shares[:, 0]
+    cells = table.cells.iloc[:, [values_at]]
+    shares, faulty = keys.probabilities(cells)
 
-    def at(row: int) -> str:
+    def place(row: int) -> str:
         return f"{table.place(row)}, agent {names[agents[row]]}, argument {framework.arguments[columns[row]]}"
 
     def problems() -> Iterator[Problem]:
-        yield from (
-            Problem(at(row), keys.fault(cells.iat[row, 0]))
-            for row in np.flatnonzero(faulty[:, 0] & (columns >= 0)).tolist()
-        )
+        for row in np.flatnonzero(faulty[:, 0] & (columns >= 0)).tolist():
+            yield Problem(place(row), keys.fault(cells.iat[row, 0]))
         cure = "remove one, or name as `latest` a column of numbers that says which is later"
         repeated = rows.index[rows.duplicated()] if order_at is None else ()
-        yield from (Problem(at(row), f"this opinion is repeated; {cure}") for row in repeated)
+        yield from (Problem(place(row), f"this opinion is repeated; {cure}") for row in repeated)
 
     if found := first_few(problems()):
         raise InputError(*found)
     last = rows.sort_values("order", kind="stable").drop_duplicates(["agent", "column"], keep="last").index
-    opinions[agents[last], columns[last]] = shares[last]
+    opinions[agents[last], columns[last]] = shares[last, 0]
     if replaced := len(rows) - len(last):
         checker.account.left_out.append(f"{counted(replaced, 'opinion')} that a later one replaces")
         # With equal answers, the order does not matter.
-        if rows[~rows.assign(share=shares[rows.index]).duplicated()].duplicated().any():
+        if rows[~rows.assign(share=shares[rows.index, 0]).duplicated()].duplicated().any():
             checker.account.assumed.append(f"of two opinions with one {keys.latest}, the later row counts")
-    spare = zip(table.header, table.columns_for(keys.set_apart), strict=True)
-    if unused := [
-        title for at, (title, ignored) in enumerate(spare) if not ignored and at not in (*long, names_at, order_at)
-    ]:
+    ignored, used = table.columns_for(keys.set_apart), (arguments_at, values_at, names_at, order_at)
+    if unused := [title for at, title in enumerate(table.header) if not ignored[at] and at not in used]:
         checker.account.left_out.append(f"the columns {listed(unused)}")
-    return Sheet(
-        names.tolist(),
-        opinions,
-        np.isin(np.arange(opinions.shape[1]), columns),
-        lambda row, column: f"{table.source}, agent {names[row]}, argument {framework.arguments[column]}",
-        _group_of_each(table, keys, names[agents].tolist()),
-    )
+
+    def place_of_blank(agent: int, column: int) -> str:
+        return f"{table.source}, agent {names[agent]}, argument {framework.arguments[column]}"
+
+    in_table = np.isin(np.arange(opinions.shape[1]), columns)
+    groups = _group_of_each(table, keys, names[agents].tolist())
+    return OpinionGrid(names.tolist(), opinions, in_table, place_of_blank, groups)
 
 
 def _group_cells(table: Table, keys: OpinionsFile) -> list[str] | None:
@@ -188,10 +190,8 @@ def _check_scale(opinions: Floats, keys: OpinionsFile, table: Table) -> None:
     if keys.scale and keys.scale[0] == 0 and keys.scale[1] >= 10:
         given = opinions[~np.isnan(opinions)] * keys.scale[1]
         if given.max(initial=0) <= 1 + 1e-9 and (abs(given - given.round()) > 1e-9).any():
-            cause = (
-                f"no number is above 1, though the scale is {keys.scale[1]:g}; if they are probabilities, leave it out"
-            )
-            raise InputError(Problem(table.source, cause))
+            cause = f"no number is above 1, though the scale is {keys.scale[1]:g}"
+            raise InputError(Problem(table.source, f"{cause}; if they are probabilities, leave it out"))
 
 
 def _stray_cause(title: str, framework: Framework) -> str:
@@ -212,6 +212,7 @@ def stray_column(table: Table, position: int) -> str:
 
 
 def read_names(table: Table, cells: list[Any], checker: Checker) -> list[str]:
+    """Each row's agent. A name that is faulty or repeated goes to the checker as a problem."""
     names: list[str] = []
     first_row: dict[str, int] = {}
     faults = []

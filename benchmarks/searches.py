@@ -8,11 +8,11 @@ import gc
 from statistics import geometric_mean
 from unittest.mock import patch
 
-from credalsim.argumentation.extensions import choice
+from credalsim.argumentation.extensions import portfolio
 from enumeration import time_credalsim
 from graphs import FAMILIES, generate
 
-SEARCHES = {"bit sets": choice.bit_search, "CaDiCaL": choice.clause_search, "the rule": choice.choose_search}
+SEARCHES = {"bit sets": portfolio.bit_search, "CaDiCaL": portfolio.sat_search, "the rule": portfolio.choose_search}
 SHAPES = [(30, 2), (30, 8), (100, 2), (100, 5), (100, 20), (200, 3), (200, 8), (200, 40), (400, 3), (400, 5), (1000, 2)]
 SEMANTICS = ("complete", "preferred", "stable")
 
@@ -21,7 +21,7 @@ def timings(graph, semantics, seconds):
     found = {}
     for name, search in SEARCHES.items():
         gc.collect()  # or one search would pay for clearing away another's
-        with patch.object(choice, "choose_search", search):
+        with patch.object(portfolio, "choose_search", search):
             found[name] = time_credalsim(*graph, semantics, seconds)
     if len({count for count, _ in found.values()} - {None}) > 1:
         raise SystemExit(f"the searches disagree: {found}")

@@ -10,24 +10,24 @@ import credalsim
 import twins
 from cases import DATA, needs_data, random_case
 from credalsim import deadline
-from credalsim.argumentation.extensions import SEMANTICS, bitset, choice, crowding, part
+from credalsim.argumentation.extensions import SEMANTICS, bitset, component, local_count, portfolio
 from graphs import FAMILIES, generate
 
-SEARCHES = {"bit sets": choice.bit_search, "clauses": choice.clause_search}
+SEARCHES = {"bit sets": portfolio.bit_search, "clauses": portfolio.sat_search}
 
 
-@pytest.fixture(params=[*SEARCHES, "race"])
+@pytest.fixture(params=[*SEARCHES, "portfolio"])
 def each_search(request, monkeypatch):
     if request.param in SEARCHES:
-        monkeypatch.setattr(choice, "choose_search", SEARCHES[request.param])
+        monkeypatch.setattr(portfolio, "choose_search", SEARCHES[request.param])
         return
-    # With the shortest spells and no head start, the two take turns even on a tiny graph.
-    monkeypatch.setattr(choice, "SIZES_FOR_BITS", range(10_000))
-    monkeypatch.setattr(choice, "LARGEST_ODDS", 100)
-    monkeypatch.setattr(choice, "EVEN_DENSITY", 2)
-    monkeypatch.setattr(choice, "BYTES_TO_WIN", 500)
-    monkeypatch.setattr(choice, "microseconds_to_load", lambda attacks: 0)
-    monkeypatch.setattr(choice, "microseconds_per_model", lambda size: 0)
+    # With the shortest time slices and no head start, the two take turns even on a tiny graph.
+    monkeypatch.setattr(portfolio, "SIZES_FOR_BITS", range(10_000))
+    monkeypatch.setattr(portfolio, "LARGEST_WORK_RATIO", 100)
+    monkeypatch.setattr(portfolio, "EVEN_DENSITY", 2)
+    monkeypatch.setattr(portfolio, "MOST_BYTES_SHARED", 500)
+    monkeypatch.setattr(portfolio, "microseconds_to_load", lambda attacks: 0)
+    monkeypatch.setattr(portfolio, "microseconds_per_model", lambda size: 0)
     monkeypatch.setattr(bitset, "WORK_PER_MICROSECOND", 1)
 
 
@@ -78,7 +78,7 @@ def test_the_searches_agree_past_one_machine_word(family, monkeypatch):
     framework = credalsim.Framework(*generate(family, 70, 14, seed=1))
     answers = []
     for search in SEARCHES.values():
-        monkeypatch.setattr(choice, "choose_search", search)
+        monkeypatch.setattr(portfolio, "choose_search", search)
         answers.append([set(framework.extensions(name)) for name in ("complete", "preferred", "semi-stable", "ideal")])
     assert answers[0] == answers[1]
 
@@ -95,7 +95,7 @@ def test_competition_files_match_other_solvers():
         assert (len(found), hashlib.sha256(text.encode()).hexdigest()) == (int(row["count"]), row["sha256"]), row
 
 
-def test_acceptance_needs_no_list_even_in_one_connected_part():
+def test_acceptance_needs_no_list_even_in_one_component():
     arguments, attacks = mutual_pairs(200)
     attacks += [*((argument, "hub") for argument in arguments), ("hub", "floating")]
     framework = credalsim.Framework([*arguments, "hub", "floating"], attacks)
@@ -117,23 +117,23 @@ def test_a_search_that_ran_out_of_time_leaves_no_partial_answer(monkeypatch):
     assert len(found) == 2**8
 
 
-def test_a_list_too_long_to_remember_is_found_again(monkeypatch):
-    monkeypatch.setattr(part, "BYTES_REMEMBERED", 100)
+def test_a_list_too_long_to_cache_is_found_again(monkeypatch):
+    monkeypatch.setattr(component, "BYTES_CACHED", 100)
     arguments, attacks, every = brute_force(5)
     found = credalsim.Framework(arguments, attacks).extensions("conflict-free")
     assert set(found) == set(found) == every["conflict-free"]
     assert found.count == len(every["conflict-free"]) > 3
 
 
-def test_independent_parts_are_counted_without_listing_them():
+def test_independent_components_are_counted_without_listing_them():
     assert credalsim.Framework(*mutual_pairs(80)).extensions("complete").count == 3**80
 
 
 @pytest.mark.parametrize("seed", range(60))
 def test_counting_in_regions_never_refuses_wrongly(seed, monkeypatch):
-    monkeypatch.setattr(part, "SAMPLE", 2)
-    monkeypatch.setattr(part, "SLOW_SECONDS", -1)
-    monkeypatch.setattr(crowding, "SMALLEST_REGION", 2)
+    monkeypatch.setattr(component, "SAMPLE", 2)
+    monkeypatch.setattr(component, "SLOW_SECONDS", -1)
+    monkeypatch.setattr(local_count, "SMALLEST_REGION", 2)
     rng = random.Random(seed)
     arguments = [f"a{n}" for n in range(16)]
     attacks = [tuple(rng.choices(arguments, k=2)) for _ in range(22)]
@@ -162,7 +162,7 @@ def test_a_connected_framework_past_the_limit_is_refused_with_the_ways_out(seman
         credalsim.run({**scenario, "semantics": [semantics]})
 
 
-def test_one_part_with_no_stable_extension_outweighs_the_limit():
+def test_one_component_with_no_stable_extension_outweighs_the_limit():
     arguments, attacks = mutual_pairs(40)
     framework = credalsim.Framework([*arguments, *"abc"], [*attacks, "ab", "bc", "ca"])
     assert list(framework.extensions("stable", limit=10)) == []

@@ -20,6 +20,8 @@ Relation = Literal["attack", "support"]
 
 
 class Link(NamedTuple):
+    """An attack or a support. Its weight, in [0, 1], matters only to strengths."""
+
     source: str
     target: str
     weight: float = 1.0
@@ -64,9 +66,40 @@ def link_faults(
 
 
 class Framework:
-    """A bipolar argumentation framework. A link is (source, target) or (source, target, weight).
+    """A bipolar argumentation framework: arguments, and the attacks and supports between them.
 
-    >>> framework = Framework(["a", "b", "c"], attacks=[("a", "b"), ("b", "a")])
+    Extensions read only the attacks. Supports also serve as the causality relation when a set is bounded, and
+    strengths read both. Links may form cycles, and an argument may attack itself. Treat a framework as immutable.
+
+    Parameters
+    ----------
+    arguments
+        The ids, or a mapping from each id to the argument's text.
+    attacks, supports
+        Each link is `(source, target)` or `(source, target, weight)`, with a weight in [0, 1] that is 1 by default.
+        A link that is repeated counts once.
+
+    Attributes
+    ----------
+    arguments : tuple of str
+        The ids, in the order given.
+    index : dict
+        Each id's place in `arguments`, which is also its place in arrays of opinions and its node in the graphs.
+    attacks, supports : tuple of Link
+        The links, as named tuples of `source`, `target` and `weight`.
+
+    Raises
+    ------
+    InputError
+        If a link names an unknown argument, has a weight outside [0, 1] or is given with two weights, if an argument
+        supports itself, or if two arguments are joined by both an attack and a support.
+
+    Examples
+    --------
+    >>> from credalsim import Framework
+    >>> framework = Framework(["a", "b", "c"], attacks=[("a", "b"), ("b", "a")], supports=[("c", "a", 0.5)])
+    >>> framework
+    <Framework: 3 arguments, 2 attacks, 1 supports>
     >>> sorted(sorted(extension) for extension in framework.extensions("preferred"))
     [['a', 'c'], ['b', 'c']]
     """
@@ -94,6 +127,7 @@ class Framework:
 
     @property
     def texts(self) -> Mapping[str, str]:
+        """Each argument's text by its id, read-only. It is empty where none was given."""
         return MappingProxyType(self._texts)
 
     @cached_property
@@ -112,48 +146,155 @@ class Framework:
 
     @cached_property
     def attack_graph(self) -> Digraph:
+        """The attacks, as a directed graph on the arguments' places."""
         return self._graph(self.attacks)
 
     @cached_property
     def support_graph(self) -> Digraph:
+        """The supports, as a directed graph on the arguments' places."""
         return self._graph(self.supports)
 
     @cached_property
     def causality(self) -> Causality:
+        """The arguments that have a supporter (`caused`), that support one (`causing`), and the rest (`isolated`)."""
         caused = frozenset(link.target for link in self.supports)
         causing = frozenset(link.source for link in self.supports)
         return Causality(caused, causing, frozenset(self.arguments) - caused - causing)
 
     @cached_property
     def status(self) -> Mapping[str, Status]:
-        """Whether each argument is in, out or undecided under the grounded semantics."""
+        """Each argument's label under the grounded semantics (Dung 1995).
+
+        An argument is `in` if all its attackers are out, and `out` if one of them is in. Those that this does not
+        reach, starting from the unattacked, are `undecided`.
+
+        Examples
+        --------
+        >>> from credalsim import Framework
+        >>> Framework("abc", [("a", "b"), ("c", "c")]).status
+        {'a': 'in', 'b': 'out', 'c': 'undecided'}
+        """
         return dict(zip(self.arguments, self._labels, strict=True))
 
     def supporters(self, argument: str) -> frozenset[str]:
+        """Find the arguments that directly support one.
+
+        Parameters
+        ----------
+        argument
+            The argument's id.
+
+        Returns
+        -------
+        frozenset of str
+            Their ids.
+
+        Raises
+        ------
+        KeyError
+            If the framework has no such argument.
+
+        Examples
+        --------
+        >>> from credalsim import Framework
+        >>> Framework("abc", supports=[("a", "b"), ("b", "c")]).supporters("c")
+        frozenset({'b'})
+        """
         return frozenset(self.arguments[source] for source in self.support_graph.sources[self.index[argument]])
 
     def without(self, arguments: Collection[str]) -> "Framework":
-        """The framework that is left when some arguments go, with their links."""
+        """Leave out some arguments, with their links.
+
+        Parameters
+        ----------
+        arguments
+            Their ids. An unknown one is ignored.
+
+        Returns
+        -------
+        Framework
+            What is left. This one is not changed.
+
+        Examples
+        --------
+        >>> from credalsim import Framework
+        >>> Framework("abc", [("a", "b"), ("b", "c")]).without({"a"}).status
+        {'b': 'in', 'c': 'out'}
+        """
         if not arguments:
             return self
         texts = {argument: text for argument, text in self._texts.items() if argument not in arguments}
-        attacks, supports = (
-            [link for link in links if link.source in texts and link.target in texts]
-            for links in (self.attacks, self.supports)
-        )
+        attacks = [link for link in self.attacks if link.source in texts and link.target in texts]
+        supports = [link for link in self.supports if link.source in texts and link.target in texts]
         return Framework(texts, attacks, supports)
 
     def to_dict(self) -> dict[str, Any]:
-        """As a scenario's keys, which are also this class's parameters."""
-        attacks, supports = (
-            [list(link[:2] if link.weight == 1 else link) for link in links] for links in (self.attacks, self.supports)
-        )
+        """Write the framework as a scenario's keys, which are also this class's parameters.
+
+        Returns
+        -------
+        dict
+            With `arguments`, `attacks` and `supports`. A weight of 1 is left out.
+
+        Examples
+        --------
+        >>> from credalsim import Framework
+        >>> Framework({"a": "It rains", "b": "It is dry"}, [("a", "b")]).to_dict()
+        {'arguments': {'a': 'It rains', 'b': 'It is dry'}, 'attacks': [['a', 'b']], 'supports': []}
+        """
+        attacks = [list(link[:2] if link.weight == 1 else link) for link in self.attacks]
+        supports = [list(link[:2] if link.weight == 1 else link) for link in self.supports]
         return {"arguments": dict(self._texts), "attacks": attacks, "supports": supports}
 
     def extensions(self, semantics: str, limit: int | None = None, *, time_limit: float | None = None) -> Extensions:
-        """Every extension, as frozensets of ids.
+        """Get the extensions under a semantics, to list, count or question.
 
-        More than `limit` of them is an error, and so is a question that takes more than `time_limit` seconds.
+        A set *defends* an argument if it attacks all of that argument's attackers. Its *range* is its members and all
+        that they attack. The first six semantics are Dung's (1995).
+
+        | Semantics | Extensions |
+        | --- | --- |
+        | `conflict-free` | The sets in which no member attacks a member |
+        | `admissible` | The conflict-free sets that defend their members |
+        | `complete` | The admissible sets that hold all that they defend |
+        | `grounded` | The least complete set |
+        | `preferred` | The maximal complete sets |
+        | `stable` | The conflict-free sets whose range is every argument |
+        | `semi-stable` | The complete sets of maximal range |
+        | `stage` | The conflict-free sets of maximal range |
+        | `ideal` | The largest admissible set that lies in every preferred extension |
+
+        Parameters
+        ----------
+        semantics
+            One of the names above.
+        limit
+            The most extensions that there may be.
+        time_limit
+            The seconds that each question to the result may take.
+
+        Returns
+        -------
+        Extensions
+            Unless there is a `limit`, nothing has been searched for yet.
+
+        Raises
+        ------
+        InputError
+            If the semantics is unknown.
+        TooManyExtensionsError
+            If there are more than `limit`.
+        TimeLimitError
+            If checking the `limit` takes more than `time_limit`.
+
+        Examples
+        --------
+        >>> from credalsim import Framework
+        >>> framework = Framework("ab", [("a", "b"), ("b", "a")])
+        >>> sorted(sorted(extension) for extension in framework.extensions("complete"))
+        [[], ['a'], ['b']]
+        >>> list(framework.extensions("grounded"))
+        [frozenset()]
         """
         found = find_extensions(self.arguments, self.attack_graph, self._labels, semantics, time_limit)
         if limit is not None and found.exceeds(limit):

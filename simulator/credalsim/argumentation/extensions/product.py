@@ -1,143 +1,258 @@
-"""A framework's extensions, as a product over the parts that do not interact."""
+"""A framework's extensions, as a product over the components that do not interact."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice, product
 from math import prod
+from typing import NamedTuple
 
-from credalsim.argumentation.extensions.part import Part
-from credalsim.argumentation.extensions.search import Row
+from credalsim.argumentation.extensions.component import Component
+from credalsim.argumentation.extensions.search import Mask
 from credalsim.deadline import Deadline
 from credalsim.errors import QuestionError, unknown
 
 
-class Extensions:
-    """Each extension is the common arguments plus one choice from every part.
+class Factors(NamedTuple):
+    """Each extension is the common arguments plus one extension of every component."""
 
-    Nothing is searched for until it is asked, and no question but iteration goes through the combinations.
+    common: frozenset[str]
+    components: list[Component]
+
+    def has_extension(self) -> bool:
+        """Whether every component has one."""
+        return all(component.extensions.first is not None for component in self.components)
+
+    def union(self, masks: Iterable[Mask]) -> frozenset[str]:
+        """The common arguments, with one set from each component."""
+        return self.common.union(*map(Component.named, self.components, masks))
+
+
+class Extensions:
+    """The extensions of a framework under one semantics, as `Framework.extensions` returns them.
+
+    Iteration gives each as a frozenset of ids, `len` counts them, and the object is true if there is any. Having no
+    extension, as can happen under `stable`, is not the same as having the empty one.
+
+    Nothing is searched for until it is asked. The framework falls into components that do not interact, and only
+    iteration goes through their combinations. So the other questions can be answered where the extensions are far
+    too many to list. Any question raises `TimeLimitError` if it outlasts the `time_limit` that was given.
+
+    Examples
+    --------
+    >>> from credalsim import Framework
+    >>> found = Framework("abc", [("a", "b"), ("b", "a")]).extensions("preferred")
+    >>> sorted(sorted(extension) for extension in found)
+    [['a', 'c'], ['b', 'c']]
+    >>> found.count, sorted(found.credulous), sorted(found.sceptical)
+    (2, ['a', 'b', 'c'], ['c'])
     """
 
-    def __init__(
-        self, ids: Sequence[str], split: Callable[[], tuple[list[str], list[Part]]], deadline: Deadline
-    ) -> None:
+    def __init__(self, ids: Sequence[str], split: Callable[[], Factors], deadline: Deadline) -> None:
         self._ids, self._split, self._deadline = ids, split, deadline
 
     def __repr__(self) -> str:
         return f"<Extensions over {len(self._ids):,} arguments>"
 
-    @cached_property
-    def _factors(self) -> tuple[frozenset[str], list[Part]]:
-        common, parts = self._split()
-        # Small parts come first: they are cheap, and one with no extension settles every question.
-        return frozenset(common), sorted(parts, key=lambda part: len(part.ids))
-
-    @property
-    def _common(self) -> frozenset[str]:
-        return self._factors[0]
-
-    @property
-    def _parts(self) -> list[Part]:
-        return self._factors[1]
-
     def __bool__(self) -> bool:
-        self._deadline.restart()
-        return self._exist()
+        return self._start_question().has_extension()
 
     def __len__(self) -> int:
         return self.count
 
-    @property
-    def count(self) -> int:
-        """As `len`, but not limited to a machine word."""
-        self._deadline.restart()
-        return 0 if len(self._parts) > 1 and not self._exist() else prod(part.choices.count for part in self._parts)
-
-    def exceeds(self, limit: int) -> bool:
-        """Whether there are more than `limit`, found without counting far past it."""
-        self._deadline.restart()
-        for part in self._parts:
-            count = part.choices.count_up_to(limit)
-            if not count:
-                return count is None and self._exist()
-            limit //= count
-        return limit < 1
-
     def __iter__(self) -> Iterator[frozenset[str]]:
-        self._deadline.restart()
-        if not self._parts:
-            yield self._common
-        elif len(self._parts) == 1 or self._exist():
-            # The largest part is streamed, so its first sets come before its last is found.
-            *small, largest = self._parts
-            choices = [[list(part.named(row)) for row in part.choices.rows()] for part in small]
-            for row in largest.choices.rows():
-                shared = self._common.union(largest.named(row))
+        factors = self._start_question()
+        if not factors.components:
+            yield factors.common
+        elif len(factors.components) == 1 or factors.has_extension():
+            # The largest component is streamed, so its first sets come before its last is found.
+            *small, largest = factors.components
+            choices = [[list(own.named(mask)) for mask in own.extensions.masks()] for own in small]
+            for mask in largest.extensions.masks():
+                shared = factors.common.union(largest.named(mask))
                 for chosen in product(*choices):
                     self._deadline.check()
                     yield shared.union(*chosen)
 
+    @property
+    def count(self) -> int:
+        """How many extensions there are. Unlike `len`, this is not limited to a machine word."""
+        factors = self._start_question()
+        if len(factors.components) > 1 and not factors.has_extension():
+            return 0
+        return prod(component.extensions.count for component in factors.components)
+
+    def exceeds(self, limit: int) -> bool:
+        """Find whether there are more extensions than a limit, without counting far past it.
+
+        Parameters
+        ----------
+        limit
+            The greatest count that does not exceed it.
+
+        Returns
+        -------
+        bool
+            True if `count` would be greater than `limit`.
+
+        Examples
+        --------
+        >>> from credalsim import Framework
+        >>> found = Framework("abc", [("a", "b"), ("b", "a")]).extensions("preferred")
+        >>> found.exceeds(1), found.exceeds(2)
+        (True, False)
+        """
+        factors = self._start_question()
+        for component in factors.components:
+            count = component.extensions.count_up_to(limit)
+            if not count:
+                return count is None and factors.has_extension()
+            limit //= count
+        return limit < 1
+
     def some(self) -> frozenset[str] | None:
-        """One extension, or None if there is none."""
-        self._deadline.restart()
+        """Find one extension.
+
+        Returns
+        -------
+        frozenset of str or None
+            None if there is no extension.
+
+        Examples
+        --------
+        >>> from credalsim import Framework
+        >>> Framework("ab", [("a", "b")]).extensions("stable").some()
+        frozenset({'a'})
+        >>> print(Framework("a", [("a", "a")]).extensions("stable").some())
+        None
+        """
+        self._start_question()
         return self._completed()
 
     def holding(self, argument: str) -> frozenset[str] | None:
-        """An extension with the argument. There is one exactly if it is credulously accepted."""
+        """Find an extension with an argument, which shows that the argument is credulously accepted.
+
+        Parameters
+        ----------
+        argument
+            The argument's id.
+
+        Returns
+        -------
+        frozenset of str or None
+            None if no extension holds it.
+
+        Raises
+        ------
+        QuestionError
+            If the framework has no such argument.
+
+        Examples
+        --------
+        >>> from credalsim import Framework
+        >>> found = Framework("abc", [("a", "b"), ("b", "a")]).extensions("preferred")
+        >>> sorted(found.holding("b"))
+        ['b', 'c']
+        """
         return self._witness(argument, held=True)
 
     def lacking(self, argument: str) -> frozenset[str] | None:
-        """An extension without the argument. There is none exactly if it is sceptically accepted."""
+        """Find an extension without an argument, which shows that the argument is not sceptically accepted.
+
+        Parameters
+        ----------
+        argument
+            The argument's id.
+
+        Returns
+        -------
+        frozenset of str or None
+            None if no extension lacks it.
+
+        Raises
+        ------
+        QuestionError
+            If the framework has no such argument.
+
+        Examples
+        --------
+        >>> from credalsim import Framework
+        >>> found = Framework("abc", [("a", "b"), ("b", "a")]).extensions("preferred")
+        >>> sorted(found.lacking("b")), found.lacking("c")
+        (['a', 'c'], None)
+        """
         return self._witness(argument, held=False)
 
     @property
     def credulous(self) -> frozenset[str]:
         """The arguments in at least one extension."""
-        return (
-            self._common.union(*(part.named(part.choices.credulous) for part in self._parts)) if self else frozenset()
-        )
+        if not self:
+            return frozenset()
+        return self._factors.union(component.extensions.credulous for component in self._factors.components)
 
     @property
     def sceptical(self) -> frozenset[str]:
         """The arguments in every extension, which is all of them if there is no extension."""
-        return (
-            self._common.union(*(part.named(part.choices.sceptical) for part in self._parts))
-            if self
-            else frozenset(self._ids)
-        )
+        if not self:
+            return frozenset(self._ids)
+        return self._factors.union(component.extensions.sceptical for component in self._factors.components)
 
     def sample(self, size: int) -> list[frozenset[str]]:
-        """That many different extensions, or all. They mix the parts' first choices, so they are not uniform."""
-        self._deadline.restart()
-        choices = [list(islice(part.choices.rows(), size)) for part in self._parts]
-        total, rng = prod(map(len, choices)), random.Random(0)
-        picks: dict[tuple[Row, ...], None] = dict.fromkeys(product(*choices)) if total <= size else {}
-        while len(picks) < min(size, total):
-            picks[tuple(rows[int(rng.random() * len(rows))] for rows in choices)] = None
-        return [self._union(rows) for rows in picks]
+        """Pick some extensions, the same ones every time.
 
-    def _exist(self) -> bool:
-        return all(part.choices.first is not None for part in self._parts)
+        They mix the first extensions found in each component, so they are not a uniform sample.
+
+        Parameters
+        ----------
+        size
+            How many are wanted.
+
+        Returns
+        -------
+        list of frozenset of str
+            That many different extensions, or all if there are fewer.
+
+        Examples
+        --------
+        >>> from credalsim import Framework
+        >>> found = Framework("abc", [("a", "b"), ("b", "a")]).extensions("preferred")
+        >>> len(found.sample(1)), len(found.sample(5))
+        (1, 2)
+        """
+        factors = self._start_question()
+        choices = [list(islice(component.extensions.masks(), size)) for component in factors.components]
+        total, rng = prod(map(len, choices)), random.Random(0)
+        picks: dict[tuple[Mask, ...], None] = dict.fromkeys(product(*choices)) if total <= size else {}
+        while len(picks) < min(size, total):
+            picks[tuple(masks[int(rng.random() * len(masks))] for masks in choices)] = None
+        return [factors.union(masks) for masks in picks]
+
+    @cached_property
+    def _factors(self) -> Factors:
+        return self._split()
+
+    def _start_question(self) -> Factors:
+        """Each question has the whole time limit, and the first also pays for splitting the framework."""
+        self._deadline.restart()
+        return self._factors
 
     def _witness(self, argument: str, held: bool) -> frozenset[str] | None:
         if argument not in self._ids:
             raise QuestionError(unknown("argument", argument, self._ids))
-        self._deadline.restart()
-        home = next((part for part in self._parts if argument in part.ids), None)
+        common, components = self._start_question()
+        home = next((component for component in components if argument in component.ids), None)
         if home is None:
-            return self._completed() if held == (argument in self._common) else None
-        reasoner, own = home.choices.reasoner, home.ids.index(argument)
+            return self._completed() if held == (argument in common) else None
+        reasoner, own = home.extensions.reasoner, home.ids.index(argument)
         answer = reasoner.holding_any(frozenset([own])) if held else reasoner.lacking(own)
         return None if answer is None else self._completed(home, answer)
 
-    def _completed(self, home: Part | None = None, answer: Row | None = None) -> frozenset[str] | None:
-        """One part's answer, with any choice from each of the others."""
-        rows = []
-        for part in self._parts:
-            if (row := answer if part is home else part.choices.first) is None:
+    def _completed(self, home: Component | None = None, answer: Mask | None = None) -> frozenset[str] | None:
+        """One component's answer, with any extension of each of the others."""
+        masks = []
+        for component in self._factors.components:
+            mask = answer if component is home else component.extensions.first
+            if mask is None:
                 return None
-            rows.append(row)
-        return self._union(rows)
-
-    def _union(self, rows: Sequence[Row]) -> frozenset[str]:
-        return self._common.union(*(part.named(row) for part, row in zip(self._parts, rows, strict=True)))
+            masks.append(mask)
+        return self._factors.union(masks)

@@ -10,7 +10,7 @@ import pysolvers
 from pysat.solvers import Cadical195
 
 from credalsim.argumentation.digraph import Digraph
-from credalsim.argumentation.extensions.search import Base, Query, Spell
+from credalsim.argumentation.extensions.search import Base, Query, TimeSlice
 
 Clause = list[int]
 
@@ -19,11 +19,13 @@ MICROSECONDS_PER_CONFLICT = 25
 
 
 def conflict_free(attacks: Digraph) -> Iterator[Clause]:
+    """No attack has both ends in the set."""
     for attacker, target in attacks.edges:
         yield [-attacker - 1, -target - 1]
 
 
 def admissible(attacks: Digraph) -> Iterator[Clause]:
+    """The set is conflict-free, and attacks every attacker of a member."""
     size = len(attacks.nodes)
     for argument, attackers in enumerate(attacks.sources):
         accepted, attacked = argument + 1, size + argument + 1
@@ -35,6 +37,7 @@ def admissible(attacks: Digraph) -> Iterator[Clause]:
 
 
 def complete(attacks: Digraph) -> Iterator[Clause]:
+    """The set is admissible, and holds every argument that it defends."""
     yield from admissible(attacks)
     size = len(attacks.nodes)
     for argument, attackers in enumerate(attacks.sources):
@@ -42,6 +45,7 @@ def complete(attacks: Digraph) -> Iterator[Clause]:
 
 
 def stable(attacks: Digraph) -> Iterator[Clause]:
+    """The set is conflict-free, and attacks every other argument."""
     yield from conflict_free(attacks)
     for argument, attackers in enumerate(attacks.sources):
         yield [argument + 1, *(attacker + 1 for attacker in attackers)]
@@ -56,15 +60,20 @@ ENCODINGS: dict[Base, Callable[[Digraph], Iterable[Clause]]] = {
 
 
 def microseconds_to_load(attacks: Digraph) -> float:
+    """An estimate of the time to give the solver a graph."""
     return 300 + 3 * (len(attacks.nodes) + len(attacks.edges))
 
 
 def microseconds_per_model(size: int) -> float:
+    """An estimate of the time to read one model back from the solver."""
     return 20 + size / 2
 
 
 class SatSearch:
-    """One solver answers every query, and keeps what it learns. A query's own clauses each have a switch."""
+    """One solver answers every query, and keeps what it learns.
+
+    A query's own clauses each have a selector variable, which is assumed while the query lasts.
+    """
 
     def __init__(self, clauses: Iterable[Clause], size: int) -> None:
         self._size = size
@@ -73,12 +82,12 @@ class SatSearch:
             self._solver.add_clause(clause)
         # A model omits variables past the last one mentioned.
         self._solver.add_clause([size, -size])
-        self._switches = count(2 * size + 1)
-        self._switch_of: dict[frozenset[int], int] = {}
+        self._selectors = count(2 * size + 1)
+        self._selector_of: dict[frozenset[int], int] = {}
 
-    def spells(self, query: Query) -> Iterator[Spell]:
-        unseen = next(self._switches)
-        assumptions = [unseen, *map(self._demand, query.demands), *(-a - 1 for a in sorted(query.banned))]
+    def time_slices(self, query: Query) -> Iterator[TimeSlice]:
+        unseen = next(self._selectors)
+        assumptions = [unseen, *map(self._requirement, query.required), *(-a - 1 for a in sorted(query.banned))]
         try:
             while model := (yield from self._solve(assumptions)):
                 while query.maximal:
@@ -87,21 +96,21 @@ class SatSearch:
                     if not larger:
                         break
                     model = larger
-                yield Spell([bytes([literal > 0 for literal in model])], 0)
+                yield TimeSlice([bytes([literal > 0 for literal in model])], 0)
                 if not query.maximal:
                     self._solver.add_clause([-unseen, *(-literal for literal in model)])
         finally:
             self._solver.add_clause([-unseen])
 
-    def _demand(self, arguments: frozenset[int]) -> int:
+    def _requirement(self, arguments: frozenset[int]) -> int:
         if len(arguments) == 1:
             return min(arguments) + 1
-        if arguments not in self._switch_of:
-            switch = self._switch_of[arguments] = next(self._switches)
-            self._solver.add_clause([-switch, *(a + 1 for a in sorted(arguments))])
-        return self._switch_of[arguments]
+        if arguments not in self._selector_of:
+            selector = self._selector_of[arguments] = next(self._selectors)
+            self._solver.add_clause([-selector, *(a + 1 for a in sorted(arguments))])
+        return self._selector_of[arguments]
 
-    def _solve(self, assumptions: Sequence[int]) -> Generator[Spell, None, list[int]]:
+    def _solve(self, assumptions: Sequence[int]) -> Generator[TimeSlice, None, list[int]]:
         """Return the membership literals of one model, or nothing."""
         solver, budget = self._solver, FEWEST_CONFLICTS
         while True:
@@ -110,11 +119,10 @@ class SatSearch:
             verdict = pysolvers.cadical195_solve_lim(solver.cadical, assumptions, 0)
             if verdict:
                 break
-            yield Spell([], budget * MICROSECONDS_PER_CONFLICT)
+            yield TimeSlice([], budget * MICROSECONDS_PER_CONFLICT)
             budget = min(2 * budget, MOST_CONFLICTS)
         model: list[int] = pysolvers.cadical195_model(solver.cadical)[: self._size] if verdict > 0 else []
         if model:
-            yield Spell(
-                [], microseconds_per_model(self._size) + (budget - FEWEST_CONFLICTS) * MICROSECONDS_PER_CONFLICT / 2
-            )
+            searching = (budget - FEWEST_CONFLICTS) * MICROSECONDS_PER_CONFLICT / 2
+            yield TimeSlice([], microseconds_per_model(self._size) + searching)
         return model

@@ -8,39 +8,43 @@ from credalsim.deadline import Deadline
 
 Base = Literal["conflict-free", "admissible", "complete", "stable"]
 # A set of arguments as one byte each: 1 for a member, and otherwise 0.
-Row = bytes
+Mask = bytes
 
 
 class Query(NamedTuple):
-    demands: Sequence[frozenset[int]] = ()
-    """A set must hold at least one argument from each."""
+    """Which of the sets of a base semantics are wanted."""
+
+    required: Sequence[frozenset[int]] = ()
+    """A set must hold at least one argument from each of these requirements."""
     banned: frozenset[int] = frozenset()
     maximal: bool = False
     """Leave out the sets that lie in a larger one with the same properties."""
 
 
-class Spell(NamedTuple):
-    """A short stretch of work. Compiled code cannot be interrupted, so Ctrl-C is heard between spells."""
+class TimeSlice(NamedTuple):
+    """The sets from a short stretch of work. Compiled code cannot be interrupted, so Ctrl-C is heard between slices."""
 
-    rows: list[Row]
+    masks: list[Mask]
     microseconds: float
     """Estimated from counts of work rather than timed, so that results come in one order on every machine."""
 
 
-class Search(Protocol):
-    """Over the sets of one base semantics, on one attack graph."""
+class SetSearch(Protocol):
+    """A search over the sets of one base semantics, on one attack graph."""
 
-    def spells(self, query: Query) -> Iterator[Spell]:
-        """Together they give each set once."""
+    def time_slices(self, query: Query) -> Iterator[TimeSlice]:
+        """Search a little at a time. Together the slices give each set once."""
 
 
-def sets(search: Search, query: Query, deadline: Deadline) -> Iterator[Row]:
+def find_sets(search: SetSearch, query: Query, deadline: Deadline) -> Iterator[Mask]:
+    """Yield the sets that a query asks for, and check the deadline between time slices."""
     deadline.check()
-    for spell in search.spells(query):
-        deadline.found += len(spell.rows)
-        yield from spell.rows
+    for time_slice in search.time_slices(query):
+        deadline.found += len(time_slice.masks)
+        yield from time_slice.masks
         deadline.check()
 
 
-def members(row: Row) -> list[int]:
-    return list(compress(count(), row))
+def members(mask: Mask) -> list[int]:
+    """The arguments in a set, in rising order."""
+    return list(compress(count(), mask))

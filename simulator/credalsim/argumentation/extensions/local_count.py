@@ -1,6 +1,6 @@
-"""A quick proof that a large part has too many extensions.
+"""A quick proof that a large component has too many extensions.
 
-Each set costs time in the size of the graph, so sets are counted in small regions, with all else held still.
+Each set costs time in the size of the graph, so sets are counted in small regions, with all else held fixed.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,24 +8,25 @@ from itertools import islice
 
 from credalsim.argumentation.digraph import Digraph
 from credalsim.argumentation.extensions import sat
-from credalsim.argumentation.extensions.search import Query, Row, members, sets
+from credalsim.argumentation.extensions.search import Mask, Query, find_sets, members
 from credalsim.argumentation.extensions.semantics import Reasoner
 
 SMALLEST_REGION = 64
 
 
-def exceeds_locally(reasoner: Reasoner, sample: Sequence[Row], most: int) -> bool:
-    """Look around where the sample varies. False proves nothing."""
+def exceeds_locally(reasoner: Reasoner, sample: Sequence[Mask], most: int) -> bool:
+    """Whether a region, around where a sample of extensions varies, has more than `most` sets. False proves nothing."""
     if reasoner.local is None:
         return False
-    (base, maximal), attacks = reasoner.local, reasoner.attacks
+    base, maximal = reasoner.local
+    attacks = reasoner.attacks
     model = set(members(sample[-1]))
     varying = (a for other in reversed(sample) for a in sorted(model.symmetric_difference(members(other))))
     nearest = attacks.outward_from(islice(dict.fromkeys(varying), SMALLEST_REGION // 2))
     size = SMALLEST_REGION
     while 4 * size <= len(attacks.nodes):
         clauses = _within(nearest[:size], sat.ENCODINGS[base](attacks), attacks, model)
-        found = sets(sat.SatSearch(clauses, size), Query(maximal=maximal), reasoner.deadline)
+        found = find_sets(sat.SatSearch(clauses, size), Query(maximal=maximal), reasoner.deadline)
         if next(islice(found, most, None), None) is not None:
             return True
         size *= 2

@@ -1,0 +1,98 @@
+"""One connected component of a framework, and what has been found out about its extensions."""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import compress, islice
+from typing import NamedTuple
+
+from credalsim.argumentation.extensions.local_count import exceeds_locally
+from credalsim.argumentation.extensions.search import Mask, members
+from credalsim.argumentation.extensions.semantics import Reasoner
+
+BYTES_CACHED = 200_000_000
+BYTES_PER_MASK = 41
+SAMPLE = 50
+SLOW_SECONDS = 0.5
+
+
+class Component(NamedTuple):
+    """The ids of a component's arguments, and its extensions, which components of the same shape share."""
+
+    ids: Sequence[str]
+    extensions: "ComponentExtensions"
+
+    def named(self, mask: Mask) -> Iterator[str]:
+        """The ids of the arguments in a set."""
+        return compress(self.ids, mask)
+
+
+class ComponentExtensions:
+    """Puts questions to a reasoner, and caches the answers."""
+
+    def __init__(self, reasoner: Reasoner) -> None:
+        self.reasoner, self._size = reasoner, len(reasoner.attacks.nodes)
+        self._masks: list[Mask] | None = None
+
+    def masks(self) -> Iterable[Mask]:
+        """Every extension, from the cache if they have all been listed before."""
+        return self._caching() if self._masks is None else self._masks
+
+    @cached_property
+    def first(self) -> Mask | None:
+        """One extension, or None if there is none."""
+        return next(iter(self.masks()), None)
+
+    @cached_property
+    def count(self) -> int:
+        """How many extensions there are."""
+        return sum(1 for _ in self.masks()) if self._masks is None else len(self._masks)
+
+    def count_up_to(self, most: int) -> int | None:
+        """The count, or None if it is more than `most`."""
+        found, probed = 0, False
+        sample: list[Mask] = []
+        for found, mask in enumerate(islice(self.masks(), most + 1), 1):
+            if found <= SAMPLE:
+                sample.append(mask)
+            elif not probed and self.reasoner.deadline.elapsed > SLOW_SECONDS:
+                probed = True
+                if exceeds_locally(self.reasoner, sample, most):
+                    return None
+        return found if found <= most else None
+
+    @cached_property
+    def credulous(self) -> Mask:
+        """The arguments in some extension."""
+        return self._mask(self.reasoner.credulous()) if self._masks is None else bytes(map(any, self._columns()))
+
+    @cached_property
+    def sceptical(self) -> Mask:
+        """The arguments in every extension. There must be one."""
+        if self._masks is not None:
+            return bytes(map(all, self._columns()))
+        assert self.first is not None
+        held = set(members(self.first))
+        for argument in sorted(held):
+            if argument in held and (mask := self.reasoner.lacking(argument)) is not None:
+                held.intersection_update(members(mask))
+        return self._mask(held)
+
+    def _mask(self, held: Container[int]) -> Mask:
+        return bytes(argument in held for argument in range(self._size))
+
+    def _columns(self) -> Iterator[bytes]:
+        grid = b"".join(self.masks())
+        return (grid[argument :: self._size] for argument in range(self._size))
+
+    def _caching(self) -> Iterator[Mask]:
+        """Only a whole list is kept, so a search that is stopped leaves nothing that could pass for one."""
+        sets, kept = self.reasoner.sets(), []
+        room = BYTES_CACHED // (self._size + BYTES_PER_MASK)
+        for mask in islice(sets, room):
+            kept.append(mask)
+            yield mask
+        if len(kept) < room:
+            self._masks = kept
+        else:
+            kept.clear()
+            yield from sets

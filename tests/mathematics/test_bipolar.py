@@ -8,7 +8,7 @@ from pytest import approx
 import credalsim
 import twins
 from cases import DATA, assert_same_run, needs_data, one_group, problems_of, random_case, swinging_ring
-from credalsim.argumentation.strength import equations, squeeze
+from credalsim.argumentation.strength.bipolar import equations, interval_iteration
 from credalsim.argumentation.strength.pieces import BIPOLAR
 from credalsim.scenario.strength.keys import read_strength
 
@@ -42,7 +42,7 @@ def test_strengths_match_their_twin(kind, method, monkeypatch):
 @pytest.mark.parametrize("kind", BIPOLAR)
 def test_no_bit_depends_on_the_file_s_order_or_on_the_other_agents(kind):
     for seed in range(8):
-        case = random_case(seed, most_arguments=12, agents=squeeze.AGENTS_PER_SLAB + 9, coarse=False)
+        case = random_case(seed, most_arguments=12, agents=interval_iteration.AGENTS_PER_BATCH + 9, coarse=False)
         together, shuffled = per_agent(kind, case.framework, case.array.T), case.shuffled()
         rows = [shuffled.arguments.index(a) for a in case.arguments]
         assert np.array_equal(per_agent(kind, shuffled.framework, shuffled.array.T)[rows], together)

@@ -174,7 +174,7 @@ class Framework:
         >>> Framework("abc", [("a", "b"), ("c", "c")]).status
         {'a': 'in', 'b': 'out', 'c': 'undecided'}
         """
-        return dict(zip(self.arguments, self._labels, strict=True))
+        return dict(zip(self.arguments, grounded_labels(self.attack_graph), strict=True))
 
     def supporters(self, argument: str) -> frozenset[str]:
         """Find the arguments that directly support one.
@@ -296,14 +296,10 @@ class Framework:
         >>> list(framework.extensions("grounded"))
         [frozenset()]
         """
-        found = find_extensions(self.arguments, self.attack_graph, self._labels, semantics, time_limit)
+        found = find_extensions(self.arguments, self.attack_graph, semantics, time_limit)
         if limit is not None and found.exceeds(limit):
             raise TooManyExtensionsError(f"the framework has more than {limit:,} {semantics} extensions")
         return found
-
-    @cached_property
-    def _labels(self) -> list[Status]:
-        return grounded_labels(self.attack_graph)
 
     def _graph(self, links: Iterable[Link]) -> Digraph:
         index = self.index

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from credalsim.argumentation.digraph import Digraph
 from credalsim.argumentation.extensions import semantics as kinds
 from credalsim.argumentation.extensions.component import Component, ComponentExtensions
-from credalsim.argumentation.extensions.grounded import Status
+from credalsim.argumentation.extensions.grounded import grounded_labels
 from credalsim.argumentation.extensions.product import Extensions, Factors
 from credalsim.argumentation.extensions.semantics import Reasoner
 from credalsim.deadline import Deadline
@@ -24,14 +24,12 @@ SEMANTICS: dict[str, type[Reasoner] | None] = {
 }
 
 
-def find_extensions(
-    ids: Sequence[str], attacks: Digraph, labels: Sequence[Status], semantics: str, time_limit: float | None
-) -> Extensions:
-    """Prepare a semantics' extensions, for which nothing is searched yet. `labels` is the grounded labelling."""
+def find_extensions(ids: Sequence[str], attacks: Digraph, semantics: str, time_limit: float | None) -> Extensions:
+    """Prepare a semantics' extensions, for which nothing is searched yet."""
     if semantics not in SEMANTICS:
         raise InputError(Problem("", unknown("semantics", semantics, SEMANTICS)))
     deadline = Deadline(f"the search for {semantics} extensions", time_limit)
-
+    labels = grounded_labels(attacks)
     known: dict[tuple[object, ...], ComponentExtensions] = {}
 
     def split(nodes: Iterable[int], kind: type[Reasoner] | None) -> Factors:

@@ -1,4 +1,8 @@
-"""Gradual semantics: each argument's strength, for every agent."""
+"""Gradual semantics: each argument's strength, for every agent.
+
+`bayes` is the default. `bipolar` solves any semantics that is made of an aggregation and an influence, and `pieces`
+has the built-in ones. `links` prepares the graph for both.
+"""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple, Protocol

@@ -1,4 +1,4 @@
-"""The two halves of a bipolar semantics, as plain functions that numba can compile.
+"""The built-in aggregations and influences, as plain functions that numba can compile.
 
 An *aggregation* takes one more weighted strength into a total that starts at 0. Supporters and attackers each have
 their own total. An *influence* turns a base score and the two totals into a strength.
@@ -14,21 +14,93 @@ Influence = Callable[[float, float, float], float]
 
 
 def add(total: float, strength: float) -> float:
+    """The `sum` aggregation: `x1 + x2 + ...`.
+
+    Parameters
+    ----------
+    total
+        Of the supporters or the attackers so far.
+    strength
+        One more's strength, times its link's weight.
+
+    Returns
+    -------
+    float
+        The new total.
+
+    Examples
+    --------
+    >>> add(0.5, 0.75)
+    1.25
+    """
     return total + strength
 
 
-def either(total: float, strength: float) -> float:
-    """One minus the product of the complements."""
+def probabilistic_sum(total: float, strength: float) -> float:
+    """The `product` aggregation, of DF-QuAD: `1 - (1 - x1) (1 - x2) ...`.
+
+    Parameters
+    ----------
+    total
+        Of the supporters or the attackers so far.
+    strength
+        One more's strength, times its link's weight.
+
+    Returns
+    -------
+    float
+        The new total.
+
+    Examples
+    --------
+    >>> probabilistic_sum(0.5, 0.5)
+    0.75
+    """
     return total + (1 - total) * strength
 
 
 def top(total: float, strength: float) -> float:
+    """The `top` aggregation: `max(x1, x2, ...)`, or 0 if there are none.
+
+    Parameters
+    ----------
+    total
+        Of the supporters or the attackers so far.
+    strength
+        One more's strength, times its link's weight.
+
+    Returns
+    -------
+    float
+        The new total.
+
+    Examples
+    --------
+    >>> top(0.5, 0.75)
+    0.75
+    """
     return max(total, strength)
 
 
 def linear(base: float, support: float, attack: float) -> float:
-    """Rago, Toni, Aurisicchio and Baroni 2016.
+    """The `linear` influence, of DF-QuAD (Rago, Toni, Aurisicchio and Baroni 2016).
 
+    With E = S - A, held within [-1, 1], the strength is `p + (1 - p) E` if E >= 0, and otherwise `p + p E`.
+
+    Parameters
+    ----------
+    base
+        The agent's opinion, p.
+    support, attack
+        The aggregated strengths of the supporters, S, and of the attackers, A.
+
+    Returns
+    -------
+    float
+        The strength.
+
+    Examples
+    --------
     >>> linear(0.5, 0.75, 0.25), linear(0.5, 0.25, 0.75)
     (0.75, 0.25)
     """
@@ -37,21 +109,82 @@ def linear(base: float, support: float, attack: float) -> float:
 
 
 def quadratic(base: float, support: float, attack: float) -> float:
-    """Potyka 2018."""
+    """The `quadratic` influence, of the quadratic energy model (Potyka 2018).
+
+    With E = S - A and `h = E² / (1 + E²)`, the strength is `p + (1 - p) h` if E >= 0, and otherwise `p - p h`.
+
+    Parameters
+    ----------
+    base
+        The agent's opinion, p.
+    support, attack
+        The aggregated strengths of the supporters, S, and of the attackers, A.
+
+    Returns
+    -------
+    float
+        The strength.
+
+    Examples
+    --------
+    >>> quadratic(0.5, 1.0, 0.0), quadratic(0.5, 0.0, 1.0)
+    (0.75, 0.25)
+    """
     energy = support - attack
-    pull = energy * energy / (1 + energy * energy)
-    return base + (1 - base if energy >= 0 else -base) * pull
+    impact = energy * energy / (1 + energy * energy)
+    return base + (1 - base if energy >= 0 else -base) * impact
 
 
 def euler(base: float, support: float, attack: float) -> float:
-    """Amgoud and Ben-Naim 2018, arranged so that a base of 0 gives 0, and a balance of 0 the base itself."""
+    """The `euler` influence (Amgoud and Ben-Naim 2018).
+
+    The strength is `1 - (1 - p²) / (1 + p exp(S - A))`, so no attack takes it below p².
+
+    Parameters
+    ----------
+    base
+        The agent's opinion, p.
+    support, attack
+        The aggregated strengths of the supporters, S, and of the attackers, A.
+
+    Returns
+    -------
+    float
+        The strength.
+
+    Examples
+    --------
+    >>> euler(0.5, 1.0, 1.0), euler(0.5, 0.0, 100.0)
+    (0.5, 0.25)
+    """
+    # Arranged so that nothing overflows, a base of 0 gives 0, and a balance of 0 gives the base itself.
     root = exp(min(support - attack, 1400.0) / 2)
     weight = min(base * root * root, 1e300)
     return max(base + (1 - base) * ((weight - base) / (1 + weight)), 0.0)
 
 
 def reciprocal(base: float, support: float, attack: float) -> float:
-    """Amgoud, Ben-Naim, Doder and Vesic 2017."""
+    """The `reciprocal` influence, of the weighted h-categoriser (Amgoud, Ben-Naim, Doder and Vesic 2017).
+
+    The strength is `p / (1 + A)`. Supporters play no part.
+
+    Parameters
+    ----------
+    base
+        The agent's opinion, p.
+    support, attack
+        The aggregated strengths of the supporters, S, and of the attackers, A.
+
+    Returns
+    -------
+    float
+        The strength.
+
+    Examples
+    --------
+    >>> reciprocal(0.5, 0.0, 1.0)
+    0.25
+    """
     return base / (1 + attack)
 
 
@@ -79,7 +212,7 @@ def shift_log_odds(base: float, support: float, attack: float) -> float:
 
 # The pieces of `bayes`, whose weights are its links' factors less 1. The second pair is slow, but cannot overflow.
 ODDS, ODDS_IN_LOGARITHMS = (compound, scale_odds), (add_logarithm, shift_log_odds)
-AGGREGATIONS: dict[str, Aggregation] = {"sum": add, "product": either, "top": top}
+AGGREGATIONS: dict[str, Aggregation] = {"sum": add, "product": probabilistic_sum, "top": top}
 INFLUENCES: dict[str, Influence] = {"linear": linear, "quadratic": quadratic, "euler": euler, "reciprocal": reciprocal}
 BIPOLAR = {
     "df-quad": ("product", "linear"),

@@ -8,68 +8,62 @@ import networkx as nx
 import numpy as np
 
 from credalsim._kernels.arrays import Ints, pack
-from credalsim.argumentation.strength.equations import Parents, as_graph
-from credalsim.argumentation.strength.stages import in_stages, is_cycle
+from credalsim.argumentation.strength.links import Parents, as_graph, is_cycle, strong_components
 
-# A stage is swept once, or is a cycle: one with no attack on it or before it, whose strengths only rise, or any other.
-ONCE, RISING, SWINGING = range(3)
+# A phase is arguments on no cycle, updated once; a cycle with no attack on it or before it, whose strengths only rise;
+# or any other cycle.
+ONCE, RISING, GENERAL = range(3)
 SAFE_RADIUS, POWER_STEPS = 0.95, 60
 REFINEMENTS = 3
 
 
-class Schedule(NamedTuple):
-    """Stages are runs of blocks, and blocks are runs of `members`. A block's members are updated together."""
+class UpdateSchedule(NamedTuple):
+    """Phases are runs of blocks, and blocks are runs of `members`. A block's members are updated together."""
 
     kinds: Ints
-    stage_starts: Ints
+    phase_starts: Ints
     block_starts: Ints
     members: Ints
     largest_block: int
     on_cycles: int
 
 
-def plan_sweeps(parents: Parents) -> tuple[Schedule, Ints]:
-    """Order the updates for one graph.
+def plan_updates(parents: Parents) -> tuple[UpdateSchedule, Ints]:
+    """Order the updates for one graph, whose links are weighted by their factors on the odds, less 1.
 
-    Parameters
-    ----------
-    parents
-        The links, each weighted by its factor on the odds, less 1.
-
-    Returns
-    -------
-    Schedule
-        For the arguments that have links in.
-    Ints
-        The cycles that may have several resting points, with all that feeds them.
+    Also return the arguments on cycles that may have several resting points, with their ancestors.
     """
     graph = as_graph(parents)
-    stages = [stage for stage in in_stages(graph.edges) if graph.sources[stage[0]]]
+    components = [component for component in strong_components(graph.edges) if graph.sources[component[0]]]
+    cycles = [component for component in components if is_cycle(component, graph)]
     after_attack = graph.descendants(argument for argument in graph.nodes if parents[2 * argument + 1])
-    swinging = [stage for stage in stages if is_cycle(stage, graph) and stage[0] in after_attack]
-    inner = _inner_links(parents, swinging)
-    turn = _turns(inner)
+    attacked_cycles = [cycle for cycle in cycles if cycle[0] in after_attack]
+    inner = _inner_links(parents, attacked_cycles)
+    turn = _update_order(inner)
 
-    def kind_of(stage: list[int]) -> int:
-        return ONCE if not is_cycle(stage, graph) else SWINGING if stage[0] in after_attack else RISING
+    def kind_of(component: list[int]) -> int:
+        if not is_cycle(component, graph):
+            return ONCE
+        return GENERAL if component[0] in after_attack else RISING
+
+    def blocks_of(cycle: list[int]) -> list[list[int]]:
+        return [list(block) for _, block in groupby(sorted(cycle, key=turn.__getitem__), turn.get)]
 
     planned: list[tuple[int, list[list[int]]]] = []
-    for kind, alike in groupby(stages, kind_of):
+    for kind, alike in groupby(components, kind_of):
         if kind == ONCE:
             planned.append((kind, list(alike)))
-        elif kind == RISING:
-            planned += [(kind, [stage]) for stage in alike]
         else:
-            planned += [(kind, [list(b) for _, b in groupby(sorted(s, key=turn.__getitem__), turn.get)]) for s in alike]
+            planned += [(kind, [cycle] if kind == RISING else blocks_of(cycle)) for cycle in alike]
     blocks = [block for _, own in planned for block in own]
-    schedule = Schedule(
+    schedule = UpdateSchedule(
         np.array([kind for kind, _ in planned], np.int64),
         np.cumsum([0, *(len(own) for _, own in planned)], dtype=np.int64),
         *pack(blocks),
         max(map(len, blocks), default=0),
-        sum(len(stage) for stage in stages if is_cycle(stage, graph)),
+        sum(map(len, cycles)),
     )
-    uncertain = graph.ancestors(_not_contracting(inner, swinging, len(graph.nodes)))
+    uncertain = graph.ancestors(_not_contracting(inner, attacked_cycles, len(graph.nodes)))
     return schedule, np.array(sorted(uncertain), np.int64)
 
 
@@ -78,29 +72,25 @@ InnerLinks = dict[int, list[tuple[int, int, float]]]
 
 
 def _inner_links(parents: Parents, cycles: Sequence[list[int]]) -> InnerLinks:
-    cycle_of = {member: number for number, cycle in enumerate(cycles) for member in cycle}
-    return {
-        member: [
-            (source, side, weight)
-            for side in (0, 1)
-            for source, weight in parents[2 * member + side]
-            if cycle_of.get(source) == number
-        ]
-        for member, number in cycle_of.items()
-    }
+    inner: InnerLinks = {}
+    for cycle in cycles:
+        inside = set(cycle)
+        for a in cycle:
+            inner[a] = [(b, side, weight) for side in (0, 1) for b, weight in parents[2 * a + side] if b in inside]
+    return inner
 
 
-def _turns(inner: InnerLinks) -> dict[int, int]:
-    """When each argument is updated in a sweep: after most of its parents, and with any that may mirror it.
+def _update_order(inner: InnerLinks) -> dict[int, int]:
+    """When each argument is updated in an iteration: after most of its parents, and with any that may mirror it.
 
-    Updating one at a time would take half as many sweeps as all at once, but would part symmetric arguments. Those
+    Updating one at a time would take half as many iterations as all at once, but would part symmetric arguments. Those
     keep one colour when colours are refined by the links in, so the arguments of a colour share a turn.
     """
     colour = dict.fromkeys(inner, 0)
     for _ in range(REFINEMENTS):
-        looks = {a: tuple(sorted((colour[b], side, weight) for b, side, weight in own)) for a, own in inner.items()}
-        number = {look: place for place, look in enumerate(sorted(set(looks.values())))}
-        colour = {argument: number[look] for argument, look in looks.items()}
+        inputs = {a: tuple(sorted((colour[b], side, weight) for b, side, weight in own)) for a, own in inner.items()}
+        number = {key: place for place, key in enumerate(sorted(set(inputs.values())))}
+        colour = {argument: number[key] for argument, key in inputs.items()}
     to_parents: Any = nx.DiGraph(sorted({(colour[a], colour[b]) for a, own in inner.items() for b, _, _ in own}))
     turn = {own: place for place, own in enumerate(nx.dfs_postorder_nodes(to_parents))}
     return {argument: turn[own] for argument, own in colour.items()}
@@ -115,7 +105,8 @@ def _not_contracting(inner: InnerLinks, cycles: Sequence[list[int]], size: int) 
     if not cycles:
         return []
     links = np.array([(a, b, weight) for a, own in inner.items() for b, _, weight in own])
-    (targets, sources), root = links[:, :2].T.astype(np.int64), np.sqrt(1 + links[:, 2])
+    targets, sources = links[:, :2].T.astype(np.int64)
+    root = np.sqrt(1 + links[:, 2])
     slopes, vector = (root - 1) / (root + 1), np.ones(size)
     for _ in range(POWER_STEPS):
         image = np.bincount(targets, slopes * vector[sources], size)

@@ -1,10 +1,9 @@
 """Which resting point of `bayes` an agent is bound for, where a cycle may have several.
 
-ds/dt = f(s) - s is followed roughly, which is enough unless the agent starts near a watershed between two. Then it
-slows as it nears a saddle and speeds up again, and is marked for a finer integrator.
+ds/dt = f(s) - s is integrated roughly, by an adaptive Runge-Kutta method. That is enough unless the agent starts near
+the boundary between two basins. Then it slows as it nears a saddle and speeds up again, and is marked for a finer
+integrator.
 """
-
-from typing import Any
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from credalsim._kernels.arrays import Flags, Floats, Ints
 from credalsim._kernels.compiled import borrowing_kernel, inlined, kernel
 from credalsim._kernels.lanes import (
     TILE,
+    Vector,
     as_bits,
     clamped,
     filled_tile,
@@ -22,8 +22,8 @@ from credalsim._kernels.lanes import (
     store_tile,
     where,
 )
-from credalsim.argumentation.strength.update import Links
-from credalsim.argumentation.strength.weigh import empty_tiles, fill_tile, weighed
+from credalsim.argumentation.strength.bayes.tiles import empty_tiles, read_tile
+from credalsim.argumentation.strength.bayes.update import OddsLinks, updated_tile
 
 FIRST_STEP, MOST_STEPS = 0.5, 200
 STEP_ERROR, STEP_ERROR_SHARE = 1e-3, 0.1
@@ -34,17 +34,15 @@ STAGES = len(WEIGHTS) - 1
 
 
 @kernel
-def approach(
-    start: int, stop: int, links: Links, in_logarithms: Flags, members: Ints, values: Floats, doubtful: Flags
-) -> None:
+def integrate_roughly(start: int, stop: int, links: OddsLinks, members: Ints, values: Floats, doubtful: Flags) -> None:
     """Move the `members` from their base scores, in `values`, to near their limits. They include their ancestors."""
     size = len(values)
     priors, state, ahead = empty_tiles(size), empty_tiles(size), empty_tiles(size)
-    slopes, spare = empty_tiles((STAGES + 1) * size), np.empty(TILE)
+    slopes, scratch = empty_tiles((STAGES + 1) * size), np.empty(TILE)
     for first in range(start, stop, TILE):
         width = min(TILE, stop - first)
-        fill_tile(values, first, width, priors)
-        marked = _follow_tile(links, in_logarithms, members, priors, state, ahead, slopes, spare)
+        read_tile(values, first, width, priors)
+        marked = _integrate_tile(links, members, priors, state, ahead, slopes, scratch)
         for agent in range(width):
             doubtful[first + agent] = bool(marked >> agent & 1)
         for argument in members:
@@ -53,21 +51,14 @@ def approach(
 
 
 @borrowing_kernel
-def _follow_tile(
-    links: Links,
-    in_logarithms: Flags,
-    members: Ints,
-    priors: Floats,
-    state: Floats,
-    ahead: Floats,
-    slopes: Floats,
-    spare: Floats,
+def _integrate_tile(
+    links: OddsLinks, members: Ints, priors: Floats, state: Floats, ahead: Floats, slopes: Floats, scratch: Floats
 ) -> int:
     """Each agent has its own step size. Return a bit for each who sped up, or came to no rest."""
     size = len(priors)
     for argument in members:
         store_tile(state, argument, load_tile(priors, argument))
-    rate = slowest = _take_slopes(links, in_logarithms, members, priors, state, spare, slopes, 0)
+    rate = slowest = _store_slopes(links, members, priors, state, scratch, slopes, 0)
     step, sped_up = filled_tile(FIRST_STEP), filled_tile(0)
     for _ in range(MOST_STEPS):
         step = where(where(sped_up > 0, 0, rate) > NEARLY_AT_REST, step, 0)
@@ -76,11 +67,11 @@ def _follow_tile(
         rate_ahead, error = rate, filled_tile(0)
         for stage in range(STAGES):
             for argument in members:
-                moved = load_tile(state, argument) + step * _combined(slopes, size, stage, argument)
+                moved = load_tile(state, argument) + step * _weighted(slopes, size, stage, argument)
                 store_tile(ahead, argument, clamped(moved))
-            rate_ahead = _take_slopes(links, in_logarithms, members, priors, ahead, spare, slopes, stage + 1)
+            rate_ahead = _store_slopes(links, members, priors, ahead, scratch, slopes, stage + 1)
         for argument in members:
-            error = greatest(step * magnitude(_combined(slopes, size, STAGES, argument)), error)
+            error = greatest(step * magnitude(_weighted(slopes, size, STAGES, argument)), error)
 
         # Held to a share of the rate too, or steps would grow until they only bounced about the limit.
         allowed = least(STEP_ERROR_SHARE * rate, STEP_ERROR)
@@ -96,27 +87,20 @@ def _follow_tile(
 
 
 @inlined
-def _take_slopes(
-    links: Links,
-    in_logarithms: Flags,
-    members: Ints,
-    priors: Floats,
-    state: Floats,
-    spare: Floats,
-    slopes: Floats,
-    stage: int,
-) -> Any:
+def _store_slopes(
+    links: OddsLinks, members: Ints, priors: Floats, state: Floats, scratch: Floats, slopes: Floats, stage: int
+) -> Vector:
     """Store f(s) - s as one stage's slopes, and return the greatest in size."""
     fastest = filled_tile(0)
     for argument in members:
-        slope = weighed(links, in_logarithms, argument, priors, state, spare) - load_tile(state, argument)
+        slope = updated_tile(links, argument, priors, state, scratch) - load_tile(state, argument)
         store_tile(slopes, stage * len(priors) + argument, slope)
         fastest = greatest(magnitude(slope), fastest)
     return fastest
 
 
 @inlined
-def _combined(slopes: Floats, size: int, stage: int, argument: int) -> Any:
+def _weighted(slopes: Floats, size: int, stage: int, argument: int) -> Vector:
     total = WEIGHTS[stage, 0] * load_tile(slopes, argument)
     for earlier in range(1, stage + 1):
         total += WEIGHTS[stage, earlier] * load_tile(slopes, earlier * size + argument)

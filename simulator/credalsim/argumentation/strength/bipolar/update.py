@@ -1,21 +1,13 @@
 """One argument's strength from those of its supporters and attackers, for many agents at once."""
 
 from math import isnan, nan
-from typing import NamedTuple
 
-from credalsim._kernels.arrays import Floats, Ints
+from credalsim._kernels.arrays import Floats
 from credalsim._kernels.compiled import inlined
+from credalsim.argumentation.strength.links import Links
 from credalsim.argumentation.strength.pieces import Aggregation, Influence
 
-VALUES_PER_SLAB = 2_000_000
-
-
-class Links(NamedTuple):
-    """Argument a's supporters are `sources[starts[2a]:starts[2a + 1]]`, and its attackers follow them."""
-
-    starts: Ints
-    sources: Ints
-    weights: Floats
+VALUES_PER_BATCH = 2_000_000
 
 
 @inlined
@@ -30,7 +22,10 @@ def update_argument(
     totals: Floats,
     out: Floats,
 ) -> None:
-    """An argument on which the agent has no opinion has the strength NaN, and its links are passed over."""
+    """Fill `out`, reading supporters' strengths from `supporting` and attackers' from `attacking`.
+
+    An argument on which the agent has no opinion has the strength NaN, and its links are passed over.
+    """
     for side in range(2):
         for agent in range(len(base)):
             totals[side, agent] = 0.0

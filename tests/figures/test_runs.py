@@ -180,6 +180,13 @@ def test_two_runs_share_their_scales(diagnosis, kind):
     assert "rationality = report" in words(right)
 
 
+def test_titles_tell_two_runs_apart_by_a_setting_with_a_comma():
+    scenario = {"agents": {"all": {"count": 2}}, "steps": 1, "seed": 1}
+    runs = [credalsim.run({**scenario, "arguments": {"a": text}}) for text in ("Yes, now", "Yes, later")]
+    titles = [axes.get_title() for axes in credalsim.plot_comparison(*runs)]
+    assert titles == ["Opinions (arguments.a = Yes, now)", "Opinions (arguments.a = Yes, later)"]
+
+
 @pytest.mark.parametrize(
     ("draw", "options", "message"),
     [

@@ -54,7 +54,7 @@ def test_known_parameters_are_recovered(rule, tolerance):
 def test_a_large_panel_is_forecast_as_a_small_one_is(monkeypatch):
     table = simulated({"kind": "bounded-confidence", "epsilon": 0.3}, panels=3, items=2)
     small = credalsim.fit(table, rules="degroot").table
-    monkeypatch.setattr(forecasts, "LARGEST_TIED", 2)
+    monkeypatch.setattr(forecasts, "LARGEST_SPARSE_PANEL", 2)
     pd.testing.assert_frame_equal(credalsim.fit(table, rules="degroot").table, small)
 
 

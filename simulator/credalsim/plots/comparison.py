@@ -10,7 +10,7 @@ from credalsim.plots.agents import plot_agents
 from credalsim.plots.bands import MOST_BANDS, plot_extensions, plot_opinions, plot_strengths
 from credalsim.plots.graph import plot_graph
 from credalsim.plots.intervals import plot_intervals
-from credalsim.plots.parts.run_view import Names, RunView, first_of
+from credalsim.plots.parts.run_view import Names, RunView, shortlist
 from credalsim.plots.parts.style import new_axes
 from credalsim.plots.plane import plot_plane
 from credalsim.plots.ranks import MOST_LINES, plot_ranks
@@ -39,33 +39,68 @@ def plot_comparison(
     axes: Sequence[Axes] | None = None,
     **options: Any,
 ) -> Sequence[Axes]:
-    """One kind of figure for each run, on two axes. By default, of the arguments on which they end furthest apart."""
+    """Draw one kind of figure for each of two runs, side by side, with the same arguments, colours and scales.
+
+    The captions name the first settings in which the runs differ.
+
+    Parameters
+    ----------
+    one, other
+        The runs.
+    kind
+        `opinions`, `strengths`, `extensions`, `ranks`, `intervals`, `plane`, `graph` or `agents`.
+    arguments
+        One id or several. By default, those on which the runs end furthest apart.
+    axes
+        Two axes to draw on. By default, those of a new pyplot figure.
+    **options
+        Passed on to that kind's function, such as `step` to `plot_intervals`.
+
+    Returns
+    -------
+    list of matplotlib.axes.Axes
+        The two axes that were drawn on.
+
+    Raises
+    ------
+    QuestionError
+        If the kind or an argument is unknown, or the runs end with no argument in common.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> import credalsim
+    >>> scenario = {"name": "trial", "arguments": ["a"], "agents": {"all": {"count": 2}}, "seed": 1}
+    >>> short, long = (credalsim.run({**scenario, "steps": steps}) for steps in (1, 3))
+    >>> pair = credalsim.plot_comparison(short, long, axes=Figure((12, 4)).subplots(1, 2))
+    >>> [axes.get_title() for axes in pair]
+    ['Opinions (steps = 1)', 'Opinions (steps = 3)']
+    """
     if kind not in KINDS:
         raise QuestionError(unknown("figure to compare", kind, KINDS))
     draw, most = KINDS[kind]
-    subjects = [RunView.of(one), RunView.of(other)]
-    subjects[0].company = subjects[1].company = subjects
-    remark = "A label such as E1 names a set within one run." * (not most)
+    views = [RunView.of(one), RunView.of(other)]
+    views[0].peers = views[1].peers = views
+    remark = "" if most else "A label such as E1 names a set within one run."
     if most and arguments is None:
-        ends = [subject.at(options.get("step"))[1][["lower", "upper", "mean", "spread"]] for subject in subjects]
+        ends = [view.at(options.get("step"))[1][["lower", "upper", "mean", "spread"]] for view in views]
         apart = (ends[0] - ends[1]).dropna().abs().sum(axis=1).sort_values(ascending=False, kind="stable")
         if apart.empty:
             raise QuestionError("the two runs end with no argument in common")
-        total = len(subjects[0].colours)
-        choice = first_of(
-            list(apart.index), 1 if options.get("by_group") else most, "on which the runs differ most", total
-        )
-        arguments, remark = choice.names, choice.remark("Arguments")
+        count = 1 if options.get("by_group") else most
+        chosen = shortlist(list(apart.index), count, "on which the runs differ most", len(views[0].colours))
+        arguments, remark = chosen.names, chosen.remark("Arguments")
     elif not most and arguments is not None:
         raise QuestionError("the figure of extensions takes `extensions`, and not arguments")
     pair = list(new_axes((6.4, 4.8), columns=2) if axes is None else axes)
     differences = _differences(one.resolved, other.resolved)
-    for side, (subject, own) in enumerate(zip(subjects, pair, strict=True)):
-        named = ", ".join(f"{path} = {values[side]}" for path, *values in differences[:MOST_DIFFERENCES_NAMED])
-        more = ", and other differences" * (len(differences) > MOST_DIFFERENCES_NAMED)
-        subject.remarks = [remark, named and f"With {named}{more}."]
-        subject.name = named.partition(", ")[0] if one.name == other.name and named else subject.name
-        draw(subject, *([arguments] if most else []), ax=own, **options)
+    more = ", and other differences" if len(differences) > MOST_DIFFERENCES_NAMED else ""
+    for side, (view, own) in enumerate(zip(views, pair, strict=True)):
+        named = [f"{path} = {values[side]}" for path, *values in differences[:MOST_DIFFERENCES_NAMED]]
+        view.remarks = [remark, f"With {', '.join(named)}{more}." if named else ""]
+        if named and one.name == other.name:
+            view.name = named[0]
+        draw(view, *([arguments] if most else []), ax=own, **options)
     if kind not in ("graph", "intervals", "plane"):
         for own in pair:
             own.set_xlim(min(side.get_xlim()[0] for side in pair), max(side.get_xlim()[1] for side in pair))

@@ -14,12 +14,13 @@ FORMATS = (".png", ".svg", ".pdf")
 
 
 def check_format(path: Path) -> None:
+    """Refuse a file name that does not end in a format that can be written."""
     if path.suffix.lower() not in FORMATS:
         raise InputError(Problem(str(path), f"a figure's file ends in {', '.join(FORMATS[:-1])} or {FORMATS[-1]}"))
 
 
 def save_figure(make: Callable[[], Figure], path: Path) -> None:
-    """Journals refuse the Type 3 fonts that matplotlib puts in a PDF by default."""
+    """Make a figure and write it atomically. A PDF gets no Type 3 fonts, which journals refuse."""
     with warnings.catch_warnings(record=True) as caught, mpl.rc_context({"pdf.fonttype": 42}):
         warnings.simplefilter("always", UserWarning)
         write_atomically(path, make().savefig)

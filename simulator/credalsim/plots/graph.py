@@ -11,12 +11,11 @@ from matplotlib.patches import Patch, Polygon, Rectangle
 from credalsim._kernels.arrays import Floats
 from credalsim.credal.explanation.wording import from_logarithm, interval
 from credalsim.errors import QuestionError, unknown
-from credalsim.plots.intervals import STRENGTH_FILL
+from credalsim.plots.intervals import STRENGTH_FILL, interval_key
 from credalsim.plots.parts.diagram import BOX, choose_boxes, lay_out
-from credalsim.plots.parts.palette import ARGUMENTS, ATTACK, FAINT, GREY, HIGHLIGHT, INK, RULE, STRENGTH, SUPPORT
-from credalsim.plots.parts.run_view import Names, RunView
-from credalsim.plots.parts.style import NORMAL, caption, drawing, fit, inches, legend_below, width
-from credalsim.results.run import Run
+from credalsim.plots.parts.palette import ATTACK, FAINT, GREY, HIGHLIGHT, INK, LIGHT_GREY, STRENGTH, SUPPORT
+from credalsim.plots.parts.run_view import Names, RunLike, RunView
+from credalsim.plots.parts.style import NORMAL, caption, inches, legend_below, styled_axes, text_width, truncate
 
 INCHES_PER_CELL = 1.9
 LINKS: dict[str, dict[str, Any]] = {
@@ -24,48 +23,74 @@ LINKS: dict[str, dict[str, Any]] = {
     "support": {"color": SUPPORT, "linewidth": 1.2, "linestyle": (0, (3, 1.5))},
 }
 MEMBER: dict[str, Any] = {"facecolor": HIGHLIGHT, "edgecolor": INK, "linewidth": 1.6}
-OUTSIDER: dict[str, Any] = {"facecolor": "white", "edgecolor": RULE, "linewidth": 0.8}
+OUTSIDER: dict[str, Any] = {"facecolor": "white", "edgecolor": LIGHT_GREY, "linewidth": 0.8}
 
 
 def plot_graph(
-    run: Run | RunView,
+    run: RunLike,
     arguments: Names = None,
     *,
     step: int | None = None,
     extension: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Attacks, supports and each argument's intervals. `extension` is the set to highlight: by default, the best."""
-    subject = RunView.of(run)
-    step, table = subject.at(step)
-    chosen = choose_boxes(subject, arguments, step)
-    shown = subject.best_ranked(chosen.names, len(table), step).names
+    """Draw the attacks and supports at one step, with each argument's intervals on its box.
+
+    Parameters
+    ----------
+    run
+        A run, such as `run`, `evaluate` or `open_run` returns.
+    arguments
+        One id or several. By default, up to 24 of the best ranked and their neighbours, with about 48 links at most.
+    step
+        The step to show. By default, the last.
+    extension
+        The label of the extension or tracked set to highlight. By default, the best extension that has a member.
+    ax
+        The axes to draw on. By default, those of a new pyplot figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Raises
+    ------
+    QuestionError
+        If the run has no such step, or no such argument or set at that step.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> import credalsim
+    >>> run = credalsim.evaluate({"arguments": ["a", "b"], "attacks": [["a", "b"]], "agents": {"all": {"count": 2}}})
+    >>> axes = credalsim.plot_graph(run, ax=Figure().add_subplot())
+    >>> [text.get_text() for text in axes.get_legend().get_texts()]
+    ['attack', 'support', 'opinions', 'strength', 'in the set']
+    """
+    view = RunView.of(run)
+    step, table = view.at(step)
+    chosen = choose_boxes(view, arguments, step)
+    shown = view.best_ranked(chosen.names, len(table), step).names
     # A graph that can be shown whole is laid out with the arguments of other steps too.
-    throughout = choose_boxes(subject, None, None, throughout=True)
-    diagram = lay_out(subject, shown if arguments is not None or throughout.left_out else throughout.names)
-    label, highlight = _highlight(subject, step, extension)
-    members = subject.run.members[label] if label is not None else frozenset()
+    throughout = choose_boxes(view, None, None, throughout=True)
+    diagram = lay_out(view, shown if arguments is not None or throughout.left_out else throughout.names)
+    label, highlight = _highlight(view, step, extension)
+    members = view.run.members[label] if label is not None else frozenset()
     size = diagram.high - diagram.low
-    with drawing(ax, (max(6.0, INCHES_PER_CELL * size[0] + 0.2), INCHES_PER_CELL * size[1] + 1.2)) as axes:
+    with styled_axes(ax, (max(6.0, INCHES_PER_CELL * size[0] + 0.2), INCHES_PER_CELL * size[1] + 1.2)) as axes:
         axes.set_axis_off()
         scale = INCHES_PER_CELL if ax is None else min(INCHES_PER_CELL, *(0.95 * np.array(inches(axes)) / size))
         key = [Line2D([], [], label=relation, **style) for relation, style in LINKS.items()]
-        legend_below(
-            axes,
-            [
-                *key,
-                Patch(color=ARGUMENTS[0], label="opinions"),
-                Patch(facecolor=STRENGTH_FILL, edgecolor=STRENGTH, label="strength"),
-                *([Patch(label="in the set", **MEMBER)] if label is not None else []),
-            ],
-        )
-        title = f"The graph at step {step} ({subject.name})"
+        in_set = [Patch(label="in the set", **MEMBER)] if label is not None else []
+        legend_below(axes, [*key, *interval_key("opinions"), *in_set])
+        title = f"The graph at step {step} ({view.name})"
         scales = "Bars run from 0 to 1; the numbers are the strength."
-        caption(axes, title, scales, highlight, chosen.remark("Arguments"), subject.caveats)
+        caption(axes, title, scales, highlight, chosen.remark("Arguments"), view.caveats)
         # Spare width goes to the right, so that the graph starts under its title.
         across = max(size[0], 0.95 * inches(axes)[0] / scale) if ax is not None else max(size[0], 5.8 / scale)
         axes.set(xlim=(diagram.low[0], diagram.low[0] + across), ylim=(diagram.low[1], diagram.high[1]))
-        for arrow in diagram.arrows_in(subject.run.framework_at(step)):
+        for arrow in diagram.arrows_in(view.run.framework_at(step)):
             style = LINKS[arrow.relation]
             axes.plot(*arrow.line.T, zorder=1, **style)
             fill = style["color"] if arrow.relation == "attack" else "white"
@@ -73,12 +98,12 @@ def plot_graph(
         for name in shown:
             corner = diagram.centres[name] - BOX / 2
             axes.add_patch(Rectangle(corner, *BOX, zorder=2, **(MEMBER if name in members else OUTSIDER)))
-            _fill_box(axes, subject, name, table.loc[[name]].iloc[0], corner, scale)
+            _fill_box(axes, view, name, table.loc[[name]].iloc[0], corner, scale)
     return axes
 
 
-def _highlight(subject: RunView, step: int, label: str | None) -> tuple[str | None, str]:
-    sets = subject.run.table("extensions", [step])
+def _highlight(view: RunView, step: int, label: str | None) -> tuple[str | None, str]:
+    sets = view.run.table("extensions", [step])
     if label is None:
         found = sets[(sets["semantics"] != "tracked") & (sets["size"] > 0)].sort_values("rank", kind="stable")
         if found.empty:
@@ -92,21 +117,22 @@ def _highlight(subject: RunView, step: int, label: str | None) -> tuple[str | No
     return label, f"Highlighted: {label} ({', '.join(rows['semantics'])}), {outcome}."
 
 
-def _fill_box(axes: Axes, subject: RunView, name: str, row: "pd.Series[Any]", corner: Floats, scale: float) -> None:
-    size, (left, bottom) = NORMAL * (scale / INCHES_PER_CELL) ** 0.8, (corner[0] + 0.04, corner[1])
+def _fill_box(axes: Axes, view: RunView, name: str, row: "pd.Series[Any]", corner: Floats, scale: float) -> None:
+    size = NORMAL * (scale / INCHES_PER_CELL) ** 0.8
+    left, bottom = corner[0] + 0.04, corner[1]
     length = BOX[0] - 0.08
     numbers = interval(row["strength_lower"], row["strength_upper"], 2)
-    has_text = bool(subject.texts[name].strip())
-    room = length * scale - (width(numbers, 0.8 * size) + 0.04 if has_text else 0)
-    axes.text(left, bottom + 0.265, fit(name, room, size, "bold"), size=size, weight="bold", va="center")
+    has_text = bool(view.texts[name].strip())
+    room = length * scale - (text_width(numbers, 0.8 * size) + 0.04 if has_text else 0)
+    axes.text(left, bottom + 0.265, truncate(name, room, size, "bold"), size=size, weight="bold", va="center")
     if has_text:
         axes.text(left + length, bottom + 0.265, numbers, size=0.8 * size, color=GREY, va="center", ha="right")
-    second = fit(subject.texts[name], length * scale, 0.8 * size) if has_text else numbers
+    second = truncate(view.texts[name], length * scale, 0.8 * size) if has_text else numbers
     axes.text(left, bottom + 0.18, second, size=0.8 * size, va="center")
-    colour = subject.colours[name]
+    colour = view.colours[name]
     for prefix, level, fill, edge in (("", 0.085, colour, colour), ("strength_", 0.035, STRENGTH_FILL, STRENGTH)):
         lower, upper = row[f"{prefix}lower"], row[f"{prefix}upper"]
         axes.plot([left, left + length], [bottom + level + 0.015] * 2, color=FAINT, linewidth=1, zorder=2.5)
-        if lower == lower:
+        if pd.notna(lower):
             place = left + length * lower, bottom + level
             axes.add_patch(Rectangle(place, length * (upper - lower), 0.03, fc=fill, ec=edge, lw=0.8, zorder=3))

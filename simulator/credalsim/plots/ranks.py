@@ -7,33 +7,60 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from credalsim.credal.explanation.wording import CRITERION_NAMES
-from credalsim.plots.bands import finish
+from credalsim.plots.bands import caption_over_steps
 from credalsim.plots.parts import marks
 from credalsim.plots.parts.labels import Label, label_ends
-from credalsim.plots.parts.run_view import Choice, Names, RunView, checked, first_of
-from credalsim.plots.parts.style import drawing
-from credalsim.results.run import Run
+from credalsim.plots.parts.run_view import Names, RunLike, RunView, Shortlist, known_names, shortlist
+from credalsim.plots.parts.style import styled_axes
 
 MOST_LINES = 9
 # Beyond this many ranks, a linear axis has no room for the first few.
 LINEAR_RANKS = 30
 
 
-def plot_ranks(run: Run | RunView, arguments: Names = None, *, ax: Axes | None = None) -> Axes:
-    """A line for each argument, with the best at the top. Arguments that tie run side by side."""
-    subject = RunView.of(run)
-    chosen = _leaders(subject) if arguments is None else Choice(checked(arguments, "argument", subject.texts))
-    ranks = {name: rows[["rank"]] for name, rows in subject.histories("arguments", chosen.names).items()}
+def plot_ranks(run: RunLike, arguments: Names = None, *, ax: Axes | None = None) -> Axes:
+    """Draw each argument's rank over time, with the best at the top. Arguments that tie run side by side.
+
+    Parameters
+    ----------
+    run
+        A run, such as `run`, `evaluate` or `open_run` returns.
+    arguments
+        One id or several. By default, the nine that start or end ranked highest.
+    ax
+        The axes to draw on. By default, those of a new pyplot figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Raises
+    ------
+    QuestionError
+        If the run has no such argument.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> import credalsim
+    >>> agents = {"all": {"opinions": {"x": {"a": 0.2, "b": 0.9}}}}
+    >>> run = credalsim.run({"arguments": ["a", "b"], "agents": agents, "rule": "fixed", "steps": 2})
+    >>> credalsim.plot_ranks(run, "a", ax=Figure().add_subplot()).lines[0].get_ydata().tolist()
+    [2.0, 2.0, 2.0]
+    """
+    view = RunView.of(run)
+    chosen = _leaders(view) if arguments is None else Shortlist(known_names(arguments, "argument", view.texts))
+    ranks = {name: rows[["rank"]] for name, rows in view.histories("arguments", chosen.names).items()}
     grid = np.column_stack([rank.to_numpy(float) for rank in ranks.values()])
-    lowest = max(
-        2, *(own.run.table("arguments", own.steps, argument=chosen.names)["rank"].max() for own in subject.company)
-    )
+    tables = (peer.run.table("arguments", peer.steps, argument=chosen.names) for peer in view.peers)
+    lowest = max(2, *(table["rank"].max() for table in tables))
+    # Lines that tie are spread evenly around their rank.
     ties = grid[:, :, None] == grid[:, None, :]
-    nudges = (np.tril(ties, -1).sum(axis=2) - (ties.sum(axis=2) - 1) / 2) * np.minimum(
-        0.12, 0.6 / ties.sum(axis=2).clip(1)
-    )
-    with drawing(ax) as axes:
-        marks.over_steps(axes, subject.run.last_step, subject.event_steps)
+    tied, tied_before = ties.sum(axis=2), np.tril(ties, -1).sum(axis=2)
+    nudges = (tied_before - (tied - 1) / 2) * np.minimum(0.12, 0.6 / tied.clip(1))
+    with styled_axes(ax) as axes:
+        marks.over_steps(axes, view.run.last_step, view.event_steps)
         if lowest > LINEAR_RANKS:
             axes.set(yscale="log", ylim=(lowest * 1.15, 0.87))
             ticks = [m * 10**power for power in range(7) for m in (1, 2, 5) if m * 10**power <= lowest]
@@ -43,23 +70,24 @@ def plot_ranks(run: Run | RunView, arguments: Names = None, *, ax: Axes | None =
             axes.set_ylim(lowest + 0.5, 0.5)
             axes.set_yticks([1, *(t for t in MaxNLocator(12, integer=True).tick_values(1, lowest) if 1 < t <= lowest)])
         labels = []
-        patterns = marks.told_apart([subject.colours[name] for name in ranks])
+        patterns = marks.dash_patterns([view.colours[name] for name in ranks])
         for (name, rank), nudge, dashes in zip(ranks.items(), nudges.T, patterns, strict=True):
-            colour = subject.colours[name]
-            axes.plot(*marks.span(rank + nudge[:, None], half_width=0.4), color=colour, linewidth=2, linestyle=dashes)
-            steps, places = marks.span((rank + nudge[:, None]).dropna(), half_width=0.4)
-            labels += [Label(subject.described(name), steps[-1], places[-1, 0], colour)] if len(steps) else []
+            colour, line = view.colours[name], rank + nudge[:, None]
+            axes.plot(*marks.line_data(line, half_width=0.4), color=colour, linewidth=2, linestyle=dashes)
+            steps, places = marks.line_data(line.dropna(), half_width=0.4)
+            if len(steps):
+                labels.append(Label(view.described(name), steps[-1], places[-1, 0], colour))
         label_ends(axes, labels)
-        criterion = CRITERION_NAMES[subject.run.resolved["rank_by"]]
-        sampled = f"Drawn at {len(subject.steps)} of the steps." * (len(subject.steps) <= subject.run.last_step)
-        unranked = "A line breaks where its argument is absent or unranked." * bool(np.isnan(grid).any())
+        criterion = CRITERION_NAMES[view.run.resolved["rank_by"]]
+        sampled = f"Drawn at {len(view.steps)} of the steps." if len(view.steps) <= view.run.last_step else ""
+        unranked = "A line breaks where its argument is absent or unranked." if np.isnan(grid).any() else ""
         y_name = "rank (log scale)" if lowest > LINEAR_RANKS else "rank"
         remarks = f"By the {criterion} of the strength.", chosen.remark("Arguments"), unranked, sampled
-        finish(axes, subject, "Ranks", y_name, *remarks)
+        caption_over_steps(axes, view, "Ranks", y_name, *remarks)
     return axes
 
 
-def _leaders(subject: RunView) -> Choice:
-    last, first = (list(subject.at(step)[1].index) for step in (None, 0))
-    in_turn = dict.fromkeys(chain(last[:3], *zip(first, last[3:], strict=False), last, subject.texts))
-    return first_of(list(in_turn), MOST_LINES, "that start or end ranked highest")
+def _leaders(view: RunView) -> Shortlist:
+    last, first = (list(view.at(step)[1].index) for step in (None, 0))
+    in_turn = dict.fromkeys(chain(last[:3], *zip(first, last[3:], strict=False), last, view.texts))
+    return shortlist(list(in_turn), MOST_LINES, "that start or end ranked highest")

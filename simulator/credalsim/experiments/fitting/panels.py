@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from os import PathLike
@@ -32,7 +32,7 @@ class _Scale(Ratings):
 
 @dataclass(frozen=True)
 class Panels:
-    """One row per person in a *sitting*: a panel on an item, from one round to the next. Sittings are contiguous."""
+    """A row per person in a panel round: a panel on an item, from one round to the next. Its rows are contiguous."""
 
     before: Floats
     after: Floats
@@ -41,11 +41,12 @@ class Panels:
     truth: Floats
     item: Ints
     starts: Ints
-    """Each sitting's first row."""
+    """Each panel round's first row."""
     description: str
 
     @property
     def items(self) -> int:
+        """How many items there are."""
         return int(self.item.max()) + 1
 
 
@@ -57,10 +58,12 @@ def read_panels(
     rounds: Sequence[Any] | None,
     sheet: str | None = None,
 ) -> Panels:
-    """`columns` gives the header for each role. With no `panel`, that column is used if it is there."""
+    """Read a table, where `columns` gives the header for each role. A column called `panel` is used by default."""
     titles = [title for title in (*columns.values(), *where, *map(tidy, rounds or ())) if title]
-    is_frame = isinstance(source, pd.DataFrame)
-    table = frame_table(source, "the table") if is_frame else read_table(Path(source).expanduser(), titles, sheet=sheet)  # type: ignore[arg-type]
+    if isinstance(source, pd.DataFrame):
+        table = frame_table(source, "the table")
+    else:
+        table = read_table(Path(source).expanduser(), titles, sheet=sheet)
     by_round = table.columns_for([tidy(name) for name in rounds or ()])
     if any(by_round) and not any(table.columns_for([str(columns["round"])])):
         header = [name or title for name, title in zip(by_round, table.header, strict=True)]
@@ -68,12 +71,10 @@ def read_panels(
         table = replace(table, header=header).stacked(positions, (str(columns["round"]), str(columns["value"])))
     if columns["panel"] is None and "panel" in table.columns_for(["panel"]):
         columns = {**columns, "panel": "panel"}
-    places = _places(
-        table, {**{role: title for role, title in columns.items() if title}, **{f"where {t}": t for t in where}}
-    )
+    column_of = _column_positions(table, {role: title for role, title in columns.items() if title}, where)
     if table.cells.empty:
         raise InputError(Problem(table.source, "there are no rows under the header"))
-    text = pd.DataFrame({role: [tidy(cell) for cell in table.cells.iloc[:, at]] for role, at in places.items()})
+    text = pd.DataFrame({role: [tidy(cell) for cell in table.cells.iloc[:, at]] for role, at in column_of.items()})
     for title, wanted in where.items():
         text = _filtered(text, f"where {title}", wanted, table)
     if rounds is not None:
@@ -82,19 +83,21 @@ def read_panels(
     rows = text[~blank].assign(**({} if "panel" in text else {"panel": "all"}))
     if problems := first_few(_identity_faults(rows, table)):
         raise InputError(*problems)
-    rows["value"] = _numbers(rows["value"], table, table.header[places["value"]], scale)
+    rows["value"] = _numbers(rows["value"], table, table.header[column_of["value"]], scale)
     rows["truth"] = _truths(rows, table) if "truth" in rows else np.nan
     order = [tidy(name) for name in rounds] if rounds is not None else _in_order(list(rows["round"].unique()), table)
-    return _sittings(rows, order, int(blank.sum()), table)
+    return _panel_rounds(rows, order, int(blank.sum()), table)
 
 
-def _places(table: Table, titles: Mapping[str, str]) -> dict[str, int]:
+def _column_positions(table: Table, roles: Mapping[str, str], where: Iterable[str]) -> dict[str, int]:
+    titles = {**roles, **{f"where {title}": title for title in where}}
     found, problems = table.columns_for(set(titles.values())), []
     for role, title in titles.items():
         if title not in found:
-            cure = "" if role.startswith("where") else f"; name the right one with --{role}"
-            cure += ", or, if each round has a column, list those with --rounds" * (role == "round")
-            problems.append(Problem(table.place(), unknown("column", title, table.header) + cure))
+            advice = f"; name the right one with --{role}" if role in roles else ""
+            if role == "round":
+                advice += ", or, if each round has a column, list those with --rounds"
+            problems.append(Problem(table.place(), unknown("column", title, table.header) + advice))
         elif found.count(title) > 1:
             problems.append(Problem(table.place(), f"two columns are called {title}"))
     if problems:
@@ -105,8 +108,8 @@ def _places(table: Table, titles: Mapping[str, str]) -> dict[str, int]:
 def _filtered(rows: pd.DataFrame, role: str, wanted: Any, table: Table) -> pd.DataFrame:
     allowed = [tidy(value) for value in (wanted if isinstance(wanted, list | tuple) else [wanted])]
     present = dict.fromkeys(rows[role])
-    for value in (value for value in allowed if value not in present):
-        raise InputError(Problem(table.source, f"{role}: {unknown('value', value, present)}"))
+    if absent := [value for value in allowed if value not in present]:
+        raise InputError(Problem(table.source, f"{role}: {unknown('value', absent[0], present)}"))
     return rows[rows[role].isin(allowed)]
 
 
@@ -115,25 +118,19 @@ def _identity_faults(rows: pd.DataFrame, table: Table) -> Iterator[Problem]:
         yield from (Problem(table.place(row), f"the {role} is blank") for row in rows.index[rows[role] == ""])
     repeats = rows[rows.duplicated(IDENTITY)]
     for row, item, _, person, round_ in repeats[IDENTITY][:1].itertuples():
-        cause = (
-            f"{person} already has a value on {item} in {round_}, and {counted(len(repeats), 'row')} in all repeat one"
-        )
-        yield Problem(
-            table.place(row), f"{cause}; keep one kind of answer with --where COLUMN=VALUE, or name the --panel column"
-        )
+        cause = f"{person} already has a value on {item} in {round_}"
+        advice = "keep one kind of answer with --where COLUMN=VALUE, or name the --panel column"
+        yield Problem(table.place(row), f"{cause}, and {counted(len(repeats), 'row')} in all repeat one; {advice}")
 
 
 def _numbers(cells: "pd.Series[str]", table: Table, title: str, scale: float | None) -> Floats:
     ratings = checked(_Scale, {"scale": scale}, "")
     shares, _ = ratings.probabilities(cells.to_frame())
     numbers = shares[:, 0]
-
-    def problems() -> Iterator[Problem]:
-        for row, cell in cells[np.isnan(numbers)].drop_duplicates()[:3].items():
-            yield Problem(f"{table.place(row)}, column {title}", ratings.fault(cell))  # type: ignore[arg-type]
-
-    if found := list(problems()):
-        raise InputError(*found)
+    faulty = cells[np.isnan(numbers)].drop_duplicates()[:3]
+    if len(faulty):
+        places = [f"{table.place(row)}, column {title}" for row in faulty.index]
+        raise InputError(*map(Problem, places, map(ratings.fault, faulty)))
     if scale is not None and scale >= 10 and 0 < numbers.max(initial=0) * scale <= 1:
         warnings.warn(f"no value is above 1, though the scale is {scale:g}", CredalsimWarning, stacklevel=4)
     return numbers
@@ -152,37 +149,33 @@ def _in_order(rounds: list[str], table: Table) -> list[str]:
     matches = [match for name in rounds if (match := NUMBERED.fullmatch(name))]
     numbers = {match[0]: values.number(match[2].lstrip("-") if match[1] else match[2]) for match in matches}
     if len({(match[1], match[3]) for match in matches}) > 1 or len(set(numbers.values())) < len(rounds):
-        raise InputError(
-            Problem(table.source, f"the order of the rounds {listed(rounds)} is not clear; give it with --rounds")
-        )
+        cause = f"the order of the rounds {listed(rounds)} is not clear; give it with --rounds"
+        raise InputError(Problem(table.source, cause))
     return sorted(rounds, key=numbers.__getitem__)
 
 
-def _sittings(rows: pd.DataFrame, order: list[str], blanks: int, table: Table) -> Panels:
+def _panel_rounds(rows: pd.DataFrame, order: list[str], blanks: int, table: Table) -> Panels:
     wide = rows.pivot(index=[*IDENTITY[:3], "truth"], columns="round", values="value").reindex(columns=order)
-    first, steps = wide.bfill(axis=1).iloc[:, 0] if order else None, []
+    first = wide.bfill(axis=1).iloc[:, 0] if order else None
+    steps = []
     for number, (earlier, later) in enumerate(pairwise(order)):
         step = pd.DataFrame({"before": wide[earlier], "after": wide[later], "first": first, "number": number})
         steps.append(step.dropna(subset="before").reset_index())
-    sitting = ["item", "panel", "number"]
-    moves = (
-        pd.concat(steps).sort_values([*sitting, "person"], ignore_index=True)
-        if steps
-        else pd.DataFrame(columns=[*sitting, "after"])
-    )
-    moves = moves[moves.groupby(sitting)["after"].transform("count") > 0]
+    panel_round = ["item", "panel", "number"]
+    moves = pd.concat(steps) if steps else pd.DataFrame(columns=[*panel_round, "person", "after"])
+    moves = moves.sort_values([*panel_round, "person"], ignore_index=True)
+    moves = moves[moves.groupby(panel_round)["after"].transform("count") > 0]
     if moves["item"].nunique() < 2:
         cause = "a fit needs two or more items on which someone gave a value in two rounds in a row"
         raise InputError(Problem(table.source, f"{cause}, and this has {moves['item'].nunique()}"))
-    starts, scored = np.flatnonzero(~moves.duplicated(sitting)), int(moves["after"].count())
+    starts, scored = np.flatnonzero(~moves.duplicated(panel_round)), int(moves["after"].count())
     used = wide.notna() & (wide.shift(1, axis=1).notna() | wide.shift(-1, axis=1).notna())
     description = (
         f"{counted(scored, 'revision')} by {moves['person'].nunique():,} people on {moves['item'].nunique():,} items, "
         f"in {counted(len(starts), 'sitting')}, over the rounds {listed(order)}."
     )
     if (unpaired := len(rows) - int(used.to_numpy().sum())) or blanks:
-        description += (
-            f" Not scored: {counted(unpaired, 'value')} with no neighbouring round, and {counted(blanks, 'blank')}."
-        )
+        unscored = f"{counted(unpaired, 'value')} with no neighbouring round, and {counted(blanks, 'blank')}"
+        description += f" Not scored: {unscored}."
     before, after, firsts, truth = (np.array(moves[name], float) for name in ("before", "after", "first", "truth"))
     return Panels(before, after, firsts, truth, pd.factorize(moves["item"])[0], starts, description)

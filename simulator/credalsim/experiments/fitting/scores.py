@@ -24,7 +24,7 @@ def by_item(draws: Floats, panels: Panels) -> Floats:
     return np.bincount(panels.item, np.nan_to_num(crps(draws, panels.after)), panels.items).astype(np.float64)
 
 
-def ends(values: Floats, panels: Panels) -> tuple[Floats, Floats]:
-    """Each sitting's interval, over those who are scored, for each column of values."""
+def panel_bounds(values: Floats, panels: Panels) -> tuple[Floats, Floats]:
+    """Each panel round's interval, over those who are scored, for each column of values."""
     scored = np.where(np.isnan(panels.after)[:, None], np.nan, values)
     return np.fmin.reduceat(scored, panels.starts), np.fmax.reduceat(scored, panels.starts)

@@ -1,10 +1,12 @@
 """The values that one varied key takes: a list, or a range."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from math import floor
 from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 from pydantic import model_validator
 
 from credalsim._kernels.arrays import Floats
@@ -16,6 +18,8 @@ MOST_POINTS = 1_000_000
 
 
 class Range(Block):
+    """Numbers from `low` to `high`, on a linear or a log scale."""
+
     low: Number
     high: Number
     count: Annotated[int, read_with(values.whole, low=2)] | None = None
@@ -35,13 +39,14 @@ class Range(Block):
         return self
 
     def levels(self) -> Sequence[Any]:
+        """The `count` evenly spaced values that a grid runs."""
         if self.count is None:
             raise ValueError("on a grid a range needs a `count`; or name a `design` that samples it")
         found = [self._between(step / (self.count - 1), self.high) for step in range(self.count)]
         return list(dict.fromkeys(map(round, found))) if self.whole else found
 
     def at(self, share: float) -> Any:
-        """Whole numbers each get an equal stretch of a linear scale, the two ends included."""
+        """The value at a share of the range. On a linear scale each whole number is equally likely, ends included."""
         if self.whole:
             return min(floor(self._between(share, self.high + 1)), int(self.high))
         return self._between(share, self.high)
@@ -51,13 +56,17 @@ class Range(Block):
         return float(f"{exact:.12g}")  # 0.3, as it would be typed, and not 0.30000000000000004
 
 
-class Choices(NamedTuple):
+class ValueList(NamedTuple):
+    """Values that are listed one by one."""
+
     options: Sequence[Any]
 
     def levels(self) -> Sequence[Any]:
+        """The values that a grid runs: all of them."""
         return self.options
 
     def at(self, share: float) -> Any:
+        """The value that a share in [0, 1] picks."""
         return self.options[self._position(share)]
 
     def missed(self, shares: Floats) -> list[Any]:
@@ -67,17 +76,18 @@ class Choices(NamedTuple):
 
     def repeats(self) -> list[Any]:
         """The options that are the same as an earlier one."""
-        first: dict[str, int] = {}
-        return [own for at, own in enumerate(self.options) if first.setdefault(digest(canonical(own)), at) != at]
+        digests = pd.Index([digest(canonical(option)) for option in self.options])
+        return list(compress(self.options, digests.duplicated()))
 
     def _position(self, share: float) -> int:
         return min(int(share * len(self.options)), len(self.options) - 1)
 
 
-Axis = Range | Choices
+Axis = Range | ValueList
 
 
 def read_axis(given: Any) -> Axis:
+    """Read one entry of `vary`. A mapping is a range, unless it has a `kind`."""
     if isinstance(given, Mapping) and "kind" not in given:
         if given and Range.model_fields.keys().isdisjoint(given):
             raise ValueError(f"write a key inside this one as a dotted path that ends in .{next(iter(given))}")
@@ -86,4 +96,4 @@ def read_axis(given: Any) -> Axis:
         raise ValueError(
             f"expected a list or {{low, high}}, but found {values.describe(given)}; one value goes in `set`"
         )
-    return Choices(given.tolist() if isinstance(given, np.ndarray) else list(given))
+    return ValueList(given.tolist() if isinstance(given, np.ndarray) else list(given))

@@ -22,28 +22,36 @@ AtLeastTwo = Annotated[int, read_with(values.whole, low=2)]
 class _Design(Block):
     kind: str
 
-    def doubt(self, indices: pd.DataFrame) -> str:
+    def warning_about(self, indices: pd.DataFrame) -> str:
         """A sentence on the indices whose intervals are too wide to mean anything, or nothing."""
         return ""
 
 
 class Grid(_Design):
+    """Every combination of the varied keys' values."""
+
     kind: str = "grid"
 
 
 class Sampled(_Design):
-    @abstractmethod
-    def size(self, factors: int) -> int: ...
+    """A design that draws its points from the unit cube, with a dimension for each factor."""
 
     @abstractmethod
-    def shares(self, factors: int, seed: int) -> Floats: ...
+    def size(self, factors: int) -> int:
+        """How many rows the design has."""
+
+    @abstractmethod
+    def shares(self, factors: int, seed: int) -> Floats:
+        """Rows x factors, in [0, 1]."""
 
     def indices(self, shares: Floats, outcomes: Floats, confidence: float) -> pd.DataFrame:
-        """A row for each factor."""
+        """The sensitivity indices of one outcome per row of `shares`, with a row for each factor."""
         raise QuestionError(f"sensitivity indices need a sobol or morris design, and this one is {self.kind}")
 
 
 class LatinHypercube(Sampled):
+    """Points that cover each factor's range evenly."""
+
     samples: Positive
 
     def size(self, factors: int) -> int:
@@ -56,6 +64,8 @@ class LatinHypercube(Sampled):
 
 
 class Sobol(Sampled):
+    """The design for first-order and total Sobol indices."""
+
     samples: AtLeastTwo
 
     @model_validator(mode="after")
@@ -75,18 +85,20 @@ class Sobol(Sampled):
     def indices(self, shares: Floats, outcomes: Floats, confidence: float) -> pd.DataFrame:
         from SALib.analyze import sobol
 
-        found = sobol.analyze(
-            _problem(shares.shape[1]), outcomes, calc_second_order=False, conf_level=confidence, seed=1
-        )
+        problem = _problem(shares.shape[1])
+        found = sobol.analyze(problem, outcomes, calc_second_order=False, conf_level=confidence, seed=1)
         return pd.DataFrame({name: found[name] for name in ("S1", "S1_conf", "ST", "ST_conf")})
 
-    def doubt(self, indices: pd.DataFrame) -> str:
+    def warning_about(self, indices: pd.DataFrame) -> str:
         sizes, margins = indices[["S1", "ST"]].to_numpy(), indices[["S1_conf", "ST_conf"]].to_numpy()
-        paths = listed(list(indices.index[(margins > np.maximum(WIDEST_MARGIN, sizes / 2)).any(axis=1)]))
-        return paths and f"An index's interval is too wide to mean anything for {paths}; raise `samples`."
+        too_wide = (margins > np.maximum(WIDEST_MARGIN, sizes / 2)).any(axis=1)
+        paths = listed(list(indices.index[too_wide]))
+        return f"An index's interval is too wide to mean anything for {paths}; raise `samples`." if paths else ""
 
 
 class Morris(Sampled):
+    """Trajectories that change one factor at a time, for elementary effects."""
+
     trajectories: AtLeastTwo = 10
     levels: AtLeastTwo = 4
 
@@ -99,7 +111,7 @@ class Morris(Sampled):
     def size(self, factors: int) -> int:
         return self.trajectories * (factors + 1)
 
-    def cure(self, options: int) -> str:
+    def advice(self, options: int) -> str:
         """What would make it visit each of so many listed values."""
         if self.levels < options:
             return f"it visits only its {self.levels} `levels`, so set `levels` to {options + options % 2}"
@@ -113,12 +125,10 @@ class Morris(Sampled):
     def indices(self, shares: Floats, outcomes: Floats, confidence: float) -> pd.DataFrame:
         from SALib.analyze import morris
 
-        found = morris.analyze(
-            _problem(shares.shape[1]), shares, outcomes, conf_level=confidence, num_levels=self.levels, seed=1
-        )
-        return pd.DataFrame(
-            {name: np.asarray(found[name], float) for name in ("mu", "mu_star", "mu_star_conf", "sigma")}
-        )
+        problem = _problem(shares.shape[1])
+        found = morris.analyze(problem, shares, outcomes, conf_level=confidence, num_levels=self.levels, seed=1)
+        columns = ("mu", "mu_star", "mu_star_conf", "sigma")
+        return pd.DataFrame({name: np.asarray(found[name], float) for name in columns})
 
 
 Design = Grid | Sampled
@@ -126,6 +136,7 @@ DESIGNS: dict[str, type[Design]] = {"grid": Grid, "latin-hypercube": LatinHyperc
 
 
 def read_design(given: Any) -> Design:
+    """Read a sweep's `design`."""
     return pick_by_kind(given, "design", DESIGNS)
 
 

@@ -1,16 +1,19 @@
-"""Feeding tasks to a pool in batches, with little in flight, until each has a row."""
+"""Feeding tasks to a pool, a few batches at a time, until each task has a row."""
 
 import secrets
 from collections import Counter, deque
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
 from itertools import islice
-from typing import NamedTuple
+from math import ceil
 
 import cloudpickle
+import numpy as np
 import pyarrow as pa
 
 from credalsim.errors import SweepError
+from credalsim.experiments.sweeps.folder import NOT_RUN, OK, SweepStore
+from credalsim.experiments.sweeps.plan import Plan
 from credalsim.experiments.sweeps.pools import Pool
 from credalsim.experiments.sweeps.worker import Batch, Job, Task, failure, tabulate, work
 
@@ -20,67 +23,77 @@ DEATHS_ALONE = 2
 DEATH = "the worker died each time that it ran this, perhaps for want of memory"
 
 
-class _Flight(NamedTuple):
-    tasks: list[Task]
-    is_alone: bool
+class PendingRuns:
+    """The runs of a plan that are still to do, as tasks. It takes one byte for each run."""
+
+    def __init__(self, plan: Plan, store: SweepStore, retry_failed: bool) -> None:
+        self.plan = plan
+        statuses = store.statuses(list(plan.points), plan.replicates)
+        self._is_pending = statuses != OK if retry_failed else statuses == NOT_RUN
+
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self._is_pending))
+
+    def __iter__(self) -> Iterator[Task]:
+        for (key, point), is_pending in zip(self.plan.points.items(), self._is_pending, strict=True):
+            yield from (Task(key, point, int(replicate)) for replicate in np.flatnonzero(is_pending))
 
 
 class Dispatcher:
-    def __init__(self, pool: Pool, job: Job, tasks: Iterator[Task], count: int) -> None:
-        self._pool, self._fresh, self._unsent, self._seed = pool, tasks, count, job.seed
-        self._job_id, self._job = secrets.token_hex(8), cloudpickle.dumps(job)
+    """Sizes the batches by how long they take, and finds the run to blame when a worker dies."""
+
+    def __init__(self, pool: Pool, job: Job, pending: PendingRuns) -> None:
+        self._pool, self._job = pool, job
+        self._job_id, self._pickled_job = secrets.token_hex(8), cloudpickle.dumps(job)
+        self._fresh, self._unsent = iter(pending), len(pending)
         self._returned: deque[Task] = deque()
         self._suspects: deque[Task] = deque()
-        """In flight when a worker died. Each is run with nothing else going on, to find the one to blame."""
-        self._flying: dict[Future[Batch | None], _Flight] = {}
+        """Submitted when a worker died. Each is run with nothing else going on, to find the one to blame."""
+        self._submitted: dict[Future[Batch | None], list[Task]] = {}
         self._deaths: Counter[tuple[str, int]] = Counter()
-        self._size, self._is_broken = 1, False
-        self._death = DEATH if job.seconds_per_run is None else f"{DEATH}, or by freezing past `seconds_per_run`"
+        self._batch_size = 1
+        self._is_broken = self._is_trying_suspect = False
 
     def results(self) -> Iterator[dict[str, pa.Table] | None]:
         """Each batch's tables as they come, and None for each second without any."""
-        while self._flying or self._suspects or self._unsent:
+        while self._submitted or self._suspects or self._unsent:
             self._fill()
-            finished = wait(self._flying, 1, FIRST_COMPLETED).done
+            finished = wait(self._submitted, 1, FIRST_COMPLETED).done
             # Good results first, so that an error which ends the sweep loses none of them.
             for future in sorted(finished, key=lambda future: future.cancelled() or future.exception() is not None):
-                yield self._collect(future, self._flying.pop(future))
+                yield self._collect(future, self._submitted.pop(future))
             if not finished:
                 self._pool.check()
                 yield None
 
     def _fill(self) -> None:
-        if self._is_broken or self._suspects:
-            if self._flying:
-                return
-            if self._is_broken:
-                self._pool.revive()
+        if self._submitted and (self._is_broken or self._suspects or self._is_trying_suspect):
+            return
+        if self._is_broken:
+            self._pool.restart()
             self._is_broken = False
-            if self._suspects:
-                self._send(_Flight([self._suspects.popleft()], is_alone=True))
-                return
-        if any(flight.is_alone for flight in self._flying.values()):
+        self._is_trying_suspect = bool(self._suspects)
+        if self._is_trying_suspect:
+            self._submit([self._suspects.popleft()])
             return
         room = BATCHES_PER_WORKER * max(self._pool.workers, 1)
-        while self._unsent and len(self._flying) < room:
+        while self._unsent and len(self._submitted) < room:
             # Smaller toward the end, so that the workers finish together.
-            size = min(self._size, -(-self._unsent // room))
+            size = min(self._batch_size, ceil(self._unsent / room))
             tasks = [self._returned.popleft() for _ in range(min(size, len(self._returned)))]
             self._unsent -= size
-            self._send(_Flight([*tasks, *islice(self._fresh, size - len(tasks))], is_alone=False))
+            self._submit([*tasks, *islice(self._fresh, size - len(tasks))])
 
-    def _send(self, flight: _Flight, with_job: bool = False) -> None:
-        job = self._job if with_job or len(self._job) <= SMALL_JOB_BYTES else None
+    def _submit(self, tasks: list[Task], with_job: bool = False) -> None:
+        job = self._pickled_job if with_job or len(self._pickled_job) <= SMALL_JOB_BYTES else None
         try:
-            future = self._pool.executor.submit(
-                work, self._job_id, job, cloudpickle.dumps(flight.tasks), self._pool.threads
-            )
+            future = self._pool.executor.submit(work, self._job_id, job, cloudpickle.dumps(tasks), self._pool.threads)
         except BrokenExecutor as error:
             future = Future()
             future.set_exception(error)
-        self._flying[future] = flight
+        self._submitted[future] = tasks
 
-    def _collect(self, future: Future[Batch | None], flight: _Flight) -> dict[str, pa.Table] | None:
+    def _collect(self, future: Future[Batch | None], tasks: list[Task]) -> dict[str, pa.Table] | None:
         try:
             batch = future.result()
         except SweepError:
@@ -90,20 +103,23 @@ class Dispatcher:
         except Exception as error:
             if not self._pool.is_death(error):
                 raise SweepError(f"the workers cannot go on: {type(error).__name__}: {error}") from error
-            return self._after_death(flight)
+            return self._after_death(tasks)
         if batch is None:
-            self._send(flight, with_job=True)
+            self._submit(tasks, with_job=True)
             return None
         self._is_broken |= batch.gave_up
-        self._returned.extend(flight.tasks[batch.done :])
-        self._unsent += len(flight.tasks) - batch.done
-        self._size = max(1, min(int(TARGET_SECONDS * batch.done / (batch.seconds + 1e-9)), MOST_PER_BATCH))
+        self._returned.extend(tasks[batch.done :])
+        self._unsent += len(tasks) - batch.done
+        self._batch_size = max(1, min(int(TARGET_SECONDS * batch.done / (batch.seconds + 1e-9)), MOST_PER_BATCH))
         return batch.tables
 
-    def _after_death(self, flight: _Flight) -> dict[str, pa.Table] | None:
-        self._is_broken, run = True, (flight.tasks[0].key, flight.tasks[0].replicate)
-        self._deaths[run] += flight.is_alone
-        if self._deaths[run] == DEATHS_ALONE:
-            return tabulate(flight.tasks, [failure(self._death)], self._seed)
-        self._suspects.extend(flight.tasks)
+    def _after_death(self, tasks: list[Task]) -> dict[str, pa.Table] | None:
+        self._is_broken = True
+        if self._is_trying_suspect:
+            run = tasks[0].key, tasks[0].replicate
+            self._deaths[run] += 1
+            if self._deaths[run] == DEATHS_ALONE:
+                frozen = "" if self._job.seconds_per_run is None else ", or by freezing past `seconds_per_run`"
+                return tabulate(tasks, [failure(DEATH + frozen)], self._job.seed)
+        self._suspects.extend(tasks)
         return None

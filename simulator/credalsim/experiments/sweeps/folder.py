@@ -22,7 +22,7 @@ FORMAT, FORMAT_VERSION = "credalsim-sweep", 2
 MANIFEST, POINTS, RESULTS = "sweep.json", "points.parquet", "results"
 NOT_RUN, OK, FAILED = range(3)
 # A column by which each table is known.
-MARKS = {"extensions": "semantics", "arguments": "argument", RESULTS: "seed", "summary": "mean_width"}
+TELLTALE_COLUMNS = {"extensions": "semantics", "arguments": "argument", RESULTS: "seed", "summary": "mean_width"}
 JOURNAL_BYTES = 16_000_000
 
 
@@ -44,6 +44,7 @@ class SweepManifest(BaseModel):
 
 
 def read_manifest(folder: Path) -> SweepManifest:
+    """Read a sweep's manifest, in any format up to the present one."""
     with reading_manifest(folder / MANIFEST, "sweep", FORMAT_VERSION) as data:
         if data["format_version"] == 1:
             # Its runs followed the papers, which its scenario had no need to say.
@@ -52,20 +53,21 @@ def read_manifest(folder: Path) -> SweepManifest:
 
 
 def write_parquet(path: Path, table: pa.Table) -> None:
+    """Write a table atomically, with checksums."""
     write_atomically(path, lambda draft: pq.write_table(table, draft, write_page_checksum=True))
 
 
-def joined(tables: Sequence[pa.Table]) -> pa.Table:
-    """A batch has only the columns that its own runs gave."""
+def concat(tables: Sequence[pa.Table]) -> pa.Table:
+    """Tables end to end. They may differ in columns, since a batch has only those that its own runs gave."""
     return pa.concat_tables(tables, promote_options="default")
 
 
-class Parts:
-    """Part n counts once `results` has it. Until then, journal n holds the same rows."""
+class SweepStore:
+    """A sweep's tables, in numbered parts. Part n counts once `results` has it; until then, journal n has its rows."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._number = len(self._sealed())
+        self.folder = folder
+        self._number = self._count_parts()
 
     def read(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
         """One table, a part at a time. It may be read while a sweep is writing."""
@@ -83,7 +85,7 @@ class Parts:
         if number < self._number:
             raise StoreError(f"{self._part(RESULTS, number)} is missing")
         if tables := [batch[name] for batch in journal.batches(content) if name in batch]:
-            yield joined(tables) if columns is None else joined(tables).select(columns)
+            yield concat(tables) if columns is None else concat(tables).select(columns)
 
     def statuses(self, keys: Sequence[str], replicates: int) -> NDArray[np.int8]:
         """Some points x their first replicates: NOT_RUN, OK or FAILED, by each run's latest row."""
@@ -95,29 +97,30 @@ class Parts:
         return found
 
     def append(self, tables: Mapping[str, pa.Table]) -> None:
-        with writing_to(self._folder):
+        """Add a batch to the journal."""
+        with writing_to(self.folder):
             size = journal.append(self._journal(self._number), tables)
         if size > JOURNAL_BYTES:
             self.seal()
 
     def seal(self) -> None:
+        """Turn the journal into the next part."""
         path = self._journal(self._number)
-        with writing_to(self._folder):
+        with writing_to(self.folder):
             batches = list(journal.batches(path.read_bytes())) if path.exists() else []
             others = sorted({name for batch in batches for name in batch} - {RESULTS})
             for name in (*others, RESULTS) if batches else ():
-                table = joined([batch[name] for batch in batches if name in batch])
-                write_parquet(
-                    self._part(name, self._number), table.replace_schema_metadata({"tables": json.dumps(others)})
-                )
-            self._number = len(self._sealed())
-            for left in self._folder.glob("journal-*.bin"):
+                table = concat([batch[name] for batch in batches if name in batch])
+                table = table.replace_schema_metadata({"tables": json.dumps(others)})
+                write_parquet(self._part(name, self._number), table)
+            self._number = self._count_parts()
+            for left in self.folder.glob("journal-*.bin"):
                 left.unlink()
 
     def _checked(self, name: str, number: int, columns: Sequence[str] | None) -> pa.Table:
         table = read_parquet(self._part(name, number), columns)
         has = set(table.column_names)
-        if not has >= {"key", MARKS[name]} or (name == "summary" and "status" in has):
+        if not has >= {"key", TELLTALE_COLUMNS[name]} or (name == "summary" and "status" in has):
             raise StoreError(f"{self._part(name, number)} is not the file that this sweep wrote; it has been replaced")
         return table
 
@@ -125,15 +128,12 @@ class Parts:
         """The tables that a part has beside its results."""
         return list(json.loads(self._checked(RESULTS, number, ["key", "seed"]).schema.metadata[b"tables"]))
 
-    def _sealed(self) -> range:
-        numbers = (
-            int(path.stem.removeprefix("part-"))
-            for path in (self._folder / RESULTS).glob("part-" + "[0-9]" * 6 + ".parquet")
-        )
-        return range(max(numbers, default=-1) + 1)
+    def _count_parts(self) -> int:
+        paths = (self.folder / RESULTS).glob(f"part-{'[0-9]' * 6}.parquet")
+        return 1 + max((int(path.stem.removeprefix("part-")) for path in paths), default=-1)
 
     def _part(self, name: str, number: int) -> Path:
-        return self._folder / name / f"part-{number:06}.parquet"
+        return self.folder / name / f"part-{number:06}.parquet"
 
     def _journal(self, number: int) -> Path:
-        return self._folder / f"journal-{number:06}.bin"
+        return self.folder / f"journal-{number:06}.bin"

@@ -84,6 +84,7 @@ def label(value: Any) -> str:
 
 
 def digest(data: Any) -> str:
+    """A short hash of bytes, or of JSON data. Saved sweeps hold these, so it must never change."""
     raw = data if isinstance(data, bytes) else json.dumps(data).encode()
     return hashlib.sha256(raw).hexdigest()[:16]
 

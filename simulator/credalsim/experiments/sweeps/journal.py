@@ -12,7 +12,7 @@ BATCH = pa.schema({"name": pa.string(), "table": pa.large_binary()})
 
 
 def append(path: Path, tables: Mapping[str, pa.Table]) -> int:
-    """Return the file's new size."""
+    """Add one batch of named tables, and return the file's new size."""
     body = _encoded(pa.table([list(tables), [_encoded(table) for table in tables.values()]], BATCH))
     with path.open("ab") as file:
         file.write(HEADER.pack(len(body), zlib.crc32(body)) + body)
@@ -20,6 +20,7 @@ def append(path: Path, tables: Mapping[str, pa.Table]) -> int:
 
 
 def batches(content: bytes) -> Iterator[dict[str, pa.Table]]:
+    """The batches in a journal's bytes, up to the first that is torn."""
     position = 0
     while position + HEADER.size <= len(content):
         size, checksum = HEADER.unpack_from(content, position)

@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import product
-from math import prod
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,11 +14,10 @@ from pydantic import BeforeValidator
 from credalsim._kernels.arrays import Floats
 from credalsim.deadline import Deadline
 from credalsim.errors import CredalsimWarning, InputError, Problem, unknown
-from credalsim.experiments.sweeps.axes import MOST_POINTS, Axis, Choices, Range, read_axis
+from credalsim.experiments.sweeps.axes import MOST_POINTS, Axis, Range, ValueList, read_axis
 from credalsim.experiments.sweeps.designs import Design, Grid, Morris, Sampled, read_design
 from credalsim.experiments.sweeps.identity import canonical, digest, label, respelled
 from credalsim.experiments.sweeps.outputs import Keep
-from credalsim.experiments.sweeps.spelling import settled
 from credalsim.experiments.sweeps.template import Point, RecordedFiles, Template
 from credalsim.io import values
 from credalsim.io.blocks import Block, Count, Positive, read_with
@@ -41,6 +39,8 @@ SEEDS = 2**48
 
 
 class SweepFile(Block):
+    """The keys of a sweep file."""
+
     name: str = "sweep"
     description: str = ""
     scenario: Any = None
@@ -55,15 +55,19 @@ class SweepFile(Block):
 
 
 def replicate_seed(seed: int, replicate: int) -> int:
+    """The seed of one replicate, which is the same at every point."""
     return stream_seed(seed, "replicate", str(replicate)) % SEEDS
 
 
 def point_key(point: Point) -> str:
+    """What a point is known by in a saved sweep."""
     return digest(sorted(canonical(point).items()))
 
 
 @dataclass(frozen=True)
 class Plan:
+    """A sweep that has been read and checked, with all its points."""
+
     name: str
     template: Template
     files: RecordedFiles
@@ -73,7 +77,7 @@ class Plan:
     design: Design
     points: Mapping[str, Point]
     """By key, each once."""
-    rows: list[str]
+    design_keys: list[str]
     """The key of each row of the design, which may repeat."""
     paths: list[str]
     shares: Floats | None
@@ -85,11 +89,12 @@ class Plan:
 
     @property
     def runs(self) -> int:
+        """How many runs there are in all."""
         return len(self.points) * self.replicates
 
 
 def read_plan(source: SweepSource, earlier_seed: int | None = None) -> Plan:
-    """A sweep with no seed takes the scenario's, or else that of the results so far, or draws one."""
+    """Read and check a sweep. With no seed it takes the scenario's, or else `earlier_seed`, or draws one."""
     document, folder = _locate(source)
     if not isinstance(document.data, Mapping):
         raise InputError(Problem(document.source, "a sweep is a mapping with the keys `scenario` and `vary`"))
@@ -108,9 +113,8 @@ def read_plan(source: SweepSource, earlier_seed: int | None = None) -> Plan:
         raise checker.error()
 
     seed = file.seed if file.seed is not None else _fallback_seed(earlier_seed, scenario)
-    shares = (
-        None if isinstance(file.design, Grid) else file.design.shares(len(axes), stream_seed(seed, "design") % 2**32)
-    )
+    design_seed = stream_seed(seed, "design") % 2**32
+    shares = None if isinstance(file.design, Grid) else file.design.shares(len(axes), design_seed)
     vary = {path: axis if isinstance(axis, Range) else axis.options for path, axis in axes.items()}
     given = canonical({"set": file.set, "points": file.points, "vary": vary}, read_numbers=False)
     files = RecordedFiles(scenario_folder)
@@ -118,10 +122,10 @@ def read_plan(source: SweepSource, earlier_seed: int | None = None) -> Plan:
     file, axes = _in_usual_spelling(file, axes, shares, Template(scenario, file.set), files)
     _check_values(file, axes, shares, checker)
     points: dict[str, Point] = {}
-    rows = []
+    design_keys = []
     for point in _points(file, axes, shares):
-        rows.append(point_key(point))
-        points.setdefault(rows[-1], point)
+        design_keys.append(point_key(point))
+        points.setdefault(design_keys[-1], point)
     plan = Plan(
         name=file.name,
         template=Template(scenario, file.set),
@@ -131,7 +135,7 @@ def read_plan(source: SweepSource, earlier_seed: int | None = None) -> Plan:
         replicates=file.replicates,
         design=file.design,
         points=points,
-        rows=rows,
+        design_keys=design_keys,
         paths=paths,
         shares=shares,
         given=given,
@@ -150,13 +154,12 @@ def _in_usual_spelling(
     varied = {path: first[path] for path in axes}
 
     def usual(keys: Point, others: Point) -> Point:
-        return {path: settled(value, path, others, template, files) for path, value in keys.items()}
+        return {path: template.in_usual_spelling(value, path, others, files) for path, value in keys.items()}
 
     changes = {"set": usual(file.set, first), "points": [usual(point, varied | point) for point in file.points]}
-    return file.model_copy(update=changes), {
-        path: axis if isinstance(axis, Range) else Choices([usual({path: own}, first)[path] for own in axis.options])
-        for path, axis in axes.items()
-    }
+    lists = {path: axis.options for path, axis in axes.items() if isinstance(axis, ValueList)}
+    usual_lists = {path: ValueList([usual({path: value}, first)[path] for value in lists[path]]) for path in lists}
+    return file.model_copy(update=changes), {**axes, **usual_lists}
 
 
 def _check_values(file: SweepFile, axes: Mapping[str, Axis], shares: Floats | None, checker: Checker) -> None:
@@ -172,7 +175,7 @@ def _check_values(file: SweepFile, axes: Mapping[str, Axis], shares: Floats | No
         elif isinstance(file.design, Sampled) and shares is not None and (missed := axis.missed(shares[:, column])):
             never = f"the design never runs {listed([label(canonical(value)) for value in missed])}"
             if isinstance(file.design, Morris):
-                checker.fault(("vary", path), f"{never}; {file.design.cure(len(axis.options))}")
+                checker.fault(("vary", path), f"{never}; {file.design.advice(len(axis.options))}")
             else:
                 warnings.warn(f"of {path}, {never}; raise `samples`", CredalsimWarning, stacklevel=2)
     if checker.failed:
@@ -201,6 +204,7 @@ def _locate_scenario(given: Any, folder: Path, checker: Checker) -> tuple[Docume
 
 
 def read_keep(given: Any, checker: Checker) -> Keep:
+    """Read `keep`, and load any function that it names. Mistakes go to the checker."""
     if isinstance(given, str):
         word = checker.read(lambda text: values.keyword(text, "setting", ("final", "trajectories")), given, ("keep",))
         given = {"trajectories": word == "trajectories"}
@@ -215,35 +219,36 @@ def read_keep(given: Any, checker: Checker) -> Keep:
 def _check_keys(
     file: SweepFile, failed: set[str], axes: Mapping[str, Axis], paths: list[str], checker: Checker
 ) -> None:
-    for path in {*paths, *file.set} & {"seed"}:
-        checker.fault((), f"each replicate has its own {path}; set `replicates`, and the sweep's `seed`")
-    for path in sorted({*paths} & {*file.set} | {p for point in file.points for p in point} & {*file.vary}):
+    if "seed" in {*paths, *file.set}:
+        checker.fault((), "each replicate has its own seed; set `replicates`, and the sweep's `seed`")
+    in_points = {path for point in file.points for path in point}
+    for path in sorted((file.set.keys() & paths) | (file.vary.keys() & in_points)):
         checker.fault((), f"{path} is given twice, among `set`, `vary` and `points`")
     if file.replicates > MOST_REPLICATES:
         checker.fault(("replicates",), f"a sweep can have at most {MOST_REPLICATES:,} replicates")
     if "design" in failed:
         return
     if isinstance(file.design, Grid):
-        counts = (
-            len(checker.read(lambda axis: axis.levels(), axis, ("vary", path)) or ()) for path, axis in axes.items()
-        )
-        size = max(len(file.points), 1) * prod(counts)
+        size = max(len(file.points), 1)
+        for path, axis in axes.items():
+            size *= len(checker.read(lambda axis: axis.levels(), axis, ("vary", path)) or ())
     else:
         size = file.design.size(len(axes))
         if file.points or not file.vary:
             checker.fault(("design",), f"a {file.design.kind} design samples `vary`, and takes no `points`")
-        checker.faults(
-            (("vary", p), "only a grid takes a `count`") for p, a in axes.items() if isinstance(a, Range) and a.count
-        )
+        for path, axis in axes.items():
+            if isinstance(axis, Range) and axis.count:
+                checker.fault(("vary", path), "only a grid takes a `count`")
     if size > MOST_POINTS:
-        checker.fault(
-            (), f"that is {size:,} points, and a sweep can have {MOST_POINTS:,}; split it, or sample it with a `design`"
-        )
+        cause = f"that is {size:,} points, and a sweep can have {MOST_POINTS:,}"
+        checker.fault((), f"{cause}; split it, or sample it with a `design`")
 
 
 def _fallback_seed(earlier: int | None, scenario: Document) -> int:
     own = respelled(canonical(scenario.data.get("seed"))) if isinstance(scenario.data, Mapping) else None
-    return own if isinstance(own, int) else secrets.randbits(32) if earlier is None else earlier
+    if isinstance(own, int):
+        return own
+    return secrets.randbits(32) if earlier is None else earlier
 
 
 def _points(file: SweepFile, axes: Mapping[str, Axis], shares: Floats | None) -> Iterator[Point]:
@@ -262,7 +267,8 @@ def _check_points(plan: Plan, checker: Checker) -> list[Code]:
     """
     codes: dict[int, Code] = {}
     problems: dict[Problem, Point] = {}
-    never_there, faulty = None, 0
+    lacking_everywhere: dict[str, str] | None = None
+    faulty = 0
     deadline, seed = Deadline("the check of every point", unit="points"), replicate_seed(plan.seed, 0)
     for point in plan.points.values():
         try:
@@ -272,19 +278,19 @@ def _check_points(plan: Plan, checker: Checker) -> list[Code]:
                 scenario = plan.template.at(point, seed, plan.files)
             lacking = plan.keep.names_not_in(scenario)
             codes |= {id(load_code(code)): code for code in scenario.code}
-            never_there = (
-                lacking if never_there is None else {name: lacking[name] for name in never_there if name in lacking}
-            )
+            so_far = lacking if lacking_everywhere is None else lacking_everywhere
+            lacking_everywhere = {name: lacking[name] for name in so_far if name in lacking}
         except InputError as error:
             problems = problems | {problem: point for problem in error.problems if problem not in problems}
-            if (faulty := faulty + 1) == FAULTY_POINTS_SHOWN:
+            faulty += 1
+            if faulty == FAULTY_POINTS_SHOWN:
                 break
         deadline.found += 1
         deadline.check()
     for (place, cause), point in problems.items():
         where = ", ".join(f"{path}={label(canonical(value))}" for path, value in point.items())
         checker.problems.append(Problem(place, f"{cause} (at the point {where})" if where else cause))
-    checker.faults((("keep",), cause) for cause in (never_there or {}).values())
+    checker.faults((("keep",), cause) for cause in (lacking_everywhere or {}).values())
     if checker.failed:
         raise checker.error()
     return list(codes.values())

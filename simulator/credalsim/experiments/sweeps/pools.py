@@ -15,7 +15,7 @@ from time import monotonic
 
 from credalsim._kernels.compiled import THREADS
 from credalsim.errors import CredalsimWarning, SweepError
-from credalsim.experiments.sweeps.time_limit import IS_DISPOSABLE
+from credalsim.experiments.sweeps.time_limit import IS_OWN_WORKER
 
 CONNECTION_SECONDS, RECOUNT_SECONDS = 15, 2
 MOST_ON_WINDOWS = 61
@@ -39,6 +39,7 @@ class Pool:
 
     @property
     def workers(self) -> int:
+        """How many there are now."""
         return self._workers
 
     def is_death(self, error: BaseException) -> bool:
@@ -48,29 +49,31 @@ class Pool:
     def check(self) -> None:
         """Called when nothing has come back for a while."""
 
-    def revive(self) -> None:
-        """After a death or a run that was given up, once nothing is in flight."""
+    def restart(self) -> None:
+        """After a death or a run that was given up, once no batch is outstanding."""
 
     def close(self) -> None:
         """Stop at once; whatever was wanted has been collected."""
 
 
 class LocalPool(Pool):
+    """Processes on this machine, which are replaced if one dies."""
+
     def __init__(self, workers: int) -> None:
         self._workers = min(workers, MOST_ON_WINDOWS) if sys.platform == "win32" else workers
         self.threads = max(1, THREADS // self._workers)
-        self._strangers = set(multiprocessing.active_children())
+        self._other_children = set(multiprocessing.active_children())
         self._start()
 
     def _start(self) -> None:
-        self.executor = ProcessPoolExecutor(self._workers, multiprocessing.get_context(START_METHOD), _settle_in)
+        self.executor = ProcessPoolExecutor(self._workers, multiprocessing.get_context(START_METHOD), _set_up_worker)
         self._result_pipe = self.executor._result_queue._writer  # type: ignore[attr-defined]
         try:
             with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # of idle threads at the fork
-                greetings = [self.executor.submit(int) for _ in range(self._workers)]
+                probes = [self.executor.submit(int) for _ in range(self._workers)]
             self._started = self._processes()
-            for greeting in greetings:
-                greeting.result()
+            for probe in probes:
+                probe.result()
         except BaseException as error:
             self.close()
             if isinstance(error, BrokenExecutor):
@@ -81,7 +84,7 @@ class LocalPool(Pool):
     def is_death(self, error: BaseException) -> bool:
         return isinstance(error, BrokenExecutor)
 
-    def revive(self) -> None:
+    def restart(self) -> None:
         self.close()
         self._start()
 
@@ -100,7 +103,7 @@ class LocalPool(Pool):
         self._result_pipe.close()
 
     def _processes(self) -> set[BaseProcess]:
-        return set(multiprocessing.active_children()) - self._strangers
+        return set(multiprocessing.active_children()) - self._other_children
 
 
 def leave_if_imported_by_a_worker() -> None:
@@ -111,11 +114,11 @@ def leave_if_imported_by_a_worker() -> None:
         raise SystemExit(1)
 
 
-def _settle_in() -> None:
+def _set_up_worker() -> None:
     """Leave Ctrl-C and the notes to the sweep, and do not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     warnings.simplefilter("ignore", CredalsimWarning)
-    IS_DISPOSABLE.set()
+    IS_OWN_WORKER.set()
     gc.freeze()  # or each collection would walk, and copy, all that the imports made
     parent = multiprocessing.parent_process()
     assert parent is not None
@@ -136,20 +139,21 @@ class DaskPool(Pool):
             self._client = Client(address, timeout=CONNECTION_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise SweepError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-        self._killed, self._workers, self._counted = KilledWorker, 0, -float("inf")
+        self._death_error = KilledWorker
+        self._workers, self._counted_at = 0, -float("inf")
         self.executor = self._client.get_executor(pure=False)
 
     @property
     def workers(self) -> int:
-        if monotonic() - self._counted > RECOUNT_SECONDS:
+        if monotonic() - self._counted_at > RECOUNT_SECONDS:
             try:
-                self._workers, self._counted = sum(self._client.nthreads().values()), monotonic()
+                self._workers, self._counted_at = sum(self._client.nthreads().values()), monotonic()
             except Exception as error:
                 raise SweepError(f"the connection to the scheduler is lost: {error}") from None
         return self._workers
 
     def is_death(self, error: BaseException) -> bool:
-        return isinstance(error, self._killed)
+        return isinstance(error, self._death_error)
 
     def close(self) -> None:
         self._client.close()

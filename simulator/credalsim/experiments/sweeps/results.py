@@ -12,14 +12,16 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from credalsim.credal.tails import Bounding
 from credalsim.errors import CredalsimWarning, QuestionError, StoreError, unknown
-from credalsim.experiments.sweeps import slices, statistics
+from credalsim.experiments.sweeps import slices
 from credalsim.experiments.sweeps.designs import Grid, read_design
-from credalsim.experiments.sweeps.folder import FAILED, OK, POINTS, RESULTS, Parts, joined, read_manifest
+from credalsim.experiments.sweeps.folder import FAILED, NOT_RUN, POINTS, RESULTS, SweepStore, concat, read_manifest
 from credalsim.experiments.sweeps.identity import label
 from credalsim.experiments.sweeps.outputs import MEASURES
+from credalsim.experiments.sweeps.slices import Slice
 from credalsim.experiments.sweeps.worker import LABELS
 from credalsim.io import values
 from credalsim.io.blocks import plain
@@ -28,21 +30,71 @@ from credalsim.notebook import card
 from credalsim.results.frames import cached_frame
 from credalsim.words import counted
 
-RUN = ["key", "replicate"]
+RUN_COLUMNS = ["key", "replicate"]
 USUAL_MEASURES = ("mean_width", "clusters", "polarisation")
 TABLES = ("summary", "arguments", "extensions")
 
-Held = Mapping[str, Any] | None
+PathValues = Mapping[str, Any] | None
 
 
 class Sweep:
-    """Each table is read when it is first used. Rows come in the order of the plan, whenever they were run."""
+    """The results of a sweep, as `sweep` and `open_sweep` return them.
+
+    Each table is read from the folder when it is first used. Rows come in the order of the plan, whenever they were
+    run.
+
+    Parameters
+    ----------
+    folder
+        The sweep's folder.
+
+    Attributes
+    ----------
+    path
+        That folder.
+    manifest
+        Its `name`, `seed`, library `versions`, `scenario`, `set` and `keep`.
+    paths
+        The dotted paths that the present plan varies.
+    replicates
+        How many runs the present plan has at each point.
+    design
+        How the points were chosen. Its `kind` is `grid`, `latin-hypercube`, `sobol` or `morris`.
+
+    Examples
+    --------
+    Two agents at 0 and 1 who each move `rate` of the way to their mean are `(1 - rate) ** steps` apart.
+
+    >>> from concurrent.futures import ThreadPoolExecutor
+    >>> from tempfile import TemporaryDirectory
+    >>> import credalsim
+    >>> pair = {"all": {"opinions": {"x": {"a": 0}, "y": {"a": 1}}}}
+    >>> scenario = {"arguments": ["a"], "agents": pair, "rule": {"kind": "degroot"}}
+    >>> plan = {"scenario": scenario, "vary": {"rule.rate": [0.25, 0.5], "steps": [1, 2]}, "keep": "trajectories"}
+    >>> folder = TemporaryDirectory()
+    >>> with ThreadPoolExecutor(1) as thread:
+    ...     sweep = credalsim.sweep(plan, folder.name, executor=thread)
+    >>> sweep.means("mean_width")[["rule.rate", "steps", "mean"]]
+       rule.rate  steps    mean
+    0       0.25      1  0.7500
+    1       0.25      2  0.5625
+    2       0.50      1  0.5000
+    3       0.50      2  0.2500
+    >>> sweep.response("mean_width", "rule.rate", at={"steps": 2}).table["mean"].tolist()
+    [0.5625, 0.25]
+    >>> sweep.course("mean_width", at={"rule.rate": 0.5, "steps": 2}).table["mean"].tolist()
+    [1.0, 0.5, 0.25]
+    >>> sweep.table("arguments", point=[3], step=[2])["lower"].tolist()
+    [0.375]
+    >>> folder.cleanup()
+    """
 
     def __init__(self, folder: Path) -> None:
         self.path, self.manifest = folder, read_manifest(folder)
-        self._parts, self._points = Parts(folder.absolute()), read_parquet(folder / POINTS)
+        self._store, self._points = SweepStore(folder.absolute()), read_parquet(folder / POINTS)
         try:
             facts = json.loads(self._points.schema.metadata[b"plan"])
+            self._planned = self._points.filter(self._points["planned"])
             self.paths: list[str] = facts["paths"]
             self.replicates: int = facts["replicates"]
             self.design = read_design(facts["design"])
@@ -55,17 +107,19 @@ class Sweep:
 
     def _repr_html_(self) -> str:
         table = self.means(self.main_measures).drop(columns="point")
-        lines = [
-            self.bounds_remark,
-            f"{self.progress}, seed {self.manifest.seed}. Means at the last step, with 95% intervals:",
-        ]
-        return card(
-            f"Sweep {self.manifest.name}", lines, list(table.columns), table.itertuples(index=False), len(table)
-        )
+        progress = f"{self.progress}, seed {self.manifest.seed}. Means at the last step, with 95% intervals:"
+        title, rows = f"Sweep {self.manifest.name}", table.itertuples(index=False)
+        return card(title, [self.bounds_remark, progress], list(table.columns), rows, len(table))
 
     def to_dict(self) -> dict[str, Any]:
-        """The keys of a sweep file that gives these runs again. Files that it names are not included."""
-        planned = self._points.filter(self._points["planned"])["values"].unique().to_pylist()
+        """The keys of a sweep file that gives these runs again.
+
+        Returns
+        -------
+        dict
+            To pass to `sweep`. Files that it names are not included.
+        """
+        planned = self._planned["values"].unique().to_pylist()
         listed = {"set": self.manifest.set, "points": [json.loads(text) for text in planned]}
         plan = listed if self._given is None else {**self._given, "design": plain(self.design)}
         plan["seconds_per_run"] = self._seconds_per_run
@@ -73,28 +127,26 @@ class Sweep:
         return {**keys, **{key: value for key, value in plan.items() if value}, "replicates": self.replicates}
 
     @cached_property
-    def _counts(self) -> tuple[int, int, int]:
-        """Of the present plan's runs: how many there are, how many succeeded, and how many failed."""
-        planned = self._points.filter(self._points["planned"])["key"].unique()
-        statuses = self._parts.statuses(planned.to_pylist(), self.replicates)
-        return statuses.size, int(np.count_nonzero(statuses == OK)), int(np.count_nonzero(statuses == FAILED))
+    def _statuses(self) -> NDArray[np.int8]:
+        """The present plan's points x replicates."""
+        return self._store.statuses(self._planned["key"].unique().to_pylist(), self.replicates)
 
     @property
     def complete(self) -> bool:
         """Whether every planned run has a row, even a failed one."""
-        return self._counts[0] == sum(self._counts[1:])
+        return NOT_RUN not in self._statuses
 
     @property
     def failed(self) -> int:
-        return self._counts[2]
+        """How many of the planned runs have failed."""
+        return int(np.count_nonzero(self._statuses == FAILED))
 
     @property
     def progress(self) -> str:
-        planned, succeeded, failed = self._counts
-        done = (
-            counted(planned, "run") if self.complete else f"incomplete, with {succeeded + failed:,} of {planned:,} runs"
-        )
-        return done + (f", of which {failed:,} failed" if failed else "")
+        """How far the sweep has got, in words."""
+        planned, finished = self._statuses.size, np.count_nonzero(self._statuses != NOT_RUN)
+        done = counted(planned, "run") if self.complete else f"incomplete, with {finished:,} of {planned:,} runs"
+        return f"{done}, of which {self.failed:,} failed" if self.failed else done
 
     @property
     def bounds_remark(self) -> str:
@@ -117,19 +169,37 @@ class Sweep:
     def results(self) -> pd.DataFrame:
         """One row per run: the varied paths, `replicate`, `seed`, `status`, `error` and the last step's measures."""
         fixed = pa.unify_schemas([LABELS, MEASURES])
-        table = joined([fixed.empty_table(), *self._parts.read(RESULTS)])
+        table = concat([fixed.empty_table(), *self._store.read(RESULTS)])
         own = sorted(set(table.column_names) - set(fixed.names))
         # A run that was retried has a later row.
-        return self._labelled(table.select([*fixed.names, *own]).to_pandas().drop_duplicates(RUN, keep="last"))
+        return self._labelled(table.select([*fixed.names, *own]).to_pandas().drop_duplicates(RUN_COLUMNS, keep="last"))
 
     def table(self, name: str, **among: Sequence[Any]) -> pd.DataFrame:
-        """The kept `summary`, `arguments` or `extensions` of every run, or only some rows, as in `step=[50]`."""
+        """A table that the sweep kept of every run, or some of its rows.
+
+        Parameters
+        ----------
+        name
+            `summary`, `arguments` or `extensions`.
+        **among
+            For any column, or for `point`, the values to keep, as in `step=[50]`. Only those rows are held in memory.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns of a run's table of that name, after `point`, the varied paths and `replicate`.
+
+        Raises
+        ------
+        QuestionError
+            If the table was not asked for under `keep`, or has no such column.
+        """
         if name not in TABLES:
             raise QuestionError(unknown("table", name, TABLES))
         if "point" in among:
             among["key"] = self.points["key"][self.points["point"].isin(among.pop("point"))].tolist()
         tables = []
-        for table in self._parts.read(name):
+        for table in self._store.read(name):
             for column, allowed in among.items():
                 if column not in table.column_names:
                     raise QuestionError(unknown("column", column, ["point", *table.column_names]))
@@ -137,7 +207,7 @@ class Sweep:
             tables.append(table)
         if not tables:
             raise QuestionError(f"this sweep has no {name} table; ask for it under `keep`, and run it in a new folder")
-        return self._labelled(joined(tables).to_pandas())
+        return self._labelled(concat(tables).to_pandas())
 
     @property
     def measures(self) -> list[str]:
@@ -151,27 +221,116 @@ class Sweep:
         return own[: len(USUAL_MEASURES)] or list(USUAL_MEASURES)
 
     def means(self, measures: str | Sequence[str] | None = None, confidence: float = 0.95) -> pd.DataFrame:
-        """Per point and measure: the `mean` of `n` replicates, its interval `low` to `high`, and the `missing`."""
+        """The mean of each measure over the replicates at each point, with Student's t interval.
+
+        The interval is `mean ± t * s / sqrt(n)`, where `s` is the sample standard deviation, and `t` is the
+        `(1 + confidence) / 2` quantile with `n - 1` degrees of freedom. With one replicate it is NaN.
+
+        Parameters
+        ----------
+        measures
+            One or more of `measures`. By default, all.
+        confidence
+            The level of the interval.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row per `point` and `measure`, with the varied paths, the `mean` of `n` replicates, the interval from
+            `low` to `high`, and how many runs are `missing` because they failed or gave NaN.
+
+        Raises
+        ------
+        QuestionError
+            If a measure is unknown, or `confidence` is not between 0 and 1.
+        """
         names = self.measures if measures is None else self._checked(measures)
-        found = statistics.means(self.results, names, _checked_confidence(confidence))
+        found = slices.means(self.results, names, _checked_confidence(confidence))
         return self.points.drop(columns="key").merge(found, on="point")
 
-    def response(self, measure: str, x: str | None = None, *, at: Held = None) -> slices.Slice:
-        """A measure against one varied path, with a `series` for each setting of the others that `at` leaves free."""
-        return slices.response(self._outcomes(measure), self._setting(at), x)
+    def response(self, measure: str, x: str | None = None, *, at: PathValues = None) -> Slice:
+        """A measure against one varied path: the numbers that `plot_response` draws.
 
-    def surface(self, measure: str, x: str | None = None, y: str | None = None, *, at: Held = None) -> slices.Slice:
-        """A measure's mean over two varied paths."""
-        return slices.surface(self._outcomes(measure), self._setting(at), x, y)
+        Parameters
+        ----------
+        measure
+            One of `measures`.
+        x
+            The path. By default, the numeric one with the most values.
+        at
+            Values at which to hold some of the varied paths.
+
+        Returns
+        -------
+        Slice
+            Its table has `series`, `x`, `mean`, `low`, `high` and `n`. On a grid there is a series for each setting of
+            the other paths, and `low` to `high` is the 95% confidence interval. Sampled points are put in bins, and
+            `low` to `high` is the middle 90% of a bin's points.
+
+        Raises
+        ------
+        QuestionError
+            If the measure or a path is unknown, no point has the values in `at`, or no path is left to vary.
+        """
+        return slices.response(self._outcomes(measure), self._select(at), x)
+
+    def surface(self, measure: str, x: str | None = None, y: str | None = None, *, at: PathValues = None) -> Slice:
+        """A measure's mean over two varied paths: the numbers that `plot_heatmap` draws.
+
+        Parameters
+        ----------
+        measure
+            One of `measures`.
+        x, y
+            The paths. By default, the numeric ones with the most values.
+        at
+            Values at which to hold other paths. On a grid, any that are still free are held at their first values.
+
+        Returns
+        -------
+        Slice
+            Its table has `x`, `y`, and the `mean` of `n` runs. Sampled points are put in bins.
+
+        Raises
+        ------
+        QuestionError
+            If the measure or a path is unknown, no point has the values in `at`, or fewer than two paths vary.
+        """
+        return slices.surface(self._outcomes(measure), self._select(at), x, y)
 
     def course(
-        self, measure: str | None = None, *, argument: str | None = None, at: Held = None, most: int | None = None
-    ) -> slices.Slice:
-        """A summary measure, or an argument's opinions, at each step across the replicates of up to `most` points."""
+        self, measure: str | None = None, *, argument: str | None = None, at: PathValues = None, most: int | None = None
+    ) -> Slice:
+        """A measure at each step, across the replicates: the numbers that `plot_replicates` draws.
+
+        A run that stops early keeps its last value.
+
+        Parameters
+        ----------
+        measure
+            A column of a run's `summary`.
+        argument
+            An argument whose `lower`, `mean` and `upper` opinion to give instead.
+        at
+            Values at which to hold some of the varied paths.
+        most
+            On a grid, the most points to give, evenly spaced. Sampled points are pooled.
+
+        Returns
+        -------
+        Slice
+            Its table has a row per `series`, `column` and `step`, with the `mean` of `n` runs, and the middle 90% of
+            them from `low` to `high`.
+
+        Raises
+        ------
+        QuestionError
+            If the sweep kept no trajectories, or not this measure or argument.
+        """
         if not self.manifest.keep["trajectories"]:
             raise QuestionError("this sweep kept only the last step; run it with `keep: {trajectories: true}`")
-        setting = self._setting(at)
-        labels, note = slices.spread_out(setting, most)
+        selection = self._select(at)
+        labels, note = slices.series_of_points(selection, most)
         if argument is None:
             if measure not in MEASURES.names:
                 raise QuestionError(unknown("measure of every step", measure, MEASURES.names))
@@ -182,46 +341,78 @@ class Sweep:
                 raise QuestionError(unknown("kept argument", argument, self.table("arguments")["argument"].unique()))
             columns = ["lower", "mean", "upper"]
         table, carried = slices.course(rows, columns, labels, self.results)
-        return slices.Slice(table, "step", "", " ".join(filter(None, [setting.note, note, carried])))
+        return Slice(table, "step", "", slices.sentences(selection.note, note, carried))
 
     def _outcomes(self, measure: str) -> pd.DataFrame:
         return self.means(measure).set_index("point")[["mean", "low", "high", "n", "missing"]]
 
     def planned_points(self) -> pd.DataFrame:
-        """The present plan's points that have run, by `point`, with a column for each varied path."""
-        planned = self._points.filter(self._points["planned"])["key"].to_pylist()
-        points = self.points[self.points["key"].isin(planned) & self.points["point"].isin(self.results["point"])]
+        """The present plan's points that have run.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Indexed by `point`, with a column for each varied path.
+
+        Raises
+        ------
+        QuestionError
+            If no run has finished.
+        """
+        is_planned = self.points["key"].isin(self._planned["key"].to_pylist())
+        points = self.points[is_planned & self.points["point"].isin(self.results["point"])]
         if points.empty:
             raise QuestionError("no run of this sweep has finished yet")
         return points.set_index("point")[self.paths]
 
-    def _setting(self, at: Held) -> slices.Setting:
-        return slices.held(self.planned_points(), isinstance(self.design, Grid), at or {})
+    def _select(self, at: PathValues) -> slices.Selection:
+        return slices.select(self.planned_points(), isinstance(self.design, Grid), at or {})
 
     def sensitivity(self, measure: str, confidence: float = 0.95) -> pd.DataFrame:
-        """Sobol or Morris indices of a measure's mean over the replicates, with a row per varied path."""
+        """How much each varied path moves a measure's mean over the replicates, as SALib computes it.
+
+        It warns if a Sobol index's margin is above both 0.1 and half the index.
+
+        Parameters
+        ----------
+        measure
+            One of `measures`.
+        confidence
+            The level of the margins, which are in the columns that end in `_conf`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row per path. A Sobol design gives shares of the variance: `S1` for the path alone, and `ST` with its
+            interactions. A Morris design gives the elementary effects' mean `mu`, mean size `mu_star` and standard
+            deviation `sigma`, per whole range of the path.
+
+        Raises
+        ------
+        QuestionError
+            If the design is neither of those, any run lacks the measure, or it is constant or infinite.
+        """
         self._checked(measure)
         if isinstance(self.design, Grid):
             raise QuestionError("sensitivity indices need a sobol or morris design, and this one is a grid")
-        rows = self._points.filter(self._points["planned"])
-        points = self.points.set_index("key")["point"][rows["key"].to_pylist()]
+        points = self.points.set_index("key")["point"][self._planned["key"].to_pylist()]
         planned = self.results[self.results["replicate"] < self.replicates]
         by_point = planned.groupby("point")[measure].agg(["mean", "count"]).reindex(points)
         if lacking := int((by_point["count"] != self.replicates).sum()):
             raise QuestionError(f"the indices need {measure} from every run, and {counted(lacking, 'point')} lack it")
         if by_point["mean"].nunique() == 1 or not np.isfinite(by_point["mean"]).all():
             raise QuestionError(f"{measure} is the same at every point, or infinite at some, so it has no indices")
-        shares = np.array(rows["shares"].to_pylist())
+        shares = np.array(self._planned["shares"].to_pylist())
         indices = self.design.indices(shares, by_point["mean"].to_numpy(float), _checked_confidence(confidence))
         indices = indices.set_axis(pd.Index(self.paths, name="path"))
-        if sentence := self.design.doubt(indices):
+        if sentence := self.design.warning_about(indices):
             warnings.warn(f"{measure}: {sentence}", CredalsimWarning, stacklevel=2)
         return indices
 
     def _checked(self, measures: str | Sequence[str]) -> list[str]:
         names = [measures] if isinstance(measures, str) else list(measures)
-        for name in set(names) - set(self.measures):
-            raise QuestionError(unknown("measure", name, self.measures))
+        if absent := [name for name in names if name not in self.measures]:
+            raise QuestionError(unknown("measure", absent[0], self.measures))
         return names
 
     def _labelled(self, rows: pd.DataFrame) -> pd.DataFrame:
@@ -245,7 +436,36 @@ def _checked_confidence(confidence: float) -> float:
 
 
 def open_sweep(folder: str | PathLike[str]) -> Sweep:
-    """Open a sweep, even one that is still running. It warns if runs are missing or have failed."""
+    """Open a saved sweep, even one that is still running. It warns if runs are missing or have failed.
+
+    None of the sweep's code is run.
+
+    Parameters
+    ----------
+    folder
+        The folder that `sweep` wrote.
+
+    Returns
+    -------
+    Sweep
+        Its results.
+
+    Raises
+    ------
+    StoreError
+        If the folder holds no sweep, a damaged one, or one in a newer format.
+
+    Examples
+    --------
+    >>> from concurrent.futures import ThreadPoolExecutor
+    >>> from tempfile import TemporaryDirectory
+    >>> import credalsim
+    >>> plan = {"scenario": {"arguments": ["a"], "agents": {"all": {"count": 2}}, "steps": 1}, "replicates": 3}
+    >>> with TemporaryDirectory() as folder, ThreadPoolExecutor(1) as thread:
+    ...     _ = credalsim.sweep(plan, folder, executor=thread)
+    ...     print(credalsim.open_sweep(folder).progress)
+    3 runs
+    """
     found = Sweep(Path(folder).expanduser())
     if found.failed or not found.complete:
         warnings.warn(f"{folder}: {found.progress}", CredalsimWarning, stacklevel=2)

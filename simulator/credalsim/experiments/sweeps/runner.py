@@ -8,16 +8,18 @@ from pathlib import Path
 
 from credalsim._kernels.compiled import THREADS
 from credalsim.errors import StoreError, SweepError
-from credalsim.experiments.sweeps.dispatch import Dispatcher
-from credalsim.experiments.sweeps.folder import RESULTS, Parts
-from credalsim.experiments.sweeps.plan import Plan, SweepSource
+from credalsim.experiments.sweeps.dispatch import Dispatcher, PendingRuns
+from credalsim.experiments.sweeps.folder import RESULTS, SweepStore
+from credalsim.experiments.sweeps.plan import SweepSource
 from credalsim.experiments.sweeps.pools import DaskPool, LocalPool, Pool, leave_if_imported_by_a_worker
 from credalsim.experiments.sweeps.results import Sweep, open_sweep
-from credalsim.experiments.sweeps.resume import Backlog, manifest_for, plan_for, record_plan
+from credalsim.experiments.sweeps.resume import manifest_for, plan_for, record_plan
 from credalsim.experiments.sweeps.worker import Job
 from credalsim.io.disk import claimed
 from credalsim.io.manifest import installed_versions
 from credalsim.words import counted
+
+ProgressCallback = Callable[[int, int, int], object]
 
 
 def sweep(
@@ -28,30 +30,62 @@ def sweep(
     scheduler: str | None = None,
     executor: Executor | None = None,
     retry_failed: bool = False,
-    on_progress: Callable[[int, int, int], object] | None = None,
+    on_progress: ProgressCallback | None = None,
 ) -> Sweep:
-    """Run a sweep file, a bundled sweep or a mapping with the same keys. Runs that `out` already has are skipped.
+    """Run one scenario at many points, each with several replicates, and save the results as they come.
+
+    Runs that `out` already has are skipped, so the same call resumes a sweep that was stopped, and extends one that
+    has gained points or replicates. A run that fails is a row with its error. The rows are the same to the bit on any
+    number of workers. On macOS and Windows, a script must make this call under `if __name__ == "__main__":`.
 
     Parameters
     ----------
     source
-        The sweep.
+        A sweep file, a bundled sweep's name, or a mapping with a sweep file's keys: `scenario`, `set`, `vary`,
+        `points`, `design`, `replicates`, `seed`, `keep` and `seconds_per_run`.
     out
-        Its folder.
+        The folder for the results.
     workers
         How many local processes to use, or how many workers the `executor` has. By default, one for each core.
     scheduler
-        The address of a Dask cluster to use instead.
+        The address of a running Dask scheduler to use instead, such as `tcp://127.0.0.1:8786`.
     executor
-        Any other executor to use instead.
+        Any other executor to use instead. It is left open.
     retry_failed
         Whether to run again what failed before.
     on_progress
-        Called with the numbers of runs done and planned, and of workers.
+        Called now and then with three numbers: the runs done, the runs planned, and the workers.
 
     Returns
     -------
     Sweep
+        The saved results.
+
+    Raises
+    ------
+    InputError
+        If the sweep, or the scenario at any point, has a mistake. Nothing has been run.
+    StoreError
+        If `out` is in use, cannot be written, or holds results that cannot be mixed with these.
+    SweepError
+        If the workers cannot be reached, or cannot do the runs.
+
+    Examples
+    --------
+    Two agents at 0 and 1 who each move `rate` of the way to their mean end `1 - rate` apart. One thread is enough
+    here; without an `executor`, every core is used.
+
+    >>> from concurrent.futures import ThreadPoolExecutor
+    >>> from tempfile import TemporaryDirectory
+    >>> import credalsim
+    >>> pair = {"all": {"opinions": {"x": {"a": 0}, "y": {"a": 1}}}}
+    >>> scenario = {"arguments": ["a"], "agents": pair, "rule": {"kind": "degroot"}, "steps": 1}
+    >>> plan = {"scenario": scenario, "vary": {"rule.rate": [0.25, 0.5]}}
+    >>> with TemporaryDirectory() as folder, ThreadPoolExecutor(1) as thread:
+    ...     print(credalsim.sweep(plan, folder, executor=thread).results[["rule.rate", "status", "mean_width"]])
+       rule.rate status  mean_width
+    0       0.25     ok        0.75
+    1       0.50     ok        0.50
     """
     leave_if_imported_by_a_worker()
     if scheduler is not None and (workers is not None or executor is not None):
@@ -62,41 +96,37 @@ def sweep(
     plan = plan_for(source, folder)
     with claimed(folder, "sweep"), ExitStack() as stack:
         manifest = manifest_for(plan, folder)
-        parts, backlog = Parts(folder), Backlog(plan, folder, retry_failed)
+        store = SweepStore(folder)
+        pending = PendingRuns(plan, store, retry_failed)
         # The workers come first, so that nothing is written if they cannot start.
         pool = None
-        if count := min(workers or THREADS, len(backlog)):
+        if count := min(workers or THREADS, len(pending)):
             pool = DaskPool(scheduler) if scheduler else Pool(executor, count) if executor else LocalPool(count)
             stack.callback(pool.close)
         record_plan(plan, manifest, folder)
-        parts.seal()
+        store.seal()
         if pool is not None:
-            _work_through(backlog, plan, pool, parts, folder, on_progress)
+            _run_pending(pending, pool, store, on_progress)
     return open_sweep(folder)
 
 
-def _work_through(
-    backlog: Backlog,
-    plan: Plan,
-    pool: Pool,
-    parts: Parts,
-    folder: Path,
-    on_progress: Callable[[int, int, int], object] | None,
-) -> None:
-    files, done = plan.files, plan.runs - len(backlog)
+def _run_pending(pending: PendingRuns, pool: Pool, store: SweepStore, on_progress: ProgressCallback | None) -> None:
+    plan, files = pending.plan, pending.plan.files
+    done = plan.runs - len(pending)
     job = Job(
         plan.template, files.contents, plan.keep, plan.seed, installed_versions(), files.modules, plan.seconds_per_run
     )
     try:
-        for tables in Dispatcher(pool, job, iter(backlog), len(backlog)).results():
+        for tables in Dispatcher(pool, job, pending).results():
             if tables is not None:
-                parts.append(tables)
+                store.append(tables)
                 done += len(tables[RESULTS])
             if on_progress is not None:
                 on_progress(done, plan.runs, pool.workers)
-        parts.seal()
+        store.seal()
     except BaseException as error:
         with suppress(StoreError):
-            parts.seal()
-        error.add_note(f"{done:,} of {counted(plan.runs, 'run')} are saved in {folder}; the same command resumes.")
+            store.seal()
+        saved = f"{done:,} of {counted(plan.runs, 'run')} are saved in {store.folder}"
+        error.add_note(f"{saved}; the same command resumes.")
         raise

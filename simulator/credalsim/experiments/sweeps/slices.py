@@ -1,4 +1,4 @@
-"""A sweep's results cut into curves, surfaces and courses over time: the numbers behind its figures."""
+"""A sweep's results reduced to means, curves, surfaces and courses over time: the numbers behind its figures."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 from credalsim.errors import QuestionError, unknown
 from credalsim.experiments.sweeps.identity import canonical, label, respelled
@@ -17,7 +18,28 @@ MOST_BINS, POINTS_PER_BIN = 10, 8
 
 
 class Slice(NamedTuple):
-    """`x` and `y` name the table's columns `x` and `y`, and `note` says how to read it."""
+    """The numbers behind a figure of a sweep, from `Sweep.response`, `Sweep.surface` or `Sweep.course`.
+
+    Attributes
+    ----------
+    table
+        The numbers. The method that made it lists the columns.
+    x, y
+        What runs across and what runs up: a varied path, `step`, or nothing.
+    note
+        Sentences on how to read the table, and on what it leaves out.
+
+    Examples
+    --------
+    >>> from concurrent.futures import ThreadPoolExecutor
+    >>> from tempfile import TemporaryDirectory
+    >>> import credalsim
+    >>> plan = {"scenario": {"arguments": ["a"], "agents": {"all": {"count": 2}}}, "vary": {"steps": [1, 2]}}
+    >>> with TemporaryDirectory() as folder, ThreadPoolExecutor(1) as thread:
+    ...     curve = credalsim.sweep(plan, folder, executor=thread).response("mean_width")
+    >>> curve.x, curve.note
+    ('steps', 'One run at each point, so there is no confidence interval.')
+    """
 
     table: pd.DataFrame
     x: str
@@ -25,7 +47,7 @@ class Slice(NamedTuple):
     note: str
 
 
-class Setting(NamedTuple):
+class Selection(NamedTuple):
     """Some points, with a column for each path that differs among them."""
 
     points: pd.DataFrame
@@ -33,10 +55,21 @@ class Setting(NamedTuple):
     note: str
 
 
-def held(points: pd.DataFrame, is_grid: bool, at: Mapping[str, Any]) -> Setting:
+def means(results: pd.DataFrame, measures: Sequence[str], confidence: float) -> pd.DataFrame:
+    """Per point and measure, with Student's t interval. A failed run or a NaN counts as missing."""
+    long = results.melt("point", list(measures), var_name="measure", value_name="_value").astype({"_value": float})
+    groups = long.groupby(["point", "measure"], sort=False)["_value"]
+    count, mean = groups.count(), groups.mean()
+    margin = stdtrit((count - 1).where(count > 1), (1 + confidence) / 2) * groups.std() / np.sqrt(count)
+    table = {"mean": mean, "low": mean - margin, "high": mean + margin, "n": count, "missing": groups.size() - count}
+    return pd.DataFrame(table).reset_index()
+
+
+def select(points: pd.DataFrame, is_grid: bool, at: Mapping[str, Any]) -> Selection:
+    """The points whose paths have the values in `at`."""
     chosen = []
     for path, value in at.items():
-        typed, wanted = _as_typed(points[_checked(path, points)]), label(canonical(value))
+        typed, wanted = _as_typed(points[_checked_path(path, points)]), label(canonical(value))
         # As it was typed, it may be an id.
         wanted = wanted if (typed == wanted).any() else label(canonical(respelled(value)))
         if not (typed == wanted).any():
@@ -44,14 +77,16 @@ def held(points: pd.DataFrame, is_grid: bool, at: Mapping[str, Any]) -> Setting:
         points = points[typed == wanted]
         chosen.append(f"{path} = {wanted}")
     note = f"At {', '.join(chosen)}." if chosen else ""
-    return Setting(points[[path for path in points if points[path].nunique(dropna=False) > 1]], is_grid, note)
+    return Selection(points[[path for path in points if points[path].nunique(dropna=False) > 1]], is_grid, note)
 
 
-def response(outcomes: pd.DataFrame, setting: Setting, x: str | None) -> Slice:
-    points, (x,) = setting.points, _axes(setting.points, x)
-    rows = outcomes.loc[points.index].assign(x=_values(points[x]))
-    if setting.is_grid:
-        table = rows.assign(series=labels_of(points[_free(points, [x])]))
+def response(outcomes: pd.DataFrame, selection: Selection, x: str | None) -> Slice:
+    """One measure's `outcomes` by point, as curves against a path."""
+    points = selection.points
+    (x,) = _axis_paths(points, x)
+    rows = outcomes.loc[points.index].assign(x=_axis_values(points[x]))
+    if selection.is_grid:
+        table = rows.assign(series=labels_of(points[_independent_paths(points, [x])]))
         note = "Means over the replicates, with 95% confidence intervals."
         note = note if table["n"].max() > 1 else "One run at each point, so there is no confidence interval."
     else:
@@ -61,73 +96,77 @@ def response(outcomes: pd.DataFrame, setting: Setting, x: str | None) -> Slice:
         note = "Sampled points in bins, over all values of the other paths: their mean, and the middle 90% of them."
     table = table.sort_values("x", kind="stable") if _is_numeric(points[x]) else table
     columns = ["series", "x", "mean", "low", "high", "n"]
-    return Slice(table[columns].reset_index(drop=True), x, "", _joined(note, setting.note, _missing(rows)))
+    return Slice(table[columns].reset_index(drop=True), x, "", sentences(note, selection.note, _missing_note(rows)))
 
 
-def surface(outcomes: pd.DataFrame, setting: Setting, x: str | None, y: str | None) -> Slice:
-    points, (x, y) = setting.points, _axes(setting.points, x, y)
+def surface(outcomes: pd.DataFrame, selection: Selection, x: str | None, y: str | None) -> Slice:
+    """One measure's `outcomes` by point, as cells over two paths."""
+    points = selection.points
+    x, y = _axis_paths(points, x, y)
     note = "Means over the replicates."
-    if setting.is_grid and (others := _free(points, [x, y])):
+    if selection.is_grid and (others := _independent_paths(points, [x, y])):
         labels = labels_of(points[others])
         points, note = points[labels == labels.iloc[0]], f"{note} At {labels.iloc[0]}."
-    rows = outcomes.loc[points.index].assign(x=_values(points[x]), y=_values(points[y]))
-    if not setting.is_grid:
+    rows = outcomes.loc[points.index].assign(x=_axis_values(points[x]), y=_axis_values(points[y]))
+    if not selection.is_grid:
         bins = int(np.sqrt(len(rows) / POINTS_PER_BIN))
         rows = rows.assign(x=_binned(rows["x"], bins), y=_binned(rows["y"], bins))
         note = "Means of the sampled points in each cell, over all values of the other paths."
     table = rows.groupby(["x", "y"], sort=False).agg(mean=("mean", "mean"), n=("n", "sum")).reset_index()
-    return Slice(table, x, y, _joined(note, setting.note, _missing(rows)))
+    return Slice(table, x, y, sentences(note, selection.note, _missing_note(rows)))
 
 
-def spread_out(setting: Setting, most: int | None) -> tuple["pd.Series[str]", str]:
+def series_of_points(selection: Selection, most: int | None) -> tuple["pd.Series[str]", str]:
     """The series that each of some points belongs to. Sampled points are pooled."""
-    if not setting.is_grid:
-        return pd.Series("", setting.points.index), "All sampled points are pooled."
-    labels = labels_of(setting.points)
+    if not selection.is_grid:
+        return pd.Series("", selection.points.index), "All sampled points are pooled."
+    labels = labels_of(selection.points)
     chosen = labels.iloc[evenly(range(len(labels)), most)]
-    return chosen, f"Points: {len(chosen)} of {len(labels):,}, evenly spaced." * (len(chosen) < len(labels))
+    return chosen, f"Points: {len(chosen)} of {len(labels):,}, evenly spaced." if len(chosen) < len(labels) else ""
 
 
 def course(
     rows: pd.DataFrame, columns: Sequence[str], labels: "pd.Series[str]", results: pd.DataFrame
 ) -> tuple[pd.DataFrame, str]:
     """Per `series`, `column` and `step`: the `mean` of `n` runs, and the middle 90% of them from `low` to `high`."""
-    ends, tables = results.set_index(["point", "replicate"])["step"], []
-    carried, steps = False, np.arange(rows["step"].to_numpy().max(initial=0) + 1)
+    ends = results.set_index(["point", "replicate"])["step"]
+    steps = np.arange(rows["step"].to_numpy().max(initial=0) + 1)
+    tables, stops_early = [], False
     for series, own in rows.groupby(rows["point"].map(labels), sort=False):
         for column in columns:
             wide = own.pivot(index="step", columns=["point", "replicate"], values=column)
             last = ends[wide.columns].to_numpy(int)
             # Leaving a run out once it has converged would shift the mean toward those that go on.
             grid = wide.reindex(steps).to_numpy(float)[np.minimum(steps[:, None], last), np.arange(len(last))]
-            runs, carried = pd.DataFrame(grid), carried or last.min() < steps[-1]
+            runs = pd.DataFrame(grid)
+            stops_early |= last.min() < steps[-1]
             low, high = (runs.quantile(share, axis=1) for share in (0.05, 0.95))
             table = {"mean": runs.mean(axis=1), "low": low, "high": high, "n": runs.count(axis=1)}
             tables.append(pd.DataFrame({"series": series, "column": column, "step": steps, **table}))
     if not tables:
         raise QuestionError("no run at these points has succeeded")
-    return pd.concat(tables, ignore_index=True), "A run that stops early keeps its last value." * bool(carried)
+    return pd.concat(tables, ignore_index=True), "A run that stops early keeps its last value." if stops_early else ""
 
 
-def _checked(path: str, points: pd.DataFrame) -> str:
+def _checked_path(path: str, points: pd.DataFrame) -> str:
     if path not in points:
         raise QuestionError(unknown("varied path", path, points.columns))
     return path
 
 
-def _axes(points: pd.DataFrame, *given: str | None) -> list[str]:
+def _axis_paths(points: pd.DataFrame, *given: str | None) -> list[str]:
     """By default, the paths of numbers that have the most values."""
-    named = [_checked(path, points) for path in given if path is not None]
+    named = [_checked_path(path, points) for path in given if path is not None]
     spare: list[str] = [path for path in points.columns if path not in named]
-    fitness = {path: (not _is_numeric(column), -column.nunique()) for path, column in points.items()}
-    spare.sort(key=fitness.__getitem__)
+    preference = {path: (not _is_numeric(column), -column.nunique()) for path, column in points.items()}
+    spare.sort(key=preference.__getitem__)
     if len(set(named)) + len(spare) < len(given) or len(set(named)) < len(named):
         wanted = f"{len(given)} different varied paths" if len(given) > 1 else "a varied path"
         raise QuestionError(f"this needs {wanted}, and these points vary {listed(list(points.columns)) or 'none'}")
     return [spare.pop(0) if path is None else path for path in given]
 
 
-def _free(points: pd.DataFrame, taken: list[str]) -> list[str]:
+def _independent_paths(points: pd.DataFrame, taken: list[str]) -> list[str]:
     """The other paths, less those that only move in step with the ones taken."""
     groups = points.groupby(taken, dropna=False)
     return [path for path in points.columns if path not in taken and groups[path].nunique(dropna=False).max() > 1]
@@ -137,7 +176,7 @@ def _is_numeric(column: "pd.Series[Any]") -> bool:
     return column.dtype.kind in "if" and not column.isna().any()
 
 
-def _values(column: "pd.Series[Any]") -> "pd.Series[Any]":
+def _axis_values(column: "pd.Series[Any]") -> "pd.Series[Any]":
     return column if _is_numeric(column) else _as_typed(column)
 
 
@@ -149,13 +188,13 @@ def labels_of(points: pd.DataFrame) -> "pd.Series[str]":
     """As in "epsilon 0.2, count 50": a path is cut to its last key where that is enough."""
     ends = [path.rpartition(".")[2] for path in points.columns]
     parts = [
-        _as_typed(points[path]).map(partial(_named, end if ends.count(end) == 1 and not end.isdecimal() else path))
+        _as_typed(points[path]).map(partial(_with_key, end if ends.count(end) == 1 and not end.isdecimal() else path))
         for path, end in zip(points.columns, ends, strict=True)
     ]
     return pd.Series([", ".join(row) for row in zip(*parts, strict=True)] if parts else "", points.index)
 
 
-def _named(key: str, value: str) -> str:
+def _with_key(key: str, value: str) -> str:
     """A keyword speaks for itself."""
     return value if value[:1].isalpha() and value not in ("true", "false", UNSET) else f"{key} {value}"
 
@@ -167,10 +206,11 @@ def _binned(values: "pd.Series[Any]", bins: int) -> "pd.Series[Any]":
     return values.groupby(pd.qcut(values, min(max(bins, 2), MOST_BINS), False, duplicates="drop")).transform("mean")
 
 
-def _missing(rows: pd.DataFrame) -> str:
+def _missing_note(rows: pd.DataFrame) -> str:
     missing = int(rows["missing"].sum())
-    return f"Left out, as failed or without this measure: {counted(missing, 'run')}." * bool(missing)
+    return f"Left out, as failed or without this measure: {counted(missing, 'run')}." if missing else ""
 
 
-def _joined(*sentences: str) -> str:
-    return " ".join(filter(None, sentences))
+def sentences(*parts: str) -> str:
+    """Join the sentences that are not empty."""
+    return " ".join(filter(None, parts))

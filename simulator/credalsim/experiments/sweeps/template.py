@@ -1,5 +1,6 @@
 """A sweep's scenario before any point is put in, and the files that it reads, here and on a worker."""
 
+import warnings
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
@@ -7,7 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from credalsim.experiments.sweeps.identity import digest, module_digest
+from credalsim.errors import CredalsimWarning, InputError
+from credalsim.experiments.sweeps.identity import canonical, digest, module_digest, respelled
 from credalsim.io.document import Document
 from credalsim.io.files import Files
 from credalsim.io.limits import FILE_SIZE
@@ -19,14 +21,32 @@ Point = dict[str, Any]
 
 @dataclass(frozen=True)
 class Template:
+    """A scenario's document, and the overrides that are `fixed` for every point."""
+
     document: Document
     fixed: Mapping[str, Any]
 
     def at(self, point: Point, seed: int, files: Files) -> Scenario:
+        """Load the scenario at one point."""
         # A whole block goes before a key inside it, wherever each was given.
         overrides = dict(sorted({**self.fixed, **point}.items(), key=lambda item: item[0].count(".")))
         document = replace(self.document, overridden=[], problems=list(self.document.problems))
         return build_scenario(document, files, {**overrides, "seed": seed})
+
+    def in_usual_spelling(self, value: Any, path: str, others: Point, files: Files) -> Any:
+        """Respell the value for a path, if the scenario with it and the `others` comes out the same that way.
+
+        Only the key can say whether 0.10 is the number 0.1 or an id of its own.
+        """
+        usual = respelled(value)
+        if canonical(usual) == canonical(value):
+            return value
+        try:
+            with warnings.catch_warnings(action="ignore", category=CredalsimWarning):
+                typed, read = (self.at({**others, path: own}, 0, files).to_dict() for own in (value, usual))
+            return usual if digest(canonical(typed, False)) == digest(canonical(read, False)) else value
+        except InputError:
+            return value
 
 
 class RecordedFiles(Files):
@@ -50,6 +70,7 @@ class RecordedFiles(Files):
             self.modules[name] = module_digest(name)
 
     def digests(self) -> dict[str, str]:
+        """Of each file and each module that was asked for."""
         return {name: digest(content) for name, content in self.contents.items()} | self.modules
 
 

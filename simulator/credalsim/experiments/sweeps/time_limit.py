@@ -18,13 +18,13 @@ from numba.core import event
 
 Result = TypeVar("Result")
 
-SECONDS_PER_LOOK, SHORTEST_FREEZE = 0.05, 2.0
-IS_DISPOSABLE = threading.Event()
+POLL_SECONDS, SHORTEST_FREEZE = 0.05, 2.0
+IS_OWN_WORKER = threading.Event()
 """Set in the processes that a sweep starts, which it can start again."""
 
 
 class OverdueError(BaseException):
-    """No rule's own `except Exception` can swallow this."""
+    """A run is past its limit. It is no `Exception`, so that a rule's own `except` cannot swallow it."""
 
 
 class _Compiling(event.Listener):  # type: ignore[misc]
@@ -39,7 +39,8 @@ class _Compiling(event.Listener):  # type: ignore[misc]
         self.depth -= 1
 
 
-event.register("numba:compiler_lock", _COMPILING := _Compiling())
+_COMPILING = _Compiling()
+event.register("numba:compiler_lock", _COMPILING)
 
 
 def within(seconds: float | None, work: Callable[[], Result]) -> Result:
@@ -66,19 +67,21 @@ def within(seconds: float | None, work: Callable[[], Result]) -> Result:
         return work()
     outcome: Future[Result] = Future()
     thread = threading.Thread(target=copy_context().run, args=(_call, work, outcome), daemon=True)
-    spent, looked = 0.0, monotonic()
+    spent, polled_at = 0.0, monotonic()
     try:
         _end_process_if_frozen(seconds)
         thread.start()
-        while not wait([outcome], SECONDS_PER_LOOK).done:
+        while not wait([outcome], POLL_SECONDS).done:
             _end_process_if_frozen(seconds)
-            since, looked = monotonic() - looked, monotonic()
-            if not _COMPILING.depth and (spent := spent + since) > seconds:
+            if not _COMPILING.depth:
+                spent += monotonic() - polled_at
+            polled_at = monotonic()
+            if spent > seconds:
                 assert thread.ident is not None
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident), ctypes.py_object(OverdueError))
                 raise OverdueError
     finally:
-        if IS_DISPOSABLE.is_set():
+        if IS_OWN_WORKER.is_set():
             faulthandler.cancel_dump_traceback_later()
     return outcome.result()
 
@@ -92,7 +95,7 @@ def _call(work: Callable[[], Result], outcome: Future[Result]) -> None:
 
 def _end_process_if_frozen(seconds: float) -> None:
     """Compiled code that keeps Python's lock stops the waiting thread too, but not this timer."""
-    if IS_DISPOSABLE.is_set():
+    if IS_OWN_WORKER.is_set():
         faulthandler.dump_traceback_later(seconds + SHORTEST_FREEZE, file=_nowhere(), exit=True)
 
 

@@ -12,7 +12,7 @@ from scipy.optimize import linear_sum_assignment
 
 from credalsim._kernels.arrays import Flags, Floats, Ints
 from credalsim.argumentation.framework import Framework, Relation
-from credalsim.plots.parts.run_view import Choice, Names, RunView, checked, first_of
+from credalsim.plots.parts.run_view import Names, RunView, Shortlist, known_names, shortlist
 
 MOST_BOXES, MOST_ARROWS = 24, 48
 # Boxes stand on a grid with cells of this size, so none can cover another.
@@ -20,10 +20,12 @@ CELL, BOX = np.array([1.0, 0.66]), np.array([0.74, 0.32])
 HEAD, CLEARANCE, TRIES = 0.06, 0.015, 1200
 BENDS = (0, 0.2, -0.2, 0.4, -0.4, 0.6, -0.6, 0.85, -0.85)
 
-Tie = tuple[str, str, Relation]
+Edge = tuple[str, str, Relation]
 
 
 class Arrow(NamedTuple):
+    """An attack or a support, as the points of its line and the corners of its head."""
+
     source: str
     target: str
     relation: Relation
@@ -32,26 +34,27 @@ class Arrow(NamedTuple):
 
 
 class Diagram(NamedTuple):
+    """The centres of the boxes, the arrows, and the `low` and the `high` corner of it all."""
+
     centres: dict[str, Floats]
-    arrows: dict[Tie, Arrow]
+    arrows: dict[Edge, Arrow]
     low: Floats
     high: Floats
 
     def arrows_in(self, framework: Framework) -> list[Arrow]:
-        return [self.arrows[tie] for tie in _ties([framework]) if tie in self.arrows]
+        """The arrows for the links that one framework has."""
+        return [self.arrows[edge] for edge in _edges([framework]) if edge in self.arrows]
 
 
-def choose_boxes(subject: RunView, asked: Names, step: int | None, throughout: bool = False) -> Choice:
+def choose_boxes(view: RunView, asked: Names, step: int | None, throughout: bool = False) -> Shortlist:
     """The best ranked, each followed by those linked to it, for as long as the arrows can be told apart."""
     if asked is not None:
-        return Choice(checked(asked, "argument", subject.texts))
-    step, table = subject.at(step)
-    place = {
-        name: number
-        for number, name in enumerate(dict.fromkeys([*table.index, *(subject.texts if throughout else ())]))
-    }
+        return Shortlist(known_names(asked, "argument", view.texts))
+    step, table = view.at(step)
+    candidates = dict.fromkeys([*table.index, *(view.texts if throughout else ())])
+    place = {name: number for number, name in enumerate(candidates)}
     linked = defaultdict(set)
-    for source, target, _ in _ties(subject.run.frameworks.values() if throughout else [subject.run.framework_at(step)]):
+    for source, target, _ in _edges(view.run.frameworks.values() if throughout else [view.run.framework_at(step)]):
         linked[source].add(target)
         linked[target].add(source)
     chosen: dict[str, None] = {}
@@ -61,31 +64,31 @@ def choose_boxes(subject: RunView, asked: Names, step: int | None, throughout: b
         if len(chosen) == MOST_BOXES or arrows > MOST_ARROWS:
             break
         chosen[name] = None
-    return first_of(list(chosen), MOST_BOXES, "ranked highest or linked to those", len(place))
+    return shortlist(list(chosen), MOST_BOXES, "ranked highest or linked to those", len(place))
 
 
-def lay_out(subject: RunView, names: Iterable[str]) -> Diagram:
+def lay_out(view: RunView, names: Iterable[str]) -> Diagram:
     """Over all of a run's frameworks, so that a box stays in its place from step to step."""
     shown = set(names)
-    frameworks = (framework for own in subject.company for framework in own.run.frameworks.values())
-    ties = {tie for tie in _ties(frameworks) if tie[0] in shown and tie[1] in shown}
-    return _lay_out(tuple(sorted(shown)), tuple(sorted(ties)))
+    frameworks = (framework for own in view.peers for framework in own.run.frameworks.values())
+    edges = {edge for edge in _edges(frameworks) if edge[0] in shown and edge[1] in shown}
+    return _lay_out(tuple(sorted(shown)), tuple(sorted(edges)))
 
 
-def _ties(frameworks: Iterable[Framework]) -> Iterable[Tie]:
+def _edges(frameworks: Iterable[Framework]) -> Iterable[Edge]:
     for framework in frameworks:
         yield from ((source, target, "attack") for source, target, _ in framework.attacks)
         yield from ((source, target, "support") for source, target, _ in framework.supports)
 
 
 @lru_cache(8)
-def _lay_out(names: Sequence[str], ties: Sequence[Tie]) -> Diagram:
+def _lay_out(names: Sequence[str], edges: Sequence[Edge]) -> Diagram:
     number = {name: position for position, name in enumerate(names)}
-    pairs = sorted({(min(number[a], number[b]), max(number[a], number[b])) for a, b, _ in ties if a != b})
+    pairs = sorted({(min(number[a], number[b]), max(number[a], number[b])) for a, b, _ in edges if a != b})
     centres = _place(len(names), np.array(pairs, int).reshape(-1, 2))
     routes = {pair: _route(centres, *pair) for pair in pairs}
     arrows = {}
-    for source, target, relation in ties:
+    for source, target, relation in edges:
         a, b = number[source], number[target]
         line = _loop(centres[a]) if a == b else routes[a, b] if a < b else routes[b, a][::-1]
         arrows[source, target, relation] = Arrow(source, target, relation, *_with_head(line))
@@ -111,19 +114,19 @@ def _place(count: int, pairs: Ints) -> Floats:
     along = cells[:, None, None] + np.linspace(0, 1, 4 * columns + 2)[:, None] * (cells - cells[:, None])[:, :, None]
     through = np.stack([_inside(along, cell).any(axis=2) for cell in cells], axis=2)
 
-    def tangle(order: Ints) -> float:
+    def cost(order: Ints) -> float:
         first, second = order[pairs].T
-        start, way = cells[first], cells[second] - cells[first]
-        ends = np.stack([start, start + way])[:, None] - start[:, None]
-        sides = way[:, None, 0] * ends[..., 1] - way[:, None, 1] * ends[..., 0]
+        start, direction = cells[first], cells[second] - cells[first]
+        ends = np.stack([start, start + direction])[:, None] - start[:, None]
+        sides = direction[:, None, 0] * ends[..., 1] - direction[:, None, 1] * ends[..., 0]
         straddles = sides[0] * sides[1] < -1e-9
         blocked = through[first, second][:, order[:count]].sum()
-        return float(np.hypot(*way.T).sum() + 1.5 * blocked + 0.25 * (straddles & straddles.T).sum())
+        return float(np.hypot(*direction.T).sum() + 1.5 * blocked + 0.25 * (straddles & straddles.T).sum())
 
-    best = tangle(order)
+    best = cost(order)
     for swap in np.random.default_rng(1).integers([count, len(cells)], size=(min(TRIES, 60 * count), 2)):
         order[swap] = order[swap[::-1]]
-        if (now := tangle(order)) <= best:
+        if (now := cost(order)) <= best:
             best = now
         else:
             order[swap] = order[swap[::-1]]
@@ -136,7 +139,8 @@ def _inside(points: Floats, centre: Floats) -> Flags:
 
 def _route(centres: Floats, a: int, b: int) -> Floats:
     """The gentlest curve that passes behind the fewest boxes, from the edge of one box to that of the other."""
-    start, end, t = centres[a], centres[b], np.linspace(0, 1, 200)[:, None]
+    start, end = centres[a], centres[b]
+    t = np.linspace(0, 1, 200)[:, None]
     across = (end - start)[::-1] * [1, -1] / np.hypot(*(end - start))
     curves = [start + t * (end - start) + 2 * t * (1 - t) * bend * across for bend in BENDS]
     others = np.delete(centres, [a, b], axis=0)
@@ -153,8 +157,7 @@ def _with_head(line: Floats) -> tuple[Floats, Floats]:
     """The line in a few points, and a triangle at its end."""
     tip = line[-1]
     base = line[np.flatnonzero(np.hypot(*(line - tip).T) >= HEAD)[-1]]
-    way = (tip - base) / np.hypot(*(tip - base)) * HEAD
-    side = 0.4 * way[::-1] * [1, -1]
-    return line[np.linspace(0, len(line) - 1, 14).round().astype(int)], np.array(
-        [tip, tip - way + side, tip - way - side]
-    )
+    direction = (tip - base) / np.hypot(*(tip - base)) * HEAD
+    side = 0.4 * direction[::-1] * [1, -1]
+    kept = np.linspace(0, len(line) - 1, 14).round().astype(int)
+    return line[kept], np.array([tip, tip - direction + side, tip - direction - side])

@@ -10,14 +10,16 @@ from matplotlib.transforms import Affine2D
 from scipy.optimize import isotonic_regression
 
 from credalsim._kernels.arrays import Floats
-from credalsim.plots.parts.palette import RULE
-from credalsim.plots.parts.style import SMALL, fit, inches, width
+from credalsim.plots.parts.palette import LIGHT_GREY
+from credalsim.plots.parts.style import SMALL, inches, text_width, truncate
 
 # In points.
 LINE, LEADER = 1.3 * SMALL, 14
 
 
 class Label(NamedTuple):
+    """A text, the point in the data that it names, and the colour of the line between them."""
+
     text: str
     x: float
     y: float
@@ -35,21 +37,21 @@ def label_ends(axes: Axes, labels: Sequence[Label]) -> None:
         levels = np.minimum(np.maximum(levels, axes.bbox.y0), axes.bbox.y1 - gaps[-1])
         return np.column_stack([np.full(len(points), axes.bbox.x1 + LEADER * scale), (levels + gaps)[order.argsort()]])
 
-    _annotate(axes, [label._replace(text=fit(label.text, room, SMALL)) for label in labels], place, "left")
+    _annotate(axes, [label._replace(text=truncate(label.text, room, SMALL)) for label in labels], place, "left")
 
 
 def label_points(axes: Axes, labels: Sequence[Label]) -> None:
     """Each in the nearest free place around its point."""
-    labels = [label._replace(text=fit(label.text, 1.1, SMALL)) for label in labels]
-    halves = np.array([(36 * width(label.text, SMALL) + 1.5, LINE / 2) for label in labels])
+    labels = [label._replace(text=truncate(label.text, 1.1, SMALL)) for label in labels]
+    halves = np.array([(36 * text_width(label.text, SMALL) + 1.5, LINE / 2) for label in labels])
     angles = np.radians([0, 180, 90, 270, 45, 135, 315, 225, 22, 158, 338, 202, 68, 112, 292, 248])
-    ways = np.column_stack([np.cos(angles), np.sin(angles)])
+    directions = np.column_stack([np.cos(angles), np.sin(angles)])
 
     def place(points: Floats, scale: float) -> Floats:
         centres, sizes = points.copy(), np.full(points.shape, 4 * scale)
         low, high = axes.bbox.get_points()
         for point, half in zip(points, halves * scale, strict=True):
-            tried = np.concatenate([point + ways * (half + scale * reach) for reach in range(5, 200, 7)])
+            tried = np.concatenate([point + directions * (half + scale * reach) for reach in range(5, 200, 7)])
             clashes = (abs(tried[:, None] - centres) < half + sizes).all(axis=2).sum(axis=1)
             outside = ((tried - half < low) | (tried + half > high)).any(axis=1)
             centres, sizes = np.vstack([centres, tried[(clashes + 10 * outside).argmin()]]), np.vstack([sizes, half])
@@ -75,16 +77,7 @@ def _annotate(axes: Axes, labels: Sequence[Label], place: Callable[[Floats, floa
             leader |= {"relpos": (0, 0.5), "patchA": None, "shrinkA": 2}
             # Across the axes it would pass for data.
             if axes.transAxes.inverted().transform(axes.transData.transform((x, y)))[0] < 0.93:
-                leader |= {"linestyle": (0, (1, 4)), "linewidth": 0.8, "color": RULE}
-        note = axes.annotate(
-            text,
-            (x, y),
-            (0, 0),
-            textcoords=partial(origin, number),
-            arrowprops=leader,
-            size=SMALL,
-            ha=align,
-            va="center",
-            annotation_clip=False,
-        )
+                leader |= {"linestyle": (0, (1, 4)), "linewidth": 0.8, "color": LIGHT_GREY}
+        style: dict[str, Any] = {"size": SMALL, "ha": align, "va": "center", "annotation_clip": False}
+        note = axes.annotate(text, (x, y), (0, 0), textcoords=partial(origin, number), arrowprops=leader, **style)
         note.set_in_layout(at_end)

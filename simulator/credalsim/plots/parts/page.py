@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 from math import ceil
+from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -11,52 +12,47 @@ from matplotlib.ticker import MaxNLocator
 
 from credalsim.plots.parts.marks import EVENT, over_steps, probability_scale
 from credalsim.plots.parts.palette import GREY
-from credalsim.plots.parts.style import Picture, fit, width
+from credalsim.plots.parts.style import StandaloneFigure, text_width, truncate
 
 NAME_SIZE, TEXT_SIZE, NOTE_SIZE, TITLE_SIZE = 9, 8.5, 8, 13
 # In inches.
 LEFT, RIGHT, TOP, HEADING, TITLE, PANEL, FOOT, GAP = 0.75, 0.2, 0.75, 0.4, 0.42, 1.25, 0.5, 0.18
 
 
-class Page:
+class PanelGrid:
     """Lays panels out from the top, in inches. A layout engine would take longer than the simulation."""
 
     def __init__(self, columns: int, sections: list[int], last_step: int, events: list[int]) -> None:
-        self._columns, self._last_step, self._events = columns, last_step, events
+        self._columns = columns
+        self._last_step, self._events = last_step, events
         self._cell = {4: 2.5, 6: 2.0, 10: 1.6}[columns]
         self._panel = self._cell - GAP
         self.width = LEFT + columns * self._cell - GAP + RIGHT
         self._height = TOP + sum(HEADING + ceil(n / columns) * (TITLE + PANEL + 0.1) + FOOT for n in sections)
         self._depth = TOP
-        self.figure = Picture((self.width, self._height), dpi=120, facecolor="white")
+        self.figure = StandaloneFigure((self.width, self._height), dpi=120, facecolor="white")
 
     def title(self, name: str, rest: str) -> None:
-        name = fit(name, self.width - LEFT - RIGHT - width(rest, TITLE_SIZE, "bold"), TITLE_SIZE, "bold")
+        """The `name` is cut to leave room for the `rest`."""
+        name = truncate(name, self.width - LEFT - RIGHT - text_width(rest, TITLE_SIZE, "bold"), TITLE_SIZE, "bold")
         self.figure.text(*self._at(LEFT, 0.33), name + rest, size=TITLE_SIZE, weight="bold")
 
     def _at(self, across: float, down: float) -> tuple[float, float]:
         return across / self.width, 1 - down / self._height
 
     def legend(self, key: Mapping[str, Artist]) -> None:
+        """One row under the title, which also explains the events if there are any."""
         key = {**key, **({"event": Line2D([], [], **EVENT)} if self._events else {})}
-        corner = self._at(LEFT, 0.45)
-        legend = self.figure.legend(
-            key.values(),
-            ["-"] * len(key),
-            loc="upper left",
-            bbox_to_anchor=corner,
-            ncols=len(key),
-            frameon=False,
-            borderpad=0,
-            borderaxespad=0.3,
-        )
+        place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": self._at(LEFT, 0.45), "borderaxespad": 0.3}
+        legend = self.figure.legend(key.values(), ["-"] * len(key), ncols=len(key), frameon=False, borderpad=0, **place)
         room = self.width - LEFT - RIGHT - 0.6 * len(key)
-        fits = sum(width(name, NAME_SIZE) for name in key) <= room
+        fits = sum(text_width(name, NAME_SIZE) for name in key) <= room
         # Set afterwards, because a legend may skip a name that starts with an underscore.
         for text, name in zip(legend.get_texts(), key, strict=True):
-            text.set_text(fit(name, room if fits else room / len(key), NAME_SIZE))
+            text.set_text(truncate(name, room if fits else room / len(key), NAME_SIZE))
 
     def section(self, heading: str, panels: int, y_label: str) -> Iterator[Axes]:
+        """Write a heading, and add its panels one by one."""
         self.figure.text(*self._at(LEFT, self._depth + 0.25), heading, size=11, color=GREY, weight="bold")
         self._depth += HEADING
         for panel in range(panels):
@@ -70,21 +66,22 @@ class Page:
         self._depth += FOOT
 
     def fits(self, text: str) -> bool:
-        return width(text, TEXT_SIZE) <= self._panel
+        """Whether a text fits over a panel."""
+        return text_width(text, TEXT_SIZE) <= self._panel
 
-    def name(self, axes: Axes, name: str, text: str, note: str) -> None:
-        """Two lines over a panel: its name with a note, and its text. With no text, the note moves down."""
+    def name(self, axes: Axes, name: str, text: str, note: str, note_prefix: str = "") -> None:
+        """Two lines over a panel: its name with a note, and its text. The note's prefix goes if room is short."""
         first, second = 1 + 0.22 / PANEL, 1 + 0.06 / PANEL
         write = partial(axes.text, transform=axes.transAxes)
-        name = fit(name, self._panel * (0.6 if text else 1), NAME_SIZE, "bold")
+        name = truncate(name, self._panel * (0.6 if text else 1), NAME_SIZE, "bold")
         write(0, first, name, size=NAME_SIZE, weight="bold")
         if text:
-            room = self._panel - width(name, NAME_SIZE, "bold") - 0.06
-            note = note if width(note, NOTE_SIZE) <= room else note.rpartition(": ")[2]
-            write(1, first, fit(note, room, NOTE_SIZE), size=NOTE_SIZE, color=GREY, ha="right")
-            write(0, second, fit(text, self._panel, TEXT_SIZE), size=TEXT_SIZE)
+            room = self._panel - text_width(name, NAME_SIZE, "bold") - 0.06
+            note = note_prefix + note if text_width(note_prefix + note, NOTE_SIZE) <= room else note
+            write(1, first, truncate(note, room, NOTE_SIZE), size=NOTE_SIZE, color=GREY, ha="right")
+            write(0, second, truncate(text, self._panel, TEXT_SIZE), size=TEXT_SIZE)
         else:
-            write(0, second, fit(note, self._panel, NOTE_SIZE), size=NOTE_SIZE, color=GREY)
+            write(0, second, truncate(note_prefix + note, self._panel, NOTE_SIZE), size=NOTE_SIZE, color=GREY)
 
     def _scale(self, axes: Axes, y_label: str | None, lowest: bool) -> None:
         axes.set_axisbelow(True)

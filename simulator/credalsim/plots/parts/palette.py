@@ -8,7 +8,7 @@ from credalsim.argumentation.framework import natural_key
 # Paul Tol's muted scheme for arguments; Okabe and Ito's for everything else that needs telling apart.
 ARGUMENTS = ("#332288", "#CC6677", "#117733", "#88CCEE", "#882255", "#DDCC77", "#44AA99", "#AA4499", "#999933")
 SERIES = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-INK, GREY, RULE, FAINT = "#222222", "#555555", "#999999", "#E3E3E3"
+INK, GREY, LIGHT_GREY, FAINT = "#222222", "#555555", "#999999", "#E3E3E3"
 STRENGTH, ATTACK, SUPPORT, HIGHLIGHT = "#555555", "#B2401A", "#0072B2", "#FFF3C4"
 
 

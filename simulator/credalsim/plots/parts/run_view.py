@@ -1,6 +1,6 @@
 """A run as something to draw: which arguments, sets and steps matter, and their histories."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import cycle
 from math import log
@@ -22,66 +22,95 @@ TINY = 0.02
 CROWD = 20
 
 Names = str | int | Iterable[str | int] | None
+Histories = Mapping[str, pd.DataFrame]
 
 
-class Choice(NamedTuple):
+class Shortlist(NamedTuple):
+    """The names to draw, what they were chosen by, and how many others were not."""
+
     names: list[str]
-    left_out: str = ""
-    """As in "the 6 that moved most (44 left out)"."""
+    criterion: str = ""
+    left_out: int = 0
+
+    @property
+    def phrase(self) -> str:
+        """As in "the 6 that moved most (44 left out)", or nothing if none is left out."""
+        count = "one" if len(self.names) == 1 else f"{len(self.names):,}"
+        return f"the {count} {self.criterion} ({self.left_out:,} left out)" if self.left_out else ""
 
     def remark(self, noun: str) -> str:
-        return f"{noun}: {self.left_out}." if self.left_out else ""
+        """The phrase as a sentence for a caption."""
+        return f"{noun}: {self.phrase}." if self.left_out else ""
 
 
-def first_of(names: Sequence[str], most: int, criterion: str, total: int | None = None) -> Choice:
-    chosen, total = list(names[:most]), len(names) if total is None else total
-    count = "one" if len(chosen) == 1 else f"{len(chosen):,}"
-    return Choice(chosen, f"the {count} {criterion} ({total - len(chosen):,} left out)" * (total > len(chosen)))
+def shortlist(names: Sequence[str], most: int, criterion: str, total: int | None = None) -> Shortlist:
+    """The first few names, out of a `total` that is by default just these."""
+    chosen = list(names[:most])
+    return Shortlist(chosen, criterion, max((len(names) if total is None else total) - len(chosen), 0))
 
 
 class RunView:
+    """What the figures of one run share: its steps to draw, its colours, and its choice of arguments and sets."""
+
     def __init__(self, run: Run, most_steps: int = MOST_STEPS) -> None:
         self.run, self._most_steps = run, most_steps
         self.texts = {a: text for framework in run.frameworks.values() for a, text in framework.texts.items()}
-        self.company = [self]
-        """With any run that is drawn beside this one. They share colours and scales."""
+        self.peers = [self]
+        """This view and any that are drawn beside it. They share colours and scales."""
         self.name = run.name
         self.remarks: list[str] = []
 
     @classmethod
-    def of(cls, run: "Run | RunView") -> "RunView":
-        if not isinstance(run, Run | RunView):
+    def of(cls, run: "RunLike") -> "RunView":
+        """A view of a run, or the view that is given."""
+        if not isinstance(run, RunLike):
             raise QuestionError(f"this figure draws a run, such as open_run gives, and not a {type(run).__name__}")
         return run if isinstance(run, RunView) else cls(run)
 
     @cached_property
     def event_steps(self) -> list[int]:
+        """The steps at which something happened, in order."""
         return sorted(set(self.run.events["step"]))
 
     @cached_property
     def steps(self) -> list[int]:
-        """Evenly spaced, and on both sides of each event."""
+        """The steps to draw: evenly spaced, and on both sides of each event."""
         around = (step - back for step in evenly(self.event_steps, self._most_steps // 4) for back in (0, 1) if step)
         return sorted({*evenly(range(self.run.last_step + 1), self._most_steps), *around})
 
     @cached_property
     def is_crowd(self) -> bool:
+        """Whether there are too many agents to draw one by one."""
         return bool(self.run.table("summary", [*self.run.frameworks, *self.steps])["agents"].max() > CROWD)
 
     @cached_property
     def colours(self) -> dict[str, str]:
-        return argument_colours(argument for subject in self.company for argument in subject.texts)
+        """By argument."""
+        return argument_colours(argument for view in self.peers for argument in view.texts)
 
     @cached_property
     def set_colours(self) -> dict[str, str]:
+        """By the label of an extension or a tracked set."""
         return dict(zip(dict.fromkeys([*self._sets_in_order, *self.run.members]), cycle(SERIES)))
+
+    @property
+    def progress(self) -> str:
+        """How far the run got, without the cause of any stop."""
+        if self.run.complete:
+            return self.run.progress
+        return f"incomplete, with steps 0 to {self.run.last_step} of {self.run.resolved['steps']}"
+
+    @property
+    def has_inner_bounds(self) -> bool:
+        """Whether bounds are trimmed or a coalition's, so that some opinions lie outside them."""
+        return bool(self.run.bounding.trim or self.run.bounding.coalition)
 
     @property
     def caveats(self) -> str:
         """What every figure of this run must say."""
         run, sentences = self.run, list(self.remarks)
         if not run.complete:
-            sentences.append(f"The run is {run.progress.partition(' (')[0]}.")
+            sentences.append(f"The run is {self.progress}.")
         if self.has_blanks:
             sentences.append("Only those who hold an opinion count.")
         if (run.events["kind"] == "unconverged").any():
@@ -91,7 +120,7 @@ class RunView:
     @property
     def extent(self) -> str:
         """What an interval's two ends are."""
-        return "the lower and the upper bound" if self.run.bounding.label else "the least and the greatest"
+        return "the lower and the upper bound" if self.has_inner_bounds else "the least and the greatest"
 
     @cached_property
     def has_blanks(self) -> bool:
@@ -101,6 +130,7 @@ class RunView:
         return bool(self.run.table("arguments", steps)["holders"].sum() < sizes["agents"] @ sizes["arguments"])
 
     def described(self, argument: str) -> str:
+        """An argument's id, with its text if it has one."""
         return f"{argument}: {self.texts[argument]}" if self.texts[argument].strip() else argument
 
     def at(self, step: int | None) -> tuple[int, pd.DataFrame]:
@@ -110,49 +140,52 @@ class RunView:
         table = self.run.table("arguments", [step])
         return step, table.iloc[np.lexsort((order, table["rank"]))].set_index("argument")
 
-    def most_moved(self, asked: Names, most: int) -> Choice:
+    def most_moved(self, asked: Names, most: int) -> Shortlist:
+        """The arguments asked for, or else those whose opinions changed most."""
         if asked is not None or len(self.texts) <= most:
-            return Choice(checked(asked, "argument", self.texts))
+            return Shortlist(known_names(asked, "argument", self.texts))
         if not self.run.last_step:
             return self.best_ranked(None, most)
         by_argument = self.run.table("arguments", [*self.run.frameworks, self.run.last_step]).groupby("argument")
         # In a crowd the bounds can stay put while nearly everyone moves.
         measures = by_argument[["lower", "upper", "mean", "spread"]]
         moved = (measures.last() - measures.first()).abs() @ np.array([1, 1, 2, 4])
-        choice = first_of(list(moved.sort_values(ascending=False, kind="stable").index), most, "that moved most")
+        choice = shortlist(list(moved.sort_values(ascending=False, kind="stable").index), most, "that moved most")
         return choice._replace(names=sorted(choice.names, key=natural_key))
 
-    def best_ranked(self, asked: Names, most: int, step: int | None = None) -> Choice:
+    def best_ranked(self, asked: Names, most: int, step: int | None = None) -> Shortlist:
+        """The arguments asked for, or else the best, in their order at a step."""
         step, table = self.at(step)
         if asked is None:
-            return first_of(list(table.index), most, "ranked highest")
-        wanted = checked(asked, "argument", self.texts)
-        for name in set(wanted) - set(table.index):
-            raise QuestionError(f"{name} is not in the framework at step {step}")
-        return Choice([name for name in table.index if name in wanted])
+            return shortlist(list(table.index), most, "ranked highest")
+        wanted = known_names(asked, "argument", self.texts)
+        if absent := [name for name in wanted if name not in table.index]:
+            raise QuestionError(f"{absent[0]} is not in the framework at step {step}")
+        return Shortlist([name for name in table.index if name in wanted])
 
-    def sets(self, asked: Names, most: int) -> Choice:
+    def sets(self, asked: Names, most: int) -> Shortlist:
+        """The extensions and tracked sets asked for, or else those that end ranked highest."""
         if asked is not None:
-            return Choice(checked(asked, "extension or tracked set", self.run.members))
-        return first_of(self._sets_in_order, most, "that end ranked highest", len(self.run.members))
+            return Shortlist(known_names(asked, "extension or tracked set", self.run.members))
+        return shortlist(self._sets_in_order, most, "that end ranked highest", len(self.run.members))
 
     @property
-    def lacking(self) -> str:
-        """Of the semantics that end with no extension."""
+    def no_extension_note(self) -> str:
+        """A clause on the semantics that end with no extension, or nothing."""
         present = set(self.run.table("extensions", [self.run.last_step])["semantics"])
         empty = [name for name in self.run.resolved["semantics"] if name not in present]
-        return f"it ends with no {' or '.join(empty)} extension" * bool(empty)
+        return f"it ends with no {' or '.join(empty)} extension" if empty else ""
 
     def histories(self, table: str, names: Sequence[str]) -> dict[str, pd.DataFrame]:
         """Of some `arguments` or `extensions`: each one's rows by step, with NaN where it is absent."""
         key = table.removesuffix("s")
         return self._by_step(self.run.table(table, self.steps, **{key: names}), key, names)
 
-    def group_histories(self, table: str, names: Sequence[str]) -> tuple[Choice, dict[str, dict[str, pd.DataFrame]]]:
+    def group_histories(self, table: str, names: Sequence[str]) -> tuple[Shortlist, dict[str, dict[str, pd.DataFrame]]]:
         """The same within each of the first few groups."""
         key = table.removesuffix("s")
         rows = self.run.table(f"group_{table}", self.steps, **{key: names})
-        groups = first_of(list(rows["group"].unique()), MOST_GROUPS, "that come first")
+        groups = shortlist(list(rows["group"].unique()), MOST_GROUPS, "that come first")
         return groups, {group: self._by_step(rows[rows["group"] == group], key, names) for group in groups.names}
 
     def _by_step(self, rows: pd.DataFrame, key: str, names: Sequence[str]) -> dict[str, pd.DataFrame]:
@@ -174,18 +207,22 @@ class RunView:
         return list(table.sort_values(["step", "turn"], ascending=[False, True], kind="stable")["extension"].unique())
 
 
+RunLike = Run | RunView
+
+
 def is_tiny(history: pd.DataFrame) -> bool:
+    """Whether a set's bounds are too low to see on a linear axis."""
     return bool(-np.inf < history["log_upper"].max() < log(TINY))
 
 
-def checked(asked: Names, kind: str, known: Iterable[str]) -> list[str]:
-    """All that are known, if none is asked for."""
+def known_names(asked: Names, kind: str, known: Iterable[str]) -> list[str]:
+    """The names asked for, each of which must be known; or all that are known, if none is asked for."""
     known = dict.fromkeys(known)
     if asked is None:
         return list(known)
     names = list(dict.fromkeys(map(str, [asked] if isinstance(asked, str | int) else asked)))
     if not names:
         raise QuestionError(f"name at least one {kind}")
-    for name in (name for name in names if name not in known):
-        raise QuestionError(unknown(kind, name, known))
+    if absent := [name for name in names if name not in known]:
+        raise QuestionError(unknown(kind, absent[0], known))
     return names

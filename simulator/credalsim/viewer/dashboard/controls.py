@@ -38,11 +38,10 @@ def _rules(scenario: Scenario) -> Iterator[tuple[str, str, RuleKeys]]:
         owners = {"rule": ("", scenario.rule), **owners}
     for path, (owner, rules) in owners.items():
         for position, rule in enumerate(in_order(rules)):
-            yield (
-                (f"{path}.{position}", f"{owner}{rule['kind']} ", rule)
-                if isinstance(rules, list)
-                else (path, owner, rule)
-            )
+            if isinstance(rules, list):
+                yield f"{path}.{position}", f"{owner}{rule['kind']} ", rule
+            else:
+                yield path, owner, rule
 
 
 def _slider(value: float, low: float, high: float) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from mesa.visualization.utils import update_counter
 from credalsim.errors import QuestionError
 from credalsim.plots.comparison import KINDS
 from credalsim.plots.parts.run_view import RunView
-from credalsim.plots.parts.style import Picture, settings
+from credalsim.plots.parts.style import StandaloneFigure, rc_params
 from credalsim.viewer.dashboard.controls import controls
 from credalsim.viewer.dashboard.live import LiveModel
 
@@ -26,6 +26,7 @@ STYLE = """
 
 @solara.component
 def Page() -> None:
+    """The whole dashboard."""
     served = LiveModel.served
     # Each visitor has a model of their own.
     model = solara.use_memo(LiveModel, [])
@@ -36,9 +37,10 @@ def Page() -> None:
 
 @solara.component
 def LeftPanel(model: LiveModel) -> None:
+    """A figure, and the settings that are in effect."""
     update_counter.get()
     with solara.Column(style="padding: 0 12px"):
-        Figure(model, "opinions")
+        FigurePanel(model, "opinions")
         if model.failure:
             solara.Error(model.failure)
         solara.Text(f"In effect: {model.settings}. The controls take effect at Reset.")
@@ -48,32 +50,35 @@ def LeftPanel(model: LiveModel) -> None:
 
 @solara.component
 def RightPanel(model: LiveModel) -> None:
+    """A second figure."""
     with solara.Column(style="padding: 0 12px"):
-        Figure(model, "intervals")
+        FigurePanel(model, "intervals")
 
 
 @solara.component
-def Figure(model: LiveModel, first: str) -> None:
+def FigurePanel(model: LiveModel, first: str) -> None:
+    """A figure with lists to choose its kind and its argument from. It starts as the kind `first`."""
     update_counter.get()
-    kind, argument, subject = solara.use_reactive(first), solara.use_reactive(AUTOMATIC), model.subject()
+    kind, argument = solara.use_reactive(first), solara.use_reactive(AUTOMATIC)
+    view = model.subject()
     with solara.Row():
         solara.Select("Figure", values=list(KINDS), value=kind)
-        choices = [AUTOMATIC, *list(subject.texts)[:MOST_CHOICES]]
+        choices = [AUTOMATIC, *list(view.texts)[:MOST_CHOICES]]
         solara.Select("Argument", values=choices, value=argument, disabled=kind.value == "extensions")
     chosen = None if argument.value == AUTOMATIC or kind.value == "extensions" else argument.value
-    picture = solara.use_memo(lambda: _drawn(subject, kind.value, chosen), [subject, kind.value, chosen])
+    picture = solara.use_memo(lambda: _drawn(view, kind.value, chosen), [view, kind.value, chosen])
     if isinstance(picture, str):
         solara.Warning(picture)
     else:
         solara.Image(picture, width="100%", classes=["figure"])
 
 
-def _drawn(subject: RunView, kind: str, argument: str | None) -> bytes | str:
+def _drawn(view: RunView, kind: str, argument: str | None) -> bytes | str:
     """A PNG, or why there is none."""
-    with mpl.rc_context(settings()):
-        figure = Picture(SIZE, DPI, layout="constrained")
+    with mpl.rc_context(rc_params()):
+        figure = StandaloneFigure(SIZE, DPI, layout="constrained")
         try:
-            KINDS[kind][0](subject, argument, ax=figure.add_subplot())
+            KINDS[kind][0](view, argument, ax=figure.add_subplot())
         except QuestionError as error:
             return str(error)
         figure.savefig(picture := io.BytesIO(), format="png", pil_kwargs={"compress_level": 1})

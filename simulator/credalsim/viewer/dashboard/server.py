@@ -30,7 +30,7 @@ Application = Callable[[Any, Any, Any], Awaitable[None]]
 
 
 def serve(scenario: Scenario, port: int, *, open_browser: bool) -> None:
-    """Until Ctrl-C."""
+    """Serve a scenario's dashboard until Ctrl-C."""
     if not all(map(find_spec, ("solara", "altair"))):
         raise CredalsimError('the dashboard needs its extra; in the clone, run: pip install ".[dashboard]"')
     os.environ.update(SETTINGS)
@@ -67,10 +67,8 @@ def _for_its_own_page(app: Application) -> Application:
         if scope["type"] != "lifespan":
             headers = Headers(scope=scope)
             host = headers.get("host", "")
-            if host.partition(":")[0] not in (HOST, "localhost") or headers.get("origin") not in (
-                None,
-                f"http://{host}",
-            ):
+            is_local = host.partition(":")[0] in (HOST, "localhost")
+            if not is_local or headers.get("origin") not in (None, f"http://{host}"):
                 refusal = PlainTextResponse("The dashboard answers only its own page.", 403)
                 answer = refusal if scope["type"] == "http" else WebSocketClose()
         await answer(scope, receive, send)

@@ -14,7 +14,7 @@ from credalsim.errors import QuestionError
 from credalsim.experiments.sweeps.designs import Grid
 from credalsim.experiments.sweeps.results import Sweep
 from credalsim.experiments.sweeps.slices import labels_of
-from credalsim.plots.bands import MOST_AGENTS
+from credalsim.plots.bands import MIDDLE_SHARE
 from credalsim.plots.parts.run_view import RunView
 from credalsim.results.remarks import has_attacks, rules_in_force, who_is_left_out
 from credalsim.results.run import Run
@@ -24,54 +24,54 @@ LONGEST_FINDING, MOST_TRACKED = 1500, 3
 
 
 def of_run(run: Run) -> list[str]:
-    subject = RunView(run)
-    first, last = subject.at(0)[1], subject.at(None)[1]
+    """The paragraphs that open a run's report."""
+    view = RunView(run)
+    first, last = view.at(0)[1], view.at(None)[1]
     sentences = [
-        _circumstances(subject),
+        _overview(view),
         *who_is_left_out(run, last),
-        *_ranking(subject, first, last),
-        *([_agreement(subject, last)] if last["holders"].any() else []),
+        *_ranking(view, first, last),
+        *([_agreement(view, last)] if last["holders"].any() else []),
         *([_repair(run)] if has_attacks(run) else []),
         *_sets(run),
     ]
     return [cut(sentence, LONGEST_FINDING) for sentence in sentences]
 
 
-def _circumstances(subject: RunView) -> str:
-    run = subject.run
+def _overview(view: RunView) -> str:
+    run = view.run
     agents = int(run.summary["agents"].iloc[-1])
     sizes = f"{counted(agents, 'agent')} and {counted(len(run.framework.arguments), 'argument')}"
     if run.manifest.kind == "evaluation":
-        opening = (
-            f"These are the opinions {'as read, under the notes below' if run.notes else 'as given'}, with {sizes}."
-        )
+        how = "as read, under the notes below" if run.notes else "as given"
+        opening = f"These are the opinions {how}, with {sizes}."
     else:
         events = f" and {counted(len(run.events), 'event')}" if len(run.events) else ""
         verb = "converges" if run.converged else "ends" if run.complete else "breaks off"
         opening = f"The run {verb} after {counted(run.last_step, 'step')}{events}, with {sizes}. {rules_in_force(run)}"
-    incomplete = "" if run.complete else f"The run is {run.progress.partition(' (')[0]}."
+    incomplete = "" if run.complete else f"The run is {view.progress}."
     return " ".join(filter(None, [opening, incomplete, run.bounding.sentence]))
 
 
-def _ranking(subject: RunView, first: pd.DataFrame, last: pd.DataFrame) -> Iterator[str]:
+def _ranking(view: RunView, first: pd.DataFrame, last: pd.DataFrame) -> Iterator[str]:
     def named(argument: Any) -> str:
-        return quoted(cut(argument), subject.texts[argument])
+        return quoted(cut(argument), view.texts[argument])
 
     if not (leaders := list(last.index[last["rank"] == 1])):
         return
-    best, criterion = last.iloc[0], CRITERION_NAMES[subject.run.resolved["rank_by"]]
-    tie = f", tied with {listed(leaders[1:], 3)}" * (len(leaders) > 1)
+    best, criterion = last.iloc[0], CRITERION_NAMES[view.run.resolved["rank_by"]]
+    tie = f", tied with {listed(leaders[1:], 3)}" if len(leaders) > 1 else ""
     by_mean = last["mean_rank"].idxmin()
-    holders = f" among {counted(int(best['holders']), 'holder')}" if subject.has_blanks else ""
+    holders = f" among {counted(int(best['holders']), 'holder')}" if view.has_blanks else ""
     sentence = (
         f"{named(leaders[0])} ranks first by {criterion}{tie}. Its strength is "
         f"{interval(best['strength_lower'], best['strength_upper'], 3)}, with a mean of {best['strength_mean']:.3f}"
         f"{holders} (PREC {best['prec']:.3f}, LOCA {best['loca']:.3f}, COMB {best['comb']:.3f})."
     )
-    if has_attacks(subject.run):
+    if has_attacks(view.run):
         sentence += f" Its grounded status is {best['status']}."
     yield sentence if best["mean_rank"] == 1 else f"{sentence} By mean strength alone, {named(by_mean)} is first."
-    if not subject.run.last_step:
+    if not view.run.last_step:
         return
     gains = (first["rank"] - last["rank"]).dropna()
     moves = [
@@ -83,19 +83,19 @@ def _ranking(subject: RunView, first: pd.DataFrame, last: pd.DataFrame) -> Itera
     yield f"In the ranking, {'; '.join(moves)}." if moves else "No argument ends at another rank than it started."
 
 
-def _agreement(subject: RunView, last: pd.DataFrame) -> str:
-    run = subject.run
+def _agreement(view: RunView, last: pd.DataFrame) -> str:
+    run = view.run
     start, end = run.summary["mean_width"].iloc[[0, -1]]
     width = f"goes from {start:.3f} to {end:.3f}" if run.last_step else f"is {end:.3f}"
     sentence = f"The width of the opinion intervals, as a mean over the arguments, {width}."
-    if subject.is_crowd and run.last_step in run.manifest.opinion_steps:
+    if view.is_crowd and run.last_step in run.manifest.opinion_steps:
         counts = run.density(most_steps=2).xs(run.last_step, level="step").to_numpy()
-        low, high = middle(counts[counts.any(axis=1)], MOST_AGENTS)
+        low, high = middle(counts[counts.any(axis=1)], MIDDLE_SHARE)
         typical = np.sort(high - low)[len(low) // 2]
         sentence += f" On at least half the arguments, nine holders in ten end within a range of {typical:.2f}."
     if len(last) > 1 and last["spread"].max() >= 0.001:
         divisive, spread = str(last["spread"].idxmax()), last["spread"].max()
-        divisive = quoted(cut(divisive), subject.texts[divisive] if divisive.isdecimal() else "")
+        divisive = quoted(cut(divisive), view.texts[divisive] if divisive.isdecimal() else "")
         sentence += f" Opinions are furthest apart on {divisive}, with a standard deviation of {spread:.3f}."
     return sentence
 
@@ -115,7 +115,7 @@ def _sets(run: Run) -> Iterator[str]:
         if not row.holders:
             return "that is unknown, since nobody has an opinion on every member"
         among = f" among its {counted(row.holders, 'holder')}" if row.holders < run.summary["agents"].iloc[-1] else ""
-        kind = run.bounding.label and f" ({run.bounding.label})"
+        kind = f" ({run.bounding.label})" if run.bounding.label else ""
         return f"between {from_logarithm(row.log_lower)} and {from_logarithm(row.log_upper)}{among}{kind}"
 
     sets = run.table("extensions", [run.last_step]).sort_values("rank", kind="stable")
@@ -126,7 +126,8 @@ def _sets(run: Run) -> Iterator[str]:
             continue
         best = next(own.itertuples())
         members = listed([cut(a, 40) for a in sorted(run.members[str(best.extension)], key=natural_key)], 8)
-        among = f"Of {'a partial list of ' * bool(best.partial)}{counted(len(own), f'{semantics} extension')}, the best"
+        count = counted(len(own), f"{semantics} extension")
+        among = f"Of a partial list of {count}, the best" if best.partial else f"Of {count}, the best"
         opening = among if len(own) > 1 or best.partial else f"The {semantics} extension"
         yield f"{opening} is {best.extension} = {{{members}}}, with a probability {bounds(best)}."
     for row in sets[sets["semantics"] == "tracked"][:MOST_TRACKED].itertuples():
@@ -134,14 +135,20 @@ def _sets(run: Run) -> Iterator[str]:
 
 
 def of_sweep(sweep: Sweep) -> list[str]:
+    """The paragraphs that open a sweep's report."""
     points = sweep.planned_points()
     varied = f"varies {listed(sweep.paths)}" if sweep.paths else "varies nothing"
     progress = f"It has {sweep.progress}." if sweep.complete else f"It is {sweep.progress}."
     design = f"a {sweep.design.kind} design with {counted(sweep.replicates, 'replicate')} at each point"
     sentences = [f"The sweep {varied}, in {design}. {progress} {sweep.bounds_remark}".strip()]
+    any_margin = False
     for measure in sweep.main_measures:
-        sentences.append(" ".join([_extremes(sweep, measure, labels_of(points)), *_drivers(sweep, measure)]))
-    sentences += ["Each ± gives a 95% confidence interval."] * any("±" in sentence for sentence in sentences)
+        extremes, has_margin = _extremes(sweep, measure, labels_of(points))
+        indices = list(_most_influential(sweep, measure))
+        sentences.append(" ".join([extremes, *indices]))
+        any_margin |= has_margin or bool(indices)
+    if any_margin:
+        sentences.append("Each ± gives a 95% confidence interval.")
     errors = sweep.results["error"].value_counts()[:3]
     sentences += [f"{counted(count, 'run')} failed with: {error}" for error, count in errors.items()]
     if "partial" in sweep.results and sweep.results["partial"].any():
@@ -149,7 +156,9 @@ def of_sweep(sweep: Sweep) -> list[str]:
     return [cut(sentence, LONGEST_FINDING) for sentence in sentences]
 
 
-def _extremes(sweep: Sweep, measure: str, labels: "pd.Series[str]") -> str:
+def _extremes(sweep: Sweep, measure: str, labels: "pd.Series[str]") -> tuple[str, bool]:
+    """A sentence on the lowest and the highest mean, and whether it gives a margin."""
+
     def at(row: Any) -> str:
         margin = f" ± {row['high'] - row['mean']:.2g}" if np.isfinite(row["high"]) else ""
         where = f" ({labels[row.name]})" if isinstance(sweep.design, Grid) and len(labels) > 1 else ""
@@ -157,19 +166,20 @@ def _extremes(sweep: Sweep, measure: str, labels: "pd.Series[str]") -> str:
 
     means = sweep.means(measure).set_index("point").loc[labels.index].dropna(subset="mean").sort_values("mean")
     if means.empty:
-        return f"No run has a value of {measure}."
+        return f"No run has a value of {measure}.", False
     lowest, highest = means.iloc[0], means.iloc[-1]
     if lowest["mean"] == highest["mean"]:
-        return f"At the last step, the mean of {measure} is {lowest['mean']:.3g} at every point that has one."
+        return f"At the last step, the mean of {measure} is {lowest['mean']:.3g} at every point that has one.", False
     unclear = isinstance(sweep.design, Grid) and highest["low"] <= lowest["high"]
-    doubt = " Their 95% intervals overlap, so the difference may be chance." * bool(unclear)
-    return f"At the last step, the mean of {measure} runs from {at(lowest)} to {at(highest)}.{doubt}"
+    doubt = " Their 95% intervals overlap, so the difference may be chance." if unclear else ""
+    has_margin = bool(np.isfinite([lowest["high"], highest["high"]]).any())
+    return f"At the last step, the mean of {measure} runs from {at(lowest)} to {at(highest)}.{doubt}", has_margin
 
 
-def _drivers(sweep: Sweep, measure: str) -> Iterator[str]:
+def _most_influential(sweep: Sweep, measure: str) -> Iterator[str]:
     with suppress(QuestionError):
         indices = sweep.sensitivity(measure)
         index, words = ("ST", "total Sobol index") if "ST" in indices else ("mu_star", "mean absolute effect")
         path = str(indices[index].idxmax())
         yield f"{path} has the greatest {words}: {indices[index][path]:.2g} ± {indices[f'{index}_conf'][path]:.2g}."
-        yield from filter(None, [sweep.design.doubt(indices)])
+        yield from filter(None, [sweep.design.warning_about(indices)])

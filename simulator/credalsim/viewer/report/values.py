@@ -18,7 +18,7 @@ def _shortest(value: float) -> float:
     return int(value) if value.is_integer() and abs(value) < 1e15 else value
 
 
-class Names(dict[str, int]):
+class NameTable(dict[str, int]):
     """Gives each name a number, so that one which recurs is stored once."""
 
     def __missing__(self, name: str) -> int:
@@ -26,4 +26,5 @@ class Names(dict[str, int]):
         return self[name]
 
     def numbers(self, names: Iterable[Any]) -> list[int | None]:
+        """The number of each name, and None for each that is missing."""
         return [self[name] if isinstance(name, str) else None for name in names]

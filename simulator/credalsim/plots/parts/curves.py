@@ -7,17 +7,18 @@ import numpy as np
 import pandas as pd
 
 from credalsim.plots.parts.palette import SERIES
-from credalsim.plots.parts.run_view import Choice, first_of
+from credalsim.plots.parts.run_view import Shortlist, shortlist
 from credalsim.results.crowd import evenly
 
 MOST_CURVES, MOST_COURSES = len(SERIES), 6
 INDICES = {"S1": "alone (S1)", "ST": "with interactions (ST)", "mu_star": "mean absolute effect (mu*)"}
 
 
-def some_curves(table: pd.DataFrame, most: int) -> tuple[dict[str, pd.DataFrame], Choice]:
+def choose_curves(table: pd.DataFrame, most: int) -> tuple[dict[str, pd.DataFrame], Shortlist]:
+    """Up to `most` of a table's series, evenly spaced, and what to say of the rest."""
     curves = [(str(name), rows) for name, rows in table.groupby("series", sort=False)]
     chosen = dict(curves[place] for place in evenly(range(len(curves)), most))
-    return chosen, first_of(list(chosen), most, "evenly spaced", len(curves))
+    return chosen, shortlist(list(chosen), most, "evenly spaced", len(curves))
 
 
 def levels(column: "pd.Series[Any]") -> list[Any]:
@@ -27,6 +28,7 @@ def levels(column: "pd.Series[Any]") -> list[Any]:
 
 
 def as_grid(surface: pd.DataFrame) -> pd.DataFrame:
+    """A surface's means, with a row for each `y` and a column for each `x`."""
     cells = surface.pivot(index="y", columns="x", values="mean")
     return cells.reindex(index=levels(surface["y"]), columns=levels(surface["x"])).astype(float)
 

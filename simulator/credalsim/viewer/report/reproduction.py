@@ -13,7 +13,9 @@ from credalsim.words import listed
 LARGEST_LISTING = 300_000
 
 
-class Recipe(NamedTuple):
+class Reproduction(NamedTuple):
+    """The `command` to give, with a `file` that holds the `listing`, and sentences on what else it `needs`."""
+
     seed: int
     versions: Mapping[str, str]
     file: str
@@ -23,31 +25,32 @@ class Recipe(NamedTuple):
     needs: list[str]
 
 
-def of_run(run: Run) -> Recipe:
-    text = json.dumps(with_tables_apart(run.resolved)[0], default=as_json)
+def of_run(run: Run) -> Reproduction:
+    """How to make a run again."""
+    keys, tables = with_tables_apart(run.resolved)
+    listing = _as_yaml(json.dumps(keys, default=as_json))
     needs = []
-    if f'"{INPUTS}/table-' in text:
+    if tables and listing:
         needs.append(f"Its tables are not in this report: put the {INPUTS} folder of the saved run beside the file.")
     if run.manifest.edited:
         needs.append("Its agents were changed from Python along the way, which a rerun does not repeat.")
-    verb = "evaluate" if run.manifest.kind == "evaluation" else "run"
-    listing = _as_yaml(text)
     if not listing:
-        needs = [
-            *needs[-1:] * run.manifest.edited,
-            "The scenario is too large to show. The saved run's folder holds it.",
-        ]
+        needs.append("The scenario is too large to show. The saved run's folder holds it.")
+    verb = "evaluate" if run.manifest.kind == "evaluation" else "run"
     file = "scenario.yaml" if listing else "FOLDER"
-    return Recipe(run.seed, run.manifest.versions, file, listing, f"credalsim {verb} {file}", needs)
+    return Reproduction(run.seed, run.manifest.versions, file, listing, f"credalsim {verb} {file}", needs)
 
 
-def of_sweep(sweep: Sweep) -> Recipe:
+def of_sweep(sweep: Sweep) -> Reproduction:
+    """How to make a sweep again."""
     manifest, listing = sweep.manifest, _as_yaml(json.dumps(sweep.to_dict()))
-    needs = [f"It reads {listed(list(manifest.inputs))}, which this report does not hold."] * bool(manifest.inputs)
-    needs += ["The sweep's file is too large to show; `Sweep.to_dict()` gives it."] * (not listing)
-    return Recipe(
-        manifest.seed, manifest.versions, "sweep.yaml", listing, "credalsim sweep sweep.yaml --out again", needs
-    )
+    needs = []
+    if manifest.inputs:
+        needs.append(f"It reads {listed(list(manifest.inputs))}, which this report does not hold.")
+    if not listing:
+        needs.append("The sweep's file is too large to show; `Sweep.to_dict()` gives it.")
+    command = "credalsim sweep sweep.yaml --out again"
+    return Reproduction(manifest.seed, manifest.versions, "sweep.yaml", listing, command, needs)
 
 
 def _as_yaml(text: str) -> str:

@@ -4,7 +4,7 @@ site_description: Simulate deliberation under uncertainty, with credal sets on a
 use_directory_urls: false
 hooks: [docs/site/hooks.py]
 exclude_docs: |
-  hooks.py
+  *.py
   __pycache__/
 extra_css: [site/style.css]
 watch: [README.md, simulator]
@@ -35,15 +35,20 @@ plugins:
           options:
             docstring_style: numpy
             docstring_section_style: list
+            extensions: [docs/site/extension.py]
             filters: ["!^_"]
+            line_length: 100
             members_order: source
             merge_init_into_class: true
             separate_signature: true
             show_bases: false
+            show_labels: false
             show_root_full_path: false
             show_root_heading: true
+            show_signature_annotations: true
             show_source: false
             show_symbol_type_heading: true
+            signature_crossrefs: true
 
 nav:
   - Home: index.md
@@ -70,6 +75,7 @@ nav:
       - reference/model.md
       - reference/rules.md
       - reference/frameworks.md
+      - reference/strengths.md
       - reference/experiments.md
       - reference/figures.md
       - reference/errors.md

@@ -132,3 +132,17 @@ def test_an_agent_cannot_write_while_others_still_read():
 )
 def test_faults_found_before_the_run(scenario, keys, cause):
     assert cause in problems_of({**scenario, **keys})[0]
+
+
+def counting(view):
+    view.memory["steps"] = view.memory.get("steps", 0) + 1
+    return np.full_like(view.opinions, view.memory["steps"] / 10)
+
+
+def test_memory_belongs_to_one_group_in_one_run():
+    events = [{"step": 2, "kind": "join", "group": "late", "count": 1}]
+    keys = {"arguments": ["a"], "agents": {"early": {"count": 1}}, "rule": counting, "steps": 3, "events": events}
+    scenario = credalsim.load_scenario(keys)
+    for _ in range(2):
+        assert credalsim.run(scenario).opinions().a.to_dict() == {"early-1": 0.3, "late-1": 0.2}
+        assert credalsim.outcomes(scenario, keep={"arguments": "a"})["upper[a]"] == 0.3

@@ -1,4 +1,5 @@
 import gc
+import inspect
 import pickle
 
 import mesa
@@ -145,3 +146,93 @@ class TestSeeds:
         before = credalsim.evaluate(self.drawn(seed=3)).opinions()
         more = self.drawn(seed=3, arguments=["c", "b", "a"], agents={"new": {"count": 5}, "crowd": {"count": 2001}})
         assert credalsim.evaluate(more).opinions().loc[before.index, before.columns].equals(before)
+
+    def test_seed_is_the_same_as_rng_and_as_the_key(self):
+        expected = credalsim.run(self.drawn(seed=2))
+        assert_same_run(credalsim.run(self.drawn(seed=1), seed=2), expected)
+        assert np.array_equal(
+            credalsim.DeliberationModel(self.drawn(), seed=np.int64(2)).opinions, expected.opinions(0)
+        )
+
+    def test_a_generator_gives_a_seed_that_the_run_records(self):
+        shared = np.random.default_rng(5)
+        first, second, again = (
+            credalsim.DeliberationModel(self.drawn(seed=1), rng=rng)
+            for rng in (shared, shared, np.random.default_rng(5))
+        )
+        assert first.spec.seed == again.spec.seed != second.spec.seed
+        assert np.array_equal(first.opinions, credalsim.evaluate(self.drawn(seed=first.to_run().seed)).opinions())
+
+    @pytest.mark.parametrize("other", [{"rng": 2}, {"overrides": {"seed": 2}}])
+    def test_two_seeds_are_refused(self, other):
+        with pytest.raises(credalsim.InputError, match="seed: it is given twice"):
+            credalsim.DeliberationModel(self.drawn(), seed=1, **other)
+
+
+class TestBatchRun:
+    scenario = one_group({"a": [0, 1]}, steps=3)
+
+    @pytest.mark.parametrize(
+        "varied", [{"rule.rate": [0.25, 0.5]}, {"overrides": [{"rule.rate": 0.25}, {"rule.rate": 0.5}]}]
+    )
+    def test_it_varies_any_key(self, varied):
+        rows = mesa.batch_run(credalsim.DeliberationModel, {"spec": [self.scenario], **varied}, display_progress=False)
+        assert [row["mean_width"] for row in rows] == [0.75 ** rows[0]["Step"], 0.5 ** rows[1]["Step"]]
+        assert rows[0]["Step"] > 0
+
+    @pytest.mark.parametrize("name", ["seed", "rng"])
+    def test_it_varies_the_seed(self, name):
+        drawn = {"arguments": ["a"], "agents": {"all": {"count": 3}}, "rule": "fixed", "steps": 1, "seed": 9}
+        if "rng" in inspect.signature(mesa.batch_run).parameters:
+            rows = mesa.batch_run(credalsim.DeliberationModel, {"spec": [drawn]}, rng=[1, 2], display_progress=False)
+        else:
+            rows = mesa.batch_run(credalsim.DeliberationModel, {"spec": [drawn], name: [1, 2]}, display_progress=False)
+        expected = [credalsim.run(drawn, seed=seed).summary.mean_width[0] for seed in (1, 2)]
+        assert [row["mean_width"] for row in rows] == expected
+
+    @pytest.mark.parametrize(
+        ("varied", "cause"), [({"overrides": {"steps": 2}}, "a list of such mappings"), ({"stpes": 2}, "steps")]
+    )
+    def test_slips_are_named(self, varied, cause):
+        with pytest.raises(credalsim.InputError, match=cause):
+            mesa.batch_run(credalsim.DeliberationModel, {"spec": [self.scenario], **varied}, display_progress=False)
+
+
+class TestNetwork:
+    def model(self, network, agents=5):
+        return credalsim.DeliberationModel(one_group({"a": [0.5] * agents}, network=network))
+
+    @pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
+    def test_it_is_the_graph_that_was_given(self, kind):
+        given = kind()
+        given.add_nodes_from((f"all-{number}" for number in range(1, 6)), group="all")
+        given.add_weighted_edges_from([("all-1", "all-2", 2), ("all-3", "all-2", 0.5), ("all-4", "all-4", 3)])
+        network = self.model(given).network
+        assert nx.utils.graphs_equal(network.copy(), given)
+        assert dict(network.degree(weight="weight")) == dict(given.degree(weight="weight"))
+        assert nx.utils.graphs_equal(self.model(network).network.copy(), given)
+
+    def test_it_follows_who_is_present(self):
+        model = self.model("complete")
+        assert model.network.number_of_edges() == 10
+        next(iter(model.agents)).remove()
+        assert nx.utils.edges_equal(model.network.edges, nx.complete_graph(model.agents.get("name")).edges)
+        assert pickle.loads(pickle.dumps(model)).network.number_of_edges() == 6
+
+    def test_a_large_complete_network_is_never_listed(self):
+        assert self.model("complete", 30_000).network.degree["all-7"] == 29_999
+
+    def test_it_cannot_be_changed(self):
+        model = self.model("complete")
+        with pytest.raises(credalsim.CredalsimError, match="read-only"):
+            model.network = nx.path_graph(5)
+        with pytest.raises(nx.NetworkXError, match="Frozen"):
+            model.network.remove_edge("all-1", "all-2")
+        with pytest.raises(TypeError):
+            model.network["all-1"]["all-2"]["weight"] = 2
+
+
+def test_an_agent_cannot_be_made_by_hand(model):
+    with pytest.raises(credalsim.CredalsimError, match="`join` event"):
+        credalsim.Deliberator(model)
+    assert len(model.agents) == 4

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from credalsim.argumentation.extensions.product import Extensions
@@ -9,9 +10,18 @@ from credalsim.argumentation.framework import Framework, natural_key
 from credalsim.errors import CredalsimWarning, TimeLimitError, TooManyExtensionsError
 
 TRACKED = "tracked"
+# By whether an argument is in some extension, and whether in all.
+STATUSES = {
+    (False, False): "rejected",
+    (True, False): "credulous",
+    (True, True): "sceptical",
+    (False, True): "no extension",
+}
 
 
 class Acceptance(NamedTuple):
+    """Whether an argument is in some extension of a semantics, and whether in all."""
+
     semantics: str
     argument: str
     credulous: bool
@@ -40,6 +50,11 @@ class Catalogue(NamedTuple):
         """The semantics of each row."""
         return [name for name, rows in self.rows.items() for _ in range(rows.start, rows.stop)]
 
+    @property
+    def partial(self) -> list[str]:
+        """The semantics whose list of extensions is cut short."""
+        return [name for name, solution in self.solutions.items() if solution.is_partial]
+
 
 def in_label_order(framework: Framework, sets: Iterable[frozenset[str]]) -> list[frozenset[str]]:
     """Largest first, and then by their ids."""
@@ -50,32 +65,35 @@ def in_label_order(framework: Framework, sets: Iterable[frozenset[str]]) -> list
 def acceptance(framework: Framework, semantics: str, extensions: Extensions) -> list[Acceptance]:
     """In the order of the ids."""
     credulous, sceptical = extensions.credulous, extensions.sceptical
-    statuses = ("rejected", "credulous"), ("no extension", "sceptical")
-    return [
-        Acceptance(semantics, a, a in credulous, a in sceptical, statuses[a in sceptical][a in credulous])
-        for a in sorted(framework.arguments, key=natural_key)
-    ]
+    rows = []
+    for argument in sorted(framework.arguments, key=natural_key):
+        in_some, in_all = argument in credulous, argument in sceptical
+        rows.append(Acceptance(semantics, argument, in_some, in_all, STATUSES[in_some, in_all]))
+    return rows
 
 
-class Cataloguer:
-    """Follows a changing framework. An attack graph is solved once, and a set keeps its label for the whole run."""
+class ExtensionSolver:
+    """Lists the extensions of each attack graph that it is given, once.
 
-    def __init__(
-        self,
-        tracked: Mapping[str, frozenset[str]],
-        semantics: Sequence[str],
-        limit: int,
-        partial: int | None,
-        time_limit: float | None,
-        solved: dict[Hashable, dict[str, Solution]],
-    ) -> None:
-        """`solved` is filled as graphs are met, and may come from a run with the same settings."""
-        self._semantics, self._tracked, self._solved = semantics, tracked, solved
-        self._limit, self._partial, self._time_limit = max(limit, partial or 0), partial, time_limit
-        self._label_of: dict[frozenset[str], str] = {}
-        self._last_number = 0
+    Parameters
+    ----------
+    semantics
+        Their names.
+    limit
+        The most extensions that one semantics may have.
+    partial
+        How many to list past that limit. With None they are refused.
+    time_limit
+        In seconds, for each search.
+    """
+
+    def __init__(self, semantics: Sequence[str], limit: int, partial: int | None, time_limit: float | None) -> None:
+        self._semantics, self._partial, self._time_limit = semantics, partial, time_limit
+        self._limit = max(limit, partial or 0)
+        self._solved: dict[Hashable, dict[str, Solution]] = {}
 
     def solve(self, framework: Framework, step: int) -> dict[str, Solution]:
+        """Each semantics' solution. `step` is for messages."""
         graph = frozenset(framework.arguments), frozenset(link[:2] for link in framework.attacks)
         if graph not in self._solved:
             if self._partial:
@@ -104,27 +122,31 @@ class Cataloguer:
             sets = extensions.sample(self._partial)
         return Solution(in_label_order(framework, sets), is_partial, acceptance(framework, semantics, extensions))
 
-    def catalogue(self, framework: Framework, step: int) -> Catalogue:
-        """A tracked set is listed while its members are all there and it is conflict-free."""
-        solutions = self.solve(framework, step)
-        sections = {name: {self._label(s): s for s in solution.sets} for name, solution in solutions.items()}
-        sections[TRACKED] = {
-            label: members
-            for label, members in self._tracked.items()
-            if members <= framework.index.keys()
-            and not any(a in members and b in members for a, b, _ in framework.attacks)
-        }
-        catalogue = Catalogue([], {}, {}, solutions)
-        for name, sets in sections.items():
-            if sets:
-                catalogue.rows[name] = slice(len(catalogue.labels), len(catalogue.labels) + len(sets))
-                catalogue.labels.extend(sets)
-                catalogue.members.update(sets)
-        return catalogue
 
-    def _label(self, members: frozenset[str]) -> str:
-        while members not in self._label_of:
-            self._last_number += 1
-            if f"E{self._last_number}" not in self._tracked:
-                self._label_of[members] = f"E{self._last_number}"
-        return self._label_of[members]
+def catalogue_of(
+    framework: Framework,
+    solutions: Mapping[str, Solution],
+    tracked: Mapping[str, frozenset[str]],
+    labels: dict[frozenset[str], str],
+) -> Catalogue:
+    """The sets to follow on one graph. A tracked set is listed while its members are all there and conflict-free.
+
+    `labels` gains one for each new extension, so that a set keeps its label for a whole run.
+    """
+    last_number = int(next(reversed(labels.values()), "E0").removeprefix("E"))
+    unused = (f"E{number}" for number in count(last_number + 1) if f"E{number}" not in tracked)
+    for solution in solutions.values():
+        labels.update((members, next(unused)) for members in solution.sets if members not in labels)
+    sections = {name: {labels[members]: members for members in own.sets} for name, own in solutions.items()}
+    sections[TRACKED] = {
+        label: members
+        for label, members in tracked.items()
+        if members <= framework.index.keys() and not any(a in members and b in members for a, b, _ in framework.attacks)
+    }
+    catalogue = Catalogue([], {}, {}, solutions)
+    for name, sets in sections.items():
+        if sets:
+            catalogue.rows[name] = slice(len(catalogue.labels), len(catalogue.labels) + len(sets))
+            catalogue.labels.extend(sets)
+            catalogue.members.update(sets)
+    return catalogue

@@ -1,82 +1,186 @@
-"""What a run holds between steps, and how it is laid out anew when arguments or agents come and go."""
+"""All that a run needs in order to go on."""
 
-from collections.abc import Mapping, Sequence
+import copy
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
+from operator import itemgetter
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
-from credalsim._kernels.arrays import Floats, Ints
+from credalsim._kernels.arrays import Flags, Floats, Ints
 from credalsim.argumentation.framework import Framework
 from credalsim.argumentation.strength import Likelihoods
+from credalsim.credal.assessment import Assessment
+from credalsim.credal.measures import Shape
+from credalsim.credal.rationality import Audit, Policy
+from credalsim.engine.segment import Segment
+from credalsim.engine.ties import Ties
 from credalsim.errors import CredalsimError
+from credalsim.rules import RULES
+from credalsim.rules.custom import Custom
+from credalsim.rules.network import Network
 from credalsim.scenario.agents.per_agent import PerAgent, group_values
 from credalsim.scenario.agents.population import Group
+from credalsim.scenario.dynamics.rule_keys import Rules
 from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.strength.elicitation import Conditional, hold_likelihoods
 from credalsim.scenario.strength.keys import Bayes
 
+Aspect = Literal["agents", "framework", "policy", "rules", "segment"]
+
+
+class Measurements(NamedTuple):
+    """What one step found. Later steps make new arrays, so an observer may keep these."""
+
+    audit: Audit
+    assessment: Assessment
+    shape: Shape
+    rank_stability: float
+
 
 class State:
-    """Rows are the agents present and columns the public arguments.
+    """The agents, their opinions and the graph, with what the latest step found.
 
-    An agent's *number* is its place in `spec.everyone`, and never changes. A change replaces `framework`,
-    `present`, `rules` or `likelihoods` with a new object, which is how others notice it.
+    An agent's *id* is its place in `spec.everyone`, and never changes. Its *row* is its place among those present.
+    Columns are the public arguments. Change who or what is there through the methods, which count the changes.
+
+    Attributes
+    ----------
+    step
+        The step that is under way, or else the latest.
+    events
+        What has happened in that step, as kinds and descriptions.
+    changes
+        How often each aspect has changed, for `ChangeDetector`. The segment has the sum of those that start one.
+    agent_ids
+        The id in each row.
+    ties
+        Who hears whom, by id.
+    opinions
+        Rows x columns, with NaN for no opinion.
+    has_blanks
+        Whether any opinion may be NaN, now or after someone joins.
+    memories
+        Arrays like `opinions` that rules keep, by name.
+    function_memories
+        The `view.memory` of each group's function rules.
+    framework, whole_framework
+        Without the private arguments, and with them.
+    private, knowers
+        For each private argument, by id: the opinions on it, and who knows it.
+    likelihoods
+        For each argument with conditionals, by id.
+    credal, previous_credal
+        Columns x rows: the opinions as repaired in this step and in the one before. The arrays are reused.
+    rank, previous_rank
+        By column, in those two steps.
+    set_labels, labels_used
+        The label of each extension met so far, and those labels with the tracked sets'.
+    unconverged, cycles_warned_of
+        The cycles on which a strength reached no limit: in this step, and ever.
+    is_spreading
+        Whether anyone could have adopted an argument in this step.
     """
+
+    # Step 0 sets these.
+    ties: Ties
+    segment: Segment
+    credal: Floats
+    rank: Ints
+    previous_rank: Ints
+    audit: Audit
+    assessment: Assessment
+    measurements: Measurements
 
     def __init__(self, spec: Scenario) -> None:
         assert spec.seed is not None
         self.spec, self.seed = spec, spec.seed
-        self.present = np.arange(len(spec.population))
-        self.rules, self.policy = spec.rules, spec.settings.rationality
-        self.private = {
-            argument: self._for_everyone(spec.population.opinions([argument], self.seed)[:, 0])
-            for argument in spec.debate.private
-        }
-        """By number, the opinions on each argument that has not been put forward."""
-        self.whole_framework = spec.framework
-        self.framework = spec.framework.without(self.private)
-        self.opinions = spec.population.opinions(self.framework.arguments, self.seed)
-        self.has_blanks = spec.everyone.has_blanks(self.private)
-        """Whether any opinion may be NaN, which is no opinion, now or after someone joins."""
-        self.memories: dict[str, Floats] = {}
-        held = hold_likelihoods(spec.conditionals, self.framework, spec.population, self.opinions)
-        self.likelihoods = {argument: Likelihoods(*map(self._for_everyone, pair)) for argument, pair in held.items()}
-        """By number."""
+        self.step = 0
+        self.events: list[tuple[str, str]] = []
+        self.changes: Counter[Aspect] = Counter()
 
-    def groups(self) -> dict[Group, slice]:
+        self.agent_ids = np.arange(len(spec.population))
+        self.rules = spec.rules
+        self.policy = spec.settings.rationality
+        self.whole_framework = spec.framework
+        self.framework = spec.framework.without(spec.debate.private)
+        self.opinions = spec.population.opinions(self.framework.arguments, self.seed)
+        self.has_blanks = spec.everyone.has_blanks(spec.debate.private)
+        self.memories: dict[str, Floats] = {}
+        self.function_memories: dict[Hashable, dict[Any, Any]] = {}
+        held = hold_likelihoods(spec.conditionals, self.framework, spec.population, self.opinions)
+        self.likelihoods = {argument: Likelihoods(*map(self._by_id, pair)) for argument, pair in held.items()}
+
+        self.knowers = {argument: self._among(names) for argument, names in spec.debate.private.items()}
+        self.private = {argument: self._private_opinions(argument) for argument in self.knowers}
+        self.last_speaker = -1
+
+        self.previous_credal: Floats = np.empty((0, 0))
+        self.set_labels: dict[frozenset[str], str] = {}
+        self.labels_used: set[str] = set()
+        self.unconverged: set[tuple[str, ...]] = set()
+        self.cycles_warned_of: set[tuple[str, ...]] = set()
+        self.is_spreading = False
+        self.quiet_steps = 0
+        self.running = True
+
+    def copy(self) -> Self:
+        """A state that goes on by itself. All is copied, except what is known never to change in place."""
+        unchanging = ("spec", "framework", "whole_framework", "rules", "ties", "network", "groups")
+        shared = [value for name, value in vars(self).items() if name in unchanging]
+        return copy.deepcopy(self, {id(value): value for value in shared})
+
+    @cached_property
+    def network(self) -> Network:
+        """Who hears whom, by row."""
+        return self.ties.among(self.agent_ids)
+
+    @cached_property
+    def groups(self) -> Mapping[Group, slice]:
         """The rows of each group that has agents present."""
         groups = self.spec.everyone.groups
-        starts, stops = (
-            self.present.searchsorted([getattr(g.agent_ids, end) for g in groups]) for end in ("start", "stop")
-        )
+        starts = self.agent_ids.searchsorted([group.agent_ids.start for group in groups]).tolist()
+        stops = [*starts[1:], len(self.agent_ids)]
         return {
-            g: slice(int(start), int(stop))
-            for g, start, stop in zip(groups, starts, stops, strict=True)
-            if start < stop
+            group: slice(start, stop) for group, start, stop in zip(groups, starts, stops, strict=True) if start < stop
         }
 
+    def name_of(self, row: int) -> str:
+        """The name of the agent in a row."""
+        return self.spec.everyone.names[int(self.agent_ids[row])]
+
+    def movable_rows(self) -> Ints:
+        """The rows of all but zealots."""
+        spans = [np.arange(rows.start, rows.stop) for group, rows in self.groups.items() if not group.zealots]
+        return np.concatenate([np.empty(0, np.int64), *spans])
+
     def per_agent(self, given: PerAgent, *purpose: str) -> Floats:
-        """A value for each row."""
-        return self.per_group(dict.fromkeys(self.groups(), given), *purpose)
+        """A value for each row. `purpose` names the random stream, if it is drawn."""
+        return self.per_group(dict.fromkeys(self.groups, given), *purpose)
 
     def per_group(self, given: Mapping[Group, PerAgent], *purpose: str) -> Floats:
         """A value for each row of some groups, and NaN for the rest."""
-        result = np.full(len(self.present), np.nan)
-        for group, rows in self.groups().items():
+        result = np.full(len(self.agent_ids), np.nan)
+        for group, rows in self.groups.items():
             if group in given:
-                result[rows] = group_values(given[group], group, self.seed, *purpose)[
-                    self.present[rows] - group.agent_ids.start
-                ]
+                values = group_values(given[group], group, self.seed, *purpose)
+                result[rows] = values[self.agent_ids[rows] - group.agent_ids.start]
         return result
 
     def elicited(self) -> dict[str, Likelihoods]:
-        """By row, if the strength reads them."""
-        held = self.likelihoods if isinstance(self.spec.settings.strength, Bayes) else {}
-        return {argument: Likelihoods(*(values[self.present] for values in pair)) for argument, pair in held.items()}
+        """The likelihoods by row, if the strength reads them."""
+        if not isinstance(self.spec.settings.strength, Bayes):
+            return {}
+        rows = self.agent_ids
+        return {a: Likelihoods(own.likelihood[rows], own.otherwise[rows]) for a, own in self.likelihoods.items()}
 
-    def movable(self) -> Ints:
-        """The rows of all but zealots."""
-        spans = [np.arange(rows.start, rows.stop) for group, rows in self.groups().items() if not group.zealots]
-        return np.concatenate([np.empty(0, np.int64), *spans])
+    def start_deliberation(self) -> None:
+        """Make what only revision needs: the ties, and the memories of every rule that the run will have."""
+        self.ties = Ties.first(self.spec, self.seed)
+        needed = {name for keys in self.spec.every_rule for name in RULES.get(keys["kind"], Custom).remembers}
+        self.memories = {name: self.opinions.copy() for name in needed}
 
     def set_opinion(self, row: int, opinion: Floats) -> None:
         """Replace one agent's opinions. One that it did not hold before is its first, for the rules that remember."""
@@ -87,48 +191,104 @@ class State:
         self.has_blanks |= bool(np.isnan(opinion).any())
 
     def set_framework(self, whole: Framework, first_beliefs: Mapping[str, Floats]) -> None:
-        """`first_beliefs` holds the opinions on each argument that is now public and was not."""
+        """Change the graph. `first_beliefs` holds the opinions on each argument that is now public and was not."""
         self.private = {a: held for a, held in self.private.items() if a in whole.index and a not in first_beliefs}
-        old, self.whole_framework, self.framework = self.framework, whole, whole.without(self.private)
-        columns = [old.index.get(argument, 0) for argument in self.framework.arguments]
+        old_columns = self.framework.index
+        self.whole_framework = whole
+        self.framework = whole.without(self.private)
+        columns = [old_columns.get(argument, 0) for argument in self.framework.arguments]
 
-        def relaid(values: Floats) -> Floats:
+        def in_new_columns(values: Floats) -> Floats:
             result = values.take(columns, axis=1)
             for argument, beliefs in first_beliefs.items():
                 result[:, self.framework.index[argument]] = beliefs
             return result
 
-        self.opinions, self.memories = relaid(self.opinions), {k: relaid(v) for k, v in self.memories.items()}
+        self.opinions = in_new_columns(self.opinions)
+        self.memories = {name: in_new_columns(values) for name, values in self.memories.items()}
+        self.changes["framework"] += 1
 
-    def admit(self, group: Group) -> None:
+    def set_rules(self, rules: Mapping[str, Rules]) -> None:
+        """Give some groups other rules."""
+        self.rules = {**self.rules, **rules}
+        self.changes["rules"] += 1
+
+    def set_policy(self, policy: Policy) -> None:
+        """Change how the rationality constraint is kept."""
+        if policy != self.policy:
+            self.policy = policy
+            self.changes["policy"] += 1
+
+    def set_likelihoods(self, conditionals: Mapping[str, Conditional | None], agent_ids: Ints) -> None:
+        """Give some agents new likelihoods, or drop an argument's. It goes with a change of graph or of agents."""
+        everyone = self.spec.everyone
+        for argument, conditional in conditionals.items():
+            values = np.array(self.likelihoods.pop(argument, np.full((2, len(everyone)), np.nan)))
+            if conditional is not None:
+                values[:, agent_ids] = [conditional.per_agent(key, everyone)[agent_ids] for key in Likelihoods._fields]
+                self.likelihoods[argument] = Likelihoods(*values)
+
+    def add_group(self, group: Group) -> None:
+        """Let newcomers join, in rows after the others'."""
+        debate, ids = self.spec.debate, np.array(group.agent_ids, np.int64)
         newcomers = group.opinions(self.framework.arguments, self.seed)
         # They may have had no opinion on what was private when the scenario was written.
-        was_private = [argument in self.spec.debate.private for argument in self.framework.arguments]
-        newcomers = np.where(np.isnan(newcomers) & was_private, self.spec.debate.prior, newcomers)
-        self.present = np.concatenate([self.present, np.arange(group.agent_ids.start, group.agent_ids.stop)])
-        self.opinions = np.ascontiguousarray(np.concatenate([self.opinions, newcomers]))
-        self.memories = {k: np.ascontiguousarray(np.concatenate([v, newcomers])) for k, v in self.memories.items()}
+        was_private = [argument in debate.private for argument in self.framework.arguments]
+        newcomers = np.where(np.isnan(newcomers) & was_private, debate.prior, newcomers)
+
+        def extended(values: Floats) -> Floats:
+            return np.ascontiguousarray(np.concatenate([values, newcomers]))
+
+        self.opinions = extended(self.opinions)
+        self.memories = {name: extended(values) for name, values in self.memories.items()}
         if group.given is not None:
             for argument, held in self.private.items():
-                held[group.agent_ids.start : group.agent_ids.stop] = group.opinions([argument], self.seed)[:, 0]
+                held[ids] = group.opinions([argument], self.seed)[:, 0]
+        self.ties = self.ties.with_newcomers(group, self.agent_ids, self.seed)
+        self._set_agent_ids(np.concatenate([self.agent_ids, ids]))
 
-    def dismiss(self, numbers: Sequence[int] | Ints) -> None:
-        stays = ~np.isin(self.present, numbers)
+    def remove_agents(self, agent_ids: Sequence[int] | Ints) -> None:
+        """Let some agents leave, and close up the rows."""
+        stays = ~np.isin(self.agent_ids, agent_ids)
         if not stays.any():
             raise CredalsimError("every agent has been removed, so there is nobody left to deliberate")
-        self.present, self.opinions = self.present[stays], self.opinions[stays]
+        self.opinions = self.opinions[stays]
         self.memories = {name: values[stays] for name, values in self.memories.items()}
+        self._set_agent_ids(self.agent_ids[stays])
 
-    def elicit(self, conditionals: Mapping[str, Conditional | None], numbers: Ints) -> None:
-        """Give some agents new likelihoods, or drop an argument's."""
-        likelihoods, everyone = dict(self.likelihoods), self.spec.everyone
-        for argument, conditional in conditionals.items():
-            old = likelihoods.pop(argument, np.full((2, len(everyone)), np.nan))
-            if conditional is not None:
-                new = np.array(old)
-                new[:, numbers] = [conditional.per_agent(key, everyone)[numbers] for key in Likelihoods._fields]
-                likelihoods[argument] = Likelihoods(*new)
-        self.likelihoods = likelihoods
+    def _set_agent_ids(self, agent_ids: Ints) -> None:
+        self.agent_ids = agent_ids
+        self.changes["agents"] += 1
+        for cached in ("groups", "network"):
+            vars(self).pop(cached, None)
 
-    def _for_everyone(self, values: Floats) -> Floats:
-        return np.concatenate([values, np.full(len(self.spec.everyone) - len(values), np.nan)])
+    def _by_id(self, first_agents_values: Floats) -> Floats:
+        values = np.full(len(self.spec.everyone), np.nan)
+        values[: len(first_agents_values)] = first_agents_values
+        return values
+
+    def _among(self, names: Sequence[str]) -> Flags:
+        chosen = np.zeros(len(self.spec.everyone), bool)
+        for ids in map(self.spec.everyone.ids_of, names):
+            chosen[ids.start : ids.stop] = True
+        return chosen
+
+    def _private_opinions(self, argument: str) -> Floats:
+        opinions = self._by_id(self.spec.population.opinions([argument], self.seed)[:, 0])
+        # A draw for someone who does not know the argument is not an opinion.
+        drawn = self._among([group.name for group in self.spec.population.groups if group.given is None])
+        opinions[drawn & ~self.knowers[argument]] = np.nan
+        return opinions
+
+
+class ChangeDetector:
+    """Tells when what was prepared from some aspects of the state must be prepared again."""
+
+    def __init__(self, *aspects: Aspect) -> None:
+        self._counts = itemgetter(*aspects)
+        self._seen: Any = None
+
+    def changed(self, state: State) -> bool:
+        """Whether any of them has changed since the last call. The first call says yes."""
+        seen, self._seen = self._seen, self._counts(state.changes)
+        return bool(seen != self._seen)

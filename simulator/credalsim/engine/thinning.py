@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from credalsim.engine.records import Record, Segment
+from credalsim.engine.segment import Segment
+from credalsim.engine.state import State
+from credalsim.scenario.scenario import Scenario
 
 VALUES_KEPT = 1_000_000
 
@@ -25,23 +27,19 @@ class Thinning:
     """Steps at the stride for the whole run are logged as they come. Others wait in reserve, in case it ends sooner.
 
     The reserve has every step at first, and loses every other one whenever it outgrows the budget.
-
-    Parameters
-    ----------
-    last_step
-        Unless the run is stopped or converges.
-    may_converge
-        Then `last_step` is only a ceiling, which says nothing of the stride that will suit.
+    In a run that may converge, `steps` is only a ceiling, which says nothing of the stride that will suit.
     """
 
-    def __init__(self, last_step: int, may_converge: bool) -> None:
-        self._last_step, self._may_converge = last_step, may_converge
+    def __init__(self, spec: Scenario) -> None:
+        self._last_step = spec.last_step
+        self._may_converge = spec.settings.stop.tolerance is not None
         self._reserve: dict[int, tuple[Segment, Any]] = {}
         self._reserve_stride = 1
 
-    def keeps(self, record: Record, size: int, make: Callable[[], Any]) -> bool:
+    def keeps(self, state: State, size: int, make: Callable[[], Any]) -> bool:
         """Whether to log a step's `size` values now. If not, `make` may be called for the reserve."""
-        step, planned = record.step, stride(max(record.step, self._last_step), size)
+        step = state.step
+        planned = stride(max(step, self._last_step), size)
         if step == 0 or planned == 1 or (step % planned == 0 and not self._may_converge):
             return True
         while self._reserve_stride < stride(step, size):
@@ -49,7 +47,7 @@ class Thinning:
             self._reserve = {at: own for at, own in self._reserve.items() if at % self._reserve_stride == 0}
         is_finer = self._may_converge or self._reserve_stride < planned
         if is_finer and _gaps(size) > 1 and step % self._reserve_stride == 0:
-            self._reserve[step] = record.segment, make()
+            self._reserve[step] = state.segment, make()
         elif not is_finer:
             self._reserve = {}
         return False

@@ -1,40 +1,64 @@
-"""The Mesa model: events, revision, repair, assessment, log."""
+"""The Mesa model, a thin layer over the engine's `Simulation`."""
 
-from collections import defaultdict
+from collections.abc import Mapping
 from functools import partial
-from typing import Any, Literal
+from numbers import Integral
+from typing import Any, Literal, Self
 
 import mesa
+import networkx as nx
+import numpy as np
 
 from credalsim._kernels.arrays import Floats
 from credalsim._kernels.memory import gc_paused
 from credalsim.argumentation.framework import Framework
 from credalsim.credal.assessment import Assessment
-from credalsim.engine.analyst import Analyst
-from credalsim.engine.floor import Floor
-from credalsim.engine.happenings import apply_event
-from credalsim.engine.revision import Reviser
-from credalsim.engine.shelf import Shelf
-from credalsim.engine.state import State
-from credalsim.errors import CredalsimError
-from credalsim.model.agents import Deliberator, agent_class
+from credalsim.engine.simulation import Simulation
+from credalsim.engine.state import ChangeDetector, State
+from credalsim.errors import CredalsimError, InputError, Problem
+from credalsim.model.network_view import network_view
+from credalsim.model.roster import Roster
 from credalsim.results.run import Run
 from credalsim.results.tables import SCHEMAS
-from credalsim.scenario.dynamics.events import Event
-from credalsim.scenario.dynamics.rule_keys import CUSTOM
 from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.sources import ScenarioSource, load_scenario
 from credalsim.scenario.streams import stream_seed
 
 
 class DeliberationModel(mesa.Model):  # type: ignore[misc]
-    """Agents who revise their opinions on a framework's arguments. Making the model records step 0.
+    """Agents who revise their opinions on a framework's arguments. Making the model logs step 0.
 
-    `rng` replaces the scenario's seed. `datacollector` is collected at step 0 and after each step; by default
-    it gathers the summary measures, and None turns that off.
+    Parameters
+    ----------
+    spec
+        Anything that `load_scenario` takes.
+    seed
+        Replaces the scenario's seed.
+    rng
+        The same, as Mesa names it. From a NumPy generator a seed is drawn, and recorded with the run.
+    overrides
+        Scenario keys to replace, by dotted path.
+    datacollector
+        Collected at step 0 and after each step. By default it gathers the summary measures; None turns that off.
+    **keys
+        More overrides, one to an argument, which is how `mesa.batch_run` varies them.
 
-    The last two are for sweeps. A `shelf` shares prepared graphs between models. With `only_the_end`, earlier steps
-    may go unlogged, so nothing can be read from the model until it has stopped.
+    Raises
+    ------
+    InputError
+        If the scenario has mistakes, or the seed is given twice.
+
+    Examples
+    --------
+    Two agents each move half way to their mean.
+
+    >>> import credalsim
+    >>> opinions = {"first": {"a": 0.0}, "second": {"a": 1.0}}
+    >>> scenario = {"arguments": ["a"], "agents": {"panel": {"opinions": opinions}}}
+    >>> model = credalsim.DeliberationModel(scenario, seed=1, overrides={"rule.rate": 0.5})
+    >>> model.step()
+    >>> [agent.belief("a") for agent in model.agents]
+    [0.25, 0.75]
     """
 
     @gc_paused()
@@ -42,159 +66,134 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
         self,
         spec: ScenarioSource,
         *,
-        rng: int | None = None,
+        seed: int | None = None,
+        rng: int | np.random.Generator | None = None,
+        overrides: Mapping[str, Any] | None = None,
         datacollector: mesa.DataCollector | Literal["summary"] | None = "summary",
-        shelf: Shelf | None = None,
-        only_the_end: bool = False,
+        **keys: Any,
     ) -> None:
-        self.spec = spec = load_scenario(spec, None if rng is None else {"seed": rng}).seeded()
-        self.state = state = State(spec)
-        super().__init__(rng=stream_seed(state.seed, "mesa"))
-        self._floor, self._step_count = Floor(state), 0
-        self._first_logged = _first_needed(spec) if only_the_end else 0
-        self._analyst = Analyst(state, "simulation", shelf, self._first_logged)
-        self._analyst.observe(0)
-        self.recorder, self.reviser = self._analyst.recorder, Reviser(state)
-        self._events: dict[int, list[Event]] = defaultdict(list)
-        for event in spec.events:
-            self._events[event.step].append(event)
-
-        self.roster: list[Deliberator] = []
-        """The agent in each row of the opinions."""
-        self._seated: Any = None
-        self._leavers: list[int] = []
-        self.catch_up()
-        self._quiet_steps, self._stepping = 0, False
-        self.running = not self._is_over()
-
-        self._summary: dict[str, float] = {}
         if datacollector == "summary":
             datacollector = mesa.DataCollector({name: partial(_measure, name) for name in SCHEMAS["summary"].names})
+        scenario = load_scenario(spec, merged_overrides(overrides, seed=seed, rng=rng, **keys))
+        self._attach(Simulation(scenario.seeded()), datacollector)
+
+    @classmethod
+    def _around(cls, simulation: Simulation) -> Self:
+        """For experiments, whose simulations have options of their own."""
+        model: Self = cls.__new__(cls)
+        model._attach(simulation, None)
+        return model
+
+    def _attach(self, simulation: Simulation, collector: mesa.DataCollector | None) -> None:
+        self._simulation = simulation
+        super().__init__(rng=stream_seed(self.state.seed, "mesa"))
+        self._roster = Roster(self)
+        simulation.options.mesa_agents = self._roster.update
+        self._roster.update()
+        self.running = self.state.running
+        self._summary: dict[str, float] = {}
+        self._ties = ChangeDetector("agents")
         # Only this one is collected here, so one that a subclass sets and collects is not collected twice.
-        self._collector: Any = datacollector
-        self.datacollector = self._collector
+        self.datacollector = self._collector = collector
         self._collect()
 
     def step(self) -> None:
-        """Apply this step's events and debate; revise every agent at once; then repair and log."""
-        if self._stepping:
-            raise CredalsimError("a step was stopped halfway, so the model cannot go on; to_run() has those before it")
-        self.catch_up()
-        step, self._stepping = self.step_count + 1, True
-        happenings = []
-        for event in self._events.pop(step, ()):
-            apply_event(event, self.state)
-            happenings.append((event.kind, event.description))
-        if statement := self._floor.take_turn(step, self.state):
-            happenings.append(("debate", statement))
-        if happenings:
-            self.catch_up()
-        self.reviser.revise(step)
-        self._analyst.observe(step, happenings)
-        self._step_count, self._stepping = step, False
-
-        tolerance = self.spec.settings.stop.tolerance
-        eventful = bool(happenings) or self.reviser.is_spreading
-        quiet = tolerance is not None and not eventful and self.recorder.latest.shape.change.max() <= tolerance
-        self._quiet_steps = self._quiet_steps + 1 if quiet else 0
-        self.running = self.running and not self._is_over()
-        self.recorder.flush_if_due()
+        """Apply this step's events and debate; revise every agent at once; then repair, assess and log."""
+        self._roster.update()
+        self._simulation.step()
+        self._roster.update()
+        self.running = self.running and self.state.running
         self._collect()
 
     def to_run(self) -> Run:
-        """The run so far, with this step as its last."""
-        return self.recorder.snapshot()
+        """Take the results so far.
+
+        Returns
+        -------
+        Run
+            In memory, with this step as its last. Later steps leave it alone.
+        """
+        return self._simulation.to_run()
+
+    @property
+    def spec(self) -> Scenario:
+        """The scenario, with its seed."""
+        return self.state.spec
+
+    @property
+    def state(self) -> State:
+        """The engine's state. Read it freely, but make changes through the agents."""
+        return self._simulation.state
 
     @property
     def step_count(self) -> int:
         """The number of the latest step done."""
-        return self._step_count
+        return self._simulation.last_step
 
     @property
     def framework(self) -> Framework:
-        """As it is now, without the arguments that are still private."""
+        """The graph as it is now, without the arguments that are still private."""
         return self.state.framework
 
     @property
     def arguments(self) -> tuple[str, ...]:
+        """Its arguments, in the order that arrays of opinions have them."""
         return self.state.framework.arguments
 
     @property
     def opinions(self) -> Floats:
         """A copy of all opinions, agents x arguments."""
-        self.catch_up()
+        self._roster.update()
         return self.state.opinions.copy()
+
+    @property
+    def network(self) -> nx.Graph:
+        """A read-only graph of the present agents' names, with a `weight` on each tie.
+
+        If ties have a direction, an edge runs from the speaker to the listener.
+        """
+        self._roster.update()
+        if self._ties.changed(self.state):
+            self._network = network_view(self.state)
+        return self._network
+
+    @network.setter
+    def network(self, _: Any) -> None:
+        raise CredalsimError(
+            "`model.network` is read-only; pass the graph when making the model, as overrides={'network': graph}"
+        )
 
     @property
     def assessment(self) -> Assessment:
         """The latest step's intervals, scores and ranks, as arrays."""
-        return self.recorder.latest.assessment
+        return self.state.assessment
 
     @property
     def summary(self) -> dict[str, float]:
         """The latest step's row of the summary table."""
         if self._summary.get("step") != self.step_count:
-            latest = self.recorder.latest
-            self._summary = {name: column[0] for name, column in latest.segment.summary([latest]).items()}
+            self._summary = self._simulation.summary()
         return dict(self._summary)
-
-    def note_edit(self) -> None:
-        """For agents, before they change anything by hand."""
-        if self._stepping:
-            raise CredalsimError("agents cannot be changed in the middle of a step; revise() returns the new opinion")
-        self.recorder.edited = True
-
-    def note_removal(self, agent: Deliberator) -> None:
-        """For agents. Rows are closed up later, so that removing many agents costs one copy."""
-        self.note_edit()
-        self._leavers.append(agent.number)
-
-    def catch_up(self) -> None:
-        """Make the Mesa agents and the rules match the state."""
-        state = self.state
-        if self._leavers:
-            state.dismiss(self._leavers)
-            self._leavers = []
-        # Where steps go unlogged there is no code that could look at an agent, so none is made.
-        if state.present is not self._seated and not self._first_logged:
-            self._seat_agents()
-            self._seated = state.present
-        self.reviser.prepare(self.roster)
-
-    def _seat_agents(self) -> None:
-        state, names = self.state, self.spec.everyone.names
-        earlier = {agent.number: agent for agent in self.roster}
-        self.roster = []
-        for group, rows in state.groups().items():
-            make = agent_class(state.rules[group.name])
-            for row, number in enumerate(state.present[rows].tolist(), rows.start):
-                agent = (
-                    earlier.pop(number)
-                    if number in earlier
-                    else make(self).introduce(names[number], group.name, number)
-                )
-                agent.row = row
-                self.roster.append(agent)
-        for agent in earlier.values():
-            agent.row = None
-            agent.remove()
-
-    def _is_over(self) -> bool:
-        stop = self.spec.settings.stop
-        if self.step_count >= self.spec.steps or self.step_count == stop.at:
-            return True
-        return self._quiet_steps >= stop.patience and not self._events and not self._floor.has_more_to_hear(self.state)
 
     def _collect(self) -> None:
         if self._collector is not None:
             self._collector.collect(self)
 
 
-def _first_needed(spec: Scenario) -> int:
-    """The last step's measures compare it with the one before. A custom rule may read any step's results."""
-    if spec.settings.stop.tolerance is not None or any(keys["kind"] == CUSTOM for keys in spec.every_rule):
-        return 0
-    return max(spec.last_step - 1, 0)
+def merged_overrides(overrides: Mapping[str, Any] | None, *, seed: Any, rng: Any = None, **keys: Any) -> dict[str, Any]:
+    """All the ways of replacing a scenario's keys, as one mapping."""
+    if not isinstance(overrides, Mapping | None):
+        cause = "expected a mapping of dotted paths to values; for `mesa.batch_run`, give a list of such mappings"
+        raise InputError(Problem("overrides", cause))
+    merged = dict(overrides or {})
+    if rng is not None and not isinstance(rng, Integral):
+        rng = int(np.random.default_rng(rng).integers(2**32))
+    seeds = [("seed", given) for given in (seed, rng) if given is not None]
+    for key, value in [*keys.items(), *seeds]:
+        if key in merged:
+            raise InputError(Problem(key, "it is given twice; choose one way to set it"))
+        merged[key] = value
+    return merged
 
 
 def _measure(name: str, model: DeliberationModel) -> float:

@@ -1,15 +1,16 @@
 """Running a scenario to its end."""
 
 import gc
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext, suppress
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import mesa
 
 from credalsim.errors import StoreError
-from credalsim.model.model import DeliberationModel
+from credalsim.model.model import DeliberationModel, merged_overrides
 from credalsim.results.destination import Destination, destination
 from credalsim.results.run import Run
 from credalsim.scenario.sources import ScenarioSource, load_scenario
@@ -21,6 +22,8 @@ def run(
     scenario: ScenarioSource,
     out: str | PathLike[str] | None = None,
     *,
+    seed: int | None = None,
+    overrides: Mapping[str, Any] | None = None,
     overwrite: bool = False,
     on_step: Callable[[int], object] | None = None,
 ) -> Run:
@@ -34,6 +37,10 @@ def run(
         Anything that `load_scenario` takes.
     out
         A folder that is new or empty.
+    seed
+        Replaces the scenario's seed.
+    overrides
+        Scenario keys to replace, by dotted path.
     overwrite
         Whether `out` may hold an earlier run. That is replaced only once this one is complete.
     on_step
@@ -42,12 +49,31 @@ def run(
     Returns
     -------
     Run
+        Its tables.
+
+    Raises
+    ------
+    InputError
+        If the scenario has mistakes.
+    StoreError
+        If `out` cannot take the run.
+
+    Examples
+    --------
+    Two agents halve the gap between them at each step.
+
+    >>> import credalsim
+    >>> opinions = {"first": {"a": 0.0}, "second": {"a": 1.0}}
+    >>> scenario = {"arguments": ["a"], "agents": {"panel": {"opinions": opinions}}}
+    >>> run = credalsim.run(scenario, seed=3, overrides={"steps": 2, "rule.rate": 0.5})
+    >>> run.summary.mean_width.tolist()
+    [1.0, 0.5, 0.25]
     """
-    spec = load_scenario(scenario)
+    spec = load_scenario(scenario, merged_overrides(overrides, seed=seed))
     folder = None if out is None else Path(out).expanduser()
     with nullcontext() if folder is None else destination(folder, overwrite) as place:
         model = DeliberationModel(spec, datacollector=None)
-        recorder = model.recorder
+        recorder = model._simulation.recorder
         if place is not None:
             recorder.archive = place.start(model.spec, recorder.archive.manifest)
             recorder.flush()
@@ -72,11 +98,11 @@ def _run_to_the_end(
             model.step()
             if on_step is not None:
                 on_step(model.step_count)
-        model.recorder.close()
+        model._simulation.recorder.close()
     except BaseException as error:
         with suppress(StoreError):
             cause = "interrupted" if isinstance(error, KeyboardInterrupt) else str(error) or repr(error)
-            model.recorder.close(stopped_by=cause)
+            model._simulation.recorder.close(stopped_by=cause)
         if place is not None:
             place.explain(error)
         raise

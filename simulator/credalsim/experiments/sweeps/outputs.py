@@ -9,12 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pydantic import BeforeValidator
 
-from credalsim.engine.shelf import Shelf
+from credalsim.engine.options import Cache
 from credalsim.errors import RuleError, unknown
+from credalsim.experiments.simulating import simulate
 from credalsim.io import values
 from credalsim.io.blocks import Block
-from credalsim.model.model import DeliberationModel
-from credalsim.model.runner import forget
 from credalsim.results.tables import SCHEMAS, TEXT
 from credalsim.scenario.code import code_name, load_code
 from credalsim.scenario.dynamics.events import GraphChange
@@ -41,6 +40,8 @@ Names = Annotated[Literal["all"] | list[str], BeforeValidator(_read_names)]
 
 
 class Keep(Block):
+    """A sweep file's `keep` key: what is kept of each run, besides its last summary."""
+
     arguments: Names = []
     extensions: Names = []
     """Tracked sets' names, and semantics."""
@@ -61,40 +62,31 @@ class Keep(Block):
 
 
 class Kept(NamedTuple):
+    """One run's row of the results, and its rows of the other tables."""
+
     row: dict[str, Any]
     tables: dict[str, pa.Table]
 
 
-def run_and_keep(scenario: Scenario, keep: Keep, shelf: Shelf | None = None) -> Kept:
-    whole_run = keep.function is not None
-    if not whole_run:
+def run_and_keep(scenario: Scenario, keep: Keep, cache: Cache | None = None) -> Kept:
+    """Run a scenario, logging no more than `keep` needs."""
+    if keep.function is None:
         scenario = scenario.with_settings(by_group=False, questions=[], keep_opinions=scenario.steps + 1)
-    model = DeliberationModel(
-        scenario, datacollector=None, shelf=shelf, only_the_end=not (whole_run or keep.trajectories)
-    )
-    try:
-        model.run_model()
-        return _outcomes(model, scenario, keep)
-    finally:
-        forget(model)
-        model.__dict__.clear()  # it refers to itself, so its arrays would pile up until the next full collection
-
-
-def _outcomes(model: DeliberationModel, scenario: Scenario, keep: Keep) -> Kept:
-    whole_run = keep.function is not None
-    latest, row, tables = model.recorder.latest, model.summary, {}
+    needs_every_step = keep.function is not None or keep.trajectories
+    simulation = simulate(scenario, cache, only_last_step=not needs_every_step)
+    run = simulation.to_run() if needs_every_step else None
+    row, tables = simulation.summary(), {}
+    catalogue = simulation.catalogue
     if scenario.settings.partial:
-        row["partial"] = any(solution.is_partial for solution in latest.segment.catalogue.solutions.values())
-    run = model.to_run() if whole_run or keep.trajectories else None
-    if keep.trajectories or keep.arguments or keep.extensions:
-        if run is not None and keep.trajectories:
-            source, members = {name: run.arrow(name) for name in ("summary", "arguments", "extensions")}, run.members
-            tables["summary"] = source["summary"]
-        else:
-            source, members = latest.segment.tables([latest]), latest.segment.catalogue.members
-        tables |= _chosen(source, members, keep)
-        row |= _as_columns(tables, latest.step, keep, scenario)
-    if whole_run:
+        row["partial"] = bool(catalogue.partial)
+    if run is not None and keep.trajectories:
+        logged = {name: run.arrow(name) for name in ("arguments", "extensions")}
+        tables = {"summary": run.arrow("summary"), **_chosen(logged, run.members, keep)}
+    elif keep.arguments or keep.extensions:
+        logged = {name: simulation.latest_table(name) for name in ("arguments", "extensions")}
+        tables = _chosen(logged, catalogue.members, keep)
+    row |= _as_columns(tables, row["step"], keep, scenario)
+    if keep.function is not None:
         row |= _own_outcomes(load_code(keep.function), run, code_name(keep.function), row)
     return Kept(row, tables)
 

@@ -11,7 +11,7 @@ import cloudpickle
 import pyarrow as pa
 
 from credalsim._kernels.compiled import THREADS_ALLOWED
-from credalsim.engine.shelf import Shelf
+from credalsim.engine.options import Cache, new_cache
 from credalsim.errors import CredalsimError, SweepError
 from credalsim.experiments.sweeps.identity import module_digest
 from credalsim.experiments.sweeps.outputs import MEASURES, Keep, Kept, run_and_keep
@@ -30,6 +30,8 @@ _held = threading.local()
 
 
 class Job(NamedTuple):
+    """All that the tasks of one sweep share."""
+
     template: Template
     files: Mapping[str, bytes]
     keep: Keep
@@ -40,6 +42,8 @@ class Job(NamedTuple):
 
 
 class Task(NamedTuple):
+    """One run: a replicate of a point."""
+
     key: str
     point: Point
     replicate: int
@@ -69,24 +73,27 @@ def work(job_id: str, job: bytes | None, tasks: bytes, threads: int) -> Batch | 
 
 
 class Runner:
+    """Runs one job's batches on one worker."""
+
     def __init__(self, job: Job) -> None:
         if differences := differences_from(job.versions):
             raise SweepError(f"a worker would give other results: the sweep {'; '.join(differences)}")
         if changed := [name for name, content in job.modules.items() if module_digest(name) != content]:
             raise SweepError(f"a worker lacks the module {changed[0]}, or has another version; name it as FILE.py")
-        self._job, self._shelf = job, Shelf()
+        self._job, self._cache = job, new_cache()
         self._latest: tuple[str, Scenario] | None = None
 
     def run_batch(self, tasks: Sequence[Task]) -> Batch:
+        """Run as many of the tasks as fit in a batch's time and size."""
         start, size, limit, gave_up = monotonic(), 0, self._job.seconds_per_run, False
         kept: list[Kept] = []
         while len(kept) < len(tasks) and monotonic() - start < BATCH_SECONDS and size < BATCH_BYTES and not gave_up:
             try:
-                kept.append(within(limit, partial(self._run, tasks[len(kept)], self._shelf)))
+                kept.append(within(limit, partial(self._run, tasks[len(kept)], self._cache)))
             except OverdueError:
                 kept.append(failure(f"it was still running after {limit:g} s, the limit that `seconds_per_run` sets"))
-                # That run may yet write to the arrays on its shelf.
-                self._shelf, gave_up = Shelf(), True
+                # That run may yet write to the arrays in its cache.
+                self._cache, gave_up = new_cache(), True
             except (Exception, SystemExit) as error:
                 kept.append(
                     failure(str(error) if isinstance(error, CredalsimError) else f"{type(error).__name__}: {error}")
@@ -94,8 +101,8 @@ class Runner:
             size += sum(table.nbytes for table in kept[-1].tables.values())
         return Batch(len(kept), monotonic() - start, tabulate(tasks, kept, self._job.seed), gave_up)
 
-    def _run(self, task: Task, shelf: Shelf) -> Kept:
-        return run_and_keep(self.scenario(task), self._job.keep, shelf)
+    def _run(self, task: Task, cache: Cache) -> Kept:
+        return run_and_keep(self.scenario(task), self._job.keep, cache)
 
     def scenario(self, task: Task) -> Scenario:
         """A point is loaded once for all its replicates, unless its framework is drawn from the seed."""
@@ -110,10 +117,12 @@ class Runner:
 
 
 def failure(cause: str) -> Kept:
+    """What is kept of a run that failed."""
     return Kept({"status": "failed", "error": cause}, {})
 
 
 def tabulate(tasks: Sequence[Task], kept: Sequence[Kept], seed: int) -> dict[str, pa.Table]:
+    """Some runs' outputs as tables, with each row labelled by its point and replicate."""
     rows: list[dict[str, Any]] = []
     tables: dict[str, list[pa.Table]] = {}
     for (key, _, replicate), (row, own) in zip(tasks, kept, strict=False):

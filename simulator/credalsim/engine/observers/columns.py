@@ -1,0 +1,48 @@
+"""Making table columns from many steps' arrays."""
+
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from credalsim._kernels.arrays import Ints
+from credalsim.credal.ranking import UNRANKED
+from credalsim.credal.tails import NO_WITNESS
+from credalsim.engine.segment import Segment
+
+
+def joined(items: Sequence[Any], path: str) -> Any:
+    """Each item's array at a dotted path, end to end.
+
+    It lies in Arrow's memory, which is kept for reuse. NumPy's would be fresh pages, which cost more than the copying.
+    """
+    pieces = list(map(attrgetter(path), items))
+    room = pa.allocate_buffer(sum(map(len, pieces)) * pieces[0].itemsize)
+    return np.concatenate(pieces, out=np.frombuffer(room, pieces[0].dtype))
+
+
+def repeated(values: Sequence[Any] | pa.Array, times: int, kind: pa.DataType | None = None) -> pa.Array:
+    """All the values, and then all of them again, so many times. They are text unless `kind` says otherwise."""
+    return pa.array(values, kind or pa.string()).take(np.tile(np.arange(len(values)), times))
+
+
+def ranks(items: Sequence[Any], path: str) -> pa.Array:
+    """Joined ranks, missing where there is none."""
+    return _missing_at(joined(items, path), UNRANKED)
+
+
+def witnesses(segment: Segment, items: Sequence[Any], path: str) -> pa.Array:
+    """Joined rows as agents' names, missing where no agent sets the bound."""
+    return segment.agents.take(_missing_at(joined(items, path), NO_WITNESS))
+
+
+def group_names(segment: Segment, steps: int, rows_per_group: int) -> pa.Array:
+    """The `group` column of a table that has so many rows for each group at each step."""
+    each = np.tile(np.arange(len(segment.groups)).repeat(rows_per_group), steps)
+    return pa.array(list(segment.groups), pa.string()).take(each)
+
+
+def _missing_at(values: Ints, marker: int) -> pa.Array:
+    return pa.array(values, mask=values == marker)

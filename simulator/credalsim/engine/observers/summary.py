@@ -1,0 +1,66 @@
+"""The summary table: one row of group measures per step."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from credalsim._kernels.arrays import TOLERANCE, Floats
+from credalsim.engine.observers.base import Columns, Observer
+from credalsim.engine.observers.columns import joined
+from credalsim.engine.segment import Segment
+from credalsim.engine.state import Measurements, State
+from credalsim.results.tables import SCHEMAS
+
+AUDIT_TOTALS = ("violations", "irrational_agents", "repairs", "belief_removed")
+
+
+class SummaryObserver(Observer):
+    """Counts, and means over the arguments."""
+
+    name = "summary"
+    schema = SCHEMAS[name]
+
+    def observe(self, state: State) -> Measurements:
+        return state.measurements
+
+    def size(self, observation: Measurements) -> int:
+        return 50  # a step's many small arrays
+
+    def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[Measurements]) -> Columns:
+        def by_step(path: str) -> Any:
+            return joined(observations, path).reshape(len(steps), -1)
+
+        lower, upper, mean = (by_step(f"assessment.overall.base.{name}") for name in ("lower", "upper", "mean"))
+        strength_width = by_step("assessment.overall.strength.upper") - by_step("assessment.overall.strength.lower")
+        spread = by_step("shape.spread")
+
+        truths = {column: self.spec.truth[a] for a, column in segment.framework.index.items() if a in self.spec.truth}
+        judged, truth = list(truths), np.array(list(truths.values()))
+        errors = mean[:, judged] - truth
+        covered = (lower[:, judged] - TOLERANCE <= truth) & (truth <= upper[:, judged] + TOLERANCE)
+        return {
+            "step": steps,
+            "agents": [len(segment.agent_ids)] * len(steps),
+            "arguments": [len(segment.framework.arguments)] * len(steps),
+            **{name: [getattr(observation.audit, name) for observation in observations] for name in AUDIT_TOTALS},
+            "max_change": by_step("shape.change").max(axis=1),
+            "mean_width": _row_means(upper - lower),
+            "mean_strength_width": _row_means(strength_width),
+            "spread": _row_means(spread),
+            "clusters": _row_means(by_step("shape.clusters")),
+            "polarisation": _row_means(by_step("shape.polarisation")),
+            "rank_stability": [observation.rank_stability for observation in observations],
+            "brier": _row_means(errors**2 + spread[:, judged] ** 2),
+            "coverage": _row_means(np.where(np.isnan(errors), np.nan, covered)),
+        }
+
+
+def _row_means(grid: Floats) -> Any:
+    """Of the values that are there. Sorted first, so that the order of the arguments does not change the rounding."""
+    if not grid.size:
+        return np.full(len(grid), np.nan)
+    # NaN sorts last, so the running total before the first one is the sum. With nothing there, it is NaN too.
+    totals = np.sort(grid, axis=1).cumsum(axis=1)
+    counts = (~np.isnan(grid)).sum(axis=1)
+    return totals[np.arange(len(grid)), counts - 1] / counts

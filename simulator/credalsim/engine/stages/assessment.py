@@ -1,0 +1,67 @@
+"""From the credal sets to intervals, strengths, the bounds of sets, and rankings."""
+
+import warnings
+from functools import partial
+from typing import Any
+
+from credalsim.argumentation.strength import Strength
+from credalsim.credal.assessment import Assessor
+from credalsim.engine.options import RunOptions
+from credalsim.engine.segment import Segment
+from credalsim.engine.stages.base import Stage
+from credalsim.engine.state import ChangeDetector, State
+from credalsim.errors import CredalsimWarning
+from credalsim.scenario.scenario import Scenario
+from credalsim.words import counted, listed
+
+UNCONVERGED = "unconverged"
+# An assessor holds arrays as large as the opinions, and for a larger crowd its making is a trifle anyway.
+MOST_OPINIONS_CACHED = 200_000
+
+
+class AssessmentStage(Stage):
+    """Sets `state.assessment` and the ranks, and notes each cycle on which a strength reaches no limit."""
+
+    runs_at_step_zero = only_measures = True
+
+    def __init__(self, spec: Scenario, options: RunOptions) -> None:
+        super().__init__(spec, options)
+        self._segment = ChangeDetector("segment")
+
+    def apply(self, state: State) -> None:
+        if self._segment.changed(state):
+            self._strength = self._prepare_strength(state.segment)
+            self._assessor = self._prepare_assessor(state.segment)
+        state.assessment = self._assessor.assess(state.credal, self._strength)
+        state.previous_rank, state.rank = state.rank, state.assessment.rank
+        if self._strength.unconverged or state.unconverged:
+            self._note_unconverged(state)
+
+    def _prepare_strength(self, segment: Segment) -> Strength:
+        strength = self.settings.strength
+        prepare = partial(strength.prepare, segment.framework, segment.elicited)
+        if segment.elicited:
+            return prepare()
+        return self.options.cached((segment.framework.signature, repr(strength)), prepare)
+
+    def _prepare_assessor(self, segment: Segment) -> Assessor:
+        framework, catalogue, agents = segment.framework, segment.catalogue, len(segment.agent_ids)
+        keys: dict[str, Any] = {key: getattr(self.settings, key) for key in ("dependence", "rank_by", "bounding")}
+        prepare = partial(Assessor, framework, catalogue, agents, list(segment.groups.values()), **keys)
+        if agents * len(framework.arguments) > MOST_OPINIONS_CACHED:
+            return prepare()
+        sets = tuple(catalogue.labels), tuple(catalogue.members.items()), repr(catalogue.rows)
+        return self.options.cached((framework.signature, sets, agents, repr(segment.groups), repr(keys)), prepare)
+
+    def _note_unconverged(self, state: State) -> None:
+        cycles = self._strength.unconverged
+        for cycle in sorted(cycles.keys() - state.unconverged):
+            description = (
+                f"the cycle {listed(cycle)} reaches no limit for {counted(cycles[cycle], 'agent')}, now left out "
+                "of the strengths that depend on it"
+            )
+            state.events.append((UNCONVERGED, description))
+            if cycle not in state.cycles_warned_of:
+                state.cycles_warned_of.add(cycle)
+                warnings.warn(f"at step {state.step}, {description}", CredalsimWarning, stacklevel=2)
+        state.unconverged = set(cycles)

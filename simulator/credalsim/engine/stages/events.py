@@ -1,0 +1,68 @@
+"""The timeline's events."""
+
+from collections import defaultdict
+from typing import assert_never
+
+import numpy as np
+
+from credalsim._kernels.arrays import Floats, Ints
+from credalsim.engine.options import RunOptions
+from credalsim.engine.stages.base import Stage
+from credalsim.engine.state import State
+from credalsim.rules.odds import weigh
+from credalsim.scenario.dynamics.events import Arrival, Departure, Event, Evidence, GraphChange, NewSettings, Outcome
+from credalsim.scenario.scenario import Scenario
+
+
+class EventStage(Stage):
+    """Applies a step's events, in the file's order. They were checked when the scenario was loaded."""
+
+    def __init__(self, spec: Scenario, options: RunOptions) -> None:
+        super().__init__(spec, options)
+        self._by_step: dict[int, list[Event]] = defaultdict(list)
+        for event in spec.events:
+            self._by_step[event.step].append(event)
+
+    def apply(self, state: State) -> None:
+        for event in self._by_step.get(state.step, ()):
+            _apply(event.outcome, state)
+            state.events.append((event.kind, event.description))
+
+
+def _apply(outcome: Outcome, state: State) -> None:
+    match outcome:
+        case GraphChange():
+            beliefs = {a: state.per_agent(given, "first belief", a) for a, given in outcome.first_beliefs.items()}
+            state.set_framework(outcome.framework, beliefs)
+            state.set_likelihoods(outcome.conditionals, state.agent_ids)
+        case Evidence():
+            _give_evidence(outcome, state)
+        case Arrival():
+            state.add_group(outcome.group)
+            state.set_rules({outcome.group.name: outcome.rules})
+            state.set_likelihoods(outcome.conditionals, np.array(outcome.group.agent_ids, np.int64))
+        case Departure():
+            state.remove_agents(outcome.agent_ids)
+        case NewSettings():
+            state.set_rules(outcome.rules)
+            state.set_policy(outcome.policy)
+        case _:
+            assert_never(outcome)
+
+
+def _give_evidence(evidence: Evidence, state: State) -> None:
+    rows = state.movable_rows()
+    rows = rows[np.isin(state.agent_ids[rows], evidence.agent_ids)]
+    ratios = state.per_agent(evidence.likelihood_ratio, "evidence", evidence.argument, str(state.step))[rows]
+    column = state.framework.index[evidence.argument]
+    multiply_odds(state.opinions, rows, column, ratios)
+    # Evidence is knowledge at first hand, which an agent can then pass on in an exchange.
+    if "heard" in state.memories:
+        multiply_odds(state.memories["heard"], rows, column, ratios)
+
+
+def multiply_odds(opinions: Floats, rows: Ints, column: int, ratios: Floats) -> None:
+    """Multiply some agents' odds on one argument."""
+    beliefs = opinions[rows, column]
+    weigh(beliefs, ratios)
+    opinions[rows, column] = beliefs

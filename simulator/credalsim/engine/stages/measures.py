@@ -1,0 +1,20 @@
+"""The shape of the opinions, and how much has changed since the step before."""
+
+from credalsim.credal.measures import rank_stability, shape
+from credalsim.engine.stages.base import Stage
+from credalsim.engine.state import Measurements, State
+
+
+class MeasureStage(Stage):
+    """Sets `state.measurements`."""
+
+    runs_at_step_zero = only_measures = True
+
+    def apply(self, state: State) -> None:
+        intervals = state.assessment.overall.base
+        state.measurements = Measurements(
+            state.audit,
+            state.assessment,
+            shape(state.credal, state.previous_credal, intervals, self.settings.cluster_gap),
+            rank_stability(state.rank, state.previous_rank),
+        )

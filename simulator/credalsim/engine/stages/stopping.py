@@ -1,0 +1,29 @@
+"""When a run ends."""
+
+from credalsim.engine.stages.assessment import UNCONVERGED
+from credalsim.engine.stages.base import Stage
+from credalsim.engine.stages.debate import has_more_to_hear
+from credalsim.engine.state import State
+
+
+class StoppingStage(Stage):
+    """Clears `state.running` at the last step, or once the opinions have settled and nothing is still to come."""
+
+    runs_at_step_zero = True
+
+    def apply(self, state: State) -> None:
+        stop = self.settings.stop
+        state.quiet_steps = state.quiet_steps + 1 if self._is_quiet(state) else 0
+        has_settled = state.quiet_steps >= stop.patience and not _is_more_to_come(state)
+        state.running = not (state.step >= self.settings.steps or state.step == stop.at or has_settled)
+
+    def _is_quiet(self, state: State) -> bool:
+        tolerance = self.settings.stop.tolerance
+        if tolerance is None or state.step == 0 or state.is_spreading:
+            return False
+        is_eventful = any(kind != UNCONVERGED for kind, _ in state.events)
+        return not is_eventful and bool(state.measurements.shape.change.max() <= tolerance)
+
+
+def _is_more_to_come(state: State) -> bool:
+    return any(event.step > state.step for event in state.spec.events) or has_more_to_hear(state)

@@ -101,7 +101,7 @@ def test_a_new_table_takes_one_class_and_one_line(monkeypatch, tmp_path):
     monkeypatch.undo()
     for run in (in_memory, streamed, credalsim.open_run(tmp_path / "run"), in_memory.save(tmp_path / "saved")):
         assert run.surest.to_dict("list") == expected
-    credalsim.export(tmp_path / "run", tmp_path / "csv")
+    credalsim.export(streamed, tmp_path / "csv")
     assert pd.read_csv(tmp_path / "csv" / "surest.csv").to_dict("list") == expected
 
 

@@ -75,7 +75,7 @@ class QuestionObserver(Observer):
             list(segment.elicited),
             settings.bounding,
             len(segment.agent_ids),
-            segment.framework.texts,
+            dict(segment.framework.texts),
             Snapshot(
                 segment.framework,
                 segment.agent_names,

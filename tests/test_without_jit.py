@@ -29,6 +29,7 @@ RULES = [
     {"kind": "degroot"},
     {"kind": "friedkin-johnsen", "stubbornness": 0.3},
     {"kind": "bounded-confidence", "epsilon": 0.3},
+    {"kind": "bounded-confidence", "epsilon": 0.3, "distance": "whole"},
     {"kind": "deffuant", "epsilon": 0.4},
     {"kind": "truth-seeking", "epsilon": 0.3, "alpha": 0.2},
     {"kind": "bayesian", "accuracy": 0.7},

@@ -1,5 +1,4 @@
 import gc
-import inspect
 import pickle
 
 import mesa
@@ -180,13 +179,9 @@ class TestBatchRun:
         assert [row["mean_width"] for row in rows] == [0.75 ** rows[0]["Step"], 0.5 ** rows[1]["Step"]]
         assert rows[0]["Step"] > 0
 
-    @pytest.mark.parametrize("name", ["seed", "rng"])
-    def test_it_varies_the_seed(self, name):
+    def test_it_varies_the_seed(self):
         drawn = {"arguments": ["a"], "agents": {"all": {"count": 3}}, "rule": "fixed", "steps": 1, "seed": 9}
-        if "rng" in inspect.signature(mesa.batch_run).parameters:
-            rows = mesa.batch_run(credalsim.DeliberationModel, {"spec": [drawn]}, rng=[1, 2], display_progress=False)
-        else:
-            rows = mesa.batch_run(credalsim.DeliberationModel, {"spec": [drawn], name: [1, 2]}, display_progress=False)
+        rows = mesa.batch_run(credalsim.DeliberationModel, {"spec": [drawn], "seed": [1, 2]}, display_progress=False)
         expected = [credalsim.run(drawn, seed=seed).summary.mean_width[0] for seed in (1, 2)]
         assert [row["mean_width"] for row in rows] == expected
 

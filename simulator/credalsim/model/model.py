@@ -32,16 +32,14 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
     ----------
     spec
         Anything that `load_scenario` takes.
-    seed
-        Replaces the scenario's seed.
     rng
-        The same, as Mesa names it. From a NumPy generator a seed is drawn, and recorded with the run.
+        Replaces the scenario's seed. From a NumPy generator a seed is drawn, and recorded with the run.
     overrides
         Scenario keys to replace, by dotted path.
     datacollector
         Collected at step 0 and after each step. By default it gathers the summary measures; None turns that off.
     **keys
-        More overrides, one to an argument, which is how `mesa.batch_run` varies them.
+        More overrides, such as `seed=3` or `steps=80`. This is how `mesa.batch_run` varies them.
 
     Raises
     ------
@@ -66,7 +64,6 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
         self,
         spec: ScenarioSource,
         *,
-        seed: int | None = None,
         rng: int | np.random.Generator | None = None,
         overrides: Mapping[str, Any] | None = None,
         datacollector: mesa.DataCollector | Literal["summary"] | None = "summary",
@@ -74,7 +71,8 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
     ) -> None:
         if datacollector == "summary":
             datacollector = mesa.DataCollector({name: partial(_measure, name) for name in SCHEMAS["summary"].names})
-        scenario = load_scenario(spec, merged_overrides(overrides, seed=seed, rng=rng, **keys))
+        # `seed` is left to **keys: if it were named, Mesa 3.5's batch_run would replace the seeds it is given by None.
+        scenario = load_scenario(spec, merged_overrides(overrides, rng=rng, **keys))
         self._attach(Simulation(scenario.seeded()), datacollector)
 
     @classmethod
@@ -180,7 +178,9 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
             self._collector.collect(self)
 
 
-def merged_overrides(overrides: Mapping[str, Any] | None, *, seed: Any, rng: Any = None, **keys: Any) -> dict[str, Any]:
+def merged_overrides(
+    overrides: Mapping[str, Any] | None, *, seed: Any = None, rng: Any = None, **keys: Any
+) -> dict[str, Any]:
     """All the ways of replacing a scenario's keys, as one mapping."""
     if not isinstance(overrides, Mapping | None):
         cause = "expected a mapping of dotted paths to values; for `mesa.batch_run`, give a list of such mappings"

@@ -109,7 +109,7 @@ def _mean_square_where_held(opinions: Floats, agent: int, speaker: int) -> float
         gap = opinions[agent, argument] - opinions[speaker, argument]
         total += 0.0 if np.isnan(gap) else gap * gap
         shared += not np.isnan(gap)
-    return total / shared
+    return total / shared if shared else np.nan
 
 
 @inlined

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow.parquet as pq
 
 from credalsim._kernels.arrays import Floats
-from credalsim.engine.shelf import Shelf
+from credalsim.engine.options import new_cache
 from credalsim.errors import CredalsimError, CredalsimWarning
 from credalsim.experiments.sweeps.dispatch import PendingRuns
 from credalsim.experiments.sweeps.folder import SweepStore
@@ -132,14 +132,14 @@ def estimate_sweep(
 
 def _trial(plan: Plan, point: Point) -> Floats:
     """One run's seconds and bytes, scaled up from a short one if it is long."""
-    scenario, shelf = plan.template.at(point, replicate_seed(plan.seed, 0), plan.files), Shelf()
+    scenario, cache = plan.template.at(point, replicate_seed(plan.seed, 0), plan.files), new_cache()
     # A user's function may well need the steps that a trial leaves out.
     keep = plan.keep if plan.keep.function is None else plan.keep.model_copy(update={"function": lambda run: 0})
 
     def timed(steps: int) -> Floats:
         start = perf_counter()
         shortened = scenario.with_settings(stop={**dict(scenario.settings.stop), "at": steps})
-        row, tables = within(plan.seconds_per_run, lambda: run_and_keep(shortened, keep, shelf))
+        row, tables = within(plan.seconds_per_run, lambda: run_and_keep(shortened, keep, cache))
         seconds, file = perf_counter() - start, io.BytesIO()
         for table in tables.values():
             pq.write_table(table, file)

@@ -94,15 +94,48 @@ def test_all_mistakes_are_reported_at_once_with_their_places(write):
     )
     text += "rule: {kind: degroot, rat: 0.2}\nstep: 3\ntrack: {both: [A, B]}\n"
     assert problems_of(write(text)) == [
+        "clinic.yaml:10:13, agents.doctors.opinions.ana.A: 1.8 is outside [0, 1]",
+        "clinic.yaml:10:21, agents.doctors.opinions.ana.B: expected a number, but found 'high'",
+        "clinic.yaml:15:23, rule.rat: unknown key 'rat'; did you mean 'rate'?",
         "clinic.yaml:16:1, step: unknown key 'step'; did you mean 'steps'?",
         "clinic.yaml:5:19, attacks.1: unknown argument 'Z'; choose from A, B, G",
         "clinic.yaml:6:20, supports.1: B and A are joined by both an attack and a support",
-        "clinic.yaml:10:13, agents.doctors.opinions.ana.A: 1.8 is outside [0, 1]",
-        "clinic.yaml:10:21, agents.doctors.opinions.ana.B: expected a number, but found 'high'",
         "clinic.yaml:11:7, agents.doctors.opinions.bo: the opinion on G is missing; write null for no opinion",
-        "clinic.yaml:15:23, rule.rat: unknown key 'rat'; did you mean 'rate'?",
         "clinic.yaml:17:9, track.both: a tracked set must be conflict-free, but A attacks B",
     ]
+
+
+def test_a_mistyped_value_hides_no_mistake_beside_it(write):
+    overrides = {
+        "attacks": [["A"], ["A", "Z"]],
+        "rule": {"kind": "truth-seeking", "epsilon": {"doctors": 0.1}},
+        "track.t": [[], "Q"],
+        "events": [{"step": 1, "kind": "leav"}, {"step": 1, "kind": "leave", "agents": [True, "cy"]}],
+    }
+    places = [problem.split(", ")[1].split(":")[0] for problem in problems_of(write(CLINIC), overrides)]
+    assert sorted(places) == [
+        *("attacks.0", "attacks.1", "events.0.kind", "events.1.agents.0", "events.1.agents.1"),
+        *("rule", "rule.alpha", "rule.epsilon", "track.t.0", "track.t.1"),
+    ]
+
+
+def test_a_flood_of_one_mistake_leaves_room_for_the_others(write):
+    opinions = {f"doctor{number}": {"A": 80, "B": 20, "G": 90} for number in range(100)}
+    problems = problems_of(write(CLINIC), {"agents.doctors.opinions": opinions, "agents.students.count": "many"})
+    assert len(problems) == 52
+    assert "more problems follow" in problems[50]
+    assert "agents.students.count" in problems[51]
+
+
+def test_an_event_that_changes_supporters_may_bring_its_conditionals_in_a_table(write):
+    table = write("argument,likelihood,otherwise\nA,0.7,0.2\n", "new.csv")
+    event = {"step": 1, "kind": "add-argument", "argument": "R", "supports": [["R", "A"]]}
+    overrides = {
+        "conditionals.A": {"likelihood": 0.9, "otherwise": 0.1},
+        "events": [{**event, "conditionals": {"file": table}}],
+    }
+    (resolved,) = credalsim.load_scenario(write(CLINIC), overrides).to_dict()["events"]
+    assert resolved["conditionals"] == {"A": {"likelihood": 0.7, "otherwise": 0.2}}
 
 
 @pytest.mark.parametrize(
@@ -221,6 +254,11 @@ class TestOverrides:
 
 
 class TestPythonObjects:
+    @pytest.mark.parametrize("ids", [pd.Series(["a", "b"]), pd.Index(["a", "b"]), np.array(["a", "b"]), ("a", "b")])
+    def test_any_sequence_of_ids_is_the_arguments(self, ids):
+        scenario = credalsim.load_scenario({"arguments": ids, "agents": {"all": {"count": 1}}})
+        assert scenario.framework.arguments == ("a", "b")
+
     def test_a_networkx_graph_is_a_framework(self):
         graph = nx.DiGraph([(1, 2), (3, 1, {"relation": "support", "weight": 0.5})])
         framework = credalsim.load_scenario({"framework": graph, "agents": {"all": {"count": 1}}}).framework

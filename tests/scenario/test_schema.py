@@ -25,6 +25,15 @@ def test_the_published_schema_is_the_generated_one():
     assert credalsim.scenario_schema() == SCHEMA
 
 
+def test_every_key_has_a_description():
+    blocks = {"scenario": SCHEMA, **SCHEMA["$defs"]}
+    keys = {(name, key): about for name, block in blocks.items() for key, about in block.get("properties", {}).items()}
+    assert len(keys) > 150
+    undescribed = [(name, key) for (name, key), about in keys.items() if key != "kind" and "description" not in about]
+    # The block's own description covers the titles of a table's columns.
+    assert [(name, key) for name, key in undescribed if name != "FrameworkFileKeys"] == []
+
+
 def test_every_scenario_of_ours_passes():
     texts = [path.read_text("utf-8") for path in (ROOT / "scenarios").glob("*.yaml")]
     for page in (ROOT / "docs").glob("*.md"):
@@ -42,6 +51,14 @@ def test_every_scenario_of_ours_passes():
         {"semantics": "Semi_Stable", "network": "star", "strength": "df-quad", "by_group": "no"},
         {"semantics": "grounded,stable", "network": {}, "strength": {"evidence": 3}, "attacks": None},
         {"strength": {"influence": "euler"}, "keep_opinions": "all", "truth": {"a": True, "b": "no", "c": 0.5}},
+        {"agents": {"all": {"opinions": [[0.1, None, "5%"], [0, 1, 0]]}}, "debate": None, "preset": "None"},
+        {"agents": {"all": {"count": 2, "distribution": {"kind": "camp", "around": 1}, "holds": {"a": 0.5}}}},
+        {"rule": {"kind": "degroot", "rate": {"crowd": "uniform"}}, "questions": [{"argument": "a", "since": 1}]},
+        {"rule": {"code": "statistics:fmean", "weights": {"crowd": 1}}, "attacks": [["a", "b", 0.5]]},
+        {
+            "conditionals": {"a": {"likelihood": {"crowd": 0.9}, "otherwise": 0.1}},
+            "events": [{"step": 1, "kind": "add-links", "supports": [["b", "c"]], "conditionals": {"a": "none"}}],
+        },
     ],
 )
 def test_what_the_loader_takes_passes(keys):
@@ -66,6 +83,14 @@ def test_what_the_loader_takes_passes(keys):
         {"events": [{"step": 1, "kind": "evidence", "argument": "a"}]},
         {"limits": {"tie": 3}},
         {"framework": "a.apx"},
+        {"attacks": [["a", "b", 2]]},
+        {"trim": 0.6},
+        {"network": {"k": 2}},
+        {"rule": {"kind": "degroot", "rate": {"kind": "uniform", "lwo": 0.1}}},
+        {"strength": {"influence": "eular"}},
+        {"conditionals": {"a": {"otherwise": 0.5}}},
+        {"events": [{"step": 1, "kind": "join", "group": "new"}]},
+        {"events": ["leave"]},
     ],
 )
 def test_what_the_loader_refuses_fails(keys):

@@ -1,24 +1,28 @@
 """Collects a scenario's mistakes, so that all are reported at once."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from os import PathLike
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from credalsim.errors import InputError, Problem, first_few, unknown
-from credalsim.io import values
-from credalsim.io.blocks import AnyBlock
+from credalsim.io.blocks import RECOVER, AnyBlock, Fault, faults_of
 from credalsim.io.document import Document, KeyPath
 from credalsim.io.files import Files
 from credalsim.io.import_report import ImportReport
 
 Value = TypeVar("Value")
 
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+
 
 class Checker:
+    """The problems found so far in one document, each with its place."""
+
     def __init__(self, document: Document, files: Files) -> None:
         self.place = document.place
         self.problems = list(document.problems)
@@ -30,14 +34,18 @@ class Checker:
         self.truth_needed: list[KeyPath] = []
         self.excused: set[str] = set()
         """Places whose problem is none after all: a table's extra column that turns out to be a parameter."""
+        self._invalid: set[KeyPath] = set()
 
     def add(self, problems: Iterable[Problem]) -> None:
+        """Note the first few of some problems of one kind."""
         self.problems += first_few(problems)
 
     def fault(self, path: KeyPath, cause: str) -> None:
+        """Note a problem with the key at `path`."""
         self.problems.append(Problem(self.place(path), cause))
 
-    def faults(self, found: Iterable[tuple[KeyPath, str]]) -> None:
+    def faults(self, found: Iterable[Fault]) -> None:
+        """Note the first few of some paths and causes."""
         self.add(Problem(self.place(path), cause) for path, cause in found)
 
     @contextmanager
@@ -49,73 +57,70 @@ class Checker:
             self.problems += error.problems
 
     def read(self, reader: Callable[[Any], Value], value: Any, path: KeyPath) -> Value | None:
+        """What the reader makes of the value, or None if it raises ValueError, which is noted."""
         try:
             return reader(value)
         except ValidationError as error:
-            self.faults(
-                ((*path, *detail["loc"]), detail["msg"].removeprefix("Value error, ")) for detail in error.errors()
-            )
+            faults = [((*path, *inner), cause) for inner, cause in faults_of(error)]
         except ValueError as error:
-            self.fault(path, str(error))
+            faults = [(path, str(error))]
+        self._invalid.update(at[:length] for at, _ in faults for length in range(len(at) + 1))
+        # A group's opinions on the wrong scale must not crowd out the mistakes in other keys.
+        for _, alike in groupby(faults, lambda fault: [key for key in fault[0][:3] if isinstance(key, str)]):
+            self.faults(alike)
         return None
 
-    def arguments(self, listed: Iterable[Any], known: Collection[str], path: KeyPath) -> list[str]:
+    def validate(self, annotation: Any, data: Any, path: KeyPath) -> Any:
+        """Validate data against a type. After a mistake, give what can be recovered, which may be None."""
+        adapter = _adapter(annotation)
+        validated = self.read(adapter.validate_python, data, path)
+        if validated is None:
+            with suppress(ValidationError):
+                return adapter.validate_python(data, context=RECOVER)
+        return validated
+
+    def is_valid(self, path: KeyPath) -> bool:
+        """Whether all at and under `path` was validated as written. If not, a further fault there may be an echo."""
+        return path not in self._invalid
+
+    def block(self, model: type[AnyBlock], data: Any, path: KeyPath) -> tuple[AnyBlock, set[str]]:
+        """Validate a block that has no required keys, and name the keys that failed."""
+        block = self.validate(model, data, path)
+        if block is None:
+            return model(), set(model.model_fields)
+        return block, {str(at[-1]) for at in self._invalid if at and at[:-1] == path}
+
+    def arguments(self, listed: Iterable[str], known: Collection[str], path: KeyPath) -> list[str]:
         """Those of the listed ids that are known."""
-        return self._names(listed, lambda name: None if name in known else unknown("argument", name, known), path)
+        return self.names(listed, lambda name: None if name in known else unknown("argument", name, known), path)
 
-    def agents(self, given: Any, name_fault: Callable[[str], str | None], path: KeyPath) -> list[str]:
-        """Those of one name, or a list, that stand for a group or an agent."""
-        listed = given if isinstance(given, list | tuple) else [given]
-        if not listed:
-            self.fault(path, "name at least one group or agent")
-        return self._names(listed, name_fault, path)
+    def keyed_by_argument(self, given: dict[str, Value], known: Collection[str], path: KeyPath) -> dict[str, Value]:
+        """Those of the entries whose keys are known ids."""
+        self.faults(((*path, name), unknown("argument", name, known)) for name in given if name not in known)
+        return {name: value for name, value in given.items() if name in known}
 
-    def _names(self, listed: Iterable[Any], name_fault: Callable[[str], str | None], path: KeyPath) -> list[str]:
+    def names(self, listed: Iterable[str], name_fault: Callable[[str], str | None], path: KeyPath) -> list[str]:
+        """Those of the listed names in which `name_fault` finds none."""
         names = []
-        for position, item in enumerate(listed):
-            if (name := self.read(values.identifier, item, (*path, position))) is None:
-                continue
-            if cause := name_fault(name):
+        for position, name in enumerate(listed):
+            if name and (cause := name_fault(name)):
                 self.fault((*path, position), cause)
-            else:
+            elif name:
                 names.append(name)
         return names
 
-    def block(self, model: type[AnyBlock], data: Any, path: KeyPath) -> tuple[AnyBlock, set[str]]:
-        """Validate a block. Keys that fail are returned and take their defaults, so the rest can be checked."""
-        try:
-            return model.model_validate(data), set()
-        except ValidationError as error:
-            details = error.errors()
-        self.faults(((*path, *detail["loc"]), detail["msg"]) for detail in details)
-        if not isinstance(data, Mapping):
-            return model(), set(model.model_fields)
-        failed = {str(detail["loc"][0]) for detail in details}
-        return model.model_validate({k: v for k, v in data.items() if str(k) not in failed}), failed
-
-    def named(self, mapping: Mapping[Any, Value], path: KeyPath) -> dict[str, Value]:
-        """A mapping with its keys read as ids."""
-        result: dict[str, Value] = {}
-        for key, value in mapping.items():
-            name = self.read(values.identifier, key, (*path, str(key)))
-            if name in result:
-                self.fault((*path, str(key)), f"{name!r} is repeated")
-            elif name is not None:
-                result[name] = value
-        return result
-
-    def file(self, value: Any, path: KeyPath) -> Path:
-        """A path given in the scenario, which is relative to the scenario's own folder."""
-        if not isinstance(value, str | PathLike):
-            raise InputError(Problem(self.place(path), f"expected a file's path, but found {values.describe(value)}"))
-        file = self.files.locate(str(value))
+    def file(self, given: str, path: KeyPath) -> Path:
+        """Find a file that the scenario names, relative to the scenario's own folder."""
+        file = self.files.locate(given)
         if not file.is_file():
             raise InputError(Problem(self.place(path), f"there is no file {file}"))
         return file
 
     @property
     def failed(self) -> bool:
+        """Whether there is any problem to report."""
         return bool(self.error().problems)
 
     def error(self) -> InputError:
+        """All the problems, each once."""
         return InputError(*dict.fromkeys(problem for problem in self.problems if problem.place not in self.excused))

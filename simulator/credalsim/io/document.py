@@ -32,6 +32,8 @@ LONE_SURROGATE = re.compile(r'(?<!\\)\\u[dD][89a-fA-F][0-9a-fA-F]{2}(?=[^"\n]*")
 
 @dataclass
 class Document:
+    """The data of a scenario or a sweep, with the line and column of each item that came from a file."""
+
     data: Any
     source: str = ""
     positions: dict[KeyPath, tuple[int, int]] = field(default_factory=dict)
@@ -64,15 +66,17 @@ def read_yaml(path: Path, source: str) -> Document:
 def as_yaml(key: str, value: Any, *, one_per_line: bool = False, packed: bool = False) -> str:
     """One key of a scenario. Only its innermost lists and mappings are on one line, unless it is `packed`."""
     writer: Any = YAML(typ="safe", pure=True)
-    writer.sort_base_mapping_type_on_output, writer.width = False, 10_000 if one_per_line else 110
-    writer.default_flow_style = (
-        True if packed else False if one_per_line or not isinstance(value, dict | list) else None
-    )
+    writer.sort_base_mapping_type_on_output = False
+    writer.width = 10_000 if one_per_line else 110
+    is_nested = isinstance(value, dict | list) and not one_per_line
+    writer.default_flow_style = None if is_nested and not packed else packed  # None is for the innermost only
     writer.dump(value if packed else {key: value}, stream := io.StringIO())
-    return (f"{key}: " * packed + stream.getvalue()).rstrip("\n")
+    text = stream.getvalue().rstrip("\n")
+    return f"{key}: {text}" if packed else text
 
 
 def parse_yaml(text: str, source: str) -> Document:
+    """Parse the text, or raise InputError. `source` is what messages call it."""
     text = SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
     if half := LONE_SURROGATE.search(text):
         line = text.count("\n", 0, half.start()) + 1
@@ -151,12 +155,11 @@ class _Builder:
         """It is shared and not copied, but whatever reads it later goes through all of it each time."""
         if event.anchor not in self._anchors:
             raise self.error(event, f"the alias *{event.anchor} has no anchor before it")
-        value, items, own_depth = self._anchors[event.anchor]
+        value, items, inner_depth = self._anchors[event.anchor]
         self._items, self._aliased = self._items + items, self._aliased + items
-        self._deepest = max(self._deepest, depth + own_depth)
-        if cause := ALIASED.fault(self._aliased, "the aliases expand to") or NESTING.fault(
-            self._deepest, "the file is nested"
-        ):
+        self._deepest = max(self._deepest, depth + inner_depth)
+        too_many = ALIASED.fault(self._aliased, "the aliases expand to")
+        if cause := too_many or NESTING.fault(self._deepest, "the file is nested"):
             raise self.error(event, cause)
         return value
 
@@ -174,10 +177,11 @@ class _Builder:
             self._document.positions[(*path, event.value)] = event.start_mark.line, event.start_mark.column
             mapping[event.value] = self.build(next(self._stream), (*path, event.value))
         merged = mapping.get("<<")
-        if isinstance(merged, dict) or (isinstance(merged, list) and all(isinstance(own, dict) for own in merged)):
+        parents: list[Any] = merged if isinstance(merged, list) else [merged]
+        if all(isinstance(parent, dict) for parent in parents):
             del mapping["<<"]
-            for own in [merged] if isinstance(merged, dict) else merged:
-                mapping = {**own, **mapping}
+            for parent in parents:
+                mapping = {**parent, **mapping}
         return mapping
 
     def _until_end(self) -> Iterator[Any]:

@@ -23,6 +23,7 @@ class Files:
         self.folder = folder
 
     def locate(self, given: str) -> Path:
+        """The file that a path in the scenario stands for. It may not exist."""
         return current(self.folder, Path(given.replace("\\", "/")).expanduser())
 
     def note_module(self, name: str) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from decimal import Decimal
 from math import inf, isfinite
 from numbers import Integral, Real
+from os import PathLike
 
 import numpy as np
 
@@ -22,6 +23,7 @@ CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def describe(value: object) -> str:
+    """What was found, in a few words for a message."""
     if value is None or (isinstance(value, str) and not value.strip()):
         return "nothing"
     if isinstance(value, Mapping | list | tuple):
@@ -30,7 +32,8 @@ def describe(value: object) -> str:
 
 
 def number(value: object, low: float = -inf, high: float = inf) -> float:
-    """
+    """A finite number in a closed range, with a point or a comma, or as a percentage.
+
     >>> number("0,75"), number(" 7 %"), number("1e-3")
     (0.75, 0.07, 0.001)
     """
@@ -39,7 +42,7 @@ def number(value: object, low: float = -inf, high: float = inf) -> float:
             raise ValueError(f"the comma in {value!r} could mark thousands or decimals; drop it or use a point")
         digits = match[1].replace(",", ".")
         result = float(Decimal(digits) / 100) if match[2] else float(digits)
-    elif isinstance(value, Real | Decimal) and not isinstance(value, bool):
+    elif isinstance(value, (float, Real, Decimal)) and not isinstance(value, bool):
         result = float(value)
     else:
         result = inf
@@ -52,10 +55,12 @@ def number(value: object, low: float = -inf, high: float = inf) -> float:
 
 
 def probability(value: object) -> float:
+    """A number from 0 to 1."""
     return number(value, 0, 1)
 
 
 def whole(value: object, low: int = 0) -> int:
+    """A whole number of at least `low`."""
     exact = isinstance(value, Integral) and not isinstance(value, bool)
     if exact or (isinstance(value, str) and WHOLE.fullmatch(value.strip())):
         result = int(str(value))
@@ -72,7 +77,9 @@ def whole(value: object, low: int = 0) -> int:
 
 def identifier(value: object) -> str:
     """An id or a name, as typed. Accents are composed, because systems differ in how they store them."""
-    if isinstance(value, bool) or not isinstance(value, str | Real) or value != value or not str(value).strip():
+    if type(value) is str and value.isascii() and value.isidentifier():  # as most are
+        return value
+    if isinstance(value, bool) or not isinstance(value, (str, Real)) or value != value or not str(value).strip():
         raise ValueError(f"expected a name, but found {describe(value)}")
     name = unicodedata.normalize("NFC", str(value).strip())
     if CONTROL.search(name):
@@ -80,8 +87,16 @@ def identifier(value: object) -> str:
     return name
 
 
+def path(value: object) -> str:
+    """A file's path, as text."""
+    if not isinstance(value, str | PathLike):
+        raise ValueError(f"expected a file's path, but found {describe(value)}")
+    return str(value)
+
+
 def keyword(value: object, kind: str, options: Collection[str]) -> str:
-    """
+    """One of the options, in any letter case and with `_` or a space for `-`. `kind` is what messages call it.
+
     >>> keyword("Bounded_Confidence", "rule", ["degroot", "bounded-confidence"])
     'bounded-confidence'
     """

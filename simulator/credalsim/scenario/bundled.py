@@ -11,14 +11,17 @@ PACKAGE = Path(__file__).resolve().parents[1]
 
 
 def bundled_scenarios() -> dict[str, Path]:
+    """The files of the bundled scenarios, by name."""
     return _bundled("*.yaml")
 
 
 def bundled_sweeps() -> dict[str, Path]:
+    """The files of the bundled sweeps, by name."""
     return _bundled("sweeps/*.yaml")
 
 
 def descriptions(bundled: Mapping[str, Path]) -> dict[str, str]:
+    """Each file's `description`, by name."""
     return {name: parse_yaml(read_text(path), name).data["description"] for name, path in bundled.items()}
 
 

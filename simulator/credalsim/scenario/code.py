@@ -8,7 +8,9 @@ import sys
 from collections.abc import Callable, Mapping
 from functools import cache, reduce
 from types import ModuleType
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import PlainValidator, WithJsonSchema
 
 from credalsim.errors import InputError, Problem
 from credalsim.io.checker import Checker
@@ -19,20 +21,44 @@ from credalsim.io.text import read_text
 Code = Callable[..., Any] | str | Mapping[str, str]
 
 
+def is_code(given: Any) -> bool:
+    """Whether a key gives a user's code, and not the name of something built in."""
+    if isinstance(given, Mapping):
+        return given.keys() == {"file", "name", "text"}
+    return callable(given) or (isinstance(given, str) and ":" in given)
+
+
+def _check_form(given: Any) -> Any:
+    if not is_code(given) or (isinstance(given, str) and not all(given.strip().rpartition(":"))):
+        raise ValueError("expected FILE.py:NAME or MODULE:NAME")
+    return given.strip() if isinstance(given, str) else given
+
+
+CodeKey = Annotated[
+    Code,
+    PlainValidator(_check_form),
+    WithJsonSchema({"type": ["string", "object"], "pattern": ":", "required": ["file", "name", "text"]}),
+]
+
+
 def read_code(given: Any, path: KeyPath, checker: Checker) -> Code:
-    if callable(given) or (isinstance(given, Mapping) and given.keys() == {"file", "name", "text"}):
-        return given  # type: ignore[no-any-return]
-    where, _, name = given.strip().rpartition(":") if isinstance(given, str) else ("", "", "")
-    if not where or not name:
-        raise InputError(Problem(checker.place(path), "expected FILE.py:NAME or MODULE:NAME"))
+    """Check how code is named, and take in the text of its file, if it has one."""
+    try:
+        code: Code = _check_form(given)
+    except ValueError as error:
+        raise InputError(Problem(checker.place(path), str(error))) from None
+    if not isinstance(code, str):
+        return code
+    where, _, name = code.rpartition(":")
     if not where.endswith(".py"):
         checker.files.note_module(where)
-        return f"{where}:{name}"
+        return code
     file = checker.file(where, path)
     return {"file": file.name, "name": name, "text": read_text(file)}
 
 
 def code_name(code: Code) -> str:
+    """`FILE.py:NAME` or `MODULE:NAME`, for messages and manifests."""
     if isinstance(code, Mapping):
         return f"{code['file']}:{code['name']}"
     if isinstance(code, str):

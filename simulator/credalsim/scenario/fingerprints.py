@@ -77,7 +77,7 @@ def fingerprints(codes: Iterable[Code]) -> dict[str, str]:
     for code in {id(load_code(code)): code for code in codes}.values():
         by_name.setdefault(code_name(code), set()).add(fingerprint(code))
     # Descending, since UNSURE sorts after every digest.
-    return {name: "; ".join(sorted(own, reverse=True)) for name, own in by_name.items()}
+    return {name: "; ".join(sorted(digests, reverse=True)) for name, digests in by_name.items()}
 
 
 def changes(then: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
@@ -94,7 +94,7 @@ def changes(then: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
     """
     causes = []
     for name in (name for name in now if name in then):
-        if unsure := [own.removeprefix(UNSURE) for own in (now[name], then[name]) if own.startswith(UNSURE)]:
+        if unsure := [text.removeprefix(UNSURE) for text in (now[name], then[name]) if text.startswith(UNSURE)]:
             causes.append(f"{name} cannot be shown to be the same, since {unsure[0]}")
         elif now[name] != then[name]:
             causes.append(f"{name}, or something that it uses, has changed")
@@ -135,7 +135,7 @@ class _Digester:
             case type() if _is_installed(value.__module__):
                 return value.__module__, value.__qualname__, _file_digest(value.__module__)
             case type():
-                return value.__bases__, {name: own for name, own in vars(value).items() if name not in BOOKKEEPING}
+                return value.__bases__, {key: item for key, item in vars(value).items() if key not in BOOKKEEPING}
             case ModuleType():
                 return self._module(value, frozenset(name for name in vars(value) if not name.startswith("__")))
             case property():
@@ -180,7 +180,7 @@ class _Digester:
             return [module.__name__, _file_digest(module.__name__)]
         self._modules.add((module.__name__, names))
         held = {name: vars(module)[name] for name in sorted(names & vars(module).keys())}
-        return [(name, self._module(own, names) if isinstance(own, ModuleType) else own) for name, own in held.items()]
+        return [(key, self._module(obj, names) if isinstance(obj, ModuleType) else obj) for key, obj in held.items()]
 
 
 def _as_pickled(value: Any) -> list[Any]:

@@ -9,14 +9,16 @@ import networkx as nx
 from pydantic import model_validator
 
 from credalsim.argumentation.framework import Framework, Link
-from credalsim.io.blocks import Block, Count, Positive, Probability
+from credalsim.io.blocks import Block, Count, Positive, Probability, by_kind
 from credalsim.io.limits import DECLARED
 from credalsim.scenario.streams import stream_seed
 
 Pairs = list[tuple[int, int]]
 
 
-class Generator(Block):
+class FrameworkGenerator(Block):
+    """The keys of a generated framework. To add a kind, subclass this and list it in `GENERATORS`."""
+
     mutual: Probability = 0.0
     """The chance that an attack is returned."""
     seed: Count | None = None
@@ -37,20 +39,24 @@ class Generator(Block):
         return self
 
     def generate(self, scenario_seed: int) -> Framework:
+        """Draw the framework, with its own seed if it has one."""
         rng = random.Random(stream_seed(scenario_seed if self.seed is None else self.seed, "framework"))
         attacks, supports = self._links(rng)
         attacks += [(b, a) for a, b in attacks if rng.random() < self.mutual]
         ids = [f"a{number}" for number in range(1, self._size()[0] + 1)]
-        return Framework(ids, *([Link(ids[a], ids[b]) for a, b in pairs] for pairs in (attacks, supports)))
+        return Framework(ids, [Link(ids[a], ids[b]) for a, b in attacks], [Link(ids[a], ids[b]) for a, b in supports])
 
 
-class RandomFramework(Generator):
+class RandomFramework(FrameworkGenerator):
     """Links on pairs chosen uniformly, each in a random direction."""
 
     kind: str = "random"
     arguments: Positive
+    """How many arguments."""
     attacks: Count = 0
+    """How many attacks, before any is returned."""
     supports: Count = 0
+    """How many supports."""
 
     @model_validator(mode="after")
     def _check_room(self) -> Self:
@@ -70,10 +76,11 @@ class RandomFramework(Generator):
         return pairs[: self.attacks], pairs[self.attacks :]
 
 
-class _Replies(Generator):
+class _Replies(FrameworkGenerator):
     """Each link runs from a later argument to an earlier one, and is a support with chance `support_share`."""
 
     support_share: Probability = 0.3
+    """The chance that a link is a support."""
 
     def _split(self, graph: nx.Graph, rng: random.Random) -> tuple[Pairs, Pairs]:
         attacks: Pairs = []
@@ -88,7 +95,9 @@ class ScaleFree(_Replies):
 
     kind: str = "scale-free"
     arguments: Positive
+    """How many arguments."""
     links: Positive = 2
+    """On how many earlier arguments each one bears."""
 
     @model_validator(mode="after")
     def _check_room(self) -> Self:
@@ -108,7 +117,9 @@ class DebateTree(_Replies):
 
     kind: str = "tree"
     depth: Count = 3
+    """The levels of replies."""
     branching: Positive = 2
+    """The replies to each argument."""
 
     def _size(self) -> tuple[int, int]:
         if self.branching == 1:
@@ -121,4 +132,4 @@ class DebateTree(_Replies):
         return self._split(nx.full_rary_tree(self.branching, self._size()[0]), rng)
 
 
-GENERATORS: dict[str, type[Generator]] = {"random": RandomFramework, "scale-free": ScaleFree, "tree": DebateTree}
+GENERATORS = by_kind(RandomFramework, ScaleFree, DebateTree)

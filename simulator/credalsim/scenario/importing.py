@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from credalsim._kernels.memory import gc_paused
+from credalsim.argumentation.framework import Framework
 from credalsim.errors import CredalsimWarning, InputError, Problem
 from credalsim.io.disk import check_free, write_atomically
 from credalsim.io.document import Document, as_yaml
@@ -17,12 +18,13 @@ from credalsim.io.frameworks import read_contents
 from credalsim.io.import_report import ImportReport
 from credalsim.io.importers.draft import draft, is_importable
 from credalsim.io.values import CONTROL
+from credalsim.scenario.dynamics.rule_keys import DEFAULT_RULE
 from credalsim.scenario.loader import build_scenario
 from credalsim.scenario.scenario import Scenario
-from credalsim.scenario.schema import DEFAULT_RULE
 
 # A framework this small is written into the scenario, where it can be edited.
 MOST_ARGUMENTS_WRITTEN, MOST_LINKS_WRITTEN, MOST_LETTERS_WRITTEN = 60, 120, 12_000
+IMPORTABLE = "a table (.csv, .tsv, .xlsx), a Pol.is folder, Argdown or AIF (.json), .graphml, .apx, .tgf, .af or .bag"
 DYNAMICS = {"rule": DEFAULT_RULE, "steps": 50, "seed": 1}
 COMMENTS = {
     "attacks": "Each link is [source, target]. Nobody may believe both ends of an attack.",
@@ -34,9 +36,13 @@ COMMENTS = {
 }
 
 
-class Imported(NamedTuple):
+class ImportResult(NamedTuple):
+    """What `import_scenario` gives. Printed, it is the report."""
+
     scenario: Scenario
+    """The scenario that was written."""
     account: ImportReport
+    """What was read, assumed and left out."""
 
     def __str__(self) -> str:
         return "\n".join(self.account.lines())
@@ -50,11 +56,45 @@ def import_scenario(
     framework: str | PathLike[str] | None = None,
     overwrite: bool = False,
     **options: Any,
-) -> Imported:
-    """Write a scenario for a table of opinions, a Pol.is export or a framework. It names its sources by relative paths.
+) -> ImportResult:
+    """Write a scenario for a table of opinions, a Pol.is export or a framework.
 
-    `framework` is a file with the links between a table's arguments. `options` are the keys of a scenario's
-    `opinions` or `framework`, such as `scale` and `missing`.
+    The scenario names its sources by relative paths, and has comments on what was assumed.
+
+    Parameters
+    ----------
+    path
+        A table (.csv, .tsv, .xlsx), a Pol.is folder, or a framework in any format that credalsim reads.
+    out
+        The scenario to write, which ends in .yaml.
+    framework
+        A file with the links between a table's arguments.
+    overwrite
+        Whether `out` may exist already.
+    **options
+        Keys of a scenario's `opinions` or `framework`, such as `scale` and `missing`.
+
+    Returns
+    -------
+    ImportResult
+        The scenario, and a report of what was read, assumed and left out.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be read, or the scenario would not load. Nothing is written then.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from pathlib import Path
+    >>> import credalsim
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     survey = Path(folder, "survey.csv")
+    ...     _ = survey.write_text("agent,rain,wind\\nana,80,10\\nbo,40,30\\n")
+    ...     imported = credalsim.import_scenario(survey, Path(folder, "survey.yaml"), scale=100)
+    >>> imported.scenario.population.opinions(["rain", "wind"], seed=None).tolist()
+    [[0.8, 0.1], [0.4, 0.3]]
     """
     path, out = Path(path).expanduser(), Path(out).expanduser()
     if out.suffix.lower() not in (".yaml", ".yml"):
@@ -63,10 +103,7 @@ def import_scenario(
     if not path.exists():
         raise InputError(Problem(str(path), "there is no such file"))
     if not (path.is_dir() or path.suffix.lower() in (".txt", ".json") or is_importable(path)):
-        kinds = (
-            "a table (.csv, .tsv, .xlsx), a Pol.is folder, Argdown or AIF (.json), .graphml, .apx, .tgf, .af or .bag"
-        )
-        raise InputError(Problem(str(path), f"expected {kinds}"))
+        raise InputError(Problem(str(path), f"expected {IMPORTABLE}"))
     found = draft(path, str, options, None if framework is None else Path(framework).expanduser())
     keys = {**found.keys, **DYNAMICS}
     document = Document(keys, str(path), account=found.account)
@@ -76,23 +113,27 @@ def import_scenario(
     if "framework" in keys and "framework" not in written:
         found.account.extend(_framework_account(keys["framework"]))
     # What the scenario's own tables give is noted afresh whenever they are read.
-    written |= {"notes": notes} if (notes := found.account.notes()) else {}
+    if notes := found.account.notes():
+        written["notes"] = notes
     text = "\n".join([*_heading(path, document.account), *_lines(written)])
     write_atomically(out, lambda file: file.write_text(text, "utf-8"))
-    return Imported(scenario, document.account)
+    return ImportResult(scenario, document.account)
 
 
 def _with_framework(keys: Mapping[str, Any], scenario: Scenario) -> dict[str, Any]:
-    graph, rest = scenario.framework, {key: value for key, value in keys.items() if key not in ("name", "framework")}
-    if "framework" not in keys:
-        return {"name": keys["name"], "arguments": keys["arguments"], "attacks": [], "supports": [], **rest}
-    is_small = (
-        len(graph.arguments) <= MOST_ARGUMENTS_WRITTEN and len(graph.attacks + graph.supports) <= MOST_LINKS_WRITTEN
-    )
-    if is_small and sum(map(len, graph.texts.values())) <= MOST_LETTERS_WRITTEN:
-        own = graph.to_dict() | ({} if any(graph.texts.values()) else {"arguments": list(graph.arguments)})
-        return {"name": keys["name"], **own, **rest}
-    return {"name": keys["name"], "framework": keys["framework"], "attacks": [], "supports": [], **rest}
+    """The keys in the order of writing, with a small framework in place of its file's path."""
+    graph = scenario.framework
+    source = "framework" if "framework" in keys else "arguments"
+    written = {source: keys[source], "attacks": [], "supports": []}
+    if source == "framework" and _is_small(graph):
+        written = graph.to_dict() | ({} if any(graph.texts.values()) else {"arguments": list(graph.arguments)})
+    return {"name": keys["name"], **written, **{key: value for key, value in keys.items() if key != "framework"}}
+
+
+def _is_small(graph: Framework) -> bool:
+    is_short = sum(map(len, graph.texts.values())) <= MOST_LETTERS_WRITTEN
+    has_few_links = len(graph.attacks + graph.supports) <= MOST_LINKS_WRITTEN
+    return is_short and has_few_links and len(graph.arguments) <= MOST_ARGUMENTS_WRITTEN
 
 
 def _framework_account(keys: Mapping[str, Any]) -> ImportReport:
@@ -110,28 +151,25 @@ def _relative(keys: Mapping[str, Any], folder: Path) -> dict[str, Any]:
         relative = Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
         return f"./{relative}" if relative.startswith("~") else relative
 
-    agents = {
-        name: {k: moved(v) if k == "opinions" else v for k, v in own.items()} for name, own in keys["agents"].items()
-    }
-    return {**keys, "agents": agents, **({"framework": moved(keys["framework"])} if "framework" in keys else {})}
+    written = {**keys, "framework": moved(keys["framework"])} if "framework" in keys else dict(keys)
+    written["agents"] = {name: dict(group) for name, group in keys["agents"].items()}
+    for group in written["agents"].values():
+        if "opinions" in group:
+            group["opinions"] = moved(group["opinions"])
+    return written
 
 
 def _heading(path: Path, account: ImportReport) -> Iterator[str]:
     for line in (f"Imported from {path.resolve().name}.", *account.lines()):
-        yield from textwrap.wrap(
-            " ".join(CONTROL.sub(" ", line).split()), 118, initial_indent="# ", subsequent_indent="#   "
-        )
+        text = " ".join(CONTROL.sub(" ", line).split())
+        yield from textwrap.wrap(text, 118, initial_indent="# ", subsequent_indent="#   ")
 
 
 def _lines(keys: Mapping[str, Any]) -> Iterator[str]:
     for key, value in keys.items():
         if key in COMMENTS:
-            addition = " These add to those in the file." * (key == "attacks" and "framework" in keys)
+            addition = " These add to those in the file." if key == "attacks" and "framework" in keys else ""
             yield f"\n# {COMMENTS[key]}{addition}"
-        yield as_yaml(
-            key,
-            value,
-            one_per_line=key == "notes" or (key == "arguments" and isinstance(value, dict)),
-            packed=key in ("attacks", "supports"),
-        )
+        is_prose = key == "notes" or (key == "arguments" and isinstance(value, dict))
+        yield as_yaml(key, value, one_per_line=is_prose, packed=key in ("attacks", "supports"))
     yield ""

@@ -1,216 +1,133 @@
-"""The JSON Schema of a scenario file, made from the blocks that check one and from the rules' own fields."""
+"""The JSON Schema of a scenario file, which pydantic generates from the types that validate one."""
 
+import ast
+import inspect
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection
+from itertools import pairwise
 from typing import Any
 
-from pydantic.json_schema import GenerateJsonSchema
+from pydantic import TypeAdapter
+from pydantic.json_schema import CoreRef, GenerateJsonSchema
 
 from credalsim.io import values
-from credalsim.io.blocks import Block
-from credalsim.io.frameworks.pairs import FrameworkFile
-from credalsim.io.opinions.keys import POLICIES, OpinionsFile
-from credalsim.rules import RULES
-from credalsim.scenario.agents.distributions import DISTRIBUTIONS
-from credalsim.scenario.agents.groups import Camp
-from credalsim.scenario.agents.network import Complete, TiesFile
-from credalsim.scenario.agents.per_agent import ColumnKeys
-from credalsim.scenario.agents.topologies import TOPOLOGIES
-from credalsim.scenario.dynamics import event_keys
-from credalsim.scenario.dynamics.debate import Debate
-from credalsim.scenario.dynamics.timeline import LARGEST_RATIO
-from credalsim.scenario.generators import GENERATORS
-from credalsim.scenario.schema import PRESETS, ConditionalKeys, GroupKeys, ScenarioFile
-from credalsim.scenario.strength import keys as strength
-from credalsim.scenario.strength.conditional_tables import ConditionalsFile
+from credalsim.io.blocks import Block, ByKind, may_be_empty
+from credalsim.scenario.schema import ScenarioFile
 
 Schema = dict[str, Any]
 
-TEXT: Schema = {"type": "string"}
-# An editor takes `no` for a truth value and `1.10` for a number, though the loader keeps them as typed.
-NAME: Schema = {"type": ["string", "number", "boolean", "null"]}
-NUMBER_AS_TEXT: Schema = {"type": "string", "pattern": rf"^\s*{values.NUMBER.pattern}\s*$"}
-
 
 def scenario_schema() -> Schema:
-    """What depends on the arguments or the agents, such as an unknown id, is beyond a schema."""
-    probability, links = _number(0, 1), _list({"type": "array", "items": NAME, "minItems": 2, "maxItems": 3})
-    names, rules = _either(NAME, _list(NAME)), _either(_ref("rule"), _list(_ref("rule")))
-    ratings = {"scale": _either(_number(), _list(_number())), "file": TEXT}
-    spread = _either(probability, _list(probability), _mapping(probability))
-    conditionals = _either(
-        TEXT,
-        _block(ConditionalsFile, ["file"], **ratings),
-        _mapping(
-            _either(
-                {"type": "null"},
-                _block(ConditionalKeys, ["likelihood"], **dict.fromkeys(ConditionalKeys.model_fields, spread)),
-            )
-        ),
-    )
-    table = _block(OpinionsFile, ["file"], missing=_either(probability, _keyword(POLICIES)), ignore=names, **ratings)
-    opinion = _either(probability, {"type": "null"})
-    group = {
-        "opinions": _either(TEXT, table, _mapping(_mapping(opinion)), _list(_list(opinion))),
-        "holds": _either(probability, _mapping(probability)),
-        "distribution": _either(probability, _ref("distribution"), _kinds({"camp": _block(Camp)})),
-        "by_argument": _mapping(_either(probability, _ref("distribution"))),
-        "rule": rules,
-    }
-    shared = {**group, "attacks": links, "supports": links, "conditionals": _ref("conditionals"), "agents": names}
-    shared |= {"opinion": _per_agent(0, 1), "likelihood_ratio": _per_agent(0, LARGEST_RATIO)}
-    strengths = {kind: _block(block) for kind, block in strength.BLOCKS.items()}
-    topologies = {"complete": _block(Complete)} | {kind: _block(block) for kind, block in TOPOLOGIES.items()}
-    root = _block(
-        ScenarioFile,
-        ["agents"],
-        arguments=_either(_list(NAME), _mapping(NAME)),
-        attacks=links,
-        supports=links,
-        framework=_either(
-            TEXT, _block(FrameworkFile, ["file"], file=TEXT), _kinds({k: _block(b) for k, b in GENERATORS.items()})
-        ),
-        agents=_mapping(_block(GroupKeys, **group) | {"oneOf": [{"required": ["opinions"]}, {"required": ["count"]}]}),
-        rule=rules,
-        network=_either(_kinds(topologies), _block(TiesFile, file=TEXT), topologies["complete"] | {"maxProperties": 0}),
-        strength=_either(
-            _kinds(strengths), *(strengths[kind] | {"not": {"required": ["kind"]}} for kind in ("bayes", "composed"))
-        ),
-        semantics=_either(
-            TEXT | {"pattern": ","}, (listed := _block(ScenarioFile)["properties"]["semantics"]), listed["items"]
-        ),
-        keep_opinions=_either(_keyword(["auto", "all"]), _whole(1)),
-        trim=_number(0, 0.5),
-        preset=_either(_keyword(PRESETS), {"type": "null"}),
-        truth=_mapping(_either(probability, {"type": "boolean"}, _keyword(values.TRUTH_WORDS))),
-        debate=_block(Debate, private=_mapping(names)),
-        events=_list(_kinds({kind: _block(block, **shared) for kind, block in event_keys.KINDS.items()}, bare=False)),
-        track=_mapping(_list(NAME)),
-        conditionals=_ref("conditionals"),
-    )
-    return {
-        "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": "credalsim scenario",
-        **root,
-        "oneOf": [{"required": ["arguments"]}, {"required": ["framework"]}],
-        "definitions": {
-            "distribution": _kinds({kind: _block(block) for kind, block in DISTRIBUTIONS.items()}),
-            "column": _block(ColumnKeys, ["file"], file=TEXT),
-            "conditionals": conditionals,
-            "rule": _either(
-                _kinds(dict(map(_rule, RULES))), TEXT | {"pattern": ":"}, {"type": "object", "required": ["code"]}
-            ),
-        },
-    }
+    """Give the JSON Schema of a scenario file, with which an editor completes, describes and checks its keys.
+
+    What depends on the arguments or the agents, such as an unknown id, is beyond a schema: `load_scenario` checks that.
+
+    Returns
+    -------
+    dict
+        A schema in draft 7, ready for `json.dump`.
+
+    Examples
+    --------
+    >>> import credalsim
+    >>> steps = credalsim.scenario_schema()["properties"]["steps"]
+    >>> steps["description"], steps["default"]
+    ('Revisions after step 0.', 50)
+    """
+    schema = ScenarioFile.model_json_schema(schema_generator=_AsWritten)
+    return {"$schema": "http://json-schema.org/draft-07/schema#", **schema}
 
 
-class _Generator(GenerateJsonSchema):
-    """Describes a field by what its reader takes, and not by what it gives."""
+class _AsWritten(GenerateJsonSchema):
+    """Describes each type by what may be written for it, and not by the value that comes of that."""
 
     def function_before_schema(self, schema: Any) -> Schema:
         reader = schema["function"]["function"]
-        read, options = getattr(reader, "read", None), getattr(reader, "options", {})
-        known = {values.number: _number, values.whole: _whole, values.probability: lambda: _number(0, 1)}
-        if read is values.keyword:
-            return _keyword(options["options"])
-        if read is values.identifier:
-            return dict(NAME)
-        return known[read](**options) if read in known else super().function_before_schema(schema)
+        if getattr(reader, "func", None) in READERS:
+            return dict(READERS[reader.func](**reader.keywords))
+        return super().function_before_schema(schema)
+
+    def function_plain_schema(self, schema: Any) -> Schema:
+        union = schema["metadata"]["union"]
+        if not isinstance(union, ByKind):
+            return {"anyOf": [self._of(form) for form in union.written]}
+        name, reference = self.get_cache_defs_ref_schema(CoreRef(union.what))
+        self.definitions[name] = self._by_kind(union)
+        return reference
+
+    def model_schema(self, schema: Any) -> Schema:
+        block = schema["cls"]
+        described = super().model_schema(schema)
+        properties = described["properties"]
+        for key in may_be_empty(block):
+            properties[key] = {"anyOf": [properties[key], {"type": "null"}]}
+        for key, description in _key_descriptions(block).items():
+            properties[key]["description"] = description
+        return described | {"description": " ".join(described.get("description", "").split("\n\n")[0].split())}
+
+    def tuple_schema(self, schema: Any) -> Schema:
+        described = super().tuple_schema(schema)
+        described["items"] = described.pop("prefixItems")  # as draft 7 has it
+        return described
 
     def bool_schema(self, schema: Any) -> Schema:
-        return _either({"type": "boolean"}, _keyword(["yes", "no", "on", "off", "true", "false"]))
+        return {"anyOf": [{"type": "boolean"}, _keyword(["yes", "no", "on", "off", "true", "false"])]}
 
     def str_schema(self, schema: Any) -> Schema:
-        return dict(NAME)
+        # An editor takes `no` for a truth value and `1.10` for a number, though the loader keeps them as typed.
+        return {"type": ["string", "number", "boolean", "null"]}
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
 
+    def _of(self, annotation: Any) -> Schema:
+        adapter = TypeAdapter(annotation)
+        adapter.rebuild()
+        return self.generate_inner(adapter.core_schema)
 
-def _block(model: type[Block], required: Iterable[str] = (), **own: Schema) -> Schema:
-    """`own` describes the keys that the block leaves to the loader."""
-    schema = model.model_json_schema(schema_generator=_Generator)
-    nested = schema.pop("$defs", {})
-
-    def inlined(part: Any) -> Any:
-        if isinstance(part, dict) and "$ref" in part:
-            return inlined(nested[part["$ref"].rpartition("/")[2]])
-        if isinstance(part, dict):
-            return {key: inlined(value) for key, value in part.items() if key != "title" and value is not None}
-        return list(map(inlined, part)) if isinstance(part, list) else part
-
-    schema = inlined(schema)
-    schema["properties"] = {key: own.get(key, value) for key, value in schema["properties"].items()}
-    needed = [*schema.pop("required", ()), *required]
-    return dict(schema) | ({"required": needed} if needed else {})
+    def _by_kind(self, union: ByKind[Block]) -> Schema:
+        """With `if` and `then`, an editor reports the mistakes for the kind that is named, and for no other."""
+        cases, bare = [], []
+        for kind, block in union.blocks.items():
+            cases.append({"if": {"properties": {"kind": _keyword([kind])}}, "then": self._of(block)})
+            if not any(field.is_required() for key, field in block.model_fields.items() if key != "kind"):
+                bare.append(kind)
+        named = {"type": "object", "required": ["kind"], "properties": {"kind": _keyword(union.blocks)}, "allOf": cases}
+        unnamed = [{"allOf": [self._of(union.blocks[kind])], "not": {"required": ["kind"]}} for kind in union.implied]
+        return {"anyOf": [named, *unnamed, *([_keyword(bare)] if bare else [])]}
 
 
-def _rule(kind: str) -> tuple[str, Schema]:
-    rule = RULES[kind]
-    properties = {key: _per_agent(own.low, own.high) for key, own in rule.parameters().items()}
-    properties |= {key: _keyword(own.choices) for key, own in rule.options().items()}
-    declared = rule.declarations()
-    properties = {
-        k: properties[k] | ({} if own.default is None else {"default": own.default}) for k, own in declared.items()
-    }
-    required = [key for key, own in declared.items() if own.default is None]
-    description = " ".join((RULES[kind].__doc__ or "").split("\n\n")[0].split())
-    return kind, {
-        "description": description,
-        "properties": properties,
-        "required": required,
-        "additionalProperties": False,
-    }
+def _key_descriptions(block: type[Block]) -> dict[str, str]:
+    """The docstrings under the fields. Pydantic's `use_attribute_docstrings` would parse them at every import."""
+    descriptions = {}
+    for base in reversed(block.__mro__):
+        # The blocks of the built-in rules are generated, and have no source.
+        if issubclass(base, Block) and hasattr(inspect.getmodule(base), base.__name__):
+            for field, below in pairwise(ast.parse(inspect.getsource(base)).body[0].body):  # type: ignore[attr-defined]
+                match field, below:
+                    case ast.AnnAssign(ast.Name(key)), ast.Expr(ast.Constant(str(text))) if key in block.model_fields:
+                        descriptions[key] = " ".join(text.split())
+    return descriptions
 
 
-def _kinds(blocks: Mapping[str, Schema], bare: bool = True) -> Schema:
-    """One of some blocks, by its `kind`. One that needs no other key may be just its name."""
-    cases = [
-        {
-            "if": {"properties": {"kind": _keyword([kind])}, "required": ["kind"]},
-            "then": {**block, "properties": {**block["properties"], "kind": {}}},
-        }
-        for kind, block in blocks.items()
-    ]
-    whole = {"type": "object", "required": ["kind"], "properties": {"kind": _keyword(blocks)}, "allOf": cases}
-    simple = [kind for kind, block in blocks.items() if set(block.get("required", ())) <= {"kind"}]
-    return _either(whole, _keyword(simple)) if bare and simple else whole
-
-
-def _per_agent(low: float, high: float) -> Schema:
-    source = _either(_number(low, high), _ref("distribution"))
-    by_name = _mapping(source) | {"not": {"required": ["kind"]}}
-    return _either(*source["anyOf"], _ref("column"), by_name)
-
-
-def _keyword(options: Iterable[str]) -> Schema:
+def _keyword(options: Collection[str], kind: str = "") -> Schema:
     """The list is for completion, and the pattern allows any letter case and `_` for `-`."""
-    spelt = (re.sub(r"[a-z]", lambda c: f"[{c[0]}{c[0].upper()}]", option).replace("-", "[-_ ]") for option in options)
-    return _either({"enum": list(options)}, TEXT | {"pattern": f"^({'|'.join(spelt)})$"})
+    pattern = re.sub(r"[a-z]", lambda letter: f"[{letter[0]}{letter[0].upper()}]", "|".join(options))
+    return {"anyOf": [{"enum": list(options)}, {"type": "string", "pattern": f"^({pattern.replace('-', '[-_ ]')})$"}]}
 
 
 def _number(low: float | None = None, high: float | None = None) -> Schema:
     ends = {key: end for key, end in (("minimum", low), ("maximum", high)) if end is not None}
-    return _either({"type": "number", **ends}, NUMBER_AS_TEXT)
+    return {"type": ["number", "string"], **ends, "pattern": rf"^\s*{values.NUMBER.pattern}\s*$"}
 
 
 def _whole(low: int = 0) -> Schema:
-    return _either({"type": "integer", "minimum": low}, TEXT | {"pattern": r"^\d[\d_]*([eE]\d+)?$"})
+    return {"type": ["integer", "string"], "minimum": low, "pattern": r"^\d[\d_]*([eE]\d+)?$"}
 
 
-def _either(*options: Schema) -> Schema:
-    return {
-        "anyOf": [own for option in options for own in (option["anyOf"] if option.keys() == {"anyOf"} else [option])]
-    }
-
-
-def _list(item: Schema) -> Schema:
-    return {"type": ["array", "null"], "items": item}
-
-
-def _mapping(value: Schema) -> Schema:
-    return {"type": ["object", "null"], "additionalProperties": value}
-
-
-def _ref(name: str) -> Schema:
-    return {"$ref": f"#/definitions/{name}"}
+READERS: dict[Any, Any] = {
+    values.keyword: _keyword,
+    values.number: _number,
+    values.whole: _whole,
+    values.path: lambda: {"type": "string"},
+}

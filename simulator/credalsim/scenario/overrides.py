@@ -8,13 +8,15 @@ from typing import Any
 
 from credalsim.errors import CredalsimWarning, InputError, Problem, unknown
 from credalsim.io.document import Document, KeyPath, parse_yaml
-from credalsim.scenario.schema import BLOCKS_WITH_KIND, DEFAULT_RULE
+from credalsim.scenario.dynamics.rule_keys import DEFAULT_RULE
 
+BLOCKS_WITH_KIND = ("rule", "network", "strength", "distribution")
 NAMING_A_FILE = ("opinions", "framework", "conditionals")
 
 
 def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
-    """
+    """The overrides that `--set KEY=VALUE` options give. Each value is YAML.
+
     >>> parse_assignments(["rule.rate=0.3", "semantics=[stable]"])
     {'rule.rate': '0.3', 'semantics': ['stable']}
     """
@@ -36,8 +38,8 @@ def apply_overrides(document: Document, overrides: Mapping[str, Any]) -> None:
     edits_rule = any(path.startswith("rule.") for path in overrides) and "rule.kind" not in overrides
     if edits_rule and document.data.get("rule") is None:
         document.data = {**document.data, "rule": DEFAULT_RULE}
-    strength, kind = document.data.get("strength"), overrides.get("strength.kind", "bayes")
-    if isinstance(strength, Mapping) and str(kind).strip().lower() != "bayes":
+    strength = document.data.get("strength")
+    if isinstance(strength, Mapping) and str(overrides.get("strength.kind", "bayes")).strip().lower() != "bayes":
         # A scenario that is already loaded spells out these defaults, which the other kinds would refuse.
         shared = {key: value for key, value in strength.items() if key not in ("evidence", "counter_evidence")}
         document.data = {**document.data, "strength": shared}
@@ -55,7 +57,8 @@ def _check_group(path: KeyPath, groups: Any) -> None:
     """A slip in a group's name would otherwise add a group, and quietly leave the one meant as it was."""
     if len(path) < 3 or path[0] != "agents" or not isinstance(groups, Mapping):
         return
-    name, names = str(path[1]), [str(group) for group in groups]
+    name = str(path[1])
+    names = [str(group) for group in groups]
     if name in names:
         return
     if get_close_matches(name.casefold(), [known.casefold() for known in names], cutoff=0.75):

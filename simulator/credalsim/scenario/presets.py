@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from credalsim.scenario.schema import Settings
+from credalsim.scenario.settings import Settings
 from credalsim.scenario.strength.keys import Bayes
 
 COUNTER_EVIDENCE = "strength.counter_evidence"
@@ -27,7 +27,8 @@ def with_implied(settings: Settings, given: Collection[str]) -> tuple[Settings, 
     tuple of str
         Which of those three were not set.
     """
-    follows_papers, implied = settings.preset == "papers", [key for key in PAPERS if key not in given]
+    follows_papers = settings.preset == "papers"
+    implied = [key for key in PAPERS if key not in given]
     changes: dict[str, Any] = {key: PAPERS[key] for key in implied if follows_papers}
     if isinstance(strength := settings.strength, Bayes) and strength.counter_evidence is None:
         implied.append(COUNTER_EVIDENCE)

@@ -3,26 +3,27 @@
 from collections.abc import Collection, Sequence
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, ValidationError, model_validator
+from pydantic import ValidationError, model_validator
 
 from credalsim.errors import QuestionError, unknown
-from credalsim.io import values
-from credalsim.io.blocks import Block, Name, Positive
+from credalsim.io.blocks import Block, Count, Name, Positive, faults_of, one_of
 from credalsim.io.checker import Checker
-
-
-def _read_since(value: Any) -> str | int | None:
-    if isinstance(value, str) and value.strip().isalpha():
-        return values.keyword(value, "step", ["previous"])
-    return None if value is None else values.whole(value)
+from credalsim.io.forms import Either, IfWord
 
 
 class Question(Block):
+    """A question about an argument's rank, or about an extension's bounds."""
+
     argument: Name | None = None
+    """The argument that is asked about."""
     extension: Name | None = None
+    """The tracked set, or the extension such as E1, that is asked about."""
     position: Positive | None = None
+    """Why is the argument in this position, or why is it not?"""
     than: Name | None = None
-    since: Annotated[Literal["previous"] | int | None, BeforeValidator(_read_since)] = None
+    """How does it compare with this other one?"""
+    since: Either[IfWord[Annotated[Literal["previous"], one_of("step", ["previous"])]] | Count] | None = None
+    """What has changed since this step?"""
 
     @model_validator(mode="after")
     def _check_form(self) -> Self:
@@ -38,6 +39,7 @@ class Question(Block):
 
     @property
     def subject(self) -> str:
+        """The argument or the extension."""
         return self.argument or self.extension or ""
 
     def __str__(self) -> str:
@@ -46,13 +48,11 @@ class Question(Block):
 
 
 def read_question(**keys: Any) -> Question:
+    """Validate a question that is asked of a run, or raise QuestionError."""
     try:
         return Question.model_validate(keys)
     except ValidationError as error:
-        causes = (
-            ": ".join([*map(str, detail["loc"][:1]), detail["msg"].removeprefix("Value error, ")])
-            for detail in error.errors()
-        )
+        causes = (": ".join([*map(str, path[:1]), cause]) for path, cause in faults_of(error))
         raise QuestionError("; ".join(causes)) from None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from credalsim.argumentation.framework import Framework, natural_key
+from credalsim.argumentation.framework import Framework, Link, natural_key
 from credalsim.io.blocks import plain
 from credalsim.notebook import card
 from credalsim.scenario.agents.network import NetworkSpec, network_as_data
@@ -14,70 +14,93 @@ from credalsim.scenario.code import Code
 from credalsim.scenario.dynamics.debate import Debate
 from credalsim.scenario.dynamics.events import Arrival, Event, NewSettings
 from credalsim.scenario.dynamics.rule_keys import CUSTOM, RuleKeys, Rules, in_order
-from credalsim.scenario.generators import Generator
-from credalsim.scenario.schema import Settings
+from credalsim.scenario.generators import FrameworkGenerator
+from credalsim.scenario.settings import Settings
 from credalsim.scenario.strength.elicitation import Conditional
 from credalsim.scenario.strength.keys import Composed
 from credalsim.words import counted, listed
 
 
 def fresh_seed() -> int:
+    """A seed from the system's entropy."""
     return secrets.randbits(32)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Scenario:
-    """Made by `load_scenario`, which also derives one scenario from another."""
+    """A checked scenario, which holds all its inputs and needs no file.
+
+    It is made by `load_scenario`, which also derives one scenario from another, and it never changes.
+
+    Examples
+    --------
+    >>> import credalsim
+    >>> scenario = credalsim.load_scenario({"arguments": ["a", "b"], "agents": {"jury": {"count": 2}}, "steps": 5})
+    >>> scenario.framework.arguments, scenario.population.names, scenario.steps
+    (('a', 'b'), ['jury-1', 'jury-2'], 5)
+    """
 
     settings: Settings
+    """The keys that stand on their own, such as `semantics` and `limits`."""
     framework: Framework
     """At the start, with the private arguments."""
-    generator: Generator | None
+    generator: FrameworkGenerator | None
+    """The keys from which the framework was generated, if it was."""
     population: Population
     """At the start."""
     everyone: Population
     """The population, and then all who join."""
     rule: Rules
+    """The rule, or list of rules, of each group that has none of its own."""
     own_rules: Mapping[str, Rules]
     """Of the first groups that have one."""
     rules: Mapping[str, Rules]
     """What each of the first groups follows."""
     network: NetworkSpec
+    """The keys of a complete or a generated network, or the listed ties."""
     tracked: Mapping[str, frozenset[str]]
+    """The members of each set under `track`."""
     conditionals: Mapping[str, Conditional]
+    """By argument, at the start."""
     truth: Mapping[str, float]
+    """The probability that each argument is true, where that is given."""
     debate: Debate
+    """Which arguments start private, and how they come out."""
     events: Sequence[Event]
+    """In the file's order."""
     implied: tuple[str, ...]
     """The keys that follow from the preset, because they were not set."""
 
     @property
     def name(self) -> str:
+        """The `name` key, or else the name of the scenario's file."""
         return self.settings.name
 
     @property
     def seed(self) -> int | None:
+        """The seed, or None if one is drawn for each run."""
         return self.settings.seed
 
     @property
     def steps(self) -> int:
+        """The number of revisions after step 0."""
         return self.settings.steps
 
     @property
     def last_step(self) -> int:
-        """Unless the opinions settle sooner."""
-        return self.steps if self.settings.stop.at is None else min(self.steps, self.settings.stop.at)
+        """The step at which a run ends, unless the opinions settle sooner."""
+        return self.settings.last_step
 
     @property
     def every_rule(self) -> list[RuleKeys]:
-        """That any group follows at any step."""
-        books = list(self.rules.values())
+        """The keys of each rule that any group follows at any step, with repeats."""
+        rule_lists = list(self.rules.values())
         for event in self.events:
             if isinstance(event.outcome, Arrival):
-                books.append(event.outcome.rules)
+                rule_lists.append(event.outcome.rules)
             elif isinstance(event.outcome, NewSettings):
-                books += event.outcome.rules.values()
-        return [keys for rules in books for keys in in_order(rules)]
+                rule_lists += event.outcome.rules.values()
+        return [keys for rules in rule_lists for keys in in_order(rules)]
 
     @property
     def code(self) -> list[Code]:
@@ -92,48 +115,94 @@ class Scenario:
 
     def _repr_html_(self) -> str:
         framework = self.framework
-        sizes = (framework.arguments, "argument"), (framework.attacks, "attack"), (framework.supports, "support")
-        groups = [
-            f"{group.name}: {counted(len(group.agent_ids), 'agent')}, following "
-            + " then ".join(rule["kind"] for rule in in_order(self.rules[group.name]))
-            for group in self.population.groups
-        ]
-        lines = [
-            self.settings.description,
-            ", ".join(counted(len(items), noun) for items, noun in (*sizes, (self.events, "event")))
-            + f", {counted(self.steps, 'step')}.",
-            listed(groups) + ".",
-        ]
-        rows = (
-            (a, text, *(listed([link.source for link in links if link.target == a]) for links, _ in sizes[1:]))
-            for a, text in framework.texts.items()
-        )
+        sizes = {"argument": len(framework.arguments), "attack": len(framework.attacks)}
+        sizes |= {"support": len(framework.supports), "event": len(self.events), "step": self.steps}
+        counts = ", ".join(counted(size, noun) for noun, size in sizes.items())
+        groups = []
+        for group in self.population.groups:
+            kinds = " then ".join(rule["kind"] for rule in in_order(self.rules[group.name]))
+            groups.append(f"{group.name}: {counted(len(group.agent_ids), 'agent')}, following {kinds}")
+        lines = [self.settings.description, f"{counts}.", f"{listed(groups)}."]
+        texts = framework.texts.items()
+        rows = ((a, text, _sources(framework.attacks, a), _sources(framework.supports, a)) for a, text in texts)
         header = ["argument", "text", "attacked by", "supported by"]
         return card(f"Scenario {self.name}", lines, header, rows, len(framework.arguments))
 
     def with_settings(self, **changes: Any) -> "Scenario":
+        """Copy the scenario with other settings, without reading it again.
+
+        Each value is validated on its own, and not against the rest of the scenario. For that, and for any other key,
+        use `load_scenario` with overrides.
+
+        Parameters
+        ----------
+        **changes
+            Keys of `settings`, with their new values.
+
+        Returns
+        -------
+        Scenario
+
+        Raises
+        ------
+        ValueError
+            If a key is unknown, or a value does not fit it.
+
+        Examples
+        --------
+        >>> import credalsim
+        >>> credalsim.load_scenario("diagnosis").with_settings(seed=7).seed
+        7
+        """
         checked = Settings.model_validate(changes)
         return replace(self, settings=self.settings.model_copy(update={key: getattr(checked, key) for key in changes}))
 
     def seeded(self) -> "Scenario":
-        """This scenario, with a fresh seed if it has none."""
+        """Give this scenario, with a fresh seed if it has none.
+
+        Returns
+        -------
+        Scenario
+
+        Examples
+        --------
+        >>> import credalsim
+        >>> scenario = credalsim.load_scenario({"arguments": ["a"], "agents": {"all": {"count": 1}}})
+        >>> scenario.seed is None, scenario.seeded().seed is None
+        (True, False)
+        """
         return self.with_settings(seed=fresh_seed()) if self.seed is None else self
 
     def to_dict(self) -> dict[str, Any]:
-        """Every key with its value or default, in a form that loads again. Tables are DataFrames."""
+        """Give every key with its value or its default, in a form that loads again.
+
+        Returns
+        -------
+        dict
+            Plain mappings, lists and numbers, except that tables are DataFrames.
+
+        Examples
+        --------
+        >>> import credalsim
+        >>> keys = credalsim.load_scenario({"arguments": ["a"], "agents": {"all": {"count": 3}}}).to_dict()
+        >>> keys["agents"], keys["network"]
+        ({'all': {'count': 3}}, {'kind': 'complete'})
+        """
         own = {name: {"rule": rules} for name, rules in self.own_rules.items()}
-        data: dict[str, Any] = plain(
-            {
-                **dict(self.settings),
-                **({"framework": self.generator} if self.generator else self.framework.to_dict()),
-                "agents": {group.name: group.as_data() | own.get(group.name, {}) for group in self.population.groups},
-                "rule": self.rule,
-                "network": network_as_data(self.network, self.everyone),
-                "track": {name: sorted(members, key=natural_key) for name, members in self.tracked.items()},
-                "conditionals": {argument: held.given for argument, held in self.conditionals.items()},
-                "truth": self.truth,
-                "debate": self.debate,
-                "events": [{"step": event.step, "kind": event.kind, **event.keys} for event in self.events],
-            }
-        )
-        return data
+        keys = {
+            **dict(self.settings),
+            **({"framework": self.generator} if self.generator else self.framework.to_dict()),
+            "agents": {group.name: group.as_data() | own.get(group.name, {}) for group in self.population.groups},
+            "rule": self.rule,
+            "network": network_as_data(self.network, self.everyone),
+            "track": {name: sorted(members, key=natural_key) for name, members in self.tracked.items()},
+            "conditionals": {argument: held.given for argument, held in self.conditionals.items()},
+            "truth": self.truth,
+            "debate": self.debate,
+            "events": [{"step": event.step, "kind": event.kind, **event.keys} for event in self.events],
+        }
+        return dict(plain(keys))
+
+
+def _sources(links: Sequence[Link], target: str) -> str:
+    return listed([link.source for link in links if link.target == target])

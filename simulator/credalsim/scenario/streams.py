@@ -7,8 +7,10 @@ import numpy as np
 
 
 def stream_seed(seed: int, *name: str) -> int:
+    """The 128-bit seed of the stream with that name."""
     return int.from_bytes(hashlib.sha256(json.dumps([seed, *name]).encode()).digest()[:16])
 
 
 def stream(seed: int, *name: str) -> np.random.Generator:
+    """A new generator for the stream with that name."""
     return np.random.Generator(np.random.PCG64(stream_seed(seed, *name)))

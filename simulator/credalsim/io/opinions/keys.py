@@ -3,11 +3,13 @@
 from collections.abc import Collection
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator
+import numpy as np
+import pandas as pd
+from pydantic import ConfigDict, Field, SkipValidation, field_validator
 
 from credalsim.errors import InputError, Problem
-from credalsim.io import values
-from credalsim.io.blocks import Name, Probability
+from credalsim.io.blocks import Number, Probability, one_of
+from credalsim.io.forms import Either, FilePath, IfList, IfWord, Names
 from credalsim.io.ratings import Ratings
 from credalsim.io.table import NAME_TITLES, Table, folded
 
@@ -16,26 +18,44 @@ VALUE_TITLES = ("opinion", "probability", "belief", "value", "vote", "rating", "
 POLICIES = ("abstain", "mean", "drop")
 
 
-def _read_policy(given: Any) -> str | float | None:
-    if isinstance(given, str) and given.strip().isalpha():
-        return values.keyword(given, "policy", POLICIES)
-    return None if given is None else values.probability(given)
+# The cells are checked as a table's are.
+Rows = SkipValidation[list[list[Probability | None]]]
 
 
-class OpinionsFile(Ratings):
-    file: Any = None
+class RatingsFile(Ratings):
+    """A table whose cells stand for probabilities."""
+
+    # An importer's options have no `file`, but a scenario must give one.
+    model_config = ConfigDict(json_schema_extra={"required": ["file"]})
+
     sheet: str | None = None
-    missing: Annotated[str | float | None, BeforeValidator(_read_policy)] = None
+    """The sheet of a workbook."""
+
+    @field_validator("scale", mode="before", json_schema_input_type=Number | list[Number] | None)
+    @classmethod
+    def _scale_as_written(cls, given: Any) -> Any:
+        return given
+
+
+class OpinionsFile(RatingsFile):
+    """A table of opinions: wide, with a column for each argument, or long, with a row for each opinion."""
+
+    file: Either[pd.DataFrame | np.ndarray | IfList[Rows] | FilePath] = Field(default_factory=str)
+    """The table's path, or its rows with a column for each argument."""
+    missing: Either[IfWord[Annotated[str, one_of("policy", POLICIES)]] | Probability] | None = None
+    """What a blank means: no opinion, the argument's mean, dropping the agent, or this probability."""
     unrated: Probability | None = None
     """For an argument on which nobody gave an opinion."""
-    ignore: Annotated[
-        list[Name], BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
-    ] = []
+    ignore: Names = []
+    """The columns that hold no opinions."""
     agent: str | None = None
+    """The column of the agents' names."""
     groups: str | None = None
     """The column that says which group each agent is in."""
     argument: str | None = None
+    """In a long table, the column of the arguments."""
     value: str | None = None
+    """In a long table, the column of the opinions."""
     latest: str | None = None
     """In a long table, the column of numbers that says which of two repeated rows counts."""
 
@@ -51,16 +71,13 @@ class OpinionsFile(Ratings):
 
     def long_columns(self, table: Table, arguments: Collection[str] = ()) -> tuple[int, int] | None:
         """Those of the argument and of the value, if the table is long."""
-        own = zip(table.header, table.columns_for(arguments), strict=True)
-        titles = {folded(title) for title, argument in own if argument is None}
+        matches = zip(table.header, table.columns_for(arguments), strict=True)
+        titles = {folded(title) for title, argument in matches if argument is None}
         if not (self.argument or self.value or (titles & set(ARGUMENT_TITLES) and titles & set(VALUE_TITLES))):
             return None
-        argument, value = (
-            table.find(ARGUMENT_TITLES, self.argument, "argument"),
-            table.find(VALUE_TITLES, self.value, "value"),
-        )
+        argument = table.find(ARGUMENT_TITLES, self.argument, "argument")
+        value = table.find(VALUE_TITLES, self.value, "value")
         if argument is None or value is None:
-            raise InputError(
-                Problem(table.place(), "a long table needs both an `argument` and a `value` column; name them")
-            )
+            cause = "a long table needs both an `argument` and a `value` column; name them"
+            raise InputError(Problem(table.place(), cause))
         return argument, value

@@ -1,20 +1,25 @@
 """Distributions that opinions and parameters are drawn from."""
 
 from abc import abstractmethod
+from functools import cache
 from math import inf
 from typing import Annotated, Any
 
 import numpy as np
+from pydantic import AfterValidator
 
 from credalsim._kernels.arrays import Floats
 from credalsim.io import values
-from credalsim.io.blocks import Block, Number, pick_by_kind, read_with
+from credalsim.io.blocks import Block, ByKind, Number, by_kind, read_with
+from credalsim.io.forms import Forms, When, or_else
 
 NotNegative = Annotated[float, read_with(values.number, low=0)]
 AboveZero = Annotated[float, read_with(values.number, low=1e-9)]
 
 
 class Distribution(Block):
+    """The keys of a distribution. To add a kind, subclass this and list it in `DISTRIBUTIONS`."""
+
     @abstractmethod
     def draw(self, rng: np.random.Generator, count: int) -> Floats:
         """The first draws do not depend on `count`, so a larger group keeps a smaller one's agents."""
@@ -26,7 +31,9 @@ class Distribution(Block):
 
 class _Bounded(Distribution):
     low: Number = 0.0
+    """The lowest value."""
     high: Number = 1.0
+    """The highest value."""
 
     def within(self, low: float, high: float) -> Distribution:
         if self.low > self.high:
@@ -42,6 +49,8 @@ class _Bounded(Distribution):
 
 
 class Uniform(_Bounded):
+    """Uniform from `low` to `high`."""
+
     kind: str = "uniform"
 
     def draw(self, rng: np.random.Generator, count: int) -> Floats:
@@ -58,9 +67,13 @@ class Even(_Bounded):
 
 
 class Beta(_Bounded):
+    """A beta distribution, scaled to run from `low` to `high`."""
+
     kind: str = "beta"
     a: AboveZero
+    """The first shape, which pulls towards `high`."""
     b: AboveZero
+    """The second shape, which pulls towards `low`."""
 
     def draw(self, rng: np.random.Generator, count: int) -> Floats:
         return self._scaled(rng.beta(self.a, self.b, count))
@@ -71,7 +84,9 @@ class Normal(_Bounded):
 
     kind: str = "normal"
     mean: Number
+    """The mean before truncation."""
     sd: NotNegative
+    """The standard deviation before truncation."""
 
     def within(self, low: float, high: float) -> Distribution:
         filled = Normal.model_validate({"low": low, "high": high, **self.model_dump(exclude_unset=True)})
@@ -89,10 +104,14 @@ class Normal(_Bounded):
         return (self.mean + self.sd * standard).clip(self.low, self.high)
 
 
-class Choice(Distribution):
+class Categorical(Distribution):
+    """One of some values."""
+
     kind: str = "choice"
     values: list[Number]
+    """The values to draw from."""
     weights: list[NotNegative] | None = None
+    """How likely each value is. By default, all are alike."""
 
     def within(self, low: float, high: float) -> Distribution:
         weights = [1.0] * len(self.values) if self.weights is None else self.weights
@@ -107,19 +126,23 @@ class Choice(Distribution):
         return rng.choice(np.array(self.values), count, p=chances)
 
 
-DISTRIBUTIONS: dict[str, type[Distribution]] = {
-    "uniform": Uniform,
-    "even": Even,
-    "beta": Beta,
-    "normal": Normal,
-    "choice": Choice,
-}
+DISTRIBUTIONS = ByKind("distribution", by_kind(Uniform, Even, Beta, Normal, Categorical))
 
 ValueSource = float | Distribution
 
 
-def read_source(data: Any, low: float, high: float) -> ValueSource:
-    """A number, or a distribution that stays in range."""
-    if hasattr(data, "items") or (isinstance(data, str) and data.strip().lower() in DISTRIBUTIONS):
-        return pick_by_kind(data, "distribution", DISTRIBUTIONS).within(low, high)
-    return values.number(data, low, high)
+def _is_distribution(given: Any) -> bool:
+    return hasattr(given, "items") or (isinstance(given, str) and given.strip().lower() in DISTRIBUTIONS.blocks)
+
+
+@cache
+def source_within(low: float, high: float) -> Forms:
+    """Annotate a `ValueSource`: a number in the range, or a distribution that stays in it."""
+    in_range = AfterValidator(lambda distribution: distribution.within(low, high))
+    return Forms(
+        Annotated[Distribution, DISTRIBUTIONS, in_range, When(_is_distribution)],
+        Annotated[float, read_with(values.number, low=low, high=high)],
+    )
+
+
+OpinionSource = Annotated[ValueSource, source_within(0, 1), or_else(0.0)]

@@ -1,8 +1,7 @@
 """Who influences whom: everyone, a generated network, or listed ties."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import networkx as nx
 import numpy as np
@@ -12,13 +11,14 @@ from credalsim import words
 from credalsim._kernels.arrays import Floats, Ints
 from credalsim.errors import InputError, Problem, first_few, unknown
 from credalsim.io import values
-from credalsim.io.blocks import Block, pick_by_kind
+from credalsim.io.blocks import Block, ByKind
 from credalsim.io.checker import Checker
+from credalsim.io.forms import Either, FilePath, has_key
 from credalsim.io.sheets import read_table
 from credalsim.io.table import Table, folded, frame_table, tidy
 from credalsim.scenario.agents.population import Population
 from credalsim.scenario.agents.topologies import TOPOLOGIES, Topology
-from credalsim.scenario.schema import Limits
+from credalsim.scenario.settings import Limits
 
 COLUMNS = ("source", "target", "weight")
 TITLES = {"source": 0, "from": 0, "target": 1, "to": 1, "weight": 2}
@@ -28,7 +28,7 @@ HEAVIEST = 1e100
 
 @dataclass(frozen=True, eq=False)
 class ListedTies:
-    """`pairs` holds (source, target) rows of agents, each tie once."""
+    """`pairs` holds the ids of a source and a target in each row, each tie once."""
 
     pairs: Ints
     weights: Floats
@@ -36,47 +36,55 @@ class ListedTies:
 
 
 class Complete(Block):
+    """Everyone hears everyone."""
+
     kind: str = "complete"
 
 
 class TiesFile(Block):
-    file: Any
+    """A table of ties between named agents."""
+
+    file: Either[pd.DataFrame | FilePath]
+    """The table's path."""
     sheet: str | None = None
+    """The sheet of a workbook."""
     directed: bool = False
+    """Whether the source influences the target, and not the reverse."""
 
 
+NETWORKS: ByKind[Block] = ByKind("network", {"complete": Complete, **TOPOLOGIES}, implied={"complete": ()})
+NetworkKey = Either[nx.Graph | Annotated[TiesFile, has_key("file")] | Annotated[Complete | Topology, NETWORKS]]
 NetworkSpec = Complete | Topology | ListedTies
 
 
 def read_network(
-    given: Any, population: Population, everyone: Population, limits: Limits, checker: Checker
+    given: NetworkKey, population: Population, everyone: Population, limits: Limits, checker: Checker
 ) -> NetworkSpec:
     """A generated network is on the first population; listed ties may also name those who join."""
-    path, place = ("network",), checker.place(("network",))
+    path = ("network",)
+    if isinstance(given, Complete) or not checker.is_valid(path):
+        return Complete()
+    place = checker.place(path)
     with checker.collecting():
+        if isinstance(given, Topology):
+            mean_degree = checker.read(given.mean_degree, population, path) or 0
+            _check_count(round(mean_degree * len(everyone) / 2), limits, place)
+            return given
         if isinstance(given, nx.Graph):
             return _listed(frame_table(_graph_frame(given, everyone), place), given.is_directed(), everyone, limits)
-        if isinstance(given, Mapping) and "file" in given:
-            if keys := checker.read(TiesFile.model_validate, given, path):
-                if isinstance(keys.file, pd.DataFrame):
-                    return _listed(frame_table(keys.file, place), keys.directed, everyone, limits)
-                table = read_table(checker.file(keys.file, (*path, "file")), titles=TITLES, sheet=keys.sheet)
-                listed = _listed(table, keys.directed, everyone, limits)
-                # A Parquet file may be a saved run's, whose network was empty on purpose.
-                if table.lines is not None:
-                    _check_who_hears(listed, table, everyone, checker)
-                return listed
-        else:
-            kinds: dict[str, type[Block]] = {"complete": Complete, **TOPOLOGIES}
-            network = checker.read(lambda data: pick_by_kind(data, "network", kinds, "complete"), given, path)
-            if isinstance(network, Topology):
-                ties = round((checker.read(network.mean_degree, population, path) or 0) * len(everyone) / 2)
-                _check_count(ties, limits, place)
-                return network
+        if isinstance(given.file, pd.DataFrame):
+            return _listed(frame_table(given.file, place), given.directed, everyone, limits)
+        table = read_table(checker.file(given.file, (*path, "file")), titles=TITLES, sheet=given.sheet)
+        listed = _listed(table, given.directed, everyone, limits)
+        # A Parquet file may be a saved run's, whose network was empty on purpose.
+        if table.lines is not None:
+            _check_who_hears(listed, table, everyone, checker)
+        return listed
     return Complete()
 
 
 def network_as_data(network: NetworkSpec, everyone: Population) -> dict[str, Any]:
+    """The `network` key, in a form that loads again."""
     if not isinstance(network, ListedTies):
         return network.model_dump()
     source, target = np.array(everyone.names, dtype=object)[network.pairs.T]
@@ -106,16 +114,14 @@ def _check_who_hears(ties: ListedTies, table: Table, everyone: Population, check
         cause = "the file ties no agent to another, so nobody would hear anyone; if that is meant, use"
         raise InputError(Problem(table.place(), f"{cause} {{kind: erdos-renyi, p: 0}}"))
     if alone := [everyone.names[row] for row in np.setdiff1d(np.arange(len(everyone)), pairs)]:
-        checker.account.stated.append(
-            f"no ties for {words.counted(len(alone), 'agent')} that the file of ties leaves out: {words.listed(alone)}"
-        )
+        agents = words.counted(len(alone), "agent")
+        checker.account.stated.append(f"no ties for {agents} that the file of ties leaves out: {words.listed(alone)}")
 
 
 def _check_count(ties: int, limits: Limits, place: str) -> None:
     if ties > limits.ties:
-        raise InputError(
-            Problem(place, f"that is about {ties:,} ties, and the limit is {limits.ties:,}; `limits.ties` raises it")
-        )
+        cause = f"that is about {ties:,} ties, and the limit is {limits.ties:,}; `limits.ties` raises it"
+        raise InputError(Problem(place, cause))
 
 
 def _listed(table: Table, directed: bool, population: Population, limits: Limits) -> ListedTies:
@@ -124,10 +130,8 @@ def _listed(table: Table, directed: bool, population: Population, limits: Limits
     roles = [TITLES.get(folded(title)) for title in table.header]
     # Other columns are ignored only beside `weight`, since one of them might be it, misspelt.
     if sorted(role for role in roles if role is not None) != [0, 1, 2] and roles not in ([0, 1], [1, 0]):
-        cause = (
-            "expected the columns source, target and optionally weight, or a matrix with the same names on both sides"
-        )
-        raise InputError(Problem(table.place(), f"{cause}, but found {words.listed(table.header)}"))
+        forms = "the columns source, target and optionally weight, or a matrix with the same names on both sides"
+        raise InputError(Problem(table.place(), f"expected {forms}, but found {words.listed(table.header)}"))
     _check_count(len(table), limits, table.source)
     known: dict[str, int] = {**{tidy(name): row for name, row in population.id_of.items()}, **population.id_of}
 

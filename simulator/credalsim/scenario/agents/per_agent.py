@@ -1,10 +1,11 @@
 """Numbers that may differ by agent: one for all, a distribution, a column of a file, or values by name."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
+from functools import cache
+from typing import Annotated, NamedTuple
 
 import numpy as np
-import pandas as pd
+from pydantic import AfterValidator, Field
 
 from credalsim import words
 from credalsim._kernels.arrays import Floats
@@ -13,38 +14,60 @@ from credalsim.io import values
 from credalsim.io.blocks import Block
 from credalsim.io.checker import Checker
 from credalsim.io.document import KeyPath
+from credalsim.io.forms import ByName, FilePath, Forms, When, has_key, or_else
 from credalsim.io.opinions.tables import name_column, read_names, stray_column
 from credalsim.io.sheets import read_table
-from credalsim.scenario.agents.distributions import ValueSource, read_source
+from credalsim.scenario.agents.distributions import ValueSource, source_within
 from credalsim.scenario.agents.population import Group, draw
 
 PerAgent = ValueSource | dict[str, ValueSource]
 
 
 class ColumnKeys(Block):
-    file: Any = None
+    """A column of a table whose first column holds the agents' names."""
+
+    file: FilePath
+    """The table's path."""
     column: str = ""
+    """The column's title. By default, it is the name of the key."""
     sheet: str | None = None
+    """The sheet of a workbook."""
 
 
-def read_per_agent(
-    data: Any, low: float, high: float, groups: Iterable[Group], path: KeyPath, checker: Checker
-) -> PerAgent:
-    """A value that every agent of `groups` has. After a fault, any value will do."""
-    if isinstance(data, pd.Series):
-        data = dict(zip(map(str, data.index), data, strict=True))
-    if not isinstance(data, Mapping) or "kind" in data:
-        source = checker.read(lambda value: read_source(value, low, high), data, path)
-        return low if source is None else source
-    reported, by_name = len(checker.problems), {}
-    if "file" in data or "column" in data:
+class Column(NamedTuple):
+    """A column that is still to be read, and the range of its numbers."""
+
+    keys: ColumnKeys
+    low: float
+    high: float
+
+
+PerAgentKey = PerAgent | Column
+
+
+@cache
+def per_agent(low: float, high: float) -> Forms:
+    """Annotate a `PerAgentKey` with the range of its values."""
+    source = Annotated[ValueSource, source_within(low, high), or_else(low)]
+    column = AfterValidator(lambda keys: Column(keys, low, high))
+    by_name = When(lambda given: hasattr(given, "items") and "kind" not in given)
+    return Forms(
+        Annotated[ColumnKeys, column, or_else(low), has_key("file", "column")],
+        Annotated[ByName[source], Field(json_schema_extra={"not": {"required": ["kind"]}}), by_name],
+        source,
+    )
+
+
+def read_per_agent(given: PerAgentKey, groups: Iterable[Group], path: KeyPath, checker: Checker) -> PerAgent:
+    """Read any column, and check that every agent of `groups` has a value. After a fault, any value will do."""
+    if not isinstance(given, Column | dict):
+        return given
+    reported = len(checker.problems)
+    by_name = given if isinstance(given, dict) else {}
+    if isinstance(given, Column):
         with checker.collecting():
-            by_name = _read_column(data, low, high, path, checker)
-    else:
-        for name, item in checker.named(data, path).items():
-            source = checker.read(lambda value: read_source(value, low, high), item, (*path, name))
-            by_name[name] = low if source is None else source
-    if len(checker.problems) > reported:
+            by_name = _read_column(given, path, checker)
+    if len(checker.problems) > reported or not checker.is_valid(path):
         return by_name
     checker.names_used.append((path, list(by_name)))
     uncovered = [a for group in groups if group.name not in by_name for a in group.agent_names if a not in by_name]
@@ -64,27 +87,25 @@ def group_values(given: PerAgent, group: Group, seed: int, *purpose: str) -> Flo
     return result
 
 
-def _read_column(data: Any, low: float, high: float, path: KeyPath, checker: Checker) -> dict[str, ValueSource]:
-    keys, _ = checker.block(ColumnKeys, data, path)
+def _read_column(column: Column, path: KeyPath, checker: Checker) -> dict[str, ValueSource]:
+    keys, low, high = column
     title = keys.column or str(path[-1])
     table = read_table(checker.file(keys.file, (*path, "file")), [title], sheet=keys.sheet)
     columns = table.columns_for([title])
     if columns.count(title) != 1:
-        cause = (
-            f"there is more than one column {title!r}" if title in columns else unknown("column", title, table.header)
-        )
-        raise InputError(Problem(table.place(), cause))
-    position, names = columns.index(title), name_column(table, columns)
-    if names is None:
+        cause = f"there is more than one column {title!r}"
+        raise InputError(Problem(table.place(), cause if title in columns else unknown("column", title, table.header)))
+    position = columns.index(title)
+    names_at = name_column(table, columns)
+    if names_at is None:
         raise InputError(Problem(table.place(), "the first column must hold the agents' names"))
     checker.excused.add(stray_column(table, position))
     if high >= 1000:
         table.check_separators(position)
     found: dict[str, ValueSource] = {}
     faults = []
-    for row, (name, cell) in enumerate(
-        zip(read_names(table, table.cells.iloc[:, names].tolist(), checker), table.cells.iloc[:, position], strict=True)
-    ):
+    names = read_names(table, table.cells.iloc[:, names_at].tolist(), checker)
+    for row, (name, cell) in enumerate(zip(names, table.cells.iloc[:, position], strict=True)):
         try:
             found[name] = values.number(cell, low, high)
         except ValueError as error:

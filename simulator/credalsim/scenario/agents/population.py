@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
+from math import isnan
 from typing import Any
 
 import numpy as np
@@ -13,22 +14,23 @@ from credalsim._kernels.arrays import Floats
 from credalsim.credal.intervals import NO_OPINION
 from credalsim.errors import unknown
 from credalsim.scenario.agents.distributions import Uniform, ValueSource
-from credalsim.scenario.agents.opinions import Given
+from credalsim.scenario.agents.opinions import GivenOpinions
 from credalsim.scenario.streams import stream
 
 
 def draw(source: ValueSource, count: int, seed: int, *name: str) -> Floats:
+    """`count` values, from the random stream with that name."""
     return np.full(count, source) if isinstance(source, float) else source.draw(stream(seed, *name), count)
 
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """Agents on consecutive rows. With nothing `given`, their opinions are drawn."""
+    """Agents with consecutive ids. With nothing `given`, their opinions are drawn."""
 
     name: str
     agent_ids: range
     zealots: bool = False
-    given: Given | None = None
+    given: GivenOpinions | None = None
     sources: Mapping[str, ValueSource] = field(default_factory=dict)
     """What each argument's opinions are drawn from, where it is not `default_source`."""
     default_source: ValueSource = field(default_factory=Uniform)
@@ -39,6 +41,7 @@ class Group:
 
     @cached_property
     def agent_names(self) -> list[str]:
+        """As given, or else GROUP-1, GROUP-2 and so on."""
         if self.given is not None and self.given.names is not None:
             return self.given.names
         return [f"{self.name}-{number}" for number in range(1, len(self.agent_ids) + 1)]
@@ -51,13 +54,11 @@ class Group:
         credal = np.full((len(arguments), len(self.agent_ids)), NO_OPINION)
         if seed is not None:
             for row, argument in zip(credal, arguments, strict=True):
-                row[:] = draw(
-                    self.sources.get(argument, self.default_source), len(row), seed, "opinions", self.name, argument
-                )
+                source = self.sources.get(argument, self.default_source)
+                row[:] = draw(source, len(row), seed, "opinions", self.name, argument)
                 if argument in self.holds:
-                    row[stream(seed, "holds", self.name, argument).random(len(row)) >= self.holds[argument]] = (
-                        NO_OPINION
-                    )
+                    is_blank = stream(seed, "holds", self.name, argument).random(len(row)) >= self.holds[argument]
+                    row[is_blank] = NO_OPINION
         return credal.T
 
     def has_blanks(self, private: Collection[str]) -> bool:
@@ -68,6 +69,7 @@ class Group:
         return any(self.given.arguments[column] not in private for column in columns)
 
     def as_data(self) -> dict[str, Any]:
+        """The group's keys, in a form that loads again."""
         zealots = {"zealots": True} if self.zealots else {}
         if self.given is None:
             return {"count": len(self.agent_ids), **self.keys, **zealots}
@@ -75,14 +77,14 @@ class Group:
         if not self.given.inline:
             return {"opinions": table, **zealots}
         rows = table.to_dict("index").items()
-        return {
-            "opinions": {agent: {a: p if p == p else None for a, p in row.items()} for agent, row in rows},
-            **zealots,
-        }
+        opinions = {agent: {a: None if isnan(p) else p for a, p in row.items()} for agent, row in rows}
+        return {"opinions": opinions, **zealots}
 
 
 @dataclass(frozen=True, eq=False)
 class Population:
+    """Groups in order, whose agents are numbered from 0."""
+
     groups: tuple[Group, ...]
 
     def __len__(self) -> int:
@@ -90,18 +92,21 @@ class Population:
 
     @cached_property
     def names(self) -> list[str]:
+        """The agents' names, by id."""
         return [name for group in self.groups for name in group.agent_names]
 
     @cached_property
     def id_of(self) -> dict[str, int]:
+        """The agents' ids, by name."""
         return {name: row for row, name in enumerate(self.names)}
 
     @cached_property
     def group_called(self) -> dict[str, Group]:
+        """The groups, by name."""
         return {group.name: group for group in self.groups}
 
     def ids_of(self, name: str) -> range:
-        """The rows of a group, or of one agent."""
+        """The ids of a group's agents, or that of one agent."""
         if name in self.group_called:
             return self.group_called[name].agent_ids
         return range(self.id_of[name], self.id_of[name] + 1)

@@ -1,4 +1,4 @@
-"""Generated networks, through networkx. Node i is the agent in row i."""
+"""Generated networks, through networkx. Node i is the agent with id i."""
 
 from abc import abstractmethod
 from collections.abc import Iterator
@@ -9,19 +9,21 @@ import networkx as nx
 import numpy as np
 
 from credalsim._kernels.arrays import Ints
-from credalsim.io.blocks import Block, Count, Positive, Probability
+from credalsim.io.blocks import Block, Count, Positive, Probability, by_kind
 from credalsim.scenario.agents.population import Population
 from credalsim.scenario.streams import stream_seed
 
 
 class Topology(Block):
+    """The keys of a generated network. To add a kind, subclass this and list it in `TOPOLOGIES`."""
+
     @abstractmethod
     def mean_degree(self, population: Population) -> float:
         """Roughly; or ValueError, where the population cannot have this network."""
 
     @abstractmethod
     def pairs(self, population: Population, seed: int) -> Ints:
-        """Each tie once, as two rows of agents."""
+        """Each tie once, as the ids of two agents."""
 
 
 class _OneGraph(Topology):
@@ -44,8 +46,11 @@ def _at_most(key: str, value: int, most: int, agents: int) -> None:
 
 
 class Ring(_OneGraph):
+    """A ring in agent order."""
+
     kind: str = "ring"
     k: Count = 2
+    """Each agent's neighbours, an even number."""
 
     def mean_degree(self, population: Population) -> float:
         if self.k % 2:
@@ -58,17 +63,24 @@ class Ring(_OneGraph):
 
 
 class WattsStrogatz(Ring):
+    """A small world: a ring in agent order, with some ties rewired."""
+
     kind: str = "watts-strogatz"
     k: Count = 10
+    """Each agent's neighbours before rewiring, an even number."""
     p: Probability = 0.1
+    """The chance that a tie is rewired."""
 
     def _graph(self, agents: int, seed: int) -> nx.Graph:
         return nx.watts_strogatz_graph(agents, self.k, self.p, seed)
 
 
 class ErdosRenyi(_OneGraph):
+    """Each tie is there by chance, apart from the others."""
+
     kind: str = "erdos-renyi"
     p: Probability
+    """The chance of each tie."""
 
     def mean_degree(self, population: Population) -> float:
         return self.p * (len(population) - 1)
@@ -78,8 +90,11 @@ class ErdosRenyi(_OneGraph):
 
 
 class BarabasiAlbert(_OneGraph):
+    """Preferential attachment, in which the first agents tend to be the hubs."""
+
     kind: str = "barabasi-albert"
     m: Positive = 2
+    """The ties that each agent makes to earlier ones."""
 
     def mean_degree(self, population: Population) -> float:
         _at_most("m", self.m, len(population) - 1, len(population))
@@ -90,8 +105,11 @@ class BarabasiAlbert(_OneGraph):
 
 
 class RandomRegular(_OneGraph):
+    """Random ties, the same number for everyone."""
+
     kind: str = "random-regular"
     k: Count
+    """Each agent's ties."""
 
     def mean_degree(self, population: Population) -> float:
         _at_most("k", self.k, len(population) - 1, len(population))
@@ -107,6 +125,8 @@ class RandomRegular(_OneGraph):
 
 
 class Star(_OneGraph):
+    """The first agent is tied to all the others."""
+
     kind: str = "star"
 
     def mean_degree(self, population: Population) -> float:
@@ -117,7 +137,7 @@ class Star(_OneGraph):
 
 
 class Grid(_OneGraph):
-    """As square as can be, filled row by row."""
+    """A lattice, as square as can be, filled row by row."""
 
     kind: str = "grid"
 
@@ -131,12 +151,14 @@ class Grid(_OneGraph):
         return graph
 
 
-class Blocks(Topology):
-    """A tie has the chance `within` inside a group and `between` across two."""
+class StochasticBlocks(Topology):
+    """Random ties, with one chance inside a group and another across two."""
 
     kind: str = "blocks"
     within: Probability
+    """The chance of a tie inside a group."""
     between: Probability
+    """The chance of a tie across two groups."""
 
     def mean_degree(self, population: Population) -> float:
         same = sum(len(group.agent_ids) ** 2 for group in population.groups) / len(population)
@@ -149,15 +171,12 @@ class Blocks(Topology):
         """Each pair of groups has its own stream, so one more group leaves the others' ties alone."""
         groups = sorted((group for group in population.groups if group.agent_ids), key=lambda group: group.name)
         for one, other in combinations_with_replacement(groups, 2):
-            own_seed = stream_seed(seed, "network", one.name, other.name)
+            block_seed = stream_seed(seed, "network", one.name, other.name)
             if one is other:
-                graph = nx.fast_gnp_random_graph(len(one.agent_ids), self.within, own_seed)
+                graph = nx.fast_gnp_random_graph(len(one.agent_ids), self.within, block_seed)
             else:
-                graph = nx.bipartite.random_graph(len(one.agent_ids), len(other.agent_ids), self.between, own_seed)
+                graph = nx.bipartite.random_graph(len(one.agent_ids), len(other.agent_ids), self.between, block_seed)
             yield np.array([*one.agent_ids, *other.agent_ids], np.int64)[_edges(graph)]
 
 
-TOPOLOGIES: dict[str, type[Topology]] = {
-    topology.model_fields["kind"].default: topology
-    for topology in (Ring, WattsStrogatz, ErdosRenyi, BarabasiAlbert, RandomRegular, Star, Grid, Blocks)
-}
+TOPOLOGIES = by_kind(Ring, WattsStrogatz, ErdosRenyi, BarabasiAlbert, RandomRegular, Star, Grid, StochasticBlocks)

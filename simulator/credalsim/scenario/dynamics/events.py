@@ -15,6 +15,8 @@ from credalsim.scenario.strength.elicitation import Conditional
 
 @dataclass(frozen=True)
 class GraphChange:
+    """Arguments or links are added or withdrawn."""
+
     framework: Framework
     """With the private arguments."""
     first_beliefs: Mapping[str, PerAgent]
@@ -24,6 +26,8 @@ class GraphChange:
 
 @dataclass(frozen=True)
 class Evidence:
+    """Some agents update their opinion on an argument by a likelihood ratio."""
+
     argument: str
     likelihood_ratio: PerAgent
     agent_ids: Ints
@@ -31,6 +35,8 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Arrival:
+    """A new group joins."""
+
     group: Group
     rules: Rules
     conditionals: Mapping[str, Conditional | None]
@@ -38,11 +44,15 @@ class Arrival:
 
 @dataclass(frozen=True)
 class Departure:
+    """Some agents leave."""
+
     agent_ids: Ints
 
 
 @dataclass(frozen=True)
 class NewSettings:
+    """The rules or the rationality policy change."""
+
     rules: Mapping[str, Rules]
     """By group."""
     policy: Policy
@@ -53,6 +63,8 @@ Outcome = GraphChange | Evidence | Arrival | Departure | NewSettings
 
 @dataclass(frozen=True)
 class Event:
+    """One checked entry of a scenario's `events`."""
+
     step: int
     kind: str
     description: str
@@ -62,4 +74,5 @@ class Event:
 
 
 def in_time_order(events: Sequence[Event]) -> list[Event]:
+    """By step, and within a step in the order of the file."""
     return sorted(events, key=lambda event: event.step)

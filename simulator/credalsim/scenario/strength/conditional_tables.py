@@ -10,25 +10,28 @@ from credalsim.errors import InputError, Problem, first_few
 from credalsim.io import values
 from credalsim.io.checker import Checker
 from credalsim.io.document import KeyPath
+from credalsim.io.forms import FilePath
 from credalsim.io.import_report import ImportReport
-from credalsim.io.ratings import Ratings
+from credalsim.io.opinions.keys import RatingsFile
 from credalsim.io.sheets import read_table
 from credalsim.io.table import NAME_TITLES, Table, matched
-from credalsim.scenario.schema import ConditionalKeys
 
-KEYS = tuple(ConditionalKeys.model_fields)
+KEYS = ("likelihood", "marginal", "otherwise")
 # As in `A likelihood`, `A.likelihood` or `likelihood_A`.
 WIDE_TITLE = re.compile(rf"(?:(.+?)[ ._:-]+)?({'|'.join(KEYS)})(?:[ ._:-]+(.+))?", re.IGNORECASE)
 
 
-class ConditionalsFile(Ratings):
-    file: Any = None
-    sheet: str | None = None
+class ConditionalsFile(RatingsFile):
+    """A table of conditionals."""
+
+    file: FilePath
+    """The table's path."""
 
 
-def read_conditional_table(given: Any, framework: Framework, path: KeyPath, checker: Checker) -> dict[str, Any]:
+def read_conditional_table(
+    keys: ConditionalsFile, framework: Framework, path: KeyPath, checker: Checker
+) -> dict[str, Any]:
     """Long, with an `argument` column, or wide, with the argument in each title. A blank is a value not given."""
-    keys, _ = checker.block(ConditionalsFile, given, path)
     file = checker.file(keys.file, (*path, "file"))
     table = read_table(file, titles=(*KEYS, *NAME_TITLES, "argument", "group"), sheet=keys.sheet)
     if not len(table):
@@ -37,23 +40,23 @@ def read_conditional_table(given: Any, framework: Framework, path: KeyPath, chec
 
     def problems() -> Iterator[Problem]:
         for row, holder, argument, key, share in _entries(table, keys, framework, checker.account):
-            if holder in (own := found.setdefault(argument, {}).setdefault(key, {})):
+            shares = found.setdefault(argument, {}).setdefault(key, {})
+            if holder in shares:
                 whose = f" for {holder}" if holder else ""
                 yield Problem(table.place(row), f"the {key} of {argument}{whose} is repeated; remove one")
-            own[holder] = share
+            shares[holder] = share
 
     if faults := first_few(problems()):
         raise InputError(*faults)
-    return {argument: {key: own.get(None, own) for key, own in entry.items()} for argument, entry in found.items()}
+    return {name: {key: given.get(None, given) for key, given in entry.items()} for name, entry in found.items()}
 
 
 def _entries(
-    table: Table, keys: Ratings, framework: Framework, account: ImportReport
+    table: Table, keys: RatingsFile, framework: Framework, account: ImportReport
 ) -> Iterator[tuple[int, str | None, str, str, float]]:
-    holders_at, arguments_at = (
-        table.find((*NAME_TITLES, "group"), None, "agent"),
-        table.find(["argument"], None, "argument"),
-    )
+    """Each value given, after its row, its agent or group if it has one, its argument and its key."""
+    holders_at = table.find((*NAME_TITLES, "group"), None, "agent")
+    arguments_at = table.find(["argument"], None, "argument")
     holders: list[Any] = [None] * len(table) if holders_at is None else table.read(holders_at, values.identifier)
     for position, title in enumerate(table.header):
         if position in (holders_at, arguments_at):
@@ -66,10 +69,10 @@ def _entries(
             example = "likelihood" if arguments_at is not None else "A likelihood"
             cause = f"{title!r} gives no {', '.join(KEYS[:-1])} or {KEYS[-1]}; title it like `{example}`, or remove it"
             raise InputError(Problem(f"{table.place()}, column {position + 1}", cause))
-        named = (
-            [match[1] or match[3]] * len(table) if arguments_at is None else table.read(arguments_at, values.identifier)
-        )
-        arguments = dict(zip(distinct := list(dict.fromkeys(named)), matched(distinct, framework.index), strict=True))
+        titled = match[1] or match[3]
+        named = table.read(arguments_at, values.identifier) if arguments_at is not None else [titled] * len(table)
+        distinct = list(dict.fromkeys(named))
+        arguments = dict(zip(distinct, matched(distinct, framework.index), strict=True))
         for row, share in enumerate(table.read(position, keys.probability)):
             if not isnan(share):
                 yield row, holders[row], arguments[named[row]] or named[row], match[2].lower(), share

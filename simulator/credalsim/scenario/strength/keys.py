@@ -1,7 +1,6 @@
 """The `strength` key: a named gradual semantics, or one composed of an aggregation and an influence."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
 from typing import Annotated, Any
 
 from credalsim.argumentation.framework import Framework
@@ -10,73 +9,80 @@ from credalsim.argumentation.strength.bayes import BayesStrength
 from credalsim.argumentation.strength.bipolar import BipolarStrength
 from credalsim.argumentation.strength.pieces import AGGREGATIONS, BIPOLAR, INFLUENCES
 from credalsim.io import values
-from credalsim.io.blocks import Block, pick_by_kind, read_with
+from credalsim.io.blocks import Block, ByKind, one_of, read_with
 from credalsim.io.checker import Checker
-from credalsim.scenario.code import load_code, read_code
+from credalsim.io.forms import Either, When
+from credalsim.scenario.code import Code, CodeKey, is_code, load_code, read_code
 
 PIECES: dict[str, Mapping[str, Callable[..., float]]] = {"aggregation": AGGREGATIONS, "influence": INFLUENCES}
 
 Factor = Annotated[float, read_with(values.number, low=1)]
+OwnPiece = Annotated[CodeKey, When(is_code)]
 
 
 class Bayes(Block):
+    """Each opinion is updated on the argument's supporters and attackers by Bayes' rule."""
+
     kind: str = "bayes"
     evidence: Factor = 2.0
+    """The likelihood ratio that a true supporter carries."""
     counter_evidence: Factor | None = None
-    """Left out, it follows from the preset, or else is the same as `evidence`."""
+    """The same for an attacker. Left out, it follows from the preset, or else equals `evidence`."""
 
     def prepare(self, framework: Framework, elicited: Mapping[str, Likelihoods]) -> Strength:
+        """The strength for one framework. `elicited` holds the likelihoods that the scenario's `conditionals` give."""
         return BayesStrength(framework, self.evidence, self.counter_evidence or self.evidence, elicited)
 
 
 class Bipolar(Block):
+    """A named gradual semantics for attacks and supports."""
+
     kind: str
 
     def prepare(self, framework: Framework, elicited: Mapping[str, Likelihoods]) -> Strength:
+        """The strength for one framework."""
         aggregation, influence = BIPOLAR[self.kind]
         return BipolarStrength(framework, AGGREGATIONS[aggregation], INFLUENCES[influence])
 
 
 class Composed(Block):
-    """Each piece is one of ours, by name, or a user's code."""
+    """A gradual semantics made of two pieces, each a built-in one's name or a user's code."""
 
     kind: str = "composed"
-    aggregation: Any = "sum"
-    influence: Any
+    aggregation: Either[OwnPiece | Annotated[str, one_of("aggregation", AGGREGATIONS)]] = "sum"
+    """How the strengths of the supporters, and of the attackers, are combined."""
+    influence: Either[OwnPiece | Annotated[str, one_of("influence", INFLUENCES)]]
+    """How those two totals move an opinion."""
 
     def prepare(self, framework: Framework, elicited: Mapping[str, Likelihoods]) -> Strength:
-        code = self.own_code
-        aggregation, influence = (
-            load_code(code[key]) if key in code else ours[getattr(self, key)] for key, ours in PIECES.items()
-        )
-        return BipolarStrength(framework, aggregation, influence)
+        """The strength for one framework, with any code of the user's loaded."""
+        pieces = {key: load_code(code) for key, code in self.own_code.items()}
+        pieces |= {key: built_in[getattr(self, key)] for key, built_in in PIECES.items() if key not in pieces}
+        return BipolarStrength(framework, pieces["aggregation"], pieces["influence"])
 
     @property
-    def own_code(self) -> dict[str, Any]:
-        given = {key: getattr(self, key) for key in PIECES}
-        return {key: piece for key, piece in given.items() if not isinstance(piece, str) or ":" in piece}
+    def own_code(self) -> dict[str, Code]:
+        """The pieces that are a user's, by key."""
+        return {key: getattr(self, key) for key in PIECES if is_code(getattr(self, key))}
 
 
 StrengthBlock = Bayes | Bipolar | Composed
 BLOCKS: dict[str, type[StrengthBlock]] = {"bayes": Bayes, **dict.fromkeys(BIPOLAR, Bipolar), "composed": Composed}
+STRENGTHS = ByKind("strength", BLOCKS, implied={"composed": PIECES, "bayes": ()})
 
 
 def read_strength(data: Any) -> StrengthBlock:
-    is_composed = isinstance(data, Mapping) and not PIECES.keys().isdisjoint(data)
-    return pick_by_kind(data, "strength", BLOCKS, "composed" if is_composed else "bayes")
+    """Validate a `strength` key on its own."""
+    return STRENGTHS.read(data)
 
 
-def with_pieces_found(block: StrengthBlock, checker: Checker) -> StrengthBlock:
-    """Check a composed semantics' names, and read any file of code, so that it travels with the scenario."""
+def with_code_read(block: StrengthBlock, checker: Checker) -> StrengthBlock:
+    """Read any file of code that a composed strength names, so that it travels with the scenario."""
     if not isinstance(block, Composed):
         return block
-    found: dict[str, Any] = {}
-    for key, ours in PIECES.items():
-        given, path = getattr(block, key), ("strength", key)
+    found = {}
+    for key, code in block.own_code.items():
         with checker.collecting():
-            if key in block.own_code:
-                found[key] = read_code(given, path, checker)
-                checker.read(load_code, found[key], path)
-            else:
-                found[key] = checker.read(partial(values.keyword, kind=key, options=ours), given, path)
+            found[key] = read_code(code, ("strength", key), checker)
+            checker.read(load_code, found[key], ("strength", key))
     return block.model_copy(update=found)

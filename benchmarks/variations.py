@@ -3,7 +3,7 @@
 import random
 from itertools import combinations
 
-from credalsim.argumentation.strength.pieces import BIPOLAR
+from credalsim.argumentation.strength.formulas import BIPOLAR
 
 BY_AGENT = {"kind": "uniform", "low": 0.1, "high": 0.4}
 RULES = {

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 import credalsim
-from credalsim.argumentation.strength.pieces import BIPOLAR
+from credalsim.argumentation.strength.formulas import BIPOLAR
 from credalsim.credal.density import density
 
 TABLES = ["arguments", "extensions", "group_arguments", "summary", "explanations", "opinions"]

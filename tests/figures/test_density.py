@@ -7,7 +7,7 @@ import pytest
 
 import credalsim
 from cases import SMALL_SCENARIO, one_group
-from credalsim.credal.density import middle
+from credalsim.credal.density import central_range
 
 
 def test_an_opinion_on_an_edge_is_in_the_bin_that_starts_there():
@@ -36,7 +36,7 @@ def test_the_middle_holds_nine_in_ten_and_no_bin_could_go():
     rng = random.Random(1)
     for _ in range(200):
         counts = np.array([[rng.choice([0, 0, 1, 2, 30]) for _ in range(10)]]) + np.eye(1, 10, 4)
-        low, high = (round(10 * end[0]) for end in middle(counts, 0.9))
+        low, high = (round(10 * end[0]) for end in central_range(counts, 0.9))
         for side, cut in ((counts[0], low), (counts[0, ::-1], 10 - high)):
             assert 20 * side[:cut].sum() <= side.sum() < 20 * side[: cut + 1].sum()
 

@@ -142,4 +142,4 @@ def test_the_dashboards_options_give_the_same_run(name, monkeypatch):
         model.step()
     overrides = dict(word.split("=") for word in model.options.split()[1::2])
     assert len(overrides) > 2
-    assert_same_run(model.subject().run, credalsim.run(credalsim.load_scenario(scenario, overrides)))
+    assert_same_run(model.view().run, credalsim.run(credalsim.load_scenario(scenario, overrides)))

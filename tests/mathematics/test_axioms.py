@@ -5,7 +5,7 @@ import pytest
 
 import credalsim
 from cases import one_group
-from credalsim.argumentation.strength.pieces import BIPOLAR
+from credalsim.argumentation.strength.formulas import BIPOLAR
 from credalsim.credal.axioms.verdicts import Verdict, classes
 
 KINDS = ["bayes", "bayes with conditionals", *BIPOLAR]

@@ -9,7 +9,7 @@ import credalsim
 import twins
 from cases import DATA, assert_same_run, needs_data, one_group, problems_of, random_case, swinging_ring
 from credalsim.argumentation.strength.bipolar import equations, interval_iteration
-from credalsim.argumentation.strength.pieces import BIPOLAR
+from credalsim.argumentation.strength.formulas import BIPOLAR
 from credalsim.scenario.strength.keys import read_strength
 
 

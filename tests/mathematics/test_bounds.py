@@ -8,8 +8,8 @@ import credalsim
 import twins
 from cases import one_group, random_case
 from credalsim.credal import bounds as bounds_module
+from credalsim.credal.bounding import Bounding
 from credalsim.credal.bounds import SetEvaluator
-from credalsim.credal.tails import Bounding
 
 RULES = ["causal", "algorithm-1", "components", "independent", "comonotone", "frechet"]
 

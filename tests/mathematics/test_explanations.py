@@ -7,7 +7,7 @@ from pytest import approx
 import credalsim
 import twins
 from cases import one_group, opinions_at, random_case
-from credalsim.credal.explanation.contrasts import LOGGED_PER_SIDE, Standing, logged_contrasts
+from credalsim.credal.explanation.contrasts import LOGGED_PER_SIDE, RankedScores, logged_contrasts
 
 
 def ranks_and_scores_at(run, step, case, rank_by):
@@ -52,8 +52,8 @@ def test_the_log_holds_the_nearest_changes_on_each_side(seed):
     before = {a: rng.randrange(levels) for a in range(size)}
     after = {a: rng.randrange(levels) if rng.random() < seed / 100 else score for a, score in before.items()}
     then, now = twins.ranks(before), twins.ranks(after)
-    standing = Standing(np.array(list(now.values())), *np.zeros((3, size)), False, np.arange(size))
-    kinds, logged = logged_contrasts(standing, np.array(list(then.values())))
+    ranked = RankedScores(np.array(list(now.values())), *np.zeros((3, size)), False, np.arange(size))
+    kinds, logged = logged_contrasts(ranked, np.array(list(then.values())))
 
     order = sorted(now, key=lambda a: (now[a], then[a], a))
     expected = []

@@ -9,11 +9,11 @@ from pytest import approx
 
 import twins
 from credalsim import Framework
-from credalsim._kernels.compiled import parallel_for
+from credalsim._kernels.threads import parallel_for
+from credalsim.credal.bounding import Bounding
 from credalsim.credal.bounds import SetEvaluator
 from credalsim.credal.intervals import intervals, transposed
 from credalsim.credal.measures import shape
-from credalsim.credal.tails import Bounding
 from credalsim.rules.network import SparseNetwork
 
 SIZES = [1, 2, 7, 8, 9, 63, 64, 65, 511, 513, 2049, 9001]

@@ -12,7 +12,7 @@ import credalsim
 import twins
 from cases import assert_same_run, one_group, opinions_at, random_case
 from checks import check_arguments, check_extensions
-from credalsim._kernels import compiled
+from credalsim._kernels import threads
 
 RULES = [
     {"kind": "fixed"},
@@ -98,12 +98,12 @@ def test_threads_change_no_bit(monkeypatch, network, keys):
     group = {"count": 111, "holds": 0.6 if "adopt" in keys else 1}
     agents = {f"group{number}": {**group, "rule": rule} for number, rule in enumerate(RULES + RANDOM_RULES)}
     scenario = case.scenario(agents=agents, network=network, steps=3, truth=TRUTH, **keys)
-    monkeypatch.setattr(compiled, "WORK_PER_THREAD", 1)
-    runs, jobs, shared = [], compiled._jobs, []
-    monkeypatch.setattr(compiled, "_jobs", lambda process: shared.append(threads) or jobs(process))
-    for threads in (1, 3):
+    monkeypatch.setattr(threads, "WORK_PER_THREAD", 1)
+    runs, jobs, shared = [], threads._jobs, []
+    monkeypatch.setattr(threads, "_jobs", lambda process: shared.append(threads) or jobs(process))
+    for count in (1, 3):
         context = copy_context()
-        context.run(compiled.THREADS_ALLOWED.set, threads)
+        context.run(threads.THREADS_ALLOWED.set, threads)
         runs.append(context.run(credalsim.run, scenario))
     assert set(shared) == {3}
     assert_same_run(*runs)

@@ -30,8 +30,7 @@ def test_every_key_has_a_description():
     keys = {(name, key): about for name, block in blocks.items() for key, about in block.get("properties", {}).items()}
     assert len(keys) > 150
     undescribed = [(name, key) for (name, key), about in keys.items() if key != "kind" and "description" not in about]
-    # The block's own description covers the titles of a table's columns.
-    assert [(name, key) for name, key in undescribed if name != "FrameworkFileKeys"] == []
+    assert undescribed == []
 
 
 def test_every_scenario_of_ours_passes():

@@ -9,12 +9,12 @@ from credalsim._kernels.arrays import Floats, Ints
 from credalsim.argumentation.catalogue import Catalogue
 from credalsim.argumentation.framework import Framework
 from credalsim.argumentation.strength import Strength
+from credalsim.credal.bounding import Bounding
 from credalsim.credal.bounds import SetEvaluator
 from credalsim.credal.dependence import Dependence
 from credalsim.credal.intervals import EVERYONE, Intervals, intervals
 from credalsim.credal.ranking import LOG_DECIMALS, Criterion, Scores, log_scores, ranks, scores
 from credalsim.credal.set_keys import SetBounds
-from credalsim.credal.tails import Bounding
 
 
 class Bounds(NamedTuple):

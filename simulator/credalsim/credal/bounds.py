@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from credalsim._kernels.arrays import TOLERANCE, Floats, Ints, pack
+from credalsim._kernels.arrays import TOLERANCE, Floats, Ints, chunks, pack
 from credalsim._kernels.bits import NONE
-from credalsim._kernels.compiled import chunks, inlined, kernel, parallel_for
+from credalsim._kernels.compiled import inlined, kernel
 from credalsim._kernels.lanes import LANES, as_bits, filled, least, load, prefetch, store, where
+from credalsim._kernels.threads import parallel_for
 from credalsim.argumentation.framework import Framework
+from credalsim.credal.bounding import NO_WITNESS, Bounding
 from credalsim.credal.dependence import Dependence, Grouping, Members
 from credalsim.credal.intervals import EVERYONE, EXTREMES
 from credalsim.credal.set_keys import SMALLEST_VALUE, SetBounds, decode, set_bounds
-from credalsim.credal.tails import NO_WITNESS, Bounding
 
 SAFE_FACTOR = 1e-150
 AGENTS_PER_SLAB = 64

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from credalsim._kernels.arrays import TOLERANCE, Floats
-from credalsim._kernels.compiled import kernel, parallel_for
+from credalsim._kernels.compiled import kernel
+from credalsim._kernels.threads import parallel_for
 
 BINS = 100
 # Neighbours in a crowd that agrees fall in one bin, and each would wait for the other's count.
@@ -22,10 +23,10 @@ def density(credal: Floats) -> Counts:
     return counts
 
 
-def middle(counts: Floats, share: float) -> tuple[Floats, Floats]:
+def central_range(counts: Floats, share: float) -> tuple[Floats, Floats]:
     """Per row, the narrowest range of whole bins that leaves at most half the other agents on each side.
 
-    >>> middle(np.array([[1, 0, 18, 1]]), 0.9)
+    >>> central_range(np.array([[1, 0, 18, 1]]), 0.9)
     (array([0.5]), array([0.75]))
     """
     spared = (1 - share) / 2 * counts.sum(axis=1, keepdims=True) + 1e-9

@@ -13,7 +13,7 @@ import numpy as np
 
 from credalsim._kernels.arrays import TOLERANCE, Floats, Ints
 from credalsim._kernels.bits import count_ones
-from credalsim._kernels.compiled import borrowing_kernel, parallel_for
+from credalsim._kernels.compiled import borrowing_kernel
 from credalsim._kernels.lanes import (
     LANES,
     SQUARE,
@@ -27,7 +27,8 @@ from credalsim._kernels.lanes import (
     load_before,
     transpose_square,
 )
-from credalsim.credal.tails import NO_WITNESS, Bounding, first_with, narrow
+from credalsim._kernels.threads import parallel_for
+from credalsim.credal.bounding import NO_WITNESS, Bounding, first_with, narrow
 
 NO_OPINION = np.nan
 EVERYONE = slice(None)

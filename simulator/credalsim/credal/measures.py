@@ -6,7 +6,7 @@ import numpy as np
 
 from credalsim._kernels.arrays import TOLERANCE, Floats, Ints
 from credalsim._kernels.bits import NONE, ONE, WORD, first_bits, lowest_one
-from credalsim._kernels.compiled import borrowing_kernel, kernel, parallel_for
+from credalsim._kernels.compiled import borrowing_kernel, kernel
 from credalsim._kernels.lanes import (
     LANES,
     as_bits,
@@ -18,13 +18,14 @@ from credalsim._kernels.lanes import (
     load_before,
     magnitude,
 )
+from credalsim._kernels.threads import parallel_for
 from credalsim.credal.intervals import Intervals
 from credalsim.credal.ranking import UNRANKED
 
 FIRST_SAMPLE = 8 * WORD
 
 
-class Shape(NamedTuple):
+class OpinionMeasures(NamedTuple):
     """Measures of the opinions p on each argument, over its holders. With none, the change is 0 and the rest are NaN.
 
     Attributes
@@ -46,7 +47,7 @@ class Shape(NamedTuple):
     change: Floats
 
 
-def shape(credal: Floats, previous: Floats, opinions: Intervals, cluster_gap: float) -> Shape:
+def measure_opinions(credal: Floats, previous: Floats, opinions: Intervals, cluster_gap: float) -> OpinionMeasures:
     """Measure the opinions on each argument.
 
     Parameters
@@ -60,21 +61,21 @@ def shape(credal: Floats, previous: Floats, opinions: Intervals, cluster_gap: fl
 
     Returns
     -------
-    Shape
+    OpinionMeasures
         An array for each measure.
 
     Examples
     --------
     >>> from credalsim.credal.intervals import intervals
     >>> camps = np.array([[0.25, 0.25, 0.75, 0.75]])
-    >>> found = shape(camps, camps, intervals(camps), cluster_gap=0.01)
+    >>> found = measure_opinions(camps, camps, intervals(camps), cluster_gap=0.01)
     >>> found.spread, found.polarisation, found.clusters
     (array([0.25]), array([0.5]), array([2.]))
     """
-    found = np.empty((len(Shape._fields), len(credal)))
+    found = np.empty((len(OpinionMeasures._fields), len(credal)))
     given = credal, previous, opinions.mean, opinions.holders, cluster_gap
     parallel_for(_measure, range(len(credal)), 4 * credal.size, *given, found)
-    return Shape(found[0], found[1], found[2], found[3])
+    return OpinionMeasures(found[0], found[1], found[2], found[3])
 
 
 @kernel

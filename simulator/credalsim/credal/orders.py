@@ -3,7 +3,8 @@
 import numpy as np
 
 from credalsim._kernels.arrays import LEVELS, Flags, Floats, Ints
-from credalsim._kernels.compiled import kernel, parallel_for
+from credalsim._kernels.compiled import kernel
+from credalsim._kernels.threads import parallel_for
 from credalsim.credal.ranking import rounded
 
 

@@ -11,19 +11,20 @@ import numpy as np
 
 from credalsim._kernels.arrays import LEVELS, TOLERANCE, Floats, Ints, Words
 from credalsim._kernels.bits import NONE, ONE, WORD, count_ones, first_bits, lowest_one
-from credalsim._kernels.compiled import borrowing_kernel, inlined, kernel, parallel_for
+from credalsim._kernels.compiled import borrowing_kernel, inlined, kernel
 from credalsim._kernels.lanes import LANES, as_bits, load, magnitude, nearest_whole, where
+from credalsim._kernels.threads import parallel_for
 from credalsim.argumentation.framework import Framework, Link
 from credalsim.credal.intervals import AGENTS_PER_TILE, transpose_rows
 
 Policy = Literal["strongest", "attacker", "report", "strict"]
 
-# Each word has a row of tallies: the first four fields of `Audit`, and then the repairs of each argument.
+# Each word has a row of tallies: the first four fields of `RationalityReport`, and then the repairs of each argument.
 TOTALS = 4
 WORDS_PER_TILE = AGENTS_PER_TILE // WORD
 
 
-class Audit(NamedTuple):
+class RationalityReport(NamedTuple):
     """What the check found, before any repair, and what repair did about it.
 
     Attributes
@@ -91,7 +92,7 @@ class Constraint:
         self._repairs = policy in ("strongest", "attacker")
         self._by_level = policy == "strongest"
 
-    def enforce(self, credal: Floats, opinions: Floats) -> Audit:
+    def enforce(self, credal: Floats, opinions: Floats) -> RationalityReport:
         """Fill `credal` from the opinions, check every agent and, if the policy repairs, lower beliefs in both."""
         words = -(-len(opinions) // WORD)
         tallies = np.zeros((words, TOTALS + len(credal)))
@@ -99,7 +100,7 @@ class Constraint:
         parallel_for(_enforce, range(words), 3 * credal.size, credal, opinions, *plan, tallies)
         sums = np.add.reduce(tallies)
         broken, irrational, lowered, removed = sums[:TOTALS].tolist()
-        return Audit(int(broken), int(irrational), int(lowered), removed, sums[TOTALS:].astype(np.int64))
+        return RationalityReport(int(broken), int(irrational), int(lowered), removed, sums[TOTALS:].astype(np.int64))
 
 
 @kernel

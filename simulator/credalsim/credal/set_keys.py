@@ -11,8 +11,8 @@ import numpy as np
 
 from credalsim._kernels.arrays import Floats, Ints
 from credalsim._kernels.compiled import kernel
+from credalsim.credal.bounding import NO_WITNESS, Bounding
 from credalsim.credal.intervals import EVERYONE, Intervals, intervals
-from credalsim.credal.tails import NO_WITNESS, Bounding
 
 SMALLEST_VALUE = 1e-300
 # In a mean above this, the values that are held as logarithms are too small to show.

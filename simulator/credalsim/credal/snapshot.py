@@ -9,10 +9,10 @@ import numpy as np
 from credalsim._kernels.arrays import Floats, Ints
 from credalsim.argumentation.framework import Framework
 from credalsim.argumentation.strength import Likelihoods, Semantics
+from credalsim.credal.bounding import Bounding
 from credalsim.credal.bounds import SetEvaluator
 from credalsim.credal.dependence import Dependence
 from credalsim.credal.set_keys import SetBounds
-from credalsim.credal.tails import Bounding
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,8 +13,8 @@ from credalsim._kernels.arrays import Flags, Floats, Ints
 from credalsim.argumentation.framework import Framework
 from credalsim.argumentation.strength import Likelihoods
 from credalsim.credal.assessment import Assessment
-from credalsim.credal.measures import Shape
-from credalsim.credal.rationality import Audit, Policy
+from credalsim.credal.measures import OpinionMeasures
+from credalsim.credal.rationality import Policy, RationalityReport
 from credalsim.engine.segment import Segment
 from credalsim.engine.ties import Ties
 from credalsim.errors import CredalsimError
@@ -34,9 +34,9 @@ Aspect = Literal["agents", "framework", "policy", "rules", "segment"]
 class Measurements(NamedTuple):
     """What one step found. Later steps make new arrays, so an observer may keep these."""
 
-    audit: Audit
+    rationality: RationalityReport
     assessment: Assessment
-    shape: Shape
+    opinions: OpinionMeasures
     rank_stability: float
 
 
@@ -90,7 +90,7 @@ class State:
     credal: Floats
     rank: Ints
     previous_rank: Ints
-    audit: Audit
+    rationality: RationalityReport
     assessment: Assessment
     measurements: Measurements
 

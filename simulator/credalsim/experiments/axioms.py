@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from credalsim.argumentation.framework import Framework
-from credalsim.credal.axioms.examples import random_snapshot
-from credalsim.credal.axioms.verdicts import Verdict, classes, judge
+from credalsim.credal.axioms.random_snapshots import random_snapshot
+from credalsim.credal.axioms.verdicts import Verdict, check_snapshots, classes
 from credalsim.credal.intervals import transposed
 from credalsim.credal.snapshot import Snapshot
 from credalsim.engine.state import State
@@ -39,7 +39,7 @@ class AxiomReport:
 
     @property
     def table(self) -> pd.DataFrame:
-        rows = [(v.axiom, v.form, str(v), v.cases, v.violations, v.account) for v in self.verdicts]
+        rows = [(v.axiom, v.form, str(v), v.cases, v.violations, v.description) for v in self.verdicts]
         return pd.DataFrame(rows, columns=["axiom", "form", "verdict", "cases", "violations", "counterexample"])
 
     def __str__(self) -> str:
@@ -71,7 +71,7 @@ class AxiomReport:
             a: {key: v.tolist() for key, v in pair._asdict().items()} for a, pair in snapshot.elicited.items()
         }
         keys = {
-            "description": f"A counterexample to {verdict.axiom} ({verdict.form}). {verdict.account}",
+            "description": f"A counterexample to {verdict.axiom} ({verdict.form}). {verdict.description}",
             "arguments": graph["arguments"] if any(graph["arguments"].values()) else list(graph["arguments"]),
             "supports": graph["supports"],
             "agents": {"everyone": {"opinions": dict(zip(snapshot.agents, opinions, strict=True))}},
@@ -118,7 +118,7 @@ def check_axioms(scenario: ScenarioSource) -> AxiomReport:
         evidence += f", without its {counted(len(given.attacks), 'attack')}"
     if any(link.weight != 1 for link in given.supports):
         evidence += ", with every weight set to 1"
-    return AxiomReport(settings.strength, evidence, judge([snapshot]))
+    return AxiomReport(settings.strength, evidence, check_snapshots([snapshot]))
 
 
 def search_axioms(
@@ -134,4 +134,4 @@ def search_axioms(
     rng = random.Random(seed)
     snapshots = (random_snapshot(rng, block.prepare, conditionals) for _ in range(frameworks))
     evidence = f"on {counted(frameworks, 'random framework')}{' with conditionals' * conditionals} (seed {seed})"
-    return AxiomReport(block, evidence, judge(snapshots))
+    return AxiomReport(block, evidence, check_snapshots(snapshots))

@@ -27,8 +27,8 @@ class Checker:
         self.place = document.place
         self.problems = list(document.problems)
         self.files = files
-        self.account = ImportReport()
-        self.account.extend(document.account)
+        self.report = ImportReport()
+        self.report.extend(document.report)
         # What can be settled only when the whole scenario has been read.
         self.names_used: list[tuple[KeyPath, list[str]]] = []
         self.truth_needed: list[KeyPath] = []

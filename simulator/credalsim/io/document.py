@@ -39,7 +39,7 @@ class Document:
     positions: dict[KeyPath, tuple[int, int]] = field(default_factory=dict)
     overridden: list[KeyPath] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    account: ImportReport = field(default_factory=ImportReport)
+    report: ImportReport = field(default_factory=ImportReport)
     """Of the files that it names, once it has been built into a scenario."""
     fingerprints: dict[str, str] = field(default_factory=dict)
     """Of the code that a saved run was made with."""

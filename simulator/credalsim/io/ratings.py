@@ -11,7 +11,7 @@ from pydantic import BeforeValidator
 
 from credalsim._kernels.arrays import Flags, Floats
 from credalsim.io import values as typed
-from credalsim.io.blocks import Block, Probability
+from credalsim.io.blocks import Block, Number, Probability
 from credalsim.io.table import tidy
 from credalsim.words import listed
 
@@ -39,7 +39,9 @@ def _label(cell: Any) -> str | float:
 class Ratings(Block):
     """The keys that say what a table's cells stand for."""
 
-    scale: Annotated[tuple[float, float] | None, BeforeValidator(_read_scale)] = None
+    scale: Annotated[
+        tuple[float, float] | None, BeforeValidator(_read_scale, json_schema_input_type=Number | list[Number] | None)
+    ] = None
     """The cells that mean 0 and 1."""
     values: dict[Any, Probability] = {}
     """In place of a scale, the probability that each answer stands for."""

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from credalsim.credal.density import middle
+from credalsim.credal.density import central_range
 from credalsim.plots.parts import marks
 from credalsim.plots.parts.labels import Label, label_ends
 from credalsim.plots.parts.marks import MOST_EVENT_LINES, BoundsOf, ExponentAxis, band, line_data
@@ -249,7 +249,7 @@ def _draw_crowd(axes: Axes, view: RunView, bands: list[Band]) -> None:
         extremes = line_data(marks.plain_bounds(one.rows), *bar)
         axes.plot(*extremes, color=shaded(one.colour, -0.15), linewidth=0.6, linestyle=one.dashes)
         counts = density[density.index.get_level_values("argument") == one.name].droplevel("argument")
-        most = pd.DataFrame(np.column_stack(middle(counts.to_numpy(), MIDDLE_SHARE)), counts.index)
+        most = pd.DataFrame(np.column_stack(central_range(counts.to_numpy(), MIDDLE_SHARE)), counts.index)
         # Only a short stretch between two recorded steps is bridged.
         most = most.reindex(one.rows.index, method="nearest", tolerance=view.run.last_step // 30)
         if not view.has_inner_bounds:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from credalsim.credal.tails import Bounding
+from credalsim.credal.bounding import Bounding
 from credalsim.errors import QuestionError, unknown
 from credalsim.io.manifest import Manifest, PartEntry
 from credalsim.results.tables import SCHEMAS

@@ -15,7 +15,7 @@ from credalsim.errors import QuestionError, StoreError
 from credalsim.io.disk import write_atomically
 from credalsim.io.files import Files
 from credalsim.io.manifest import MANIFEST, Manifest
-from credalsim.io.opening import read_parquet
+from credalsim.io.reading import read_parquet
 from credalsim.io.staging import current
 from credalsim.results import upgrade
 from credalsim.results.archive import Archive

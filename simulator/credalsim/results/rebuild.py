@@ -7,17 +7,16 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from credalsim._kernels.arrays import Flags, Floats, Ints
-from credalsim._kernels.compiled import VALUES_PER_CHUNK, chunks
+from credalsim._kernels.arrays import VALUES_PER_CHUNK, Flags, Floats, Ints, chunks
 from credalsim.argumentation.framework import Framework
 from credalsim.argumentation.strength import Likelihoods
-from credalsim.credal.explanation.questions import Interlude, StepResults
+from credalsim.credal.explanation.questions import History, StepResults
 from credalsim.credal.orders import dominates, unanimously_above
 from credalsim.credal.rationality import violations
 from credalsim.credal.snapshot import Snapshot
 from credalsim.errors import QuestionError
 from credalsim.results.archive import Archive
-from credalsim.results.crowd import kept_opinions
+from credalsim.results.opinions import kept_opinions
 
 ORDERS = ("dominates", "unanimously_above")
 
@@ -72,13 +71,13 @@ def results_at(archive: Archive, step: int, members: Any, snapshot: Snapshot | s
     return StepResults(step, arguments, extensions, members, rank_by, elicited, bounding, agents, texts, snapshot)
 
 
-def changes_since(archive: Archive, argument: str, earlier: StepResults, step: int) -> Interlude:
+def changes_since(archive: Archive, argument: str, earlier: StepResults, step: int) -> History:
     """The events and the repairs between an earlier step and this one."""
     steps = range(earlier.step + 1, step + 1)
     events = archive.read("events", steps).to_pydict()
     repairs = pc.sum(archive.read("summary", steps)["repairs"]).as_py() or 0
     own = pc.sum(archive.read("arguments", steps, argument=[argument])["repairs"]).as_py()
-    return Interlude(earlier.ranking, list(zip(events["step"], events["description"], strict=True)), repairs, own)
+    return History(earlier.ranking, list(zip(events["step"], events["description"], strict=True)), repairs, own)
 
 
 def _orders(table: pd.DataFrame, snapshot: Snapshot | str, rows: Ints) -> dict[str, Flags]:

@@ -16,13 +16,14 @@ import pyarrow as pa
 
 from credalsim import words
 from credalsim.argumentation.framework import Framework
+from credalsim.credal.bounding import Bounding
 from credalsim.credal.explanation.records import Explanation
 from credalsim.credal.snapshot import Snapshot
-from credalsim.credal.tails import Bounding
 from credalsim.errors import CredalsimWarning, QuestionError, StoreError, unknown
 from credalsim.io.manifest import FORMAT_VERSION
 from credalsim.notebook import card
-from credalsim.results import crowd, rebuild
+from credalsim.results import opinions as stored
+from credalsim.results import rebuild
 from credalsim.results.archive import Archive
 from credalsim.results.destination import destination
 from credalsim.results.folder import FolderArchive
@@ -373,7 +374,7 @@ class Run:
         QuestionError
             If the run never had one of the arguments.
         """
-        return crowd.densities(self._archive, self.frameworks, arguments, most_steps)
+        return stored.densities(self._archive, self.frameworks, arguments, most_steps)
 
     def trajectories(self, arguments: Sequence[str] | None = None, most_steps: int | None = None) -> pd.DataFrame:
         """Each agent's opinions at the steps where they were kept.
@@ -413,9 +414,9 @@ class Run:
         pyarrow.Table
             Some of one step's rows.
         """
-        steps = crowd.evenly(self.manifest.opinion_steps, most_steps)
-        for kept in crowd.kept_opinions(self._archive, self.frameworks, arguments, steps):
-            yield from crowd.as_rows(kept)
+        steps = stored.evenly(self.manifest.opinion_steps, most_steps)
+        for kept in stored.kept_opinions(self._archive, self.frameworks, arguments, steps):
+            yield from stored.as_rows(kept)
 
     def violations(self, step: int | None = None) -> pd.DataFrame:
         """Each agent and attack that break the rationality constraint at a step, after any repair.

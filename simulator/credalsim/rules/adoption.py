@@ -3,7 +3,8 @@
 import numpy as np
 
 from credalsim._kernels.arrays import Flags, Floats, Ints, Words
-from credalsim._kernels.compiled import kernel, parallel_for
+from credalsim._kernels.compiled import kernel
+from credalsim._kernels.threads import parallel_for
 from credalsim.rules.base import RuleContext
 from credalsim.rules.rng import derive, uniform
 

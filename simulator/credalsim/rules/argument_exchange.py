@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from credalsim._kernels.arrays import TOLERANCE, Floats, Ints, Words, pack
-from credalsim._kernels.compiled import inlined, kernel, parallel_for
+from credalsim._kernels.compiled import inlined, kernel
+from credalsim._kernels.threads import parallel_for
 from credalsim.argumentation.framework import Framework
 from credalsim.rules.averaging import Ties
 from credalsim.rules.base import Rule, RuleContext, parameter

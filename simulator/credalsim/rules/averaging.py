@@ -6,9 +6,10 @@ is NaN, which is within no reach: so a speaker is not heard there, and a listene
 
 import numpy as np
 
-from credalsim._kernels.arrays import TOLERANCE, Floats, Ints
-from credalsim._kernels.compiled import VALUES_PER_CHUNK, borrowing_kernel, chunks, inlined, kernel, parallel_for
+from credalsim._kernels.arrays import TOLERANCE, VALUES_PER_CHUNK, Floats, Ints, chunks
+from credalsim._kernels.compiled import borrowing_kernel, inlined, kernel
 from credalsim._kernels.lanes import LANES, clamped, filled, load, magnitude, prefetch, store, where
+from credalsim._kernels.threads import parallel_for
 
 FLOATS_PER_CACHE_LINE = 8
 # The rows of speakers who are not nearby are fetched from memory a few listeners ahead.

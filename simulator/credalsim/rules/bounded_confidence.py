@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from credalsim._kernels.arrays import TOLERANCE, Floats, Ints
-from credalsim._kernels.compiled import inlined, kernel, parallel_for
+from credalsim._kernels.compiled import inlined, kernel
+from credalsim._kernels.threads import parallel_for
 from credalsim.rules.averaging import Ties, clamp
 from credalsim.rules.base import Rule, RuleContext, option, parameter
 

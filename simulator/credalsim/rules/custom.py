@@ -73,7 +73,7 @@ class RuleView:
     @cached_property
     def rng(self) -> np.random.Generator:
         """A stream of the scenario's seed, for this group and step alone."""
-        return np.random.default_rng(int(self._context.keys.turn))
+        return np.random.default_rng(int(self._context.keys.step_key))
 
 
 @dataclass(frozen=True, eq=False)

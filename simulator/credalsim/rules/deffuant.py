@@ -49,7 +49,7 @@ class Deffuant(Rule):
     def revise(self, context: RuleContext, agents: Ints, out: Floats) -> None:
         opinions, network = context.opinions, context.network
         copy_rows(opinions, agents, out)
-        _meet(opinions, network.ties, network.directed, self.epsilon, self.mu, context.keys.turn, agents, out)
+        _meet(opinions, network.ties, network.directed, self.epsilon, self.mu, context.keys.step_key, agents, out)
 
 
 @kernel

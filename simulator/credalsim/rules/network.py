@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from credalsim._kernels.arrays import Floats, Ints
-from credalsim._kernels.compiled import inlined, parallel_for
+from credalsim._kernels.compiled import inlined
+from credalsim._kernels.threads import parallel_for
 from credalsim.rules import averaging
 
 

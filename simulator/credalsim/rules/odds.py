@@ -13,7 +13,7 @@ def updated(prior: float, if_true: float, if_false: float) -> float:
 
 
 @kernel
-def weigh(beliefs: Floats, ratios: Floats) -> None:
+def multiply_odds(beliefs: Floats, ratios: Floats) -> None:
     """Multiply the odds of each belief by its ratio, in place."""
     for agent in range(len(beliefs)):
         beliefs[agent] = updated(beliefs[agent], ratios[agent], 1.0)

@@ -19,7 +19,7 @@ FIRST_MIXER, SECOND_MIXER = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB1
 class RandomKeys(NamedTuple):
     """Keys to derive draws from: one for this rule at this step, and one for each agent and argument."""
 
-    turn: np.uint64
+    step_key: np.uint64
     agents: Words
     arguments: Words
 

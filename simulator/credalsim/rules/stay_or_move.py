@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from credalsim._kernels.arrays import Floats, Ints, Words
-from credalsim._kernels.compiled import kernel, parallel_for
+from credalsim._kernels.compiled import kernel
+from credalsim._kernels.threads import parallel_for
 from credalsim.rules.averaging import clamp
 from credalsim.rules.base import Rule, RuleContext, parameter
 from credalsim.rules.rng import derive, normal, uniform

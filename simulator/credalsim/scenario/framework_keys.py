@@ -170,7 +170,7 @@ def _given_framework(given: Framework | nx.Graph | FrameworkFileKeys, checker: C
         options = given.model_dump(exclude={"file"}, exclude_defaults=True)
         contents = read_contents(checker.file(given.file, (*path, "file")), options)
         framework = contents.framework()
-        checker.account.extend(contents.account)
+        checker.report.extend(contents.report)
         return framework
     return None
 

@@ -41,11 +41,11 @@ class ImportResult(NamedTuple):
 
     scenario: Scenario
     """The scenario that was written."""
-    account: ImportReport
+    report: ImportReport
     """What was read, assumed and left out."""
 
     def __str__(self) -> str:
-        return "\n".join(self.account.lines())
+        return "\n".join(self.report.lines())
 
 
 @gc_paused()
@@ -106,18 +106,18 @@ def import_scenario(
         raise InputError(Problem(str(path), f"expected {IMPORTABLE}"))
     found = draft(path, str, options, None if framework is None else Path(framework).expanduser())
     keys = {**found.keys, **DYNAMICS}
-    document = Document(keys, str(path), account=found.account)
+    document = Document(keys, str(path), report=found.report)
     with warnings.catch_warnings(action="ignore", category=CredalsimWarning):
         scenario = build_scenario(document, Files(Path()), {})
     written = _relative(_with_framework(keys, scenario), out.resolve().parent)
     if "framework" in keys and "framework" not in written:
-        found.account.extend(_framework_account(keys["framework"]))
+        found.report.extend(_framework_report(keys["framework"]))
     # What the scenario's own tables give is noted afresh whenever they are read.
-    if notes := found.account.notes():
+    if notes := found.report.notes():
         written["notes"] = notes
-    text = "\n".join([*_heading(path, document.account), *_lines(written)])
+    text = "\n".join([*_heading(path, document.report), *_lines(written)])
     write_atomically(out, lambda file: file.write_text(text, "utf-8"))
-    return ImportResult(scenario, document.account)
+    return ImportResult(scenario, document.report)
 
 
 def _with_framework(keys: Mapping[str, Any], scenario: Scenario) -> dict[str, Any]:
@@ -136,11 +136,11 @@ def _is_small(graph: Framework) -> bool:
     return is_short and has_few_links and len(graph.arguments) <= MOST_ARGUMENTS_WRITTEN
 
 
-def _framework_account(keys: Mapping[str, Any]) -> ImportReport:
+def _framework_report(keys: Mapping[str, Any]) -> ImportReport:
     """Of a file whose framework is written into the scenario, so that it will not be read again."""
     contents = read_contents(Path(keys["file"]), {key: value for key, value in keys.items() if key != "file"})
     contents.framework()
-    return contents.account
+    return contents.report
 
 
 def _relative(keys: Mapping[str, Any], folder: Path) -> dict[str, Any]:
@@ -159,8 +159,8 @@ def _relative(keys: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     return written
 
 
-def _heading(path: Path, account: ImportReport) -> Iterator[str]:
-    for line in (f"Imported from {path.resolve().name}.", *account.lines()):
+def _heading(path: Path, report: ImportReport) -> Iterator[str]:
+    for line in (f"Imported from {path.resolve().name}.", *report.lines()):
         text = " ".join(CONTROL.sub(" ", line).split())
         yield from textwrap.wrap(text, 118, initial_indent="# ", subsequent_indent="#   ")
 

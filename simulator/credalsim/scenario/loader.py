@@ -63,9 +63,9 @@ def build_scenario(document: Document, files: Files, overrides: Mapping[str, Any
     if checker.failed:
         raise checker.error()
 
-    note_abstainers(population, framework, private, checker.account)
-    document.account = checker.account
-    checker.account.warn(document.source, known=settings.notes)
+    note_abstainers(population, framework, private, checker.report)
+    document.report = checker.report
+    checker.report.warn(document.source, known=settings.notes)
     if conditionals and not isinstance(settings.strength, Bayes):
         message = f"only the bayes strength reads `conditionals`, so {settings.strength.kind} leaves them out"
         warnings.warn(message, CredalsimWarning, stacklevel=3)

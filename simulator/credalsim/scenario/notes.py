@@ -13,7 +13,7 @@ from credalsim.words import counted, listed
 
 
 def note_abstainers(
-    population: Population, framework: Framework, private: Collection[str], account: ImportReport
+    population: Population, framework: Framework, private: Collection[str], report: ImportReport
 ) -> None:
     """Note each agent, and each argument, that is given with no opinion at all.
 
@@ -23,7 +23,7 @@ def note_abstainers(
         At the start. What groups draw is not known yet.
     private
         The arguments that are left out of this.
-    account
+    report
         Takes the notes.
     """
     if not population.has_blanks(private):
@@ -37,9 +37,9 @@ def note_abstainers(
         silent += [group.agent_names[row] for row in np.flatnonzero(blank.all(axis=1))]
         is_held |= ~blank.all(axis=0)
     if silent:
-        account.assumed.append(f"{counted(len(silent), 'agent')} with no opinion at all, kept so: {listed(silent)}")
+        report.assumed.append(f"{counted(len(silent), 'agent')} with no opinion at all, kept so: {listed(silent)}")
     if unheld := list(compress(public, ~is_held)):
-        account.assumed.append(f"{counted(len(unheld), 'argument')} that nobody holds, kept unranked: {listed(unheld)}")
+        report.assumed.append(f"{counted(len(unheld), 'argument')} that nobody holds, kept unranked: {listed(unheld)}")
 
 
 def notes_of(earlier: Sequence[str], document: Document) -> list[str]:
@@ -50,7 +50,7 @@ def notes_of(earlier: Sequence[str], document: Document) -> list[str]:
     earlier
         Its `notes` key, which `import` or an earlier reading wrote.
     document
-        Once it is built, with its account and its overrides.
+        Once it is built, with its report and its overrides.
 
     Returns
     -------
@@ -59,7 +59,7 @@ def notes_of(earlier: Sequence[str], document: Document) -> list[str]:
     notes = list(earlier)
     if notes and (replaced := [".".join(map(str, path)) for path in document.overridden if _is_an_input(path)]):
         notes.append(f"The notes above were made before an override replaced {listed(replaced)}.")
-    return list(dict.fromkeys([*notes, *document.account.notes()]))
+    return list(dict.fromkeys([*notes, *document.report.notes()]))
 
 
 def _is_an_input(path: KeyPath) -> bool:

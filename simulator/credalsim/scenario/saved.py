@@ -6,7 +6,7 @@ from typing import Any
 
 from credalsim.io.document import Document
 from credalsim.io.manifest import FORMAT_VERSION, MANIFEST, Manifest
-from credalsim.io.opening import reading_manifest
+from credalsim.io.reading import reading_manifest
 from credalsim.io.staging import current
 from credalsim.scenario.presets import without_implied
 

@@ -5,10 +5,10 @@ from typing import Annotated, Literal, get_args
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
 
 from credalsim.argumentation.extensions import SEMANTICS
+from credalsim.credal.bounding import Bounding
 from credalsim.credal.dependence import Dependence
 from credalsim.credal.ranking import Criterion
 from credalsim.credal.rationality import Policy
-from credalsim.credal.tails import Bounding
 from credalsim.io import values
 from credalsim.io.blocks import Block, Count, Name, Positive, Probability, one_of, read_with
 from credalsim.io.forms import Either, IfWord

@@ -97,4 +97,4 @@ def locate_scenario(source: ScenarioSource) -> tuple[Document, Path]:
     if not is_importable(path):
         return read_yaml(path, str(path)), path.parent
     drafted = draft(path, lambda file: file.relative_to(path.parent).as_posix(), {})
-    return Document(drafted.keys, str(path), account=drafted.account), path.parent
+    return Document(drafted.keys, str(path), report=drafted.report), path.parent

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from credalsim._kernels.compiled import chunks
+from credalsim._kernels.arrays import chunks
 from credalsim.argumentation.framework import Framework
 from credalsim.credal.snapshot import Snapshot
 

@@ -25,7 +25,7 @@ class Verdict:
         How often the premise held, and in how many of those cases the conclusion failed.
     counterexample
         The first violation, cut down to a few arguments and agents, or None.
-    account
+    description
         Its numbers, in words.
 
     Examples
@@ -41,7 +41,7 @@ class Verdict:
     cases: int = 0
     violations: int = 0
     counterexample: Snapshot | None = None
-    account: str = ""
+    description: str = ""
 
     @property
     def stands(self) -> bool:
@@ -63,14 +63,14 @@ class Verdict:
             if not holds and self.counterexample is None:
                 self.counterexample = shrink(snapshot, arguments, lambda s: bool(self._violation(ScoredSnapshot(s))))
                 small = ScoredSnapshot(self.counterexample)
-                self.account = small.describe(self._violation(small), self.form)
+                self.description = small.describe(self._violation(small), self.form)
 
     def _violation(self, scored: ScoredSnapshot) -> tuple[str, ...]:
         """The arguments of the first case that fails, or none."""
         return next((case.arguments for case in AXIOMS[self.axiom].cases(scored, self.form) if not case.holds), ())
 
 
-def judge(snapshots: Iterable[Snapshot]) -> list[Verdict]:
+def check_snapshots(snapshots: Iterable[Snapshot]) -> list[Verdict]:
     """A verdict on each form of each axiom, over all the snapshots."""
     verdicts = [Verdict(name, form) for name, axiom in AXIOMS.items() for form in axiom.forms]
     deadline = Deadline("the search for counterexamples", unit="frameworks")

@@ -22,7 +22,7 @@ BETTER_LOCATED, MORE_PRECISE, BOTH, TIED, STRONGER, TOO_FEW = range(len(PREDICAT
 LOGGED_PER_SIDE = 3
 
 
-class Standing(NamedTuple):
+class RankedScores(NamedTuple):
     """What the contrasts need of one step, per argument. `id_order` orders the arguments within a tie.
 
     If the ranking is `by_mean`, the reasons compare the plain `mean`, and otherwise `prec` and `loca`.
@@ -51,18 +51,18 @@ class Contrasts(NamedTuple):
     reason: Ints
 
 
-def compare(standing: Standing, argument: Ints, other: Ints) -> Contrasts:
+def compare(ranked: RankedScores, argument: Ints, other: Ints) -> Contrasts:
     """For each pair, the reason for whichever is ahead; in a tie, `argument` is named first."""
     pairs = np.empty((len(Contrasts._fields), len(argument)), np.int64)
     pairs[:2] = argument, other
-    _reasons(*standing[:-1], pairs, len(argument))
+    _reasons(*ranked[:-1], pairs, len(argument))
     return Contrasts(*pairs)
 
 
-def rivals_for_position(standing: Standing, argument: int, position: int) -> Ints:
+def rivals_for_position(ranked: RankedScores, argument: int, position: int) -> Ints:
     """P-contrast: those who stand between an argument and a position, in ranking order."""
-    order = standing.order
-    rank, own = standing.rank[order], standing.rank[argument]
+    order = ranked.order
+    rank, own = ranked.rank[order], ranked.rank[argument]
     tie_end = rank.searchsorted(rank, side="right")
     if position < own:
         between = (rank < own) & (tie_end >= position)
@@ -73,10 +73,10 @@ def rivals_for_position(standing: Standing, argument: int, position: int) -> Int
     return order.compress(between)
 
 
-def rivals_since(standing: Standing, earlier_rank: Ints, argument: int) -> Ints:
+def rivals_since(ranked: RankedScores, earlier_rank: Ints, argument: int) -> Ints:
     """T-contrast: those whose order against an argument has changed, in ranking order."""
-    order = standing.order
-    now, then = (np.sign(rank[order] - rank[argument]) for rank in (standing.rank, earlier_rank))
+    order = ranked.order
+    now, then = (np.sign(rank[order] - rank[argument]) for rank in (ranked.rank, earlier_rank))
     return order.compress((now != then) & (earlier_rank[order] != UNRANKED))
 
 
@@ -89,11 +89,11 @@ def split_comb_change(prec: tuple[float, float], loca: tuple[float, float]) -> t
     return (prec[1] - prec[0]) * sum(loca) / 2, (loca[1] - loca[0]) * sum(prec) / 2
 
 
-def logged_contrasts(standing: Standing, earlier_rank: Ints) -> tuple[Ints, Contrasts]:
+def logged_contrasts(ranked: RankedScores, earlier_rank: Ints) -> tuple[Ints, Contrasts]:
     """Neighbours' O-contrasts and the nearest T-contrasts, with each one's index into KINDS."""
     found = np.empty((5, (1 + 2 * LOGGED_PER_SIDE) * len(earlier_rank)), np.int64)
     # Kept as narrow as they can be: at full width they would be half of a logged step's memory.
-    found = found[:, : _log_contrasts(*standing, earlier_rank, found)].astype(np.min_scalar_type(len(earlier_rank)))
+    found = found[:, : _log_contrasts(*ranked, earlier_rank, found)].astype(np.min_scalar_type(len(earlier_rank)))
     return found[0], Contrasts(found[1], found[2], found[3], found[4])
 
 

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from credalsim._kernels.arrays import Flags, Floats, Ints
-from credalsim._kernels.compiled import chunks
+from credalsim._kernels.arrays import Flags, Floats, Ints, chunks
+from credalsim.credal.bounding import Bounding
 from credalsim.credal.explanation.records import Counterfactual
 from credalsim.credal.set_keys import decode
 from credalsim.credal.snapshot import Snapshot
-from credalsim.credal.tails import Bounding
 from credalsim.words import counted, listed
 
 MOST_GROUPS_TRIED, MOST_CELLS_TRIED = 20_000, 20_000_000

@@ -7,20 +7,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from credalsim.credal.bounding import Bounding
 from credalsim.credal.explanation.details import with_details
 from credalsim.credal.explanation.ranking import ArgumentRow, Ranking
 from credalsim.credal.explanation.records import Explanation
 from credalsim.credal.explanation.sets import SetSummary, explain_sets
 from credalsim.credal.ranking import UNRANKED, Criterion
 from credalsim.credal.snapshot import Snapshot
-from credalsim.credal.tails import Bounding
 from credalsim.words import counted
 
 EVENTS_SHOWN = 5
 Rows = Sequence[Mapping[str, Any]]
 
 
-class Interlude(NamedTuple):
+class History(NamedTuple):
     """What happened after one step, up to and including another. `own_repairs` is None if it was not logged."""
 
     earlier: Ranking
@@ -63,7 +63,7 @@ class StepResults:
         assert position is not None
         return self._with_details(self.ranking.why_not_at(argument, position))
 
-    def why_since(self, argument: str, history: Interlude) -> Explanation:
+    def why_since(self, argument: str, history: History) -> Explanation:
         """A T-contrast, with the events and the repairs in between."""
         earlier, events, repairs, own = history
         found = self.ranking.why_since(argument, earlier)

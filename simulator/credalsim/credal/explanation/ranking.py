@@ -9,10 +9,11 @@ import numpy as np
 
 from credalsim._kernels.arrays import Ints
 from credalsim.argumentation.framework import natural_key
+from credalsim.credal.bounding import Bounding
 from credalsim.credal.explanation import wording
 from credalsim.credal.explanation.contrasts import (
     PREDICATES,
-    Standing,
+    RankedScores,
     compare,
     rivals_for_position,
     rivals_since,
@@ -21,7 +22,6 @@ from credalsim.credal.explanation.contrasts import (
 from credalsim.credal.explanation.records import Explanation, Reason
 from credalsim.credal.explanation.wording import CRITERION_COLUMNS, CRITERION_NAMES, against, ordinal
 from credalsim.credal.ranking import UNRANKED, Criterion, rounded
-from credalsim.credal.tails import Bounding
 from credalsim.errors import QuestionError, unknown
 from credalsim.words import counted, quoted
 
@@ -109,11 +109,11 @@ class Ranking:
         return sorted(self.entries, key=natural_key)
 
     @cached_property
-    def _standing(self) -> Standing:
+    def _standing(self) -> RankedScores:
         rows = [self.entries[name] for name in self._names]
         fields = "rank", "prec", "loca", "strength_mean"
         rank, prec, loca, mean = (np.array([getattr(row, field) for row in rows]) for field in fields)
-        return Standing(rank, prec, loca, mean, self.rank_by == "mean", np.arange(len(rows)))
+        return RankedScores(rank, prec, loca, mean, self.rank_by == "mean", np.arange(len(rows)))
 
     def _column(self, argument: str) -> int:
         if argument not in self.entries:

@@ -8,9 +8,10 @@ import numpy as np
 
 from credalsim._kernels.arrays import Flags, Floats, Ints
 from credalsim.argumentation.framework import natural_key
+from credalsim.credal.bounding import Bounding
 from credalsim.credal.dependence import Grouping
 from credalsim.credal.explanation import wording
-from credalsim.credal.explanation.contrasts import PREDICATES, Standing, compare
+from credalsim.credal.explanation.contrasts import PREDICATES, RankedScores, compare
 from credalsim.credal.explanation.counterfactuals import RankedPair, find_counterfactual
 from credalsim.credal.explanation.records import Bottleneck, Counterfactual, Explanation, Reason
 from credalsim.credal.explanation.wording import from_logarithm
@@ -18,7 +19,6 @@ from credalsim.credal.intervals import EXTREMES
 from credalsim.credal.ranking import LOG_DECIMALS, Criterion, log_scores, ranks, rounded
 from credalsim.credal.set_keys import SetBounds, set_bounds
 from credalsim.credal.snapshot import Snapshot
-from credalsim.credal.tails import Bounding
 from credalsim.errors import QuestionError, unknown
 from credalsim.words import counted, listed
 
@@ -98,7 +98,7 @@ def _contrast(labels: Sequence[str], entries: Mapping[str, SetSummary], rank_by:
     found = log_scores(*np.array([entries[label].logs for label in labels]).T)
     prec, loca, mean = (rounded(score, LOG_DECIMALS) for score in (found.prec, found.loca, found.mean))
     pair = np.arange(2)
-    standing = Standing(ranks(found.by(rank_by), LOG_DECIMALS), prec, loca, mean, rank_by == "mean", pair)
+    standing = RankedScores(ranks(found.by(rank_by), LOG_DECIMALS), prec, loca, mean, rank_by == "mean", pair)
     contrast = compare(standing, pair[:1], pair[1:])
     a, b = contrast.ahead[0], 1 - contrast.ahead[0]
     reason = Reason(PREDICATES[contrast.reason[0]], labels[a], labels[b])

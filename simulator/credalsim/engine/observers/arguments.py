@@ -34,10 +34,10 @@ class ArgumentObserver(Observer):
             "rank": ranks(assessments, "rank"),
             "mean_rank": ranks(assessments, "mean_rank"),
             "status": repeated(list(segment.framework.status.values()), len(steps)),
-            "repairs": joined(observations, "audit.repairs_by_argument"),
-            "spread": joined(observations, "shape.spread"),
-            "polarisation": joined(observations, "shape.polarisation"),
-            "clusters": pa.array(joined(observations, "shape.clusters"), from_pandas=True).cast(INT),
+            "repairs": joined(observations, "rationality.repairs_by_argument"),
+            "spread": joined(observations, "opinions.spread"),
+            "polarisation": joined(observations, "opinions.polarisation"),
+            "clusters": pa.array(joined(observations, "opinions.clusters"), from_pandas=True).cast(INT),
         }
 
 

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from credalsim._kernels.arrays import Ints
+from credalsim.credal.bounding import NO_WITNESS
 from credalsim.credal.ranking import UNRANKED
-from credalsim.credal.tails import NO_WITNESS
 from credalsim.engine.segment import Segment
 
 

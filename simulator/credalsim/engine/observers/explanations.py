@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from credalsim._kernels.arrays import Ints
-from credalsim.credal.explanation.contrasts import KINDS, PREDICATES, TIED, Contrasts, Standing, logged_contrasts
+from credalsim.credal.explanation.contrasts import KINDS, PREDICATES, TIED, Contrasts, RankedScores, logged_contrasts
 from credalsim.engine.observers.base import Columns, Observer
 from credalsim.engine.observers.columns import joined
 from credalsim.engine.segment import Segment
@@ -29,8 +29,8 @@ class ExplanationObserver(Observer):
     def observe(self, state: State) -> _Logged:
         scores, mean = state.assessment.scores, state.assessment.overall.strength.mean
         by_mean = self.spec.settings.rank_by == "mean"
-        standing = Standing(state.rank, scores.prec, scores.loca, mean, by_mean, state.framework.id_order)
-        return _Logged(*logged_contrasts(standing, state.previous_rank))
+        ranked = RankedScores(state.rank, scores.prec, scores.loca, mean, by_mean, state.framework.id_order)
+        return _Logged(*logged_contrasts(ranked, state.previous_rank))
 
     def size(self, observation: _Logged) -> int:
         return len(observation.kinds)

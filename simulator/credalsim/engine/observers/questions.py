@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from credalsim.credal.explanation.questions import Interlude, StepResults
+from credalsim.credal.explanation.questions import History, StepResults
 from credalsim.credal.explanation.ranking import Ranking
 from credalsim.credal.explanation.records import Explanation
 from credalsim.credal.snapshot import Snapshot
@@ -45,7 +45,7 @@ class QuestionObserver(Observer):
     def observe(self, state: State) -> list[dict[str, Any]]:
         results = self._results(state)
         self._events += [(state.step, description) for _, description in state.events]
-        self._repairs += state.audit.repairs
+        self._repairs += state.rationality.repairs
         for row in results.arguments:
             if row["argument"] in self._own_repairs:
                 self._own_repairs[row["argument"]] += row["repairs"]
@@ -103,7 +103,7 @@ class QuestionObserver(Observer):
         if question.since is None:
             return results.why(question.argument, question.extension, question.position, question.than)
         earlier, argument = self._earlier[question.since], question.subject
-        since_then = Interlude(
+        since_then = History(
             earlier.ranking,
             self._events[earlier.events :],
             self._repairs - earlier.repairs,

@@ -12,7 +12,7 @@ from credalsim.engine.segment import Segment
 from credalsim.engine.state import Measurements, State
 from credalsim.results.tables import SCHEMAS
 
-AUDIT_TOTALS = ("violations", "irrational_agents", "repairs", "belief_removed")
+RATIONALITY_TOTALS = ("violations", "irrational_agents", "repairs", "belief_removed")
 
 
 class SummaryObserver(Observer):
@@ -33,7 +33,7 @@ class SummaryObserver(Observer):
 
         lower, upper, mean = (by_step(f"assessment.overall.base.{name}") for name in ("lower", "upper", "mean"))
         strength_width = by_step("assessment.overall.strength.upper") - by_step("assessment.overall.strength.lower")
-        spread = by_step("shape.spread")
+        spread = by_step("opinions.spread")
 
         truths = {column: self.spec.truth[a] for a, column in segment.framework.index.items() if a in self.spec.truth}
         judged, truth = list(truths), np.array(list(truths.values()))
@@ -43,13 +43,16 @@ class SummaryObserver(Observer):
             "step": steps,
             "agents": [len(segment.agent_ids)] * len(steps),
             "arguments": [len(segment.framework.arguments)] * len(steps),
-            **{name: [getattr(observation.audit, name) for observation in observations] for name in AUDIT_TOTALS},
-            "max_change": by_step("shape.change").max(axis=1),
+            **{
+                name: [getattr(observation.rationality, name) for observation in observations]
+                for name in RATIONALITY_TOTALS
+            },
+            "max_change": by_step("opinions.change").max(axis=1),
             "mean_width": _row_means(upper - lower),
             "mean_strength_width": _row_means(strength_width),
             "spread": _row_means(spread),
-            "clusters": _row_means(by_step("shape.clusters")),
-            "polarisation": _row_means(by_step("shape.polarisation")),
+            "clusters": _row_means(by_step("opinions.clusters")),
+            "polarisation": _row_means(by_step("opinions.polarisation")),
             "rank_stability": [observation.rank_stability for observation in observations],
             "brier": _row_means(errors**2 + spread[:, judged] ** 2),
             "coverage": _row_means(np.where(np.isnan(errors), np.nan, covered)),

@@ -5,7 +5,7 @@ import numpy as np
 from credalsim._kernels.arrays import TOLERANCE, Floats
 from credalsim.argumentation.framework import natural_key
 from credalsim.engine.stages.base import Stage
-from credalsim.engine.stages.events import multiply_odds
+from credalsim.engine.stages.events import update_column
 from credalsim.engine.state import State
 from credalsim.scenario.streams import stream
 
@@ -65,4 +65,4 @@ def _put_forward(argument: str, conviction: float, state: State) -> None:
         for source, target, weight in links:
             if source == argument != target:
                 ratios = debate.evidence ** (sign * weight * beliefs[hearers])
-                multiply_odds(state.opinions, hearers, framework.index[target], ratios)
+                update_column(state.opinions, hearers, framework.index[target], ratios)

@@ -9,7 +9,7 @@ from credalsim._kernels.arrays import Floats, Ints
 from credalsim.engine.options import RunOptions
 from credalsim.engine.stages.base import Stage
 from credalsim.engine.state import State
-from credalsim.rules.odds import weigh
+from credalsim.rules.odds import multiply_odds
 from credalsim.scenario.dynamics.events import Arrival, Departure, Event, Evidence, GraphChange, NewSettings, Outcome
 from credalsim.scenario.scenario import Scenario
 
@@ -55,14 +55,14 @@ def _give_evidence(evidence: Evidence, state: State) -> None:
     rows = rows[np.isin(state.agent_ids[rows], evidence.agent_ids)]
     ratios = state.per_agent(evidence.likelihood_ratio, "evidence", evidence.argument, str(state.step))[rows]
     column = state.framework.index[evidence.argument]
-    multiply_odds(state.opinions, rows, column, ratios)
+    update_column(state.opinions, rows, column, ratios)
     # Evidence is knowledge at first hand, which an agent can then pass on in an exchange.
     if "heard" in state.memories:
-        multiply_odds(state.memories["heard"], rows, column, ratios)
+        update_column(state.memories["heard"], rows, column, ratios)
 
 
-def multiply_odds(opinions: Floats, rows: Ints, column: int, ratios: Floats) -> None:
+def update_column(opinions: Floats, rows: Ints, column: int, ratios: Floats) -> None:
     """Multiply some agents' odds on one argument."""
     beliefs = opinions[rows, column]
-    weigh(beliefs, ratios)
+    multiply_odds(beliefs, ratios)
     opinions[rows, column] = beliefs

@@ -1,6 +1,6 @@
 """The shape of the opinions, and how much has changed since the step before."""
 
-from credalsim.credal.measures import rank_stability, shape
+from credalsim.credal.measures import measure_opinions, rank_stability
 from credalsim.engine.stages.base import Stage
 from credalsim.engine.state import Measurements, State
 
@@ -13,8 +13,8 @@ class MeasureStage(Stage):
     def apply(self, state: State) -> None:
         intervals = state.assessment.overall.base
         state.measurements = Measurements(
-            state.audit,
+            state.rationality,
             state.assessment,
-            shape(state.credal, state.previous_credal, intervals, self.settings.cluster_gap),
+            measure_opinions(state.credal, state.previous_credal, intervals, self.settings.cluster_gap),
             rank_stability(state.rank, state.previous_rank),
         )

@@ -9,7 +9,7 @@ from credalsim.scenario.scenario import Scenario
 
 
 class RepairStage(Stage):
-    """Repairs the opinions in place, where the policy does, and sets `state.credal` and `state.audit`."""
+    """Repairs the opinions in place, where the policy does, and sets `state.credal` and `state.rationality`."""
 
     runs_at_step_zero = True
 
@@ -23,15 +23,15 @@ class RepairStage(Stage):
             framework = state.framework
             self._constraint = self.options.cached((framework.signature, policy), lambda: Constraint(framework, policy))
         state.previous_credal, state.credal = state.credal, reused(state.previous_credal, state.credal.shape)
-        state.audit = self._constraint.enforce(state.credal, state.opinions)
-        if policy == "strict" and state.audit.violations:
+        state.rationality = self._constraint.enforce(state.credal, state.opinions)
+        if policy == "strict" and state.rationality.violations:
             raise _refusal(state)
 
 
 def _refusal(state: State) -> IrrationalOpinionError:
     row, (attacker, target, _) = min((rows[0], link) for link, rows in violations(state.framework, state.credal))
     first, second = (state.credal[state.framework.index[argument], row] for argument in (attacker, target))
-    count = state.audit.violations
+    count = state.rationality.violations
     others = f" There are {count - 1:,} more violations at this step." if count > 1 else ""
     return IrrationalOpinionError(
         f"at step {state.step}, agent {state.name_of(row)} breaks the attack {attacker} -> {target} by believing both "

@@ -22,7 +22,7 @@ class StoppingStage(Stage):
         if tolerance is None or state.step == 0 or state.is_spreading:
             return False
         is_eventful = any(kind != UNCONVERGED for kind, _ in state.events)
-        return not is_eventful and bool(state.measurements.shape.change.max() <= tolerance)
+        return not is_eventful and bool(state.measurements.opinions.change.max() <= tolerance)
 
 
 def _is_more_to_come(state: State) -> bool:

@@ -15,7 +15,7 @@ from credalsim.errors import SweepError
 from credalsim.experiments.sweeps.folder import NOT_RUN, OK, SweepStore
 from credalsim.experiments.sweeps.plan import Plan
 from credalsim.experiments.sweeps.pools import Pool
-from credalsim.experiments.sweeps.worker import Batch, Job, Task, failure, tabulate, work
+from credalsim.experiments.sweeps.worker import Batch, SweepJob, Task, failure, tabulate, work
 
 TARGET_SECONDS, MOST_PER_BATCH, BATCHES_PER_WORKER = 0.25, 500, 2
 SMALL_JOB_BYTES = 200_000
@@ -42,7 +42,7 @@ class PendingRuns:
 class Dispatcher:
     """Sizes the batches by how long they take, and finds the run to blame when a worker dies."""
 
-    def __init__(self, pool: Pool, job: Job, pending: PendingRuns) -> None:
+    def __init__(self, pool: Pool, job: SweepJob, pending: PendingRuns) -> None:
         self._pool, self._job = pool, job
         self._job_id, self._pickled_job = secrets.token_hex(8), cloudpickle.dumps(job)
         self._fresh, self._unsent = iter(pending), len(pending)

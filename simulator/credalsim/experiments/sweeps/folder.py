@@ -16,7 +16,7 @@ from pydantic import BaseModel, ConfigDict
 from credalsim.errors import StoreError
 from credalsim.experiments.sweeps import journal
 from credalsim.io.disk import write_atomically, writing_to
-from credalsim.io.opening import read_parquet, reading_manifest
+from credalsim.io.reading import read_parquet, reading_manifest
 
 FORMAT, FORMAT_VERSION = "credalsim-sweep", 2
 MANIFEST, POINTS, RESULTS = "sweep.json", "points.parquet", "results"

@@ -61,14 +61,14 @@ class Keep(Block):
         }
 
 
-class Kept(NamedTuple):
+class RunOutputs(NamedTuple):
     """One run's row of the results, and its rows of the other tables."""
 
     row: dict[str, Any]
     tables: dict[str, pa.Table]
 
 
-def run_and_keep(scenario: Scenario, keep: Keep, cache: Cache | None = None) -> Kept:
+def run_and_keep(scenario: Scenario, keep: Keep, cache: Cache | None = None) -> RunOutputs:
     """Run a scenario, logging no more than `keep` needs."""
     if keep.function is None:
         scenario = scenario.with_settings(by_group=False, questions=[], keep_opinions=scenario.steps + 1)
@@ -88,7 +88,7 @@ def run_and_keep(scenario: Scenario, keep: Keep, cache: Cache | None = None) -> 
     row |= _as_columns(tables, row["step"], keep, scenario)
     if keep.function is not None:
         row |= _own_outcomes(load_code(keep.function), run, code_name(keep.function), row)
-    return Kept(row, tables)
+    return RunOutputs(row, tables)
 
 
 def _chosen(source: Mapping[str, pa.Table], members: Mapping[str, frozenset[str]], keep: Keep) -> dict[str, pa.Table]:

@@ -18,7 +18,7 @@ from credalsim.experiments.sweeps.axes import MOST_POINTS, Axis, Range, ValueLis
 from credalsim.experiments.sweeps.designs import Design, Grid, Morris, Sampled, read_design
 from credalsim.experiments.sweeps.identity import canonical, digest, label, respelled
 from credalsim.experiments.sweeps.outputs import Keep
-from credalsim.experiments.sweeps.template import Point, RecordedFiles, Template
+from credalsim.experiments.sweeps.template import Point, RecordedFiles, ScenarioTemplate
 from credalsim.io import values
 from credalsim.io.blocks import Block, Count, Positive, read_with
 from credalsim.io.checker import Checker
@@ -69,7 +69,7 @@ class Plan:
     """A sweep that has been read and checked, with all its points."""
 
     name: str
-    template: Template
+    template: ScenarioTemplate
     files: RecordedFiles
     keep: Keep
     seed: int
@@ -119,7 +119,7 @@ def read_plan(source: SweepSource, earlier_seed: int | None = None) -> Plan:
     given = canonical({"set": file.set, "points": file.points, "vary": vary}, read_numbers=False)
     files = RecordedFiles(scenario_folder)
     files.modules |= own_files.modules
-    file, axes = _in_usual_spelling(file, axes, shares, Template(scenario, file.set), files)
+    file, axes = _in_usual_spelling(file, axes, shares, ScenarioTemplate(scenario, file.set), files)
     _check_values(file, axes, shares, checker)
     points: dict[str, Point] = {}
     design_keys = []
@@ -128,7 +128,7 @@ def read_plan(source: SweepSource, earlier_seed: int | None = None) -> Plan:
         points.setdefault(design_keys[-1], point)
     plan = Plan(
         name=file.name,
-        template=Template(scenario, file.set),
+        template=ScenarioTemplate(scenario, file.set),
         files=files,
         keep=keep,
         seed=seed,
@@ -147,7 +147,7 @@ def read_plan(source: SweepSource, earlier_seed: int | None = None) -> Plan:
 
 
 def _in_usual_spelling(
-    file: SweepFile, axes: Mapping[str, Axis], shares: Floats | None, template: Template, files: Files
+    file: SweepFile, axes: Mapping[str, Axis], shares: Floats | None, template: ScenarioTemplate, files: Files
 ) -> tuple[SweepFile, dict[str, Axis]]:
     """So that 0.10 and 10% are one point where they are numbers, and 1.1 and 1.10 are two where they are ids."""
     first = next(_points(file, axes, shares))

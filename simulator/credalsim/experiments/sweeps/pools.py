@@ -13,7 +13,7 @@ from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from time import monotonic
 
-from credalsim._kernels.compiled import THREADS
+from credalsim._kernels.threads import THREADS
 from credalsim.errors import CredalsimWarning, SweepError
 from credalsim.experiments.sweeps.time_limit import IS_OWN_WORKER
 

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from credalsim.credal.tails import Bounding
+from credalsim.credal.bounding import Bounding
 from credalsim.errors import CredalsimWarning, QuestionError, StoreError, unknown
 from credalsim.experiments.sweeps import slices
 from credalsim.experiments.sweeps.designs import Grid, read_design
@@ -25,14 +25,14 @@ from credalsim.experiments.sweeps.slices import Slice
 from credalsim.experiments.sweeps.worker import LABELS
 from credalsim.io import values
 from credalsim.io.blocks import plain
-from credalsim.io.opening import read_parquet
+from credalsim.io.reading import read_parquet
 from credalsim.notebook import card
 from credalsim.results.frames import cached_frame
+from credalsim.results.tables import SWEEP_TABLES
 from credalsim.words import counted
 
 RUN_COLUMNS = ["key", "replicate"]
 USUAL_MEASURES = ("mean_width", "clusters", "polarisation")
-TABLES = ("summary", "arguments", "extensions")
 
 PathValues = Mapping[str, Any] | None
 
@@ -194,8 +194,8 @@ class Sweep:
         QuestionError
             If the table was not asked for under `keep`, or has no such column.
         """
-        if name not in TABLES:
-            raise QuestionError(unknown("table", name, TABLES))
+        if name not in SWEEP_TABLES:
+            raise QuestionError(unknown("table", name, SWEEP_TABLES))
         if "point" in among:
             among["key"] = self.points["key"][self.points["point"].isin(among.pop("point"))].tolist()
         tables = []

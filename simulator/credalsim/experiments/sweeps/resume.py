@@ -13,7 +13,7 @@ from credalsim.experiments.sweeps.plan import Plan, SweepSource, read_plan
 from credalsim.io.blocks import plain
 from credalsim.io.disk import contents, write_atomically
 from credalsim.io.manifest import differences_from, installed_versions
-from credalsim.io.opening import read_parquet
+from credalsim.io.reading import read_parquet
 from credalsim.scenario.fingerprints import changes
 from credalsim.words import listed
 

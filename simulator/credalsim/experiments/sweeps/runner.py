@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 from os import PathLike
 from pathlib import Path
 
-from credalsim._kernels.compiled import THREADS
+from credalsim._kernels.threads import THREADS
 from credalsim.errors import StoreError, SweepError
 from credalsim.experiments.sweeps.dispatch import Dispatcher, PendingRuns
 from credalsim.experiments.sweeps.folder import RESULTS, SweepStore
@@ -14,7 +14,7 @@ from credalsim.experiments.sweeps.plan import SweepSource
 from credalsim.experiments.sweeps.pools import DaskPool, LocalPool, Pool, leave_if_imported_by_a_worker
 from credalsim.experiments.sweeps.results import Sweep, open_sweep
 from credalsim.experiments.sweeps.resume import manifest_for, plan_for, record_plan
-from credalsim.experiments.sweeps.worker import Job
+from credalsim.experiments.sweeps.worker import SweepJob
 from credalsim.io.disk import claimed
 from credalsim.io.manifest import installed_versions
 from credalsim.words import counted
@@ -113,7 +113,7 @@ def sweep(
 def _run_pending(pending: PendingRuns, pool: Pool, store: SweepStore, on_progress: ProgressCallback | None) -> None:
     plan, files = pending.plan, pending.plan.files
     done = plan.runs - len(pending)
-    job = Job(
+    job = SweepJob(
         plan.template, files.contents, plan.keep, plan.seed, installed_versions(), files.modules, plan.seconds_per_run
     )
     try:

@@ -10,7 +10,7 @@ from scipy.special import stdtrit
 
 from credalsim.errors import QuestionError, unknown
 from credalsim.experiments.sweeps.identity import canonical, label, respelled
-from credalsim.results.crowd import evenly
+from credalsim.results.opinions import evenly
 from credalsim.words import counted, listed
 
 UNSET = "as in the scenario"

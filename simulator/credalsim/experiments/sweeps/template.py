@@ -20,7 +20,7 @@ Point = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Template:
+class ScenarioTemplate:
     """A scenario's document, and the overrides that are `fixed` for every point."""
 
     document: Document
@@ -74,7 +74,7 @@ class RecordedFiles(Files):
         return {name: digest(content) for name, content in self.contents.items()} | self.modules
 
 
-class Unpacked(Files):
+class TemporaryFiles(Files):
     """Each file is written out when it is asked for, and only for as long as a scenario takes to load."""
 
     def __init__(self, contents: Mapping[str, bytes], cleanup: ExitStack) -> None:

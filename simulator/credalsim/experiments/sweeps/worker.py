@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 import cloudpickle
 import pyarrow as pa
 
-from credalsim._kernels.compiled import THREADS_ALLOWED
+from credalsim._kernels.threads import THREADS_ALLOWED
 from credalsim.engine.options import Cache, new_cache
 from credalsim.errors import CredalsimError, SweepError
 from credalsim.experiments.sweeps.identity import module_digest
-from credalsim.experiments.sweeps.outputs import MEASURES, Keep, Kept, run_and_keep
+from credalsim.experiments.sweeps.outputs import MEASURES, Keep, RunOutputs, run_and_keep
 from credalsim.experiments.sweeps.plan import replicate_seed
-from credalsim.experiments.sweeps.template import Point, Template, Unpacked
+from credalsim.experiments.sweeps.template import Point, ScenarioTemplate, TemporaryFiles
 from credalsim.experiments.sweeps.time_limit import OverdueError, within
 from credalsim.io.manifest import differences_from
 from credalsim.results.tables import FLAG, FLOAT, INT, TEXT
@@ -29,10 +29,10 @@ LABELS = pa.schema({"key": TEXT, "replicate": INT, "seed": INT, "status": TEXT, 
 _held = threading.local()
 
 
-class Job(NamedTuple):
+class SweepJob(NamedTuple):
     """All that the tasks of one sweep share."""
 
-    template: Template
+    template: ScenarioTemplate
     files: Mapping[str, bytes]
     keep: Keep
     seed: int
@@ -75,7 +75,7 @@ def work(job_id: str, job: bytes | None, tasks: bytes, threads: int) -> Batch | 
 class Runner:
     """Runs one job's batches on one worker."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: SweepJob) -> None:
         if differences := differences_from(job.versions):
             raise SweepError(f"a worker would give other results: the sweep {'; '.join(differences)}")
         if changed := [name for name, content in job.modules.items() if module_digest(name) != content]:
@@ -86,7 +86,7 @@ class Runner:
     def run_batch(self, tasks: Sequence[Task]) -> Batch:
         """Run as many of the tasks as fit in a batch's time and size."""
         start, size, limit, gave_up = monotonic(), 0, self._job.seconds_per_run, False
-        kept: list[Kept] = []
+        kept: list[RunOutputs] = []
         while len(kept) < len(tasks) and monotonic() - start < BATCH_SECONDS and size < BATCH_BYTES and not gave_up:
             try:
                 kept.append(within(limit, partial(self._run, tasks[len(kept)], self._cache)))
@@ -101,7 +101,7 @@ class Runner:
             size += sum(table.nbytes for table in kept[-1].tables.values())
         return Batch(len(kept), monotonic() - start, tabulate(tasks, kept, self._job.seed), gave_up)
 
-    def _run(self, task: Task, cache: Cache) -> Kept:
+    def _run(self, task: Task, cache: Cache) -> RunOutputs:
         return run_and_keep(self.scenario(task), self._job.keep, cache)
 
     def scenario(self, task: Task) -> Scenario:
@@ -110,18 +110,18 @@ class Runner:
         if self._latest is not None and self._latest[0] == task.key:
             return self._latest[1].with_settings(seed=seed)
         with ExitStack() as cleanup:
-            scenario = self._job.template.at(task.point, seed, Unpacked(self._job.files, cleanup))
+            scenario = self._job.template.at(task.point, seed, TemporaryFiles(self._job.files, cleanup))
         if scenario.generator is None or scenario.generator.seed is not None:
             self._latest = task.key, scenario
         return scenario
 
 
-def failure(cause: str) -> Kept:
+def failure(cause: str) -> RunOutputs:
     """What is kept of a run that failed."""
-    return Kept({"status": "failed", "error": cause}, {})
+    return RunOutputs({"status": "failed", "error": cause}, {})
 
 
-def tabulate(tasks: Sequence[Task], kept: Sequence[Kept], seed: int) -> dict[str, pa.Table]:
+def tabulate(tasks: Sequence[Task], kept: Sequence[RunOutputs], seed: int) -> dict[str, pa.Table]:
     """Some runs' outputs as tables, with each row labelled by its point and replicate."""
     rows: list[dict[str, Any]] = []
     tables: dict[str, list[pa.Table]] = {}

@@ -58,7 +58,7 @@ def read_framework(path: str | PathLike[str], *, default_format: str | None = No
     """
     contents = read_contents(Path(path).expanduser(), keys, default_format)
     framework = contents.framework()
-    contents.account.warn(str(path))
+    contents.report.warn(str(path))
     return framework
 
 

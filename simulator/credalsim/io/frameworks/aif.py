@@ -84,7 +84,7 @@ def read_aif(data: Any, contents: Contents) -> None:
                 arguments = [alone[target], *arguments] if relation == "attack" else [alone[target]]
             for argument in arguments:
                 contents.link(relation, names[groups[link]], argument)
-    _fill_report(contents.account, nodes, groups, names)
+    _fill_report(contents.report, nodes, groups, names)
 
 
 def _links(graph: Graph, nodes: dict[str, Node]) -> tuple[dict[str, tuple[str, ...]], dict[str, list[str]]]:

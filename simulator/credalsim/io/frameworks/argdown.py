@@ -115,7 +115,7 @@ def _known(title: str, kind: str, titles: Iterable[str]) -> str:
 
 
 def _fill_report(argdown: ArgdownMap, standing: Iterable[str], used_in: Iterable[str], contents: Contents) -> None:
-    report, kinds = contents.account, {relation.kind for relation in argdown.relations}
+    report, kinds = contents.report, {relation.kind for relation in argdown.relations}
     sizes = (argdown.arguments, "argument"), (argdown.statements, "statement"), (argdown.relations, "relation")
     report.read.append(f"an Argdown map of {', '.join(counted(len(items), noun) for items, noun in sizes)}")
     rest = [title for title in argdown.statements if title not in standing]

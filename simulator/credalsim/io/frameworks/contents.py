@@ -31,7 +31,7 @@ class Contents:
     links: dict[Relation, list[tuple[str, str, float]]] = field(default_factory=lambda: {"attack": [], "support": []})
     lines: dict[Relation, list[int]] = field(default_factory=lambda: {"attack": [], "support": []})
     faults: list[tuple[int, str]] = field(default_factory=list)
-    account: ImportReport = field(default_factory=ImportReport)
+    report: ImportReport = field(default_factory=ImportReport)
 
     def add(self, name: str, text: str) -> str:
         """A new argument, under this name or, if that is taken, a numbered one."""
@@ -53,7 +53,7 @@ class Contents:
             with suppress(InputError):  # reported below, with their lines
                 framework = Framework(self.texts, attacks, supports)
                 links = f"{counted(len(framework.attacks), 'attack')} and {counted(len(framework.supports), 'support')}"
-                self.account.read.append(f"a framework of {counted(len(framework.arguments), 'argument')}, {links}")
+                self.report.read.append(f"a framework of {counted(len(framework.arguments), 'argument')}, {links}")
                 return framework
         bad_links = link_faults(self.texts, attacks, supports)
         faults = chain(self.faults, ((self.lines[kind][at], cause) for kind, at, cause in bad_links))
@@ -73,4 +73,4 @@ class Contents:
         reasons = {"on a pair that also has an attack, which is kept": clashes, "of an argument by itself": loops}
         for reason, pairs in reasons.items():
             if pairs:
-                self.account.left_out.append(f"{counted(len(pairs), 'support')} {reason}: {listed(pairs, 50)}")
+                self.report.left_out.append(f"{counted(len(pairs), 'support')} {reason}: {listed(pairs, 50)}")

@@ -47,7 +47,7 @@ def read_graphml(path: Path) -> Contents:
         except ValueError as error:
             contents.faults.append((0, f"the edge {source} -> {target}: {error}"))
     if unlabelled:
-        contents.account.assumed.append(f"an edge with no `relation` is an attack ({counted(unlabelled, 'edge')})")
+        contents.report.assumed.append(f"an edge with no `relation` is an attack ({counted(unlabelled, 'edge')})")
     return contents
 
 

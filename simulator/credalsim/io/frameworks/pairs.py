@@ -43,10 +43,15 @@ class FrameworkFile(Block):
 
     file: Any = None
     sheet: str | None = None
+    """The workbook's sheet."""
     source: str | None = None
+    """The title of the column with each link's source."""
     target: str | None = None
+    """The title of the column with each link's target."""
     relation: str | None = None
+    """The title of the column that says whether a link attacks or supports."""
     weight: str | None = None
+    """The title of the column with each link's weight."""
     links: Annotated[str, one_of("relation", ("attack", "support"))] | None = None
     """What every link is, where no column says."""
     labels: dict[Any, Meaning] = {}
@@ -101,10 +106,10 @@ def _read_links(table: Table, keys: FrameworkFile, contents: Contents) -> None:
     if max(map(len, names), default=0) > LONGEST_ID:
         contents.texts = {f"a{number}": text for number, text in enumerate(names, 1)}
         sentence = "the cells are the arguments' texts, so their ids are a1, a2 and so on, in order"
-        contents.account.assumed.append(sentence)
+        contents.report.assumed.append(sentence)
     else:
         contents.texts = dict.fromkeys(names, "")
-        contents.account.note_look_alikes(names)
+        contents.report.note_look_alikes(names)
     ends = np.array(list(contents.texts), object)[codes].reshape(-1, 2)
     _check_default(keys, at["relation"] is None, contents)
     if at["relation"] is None:
@@ -114,9 +119,9 @@ def _read_links(table: Table, keys: FrameworkFile, contents: Contents) -> None:
     weights = [1.0] * len(table) if at["weight"] is None else table.read(at["weight"], _weight)
     _add(contents, table, ends, relations, weights)
     source, target = (table.header[position] for position in (at["source"], at["target"]))
-    contents.account.read.append(f"{counted(len(table), 'row')}, in which {source} attacks or supports {target}")
+    contents.report.read.append(f"{counted(len(table), 'row')}, in which {source} attacks or supports {target}")
     if unused := [title for position, title in enumerate(table.header) if position not in at.values()]:
-        contents.account.left_out.append(f"the columns {listed(unused)}")
+        contents.report.left_out.append(f"the columns {listed(unused)}")
 
 
 def _read_matrix(table: Table, keys: FrameworkFile, contents: Contents) -> None:
@@ -134,7 +139,7 @@ def _read_matrix(table: Table, keys: FrameworkFile, contents: Contents) -> None:
     contents.texts = dict.fromkeys(table.read(0, values.identifier), "")
     ends = np.array([pairs.read(end, values.identifier) for end in (0, 1)], object).T
     _add(contents, pairs, ends, [relation for relation, _ in cells], [weight for _, weight in cells])
-    contents.account.read.append("a matrix, in which a row's argument attacks or supports a column's")
+    contents.report.read.append("a matrix, in which a row's argument attacks or supports a column's")
 
 
 def _add(contents: Contents, table: Table, ends: Any, relations: list[Any], weights: list[float]) -> None:
@@ -146,12 +151,12 @@ def _add(contents: Contents, table: Table, ends: Any, relations: list[Any], weig
         contents.lines[relation] = lines[own].tolist()
     if unrelated := relations.count(None):
         sentence = f"{counted(unrelated, 'pair')} with no relation, though their arguments are kept"
-        contents.account.left_out.append(sentence)
+        contents.report.left_out.append(sentence)
 
 
 def _check_default(keys: FrameworkFile, is_needed: bool, contents: Contents) -> None:
     if is_needed and keys.links is None:
-        contents.account.assumed.append("links with no label are attacks; `links: support` makes them supports")
+        contents.report.assumed.append("links with no label are attacks; `links: support` makes them supports")
     if keys.links is not None and not is_needed:
         raise InputError(Problem(contents.source, "the table labels its links, so it takes no `links`"))
 

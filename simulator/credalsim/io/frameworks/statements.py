@@ -30,8 +30,8 @@ def read_statements(table: Table, contents: Contents) -> list[str]:
             rejected.append(names[row])
         else:
             contents.texts[names[row]] = texts[row]
-    contents.account.read.append(f"{counted(len(table), 'statement')} of a Pol.is conversation, which has no links")
+    contents.report.read.append(f"{counted(len(table), 'statement')} of a Pol.is conversation, which has no links")
     if rejected:
         sentence = f"{counted(len(rejected), 'statement')} that a moderator rejected: {listed(rejected, 1000)}"
-        contents.account.left_out.append(sentence)
+        contents.report.left_out.append(sentence)
     return rejected

@@ -27,7 +27,7 @@ class Draft(NamedTuple):
     """A scenario's keys, and what was assumed in choosing them."""
 
     keys: dict[str, Any]
-    account: ImportReport
+    report: ImportReport
 
 
 def is_importable(path: Path) -> bool:

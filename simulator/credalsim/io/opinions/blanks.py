@@ -51,7 +51,7 @@ def settle_blanks(
     OpinionGrid
         In which a NaN that is left on a required argument means no opinion.
     """
-    opinions, report = grid.opinions, checker.account
+    opinions, report = grid.opinions, checker.report
     is_unrated = np.isnan(opinions).all(axis=0) & required
     unrated = list(compress(framework.arguments, is_unrated))
     if unrated and keys.unrated is not None:
@@ -89,6 +89,6 @@ def _without_agents(grid: OpinionGrid, dropped: Flags, table: Table, checker: Ch
     if dropped.all():
         raise InputError(Problem(table.source, "every agent has a blank, so `missing: drop` would leave nobody"))
     gone = [grid.names[row] if grid.names else f"row {row + 1}" for row in np.flatnonzero(dropped)]
-    checker.account.left_out.append(f"{counted(len(gone), 'agent')} with a blank: {listed(gone)}")
+    checker.report.left_out.append(f"{counted(len(gone), 'agent')} with a blank: {listed(gone)}")
     names, groups = (own and list(compress(own, ~dropped)) for own in (grid.names, grid.groups))
     return grid._replace(names=names, opinions=grid.opinions[~dropped], groups=groups)

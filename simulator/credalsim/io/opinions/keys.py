@@ -1,14 +1,14 @@
 """The keys that say how to read a table of opinions."""
 
 from collections.abc import Collection
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
-from pydantic import ConfigDict, Field, SkipValidation, field_validator
+from pydantic import ConfigDict, Field, SkipValidation
 
 from credalsim.errors import InputError, Problem
-from credalsim.io.blocks import Number, Probability, one_of
+from credalsim.io.blocks import Probability, one_of
 from credalsim.io.forms import Either, FilePath, IfList, IfWord, Names
 from credalsim.io.ratings import Ratings
 from credalsim.io.table import NAME_TITLES, Table, folded
@@ -30,11 +30,6 @@ class RatingsFile(Ratings):
 
     sheet: str | None = None
     """The sheet of a workbook."""
-
-    @field_validator("scale", mode="before", json_schema_input_type=Number | list[Number] | None)
-    @classmethod
-    def _scale_as_written(cls, given: Any) -> Any:
-        return given
 
 
 class OpinionsFile(RatingsFile):

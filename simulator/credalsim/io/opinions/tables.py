@@ -52,10 +52,10 @@ def table_opinions(
         required &= grid.in_table
     _check_scale(grid.opinions, keys, table)
     agents, arguments = len(grid.opinions), int(grid.in_table.sum())
-    checker.account.read.append(f"the opinions of {counted(agents, 'agent')} on {counted(arguments, 'argument')}")
+    checker.report.read.append(f"the opinions of {counted(agents, 'agent')} on {counted(arguments, 'argument')}")
     if keys.values:
         meanings = [f"{answer} is {probability:g}" for answer, probability in keys.values.items()]
-        checker.account.stated.append(f"as probabilities, the answer {listed(meanings, 20)}")
+        checker.report.stated.append(f"as probabilities, the answer {listed(meanings, 20)}")
     return settle_blanks(grid, keys, required, framework, table, checker)
 
 
@@ -114,7 +114,7 @@ def _long(
         raise InputError(Problem(table.place(), "a long table needs a column of agents; name it as `agent`"))
     order_at = table.find((), keys.latest, "latest")
     agents, names = pd.factorize(np.array(table.read(names_at, values.identifier), object))
-    checker.account.note_look_alikes(names)
+    checker.report.note_look_alikes(names)
     opinions, texts = make_room(len(names)), table.distinct(arguments_at)[1]
     known = dict(zip(texts, matched(texts, framework.index), strict=True))
 
@@ -146,13 +146,13 @@ def _long(
     last = rows.sort_values("order", kind="stable").drop_duplicates(["agent", "column"], keep="last").index
     opinions[agents[last], columns[last]] = shares[last, 0]
     if replaced := len(rows) - len(last):
-        checker.account.left_out.append(f"{counted(replaced, 'opinion')} that a later one replaces")
+        checker.report.left_out.append(f"{counted(replaced, 'opinion')} that a later one replaces")
         # With equal answers, the order does not matter.
         if rows[~rows.assign(share=shares[rows.index, 0]).duplicated()].duplicated().any():
-            checker.account.assumed.append(f"of two opinions with one {keys.latest}, the later row counts")
+            checker.report.assumed.append(f"of two opinions with one {keys.latest}, the later row counts")
     ignored, used = table.columns_for(keys.set_apart), (arguments_at, values_at, names_at, order_at)
     if unused := [title for at, title in enumerate(table.header) if not ignored[at] and at not in used]:
-        checker.account.left_out.append(f"the columns {listed(unused)}")
+        checker.report.left_out.append(f"the columns {listed(unused)}")
 
     def place_of_blank(agent: int, column: int) -> str:
         return f"{table.source}, agent {names[agent]}, argument {framework.arguments[column]}"

@@ -8,7 +8,7 @@ import pandas as pd
 
 from credalsim.plots.parts.palette import SERIES
 from credalsim.plots.parts.run_view import Shortlist, shortlist
-from credalsim.results.crowd import evenly
+from credalsim.results.opinions import evenly
 
 MOST_CURVES, MOST_COURSES = len(SERIES), 6
 INDICES = {"S1": "alone (S1)", "ST": "with interactions (ST)", "mu_star": "mean absolute effect (mu*)"}

@@ -12,7 +12,7 @@ import pandas as pd
 from credalsim.argumentation.framework import natural_key
 from credalsim.errors import QuestionError, unknown
 from credalsim.plots.parts.palette import SERIES, argument_colours
-from credalsim.results.crowd import evenly
+from credalsim.results.opinions import evenly
 from credalsim.results.run import Run
 
 MOST_STEPS, MOST_GROUPS = 400, 6

@@ -115,7 +115,7 @@ def _check_who_hears(ties: ListedTies, table: Table, everyone: Population, check
         raise InputError(Problem(table.place(), f"{cause} {{kind: erdos-renyi, p: 0}}"))
     if alone := [everyone.names[row] for row in np.setdiff1d(np.arange(len(everyone)), pairs)]:
         agents = words.counted(len(alone), "agent")
-        checker.account.stated.append(f"no ties for {agents} that the file of ties leaves out: {words.listed(alone)}")
+        checker.report.stated.append(f"no ties for {agents} that the file of ties leaves out: {words.listed(alone)}")
 
 
 def _check_count(ties: int, limits: Limits, place: str) -> None:

@@ -39,7 +39,7 @@ def read_conditional_table(
     found: dict[str, dict[str, dict[str | None, float]]] = {}
 
     def problems() -> Iterator[Problem]:
-        for row, holder, argument, key, share in _entries(table, keys, framework, checker.account):
+        for row, holder, argument, key, share in _entries(table, keys, framework, checker.report):
             shares = found.setdefault(argument, {}).setdefault(key, {})
             if holder in shares:
                 whose = f" for {holder}" if holder else ""
@@ -52,7 +52,7 @@ def read_conditional_table(
 
 
 def _entries(
-    table: Table, keys: RatingsFile, framework: Framework, account: ImportReport
+    table: Table, keys: RatingsFile, framework: Framework, report: ImportReport
 ) -> Iterator[tuple[int, str | None, str, str, float]]:
     """Each value given, after its row, its agent or group if it has one, its argument and its key."""
     holders_at = table.find((*NAME_TITLES, "group"), None, "agent")
@@ -63,7 +63,7 @@ def _entries(
             continue
         match = WIDE_TITLE.fullmatch(title)
         if match is None and not any(map(values.NUMBER.fullmatch, table.distinct(position)[1])):
-            account.left_out.append(f"the column {title} of {table.source}")
+            report.left_out.append(f"the column {title} of {table.source}")
             continue
         if match is None or bool(match[1] or match[3]) == (arguments_at is not None):
             example = "likelihood" if arguments_at is not None else "A likelihood"

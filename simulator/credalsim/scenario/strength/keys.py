@@ -7,7 +7,7 @@ from credalsim.argumentation.framework import Framework
 from credalsim.argumentation.strength import Likelihoods, Strength
 from credalsim.argumentation.strength.bayes import BayesStrength
 from credalsim.argumentation.strength.bipolar import BipolarStrength
-from credalsim.argumentation.strength.pieces import AGGREGATIONS, BIPOLAR, INFLUENCES
+from credalsim.argumentation.strength.formulas import AGGREGATIONS, BIPOLAR, INFLUENCES
 from credalsim.io import values
 from credalsim.io.blocks import Block, ByKind, one_of, read_with
 from credalsim.io.checker import Checker

@@ -31,24 +31,24 @@ class LiveModel(DeliberationModel):
         forget(self)
         self.failure = ""
         # Playing steps on one thread while another draws.
-        self._turn = threading.Lock()
-        self._subject: RunView | None = None
+        self._lock = threading.Lock()
+        self._view: RunView | None = None
 
     def step(self) -> None:
-        with self._turn:
+        with self._lock:
             try:
                 if self.running:
                     super().step()
             except CredalsimError as error:
                 self.failure, self.running = str(error), False
-            self._subject = None
+            self._view = None
             forget(self)
 
-    def subject(self) -> RunView:
+    def view(self) -> RunView:
         """The run so far, made once for all the figures of a step."""
-        with self._turn:
-            self._subject = self._subject or RunView(self.to_run(), STEPS_DRAWN)
-            return self._subject
+        with self._lock:
+            self._view = self._view or RunView(self.to_run(), STEPS_DRAWN)
+            return self._view
 
     @property
     def options(self) -> str:

@@ -60,7 +60,7 @@ def FigurePanel(model: LiveModel, first: str) -> None:
     """A figure with lists to choose its kind and its argument from. It starts as the kind `first`."""
     update_counter.get()
     kind, argument = solara.use_reactive(first), solara.use_reactive(AUTOMATIC)
-    view = model.subject()
+    view = model.view()
     with solara.Row():
         solara.Select("Figure", values=list(KINDS), value=kind)
         choices = [AUTOMATIC, *list(view.texts)[:MOST_CHOICES]]

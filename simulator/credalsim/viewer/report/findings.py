@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from credalsim.argumentation.framework import natural_key
-from credalsim.credal.density import middle
+from credalsim.credal.density import central_range
 from credalsim.credal.explanation.wording import CRITERION_NAMES, from_logarithm, interval, ordinal
 from credalsim.errors import QuestionError
 from credalsim.experiments.sweeps.designs import Grid
@@ -90,7 +90,7 @@ def _agreement(view: RunView, last: pd.DataFrame) -> str:
     sentence = f"The width of the opinion intervals, as a mean over the arguments, {width}."
     if view.is_crowd and run.last_step in run.manifest.opinion_steps:
         counts = run.density(most_steps=2).xs(run.last_step, level="step").to_numpy()
-        low, high = middle(counts[counts.any(axis=1)], MIDDLE_SHARE)
+        low, high = central_range(counts[counts.any(axis=1)], MIDDLE_SHARE)
         typical = np.sort(high - low)[len(low) // 2]
         sentence += f" On at least half the arguments, nine holders in ten end within a range of {typical:.2f}."
     if len(last) > 1 and last["spread"].max() >= 0.001:

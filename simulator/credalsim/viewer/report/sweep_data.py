@@ -11,7 +11,7 @@ from credalsim.experiments.sweeps.results import Sweep
 from credalsim.experiments.sweeps.slices import labels_of
 from credalsim.plots.parts import curves
 from credalsim.plots.parts.palette import SERIES
-from credalsim.results.crowd import evenly
+from credalsim.results.opinions import evenly
 from credalsim.viewer.report.values import numbers
 from credalsim.words import cut
 

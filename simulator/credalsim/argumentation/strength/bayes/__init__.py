@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from credalsim._kernels.arrays import Flags, Floats
-from credalsim._kernels.compiled import kernel, parallel_for
+from credalsim._kernels.compiled import kernel
+from credalsim._kernels.threads import parallel_for
 from credalsim.argumentation.framework import Framework
-from credalsim.argumentation.strength import Likelihoods, pieces
+from credalsim.argumentation.strength import Likelihoods, formulas
 from credalsim.argumentation.strength.bayes.fixed_point import iterate_to_fixed_point
 from credalsim.argumentation.strength.bayes.rk23 import integrate_roughly
 from credalsim.argumentation.strength.bayes.schedule import plan_updates

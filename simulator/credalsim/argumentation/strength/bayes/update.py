@@ -7,12 +7,11 @@ import numpy as np
 from credalsim._kernels.arrays import Flags, Floats, Ints
 from credalsim._kernels.compiled import inlined, kernel
 from credalsim._kernels.lanes import TILE, Vector, least, load_tile
-from credalsim.argumentation.strength import pieces
 
 # Beside this, the odds against no longer show in a float, so capping there avoids inf / inf and changes nothing.
 LARGEST_ODDS = 1e300
 
-_add_logarithm, _shift_log_odds = inlined(pieces.add_logarithm), inlined(pieces.shift_log_odds)
+_add_logarithm, _shift_log_odds = inlined(formulas.add_logarithm), inlined(formulas.shift_log_odds)
 
 
 class OddsLinks(NamedTuple):

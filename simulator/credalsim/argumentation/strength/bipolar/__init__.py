@@ -10,8 +10,8 @@ from credalsim._kernels.arrays import Flags, Floats, Ints, pack
 from credalsim.argumentation.framework import Framework
 from credalsim.argumentation.strength.bipolar.equations import Equations
 from credalsim.argumentation.strength.bipolar.rk45 import is_at_rest
+from credalsim.argumentation.strength.formulas import Aggregation, Influence, reciprocal
 from credalsim.argumentation.strength.links import Parents, is_cycle, restricted, strong_components, weighted_parents
-from credalsim.argumentation.strength.pieces import Aggregation, Influence, reciprocal
 
 
 class BipolarStrength:
@@ -53,7 +53,7 @@ class BipolarStrength:
 
     >>> import numpy as np
     >>> from credalsim import Framework
-    >>> from credalsim.argumentation.strength.pieces import linear, probabilistic_sum
+    >>> from credalsim.argumentation.strength.formulas import linear, probabilistic_sum
     >>> df_quad = BipolarStrength(Framework("ab", attacks=[("a", "b")]), probabilistic_sum, linear)
     >>> df_quad.strengths(np.array([[0.5], [0.8]])).tolist()
     [[0.5], [0.4]]

@@ -9,12 +9,13 @@ from numba.core.errors import NumbaError
 from numba.extending import register_jitable
 
 from credalsim._kernels.arrays import Floats, Ints, Ragged
-from credalsim._kernels.compiled import kernel, parallel_for, uncached_kernel
+from credalsim._kernels.compiled import kernel, uncached_kernel
+from credalsim._kernels.threads import parallel_for
 from credalsim.argumentation.strength.bipolar.interval_iteration import interval_iteration
 from credalsim.argumentation.strength.bipolar.rk45 import dormand_prince
 from credalsim.argumentation.strength.bipolar.update import update_argument
+from credalsim.argumentation.strength.formulas import Aggregation, Influence, are_built_in
 from credalsim.argumentation.strength.links import Links, Parents, as_graph, as_links
-from credalsim.argumentation.strength.pieces import Aggregation, Influence, are_built_in
 from credalsim.errors import RuleError
 
 # How often each method updates an argument, which tells whether threads would pay.

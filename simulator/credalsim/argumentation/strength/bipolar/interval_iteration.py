@@ -7,8 +7,8 @@ import numpy as np
 from credalsim._kernels.arrays import Floats, Ints
 from credalsim._kernels.lanes import LANES, greatest, load, store, where
 from credalsim.argumentation.strength.bipolar.update import VALUES_PER_BATCH, update_argument
+from credalsim.argumentation.strength.formulas import Aggregation, Influence
 from credalsim.argumentation.strength.links import Links
-from credalsim.argumentation.strength.pieces import Aggregation, Influence
 
 CLOSED_GAP = 2e-14
 # Bounds that close by less than this factor per iteration are left to the integrator.

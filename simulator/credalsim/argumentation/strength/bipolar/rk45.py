@@ -9,8 +9,8 @@ from credalsim._kernels.arrays import Flags, Floats
 from credalsim._kernels.compiled import inlined
 from credalsim._kernels.lanes import LANES, Vector, clamped, filled, greatest, load, magnitude, store, where
 from credalsim.argumentation.strength.bipolar.update import VALUES_PER_BATCH, update_argument
+from credalsim.argumentation.strength.formulas import Aggregation, Influence
 from credalsim.argumentation.strength.links import Links
-from credalsim.argumentation.strength.pieces import Aggregation, Influence
 
 AT_REST, STILL_GROWING = 1e-14, 1e-6
 FIRST_STEP, STEP_ERROR, STEP_ERROR_SHARE = 0.1, 1e-7, 0.1

@@ -4,8 +4,8 @@ from math import isnan, nan
 
 from credalsim._kernels.arrays import Floats
 from credalsim._kernels.compiled import inlined
+from credalsim.argumentation.strength.formulas import Aggregation, Influence
 from credalsim.argumentation.strength.links import Links
-from credalsim.argumentation.strength.pieces import Aggregation, Influence
 
 VALUES_PER_BATCH = 2_000_000
 

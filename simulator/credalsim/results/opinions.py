@@ -9,8 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from credalsim._kernels.arrays import Floats
-from credalsim._kernels.compiled import VALUES_PER_CHUNK, chunks
+from credalsim._kernels.arrays import VALUES_PER_CHUNK, Floats, chunks
 from credalsim.argumentation.framework import Framework
 from credalsim.credal.density import BINS, density
 from credalsim.errors import QuestionError, unknown

@@ -100,10 +100,10 @@ def test_threads_change_no_bit(monkeypatch, network, keys):
     scenario = case.scenario(agents=agents, network=network, steps=3, truth=TRUTH, **keys)
     monkeypatch.setattr(threads, "WORK_PER_THREAD", 1)
     runs, jobs, shared = [], threads._jobs, []
-    monkeypatch.setattr(threads, "_jobs", lambda process: shared.append(threads) or jobs(process))
+    monkeypatch.setattr(threads, "_jobs", lambda process: shared.append(count) or jobs(process))
     for count in (1, 3):
         context = copy_context()
-        context.run(threads.THREADS_ALLOWED.set, threads)
+        context.run(threads.THREADS_ALLOWED.set, count)
         runs.append(context.run(credalsim.run, scenario))
     assert set(shared) == {3}
     assert_same_run(*runs)

@@ -80,7 +80,7 @@ class BayesStrength:
         overflows = np.bincount(owners, np.log1p(links.weights), len(parents)) > np.log(LARGEST_PRODUCT)
         # The iterations can cap the supporters' product, as long as the attackers' stays far below it.
         self._links = OddsLinks(*links, in_logarithms=overflows[1::2].copy())
-        self._pieces = pieces.ODDS_IN_LOGARITHMS if overflows.any() else pieces.ODDS
+        self._pieces = formulas.ODDS_IN_LOGARITHMS if overflows.any() else formulas.ODDS
 
     def strengths(self, credal: Floats, out: Floats | None = None) -> Floats:
         """Work out every agent's strengths.

@@ -7,6 +7,7 @@ import numpy as np
 from credalsim._kernels.arrays import Flags, Floats, Ints
 from credalsim._kernels.compiled import inlined, kernel
 from credalsim._kernels.lanes import TILE, Vector, least, load_tile
+from credalsim.argumentation.strength import formulas
 
 # Beside this, the odds against no longer show in a float, so capping there avoids inf / inf and changes nothing.
 LARGEST_ODDS = 1e300

@@ -1,3 +1,5 @@
+"""`python -m credalsim`."""
+
 from credalsim.cli import script
 
 if __name__ == "__main__":

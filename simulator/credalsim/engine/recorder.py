@@ -90,13 +90,14 @@ class Recorder:
         self._write_last_part(archive)
         return Run(archive)
 
-    def copy(self) -> Self:
-        """A log in memory with the same steps, which goes on by itself."""
+    def copy(self, spec: Scenario) -> Self:
+        """A log in memory with the same steps, which goes on by itself as that of `spec`."""
         other = copy.copy(self)
+        other._spec = spec
         blank = self.archive.manifest.model_copy(update={"parts": (), "opinion_steps": ()})
-        other.archive = MemoryArchive(self._spec, blank)
+        other.archive = MemoryArchive(spec, blank)
         self.archive.copy_into(other.archive)
-        other._observers = copy.deepcopy(self._observers, {id(self._spec): self._spec})
+        other._observers = copy.deepcopy(self._observers, {id(self._spec): spec})
         other._buffer = list(self._buffer)
         return other
 

@@ -17,9 +17,10 @@ from credalsim.engine.stages.debate import DebateStage
 from credalsim.engine.stages.events import EventStage
 from credalsim.engine.stages.extensions import ExtensionStage
 from credalsim.engine.stages.measures import MeasureStage
+from credalsim.engine.stages.network import NetworkStage
 from credalsim.engine.stages.repair import RepairStage
 from credalsim.engine.stages.revision import RevisionStage
-from credalsim.engine.stages.stopping import StoppingStage
+from credalsim.engine.stages.stopping import StoppingStage, is_over
 from credalsim.engine.state import State
 from credalsim.errors import CredalsimError
 from credalsim.io.manifest import Manifest
@@ -30,6 +31,7 @@ from credalsim.scenario.scenario import Scenario
 
 STAGES: list[type[Stage]] = [
     EventStage,  # The timeline's events for this step happen.
+    NetworkStage,  # Tables are seated, or ties are rewired.
     DebateStage,  # An agent may put forward a private argument.
     RevisionStage,  # Every agent revises its opinions by its rules.
     ExtensionStage,  # If the graph has changed, its extensions are found again.
@@ -72,7 +74,7 @@ class Simulation:
 
         self._run([stage for stage in self.stages if stage.runs_at_step_zero])
         if options.kind == "simulation":
-            state.start_deliberation()
+            state.start_memories()
 
     def step(self) -> None:
         """Run each of `STAGES` in order, and then let each observer log the state."""
@@ -115,15 +117,20 @@ class Simulation:
         """Whether a step has begun and not ended."""
         return self.state.step > self.last_step
 
-    def copy(self) -> Self:
-        """A simulation with the same past, which goes on by itself."""
+    def copy(self, spec: Scenario | None = None) -> Self:
+        """A simulation with the same past, which goes on by itself.
+
+        `spec` replaces its scenario, and may differ in later events that bring no new agents or memories.
+        """
         if self.is_stepping:
             raise CredalsimError("a model cannot be copied in the middle of a step")
+        spec = spec or self.state.spec
         other = copy.copy(self)
         other.options = replace(self.options, mesa_agents=tuple)
-        other.state = self.state.copy()
-        other.stages = [stage(other.state.spec, other.options) for stage in STAGES]
-        other.recorder = self.recorder.copy()
+        other.state = self.state.copy(spec)
+        other.state.running = not is_over(other.state)
+        other.stages = [stage(spec, other.options) for stage in STAGES]
+        other.recorder = self.recorder.copy(spec)
         return other
 
     def _run(self, stages: list[Stage]) -> None:

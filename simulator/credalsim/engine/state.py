@@ -28,7 +28,7 @@ from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.strength.elicitation import Conditional, hold_likelihoods
 from credalsim.scenario.strength.keys import Bayes
 
-Aspect = Literal["agents", "framework", "policy", "rules", "segment"]
+Aspect = Literal["agents", "framework", "policy", "rules", "segment", "ties"]
 
 
 class Measurements(NamedTuple):
@@ -38,6 +38,8 @@ class Measurements(NamedTuple):
     assessment: Assessment
     opinions: OpinionMeasures
     rank_stability: float
+    components: int | None = None
+    tie_distance: float = np.nan
 
 
 class State:
@@ -126,11 +128,17 @@ class State:
         self.quiet_steps = 0
         self.running = True
 
-    def copy(self) -> Self:
-        """A state that goes on by itself. All is copied, except what is known never to change in place."""
+    def copy(self, spec: Scenario) -> Self:
+        """A state that goes on by itself, under a scenario that differs at most in later events.
+
+        All is copied, except what is known never to change in place.
+        """
         unchanging = ("spec", "framework", "whole_framework", "rules", "ties", "network", "groups")
         shared = [value for name, value in vars(self).items() if name in unchanging]
-        return copy.deepcopy(self, {id(value): value for value in shared})
+        other = copy.deepcopy(self, {id(value): value for value in shared})
+        other.spec = spec
+        vars(other).pop("groups", None)
+        return other
 
     @cached_property
     def network(self) -> Network:
@@ -176,11 +184,9 @@ class State:
         rows = self.agent_ids
         return {a: Likelihoods(own.likelihood[rows], own.otherwise[rows]) for a, own in self.likelihoods.items()}
 
-    def start_deliberation(self) -> None:
-        """Make what only revision needs: the ties, and the memories of every rule that the run will have."""
-        self.ties = Ties.first(self.spec, self.seed)
-        needed = {name for keys in self.spec.every_rule for name in RULES.get(keys["kind"], Custom).remembers}
-        self.memories = {name: self.opinions.copy() for name in needed}
+    def start_memories(self) -> None:
+        """From the opinions as they are, for every rule that the run will have."""
+        self.memories = {name: self.opinions.copy() for name in memories_needed(self.spec)}
 
     def set_opinion(self, row: int, opinion: Floats) -> None:
         """Replace one agent's opinions. One that it did not hold before is its first, for the rules that remember."""
@@ -207,6 +213,12 @@ class State:
         self.opinions = in_new_columns(self.opinions)
         self.memories = {name: in_new_columns(values) for name, values in self.memories.items()}
         self.changes["framework"] += 1
+
+    def set_ties(self, ties: Ties) -> None:
+        """Change who hears whom."""
+        self.ties = ties
+        self.changes["ties"] += 1
+        vars(self).pop("network", None)
 
     def set_rules(self, rules: Mapping[str, Rules]) -> None:
         """Give some groups other rules."""
@@ -244,7 +256,7 @@ class State:
         if group.given is not None:
             for argument, held in self.private.items():
                 held[ids] = group.opinions([argument], self.seed)[:, 0]
-        self.ties = self.ties.with_newcomers(group, self.agent_ids, self.seed)
+        self.set_ties(self.ties.with_newcomers(group, self.agent_ids, self.seed))
         self._set_agent_ids(np.concatenate([self.agent_ids, ids]))
 
     def remove_agents(self, agent_ids: Sequence[int] | Ints) -> None:
@@ -279,6 +291,11 @@ class State:
         drawn = self._among([group.name for group in self.spec.population.groups if group.given is None])
         opinions[drawn & ~self.knowers[argument]] = np.nan
         return opinions
+
+
+def memories_needed(spec: Scenario) -> set[str]:
+    """The names of the memories that a scenario's rules keep from step 0, even a rule that an event brings in."""
+    return {name for keys in spec.every_rule for name in RULES.get(keys["kind"], Custom).remembers}
 
 
 class ChangeDetector:

@@ -28,17 +28,37 @@ from credalsim.words import counted
 
 @dataclass(frozen=True)
 class AxiomReport:
+    """What a check of the axioms found. Printing it gives a line for each axiom and form.
+
+    Attributes
+    ----------
+    strength
+        The semantics that was checked.
+    evidence
+        What it was checked on, in words.
+    verdicts
+        One for each axiom and form.
+
+    Examples
+    --------
+    >>> import credalsim
+    >>> report = credalsim.search_axioms("bayes", frameworks=2)
+    >>> list(report.table.columns)
+    ['axiom', 'form', 'verdict', 'cases', 'violations', 'counterexample']
+    """
+
     strength: StrengthBlock
     evidence: str
-    """What was checked, in words."""
     verdicts: Sequence[Verdict]
 
     @property
     def classes(self) -> list[str]:
+        """Those of paper 2's classes of semantics that the verdicts allow."""
         return classes(self.verdicts)
 
     @property
     def table(self) -> pd.DataFrame:
+        """A row for each axiom and form."""
         rows = [(v.axiom, v.form, str(v), v.cases, v.violations, v.description) for v in self.verdicts]
         return pd.DataFrame(rows, columns=["axiom", "form", "verdict", "cases", "violations", "counterexample"])
 
@@ -50,11 +70,28 @@ class AxiomReport:
         )
 
     def counterexamples(self) -> dict[str, dict[str, Any]]:
-        """Each violated form's small counterexample, as a scenario's keys."""
+        """Give each violated form's small counterexample.
+
+        Returns
+        -------
+        dict
+            By axiom and form, the keys of a scenario that shows the violation.
+        """
         return {f"{v.axiom}-{v.form}": self._scenario(v, v.counterexample) for v in self.verdicts if v.counterexample}
 
     def save(self, out: str | PathLike[str]) -> list[Path]:
-        """Write the counterexamples as scenario files, in a folder that holds nothing yet."""
+        """Write the counterexamples as scenario files.
+
+        Parameters
+        ----------
+        out
+            A folder that is new or empty.
+
+        Returns
+        -------
+        list of pathlib.Path
+            The files.
+        """
         folder = Path(out).expanduser()
         check_empty(folder)
         files = {folder / f"{name}.yaml": scenario for name, scenario in self.counterexamples().items()}
@@ -84,13 +121,36 @@ class AxiomReport:
 
 
 def check_empty(folder: Path) -> None:
+    """Refuse a folder that already holds something."""
     with writing_to(folder):
         if folder.exists() and any(folder.iterdir()):
             raise StoreError(f"{folder} is not empty; choose another folder")
 
 
 def check_axioms(scenario: ScenarioSource) -> AxiomReport:
-    """Check the axioms on a scenario's opinions as given. They concern supports of weight 1, and no attacks."""
+    """Check paper 2's axioms on a scenario's opinions as given. They concern supports of weight 1, and no attacks.
+
+    Parameters
+    ----------
+    scenario
+        Anything that `load_scenario` takes.
+
+    Returns
+    -------
+    AxiomReport
+
+    Raises
+    ------
+    InputError
+        If no agent has an opinion on every argument.
+
+    Examples
+    --------
+    >>> import credalsim
+    >>> scenario = {"arguments": ["a", "b"], "attacks": [["a", "b"]], "agents": {"all": {"count": 3}}, "seed": 1}
+    >>> credalsim.check_axioms(scenario).evidence
+    'on the opinions of scenario (seed 1), without its 1 attack'
+    """
     spec = load_scenario(scenario).seeded()
     state, settings = State(spec), spec.settings
     given = state.framework
@@ -124,14 +184,34 @@ def check_axioms(scenario: ScenarioSource) -> AxiomReport:
 def search_axioms(
     strength: Any = "bayes", *, frameworks: int = 5000, seed: int = 1, conditionals: bool = False
 ) -> AxiomReport:
-    """Look for counterexamples in small random frameworks. `strength` is what a scenario's key of that name takes.
+    """Look for counterexamples to paper 2's axioms in small random frameworks.
 
-    With `conditionals`, every supported argument gets random elicited conditionals, as in paper 2's own semantics.
+    Parameters
+    ----------
+    strength
+        What a scenario's key of that name takes.
+    frameworks
+        How many to try.
+    seed
+        Of the frameworks and their opinions.
+    conditionals
+        Whether every supported argument gets random elicited conditionals, as in paper 2's own semantics.
+
+    Returns
+    -------
+    AxiomReport
+
+    Examples
+    --------
+    >>> import credalsim
+    >>> credalsim.search_axioms("bayes", frameworks=2).evidence
+    'on 2 random frameworks (seed 1)'
     """
     block = load_scenario({"arguments": ["a"], "agents": {"all": {"count": 1}}, "strength": strength}).settings.strength
     if conditionals and not isinstance(block, Bayes):
         raise InputError(Problem("", "only the bayes strength reads conditionals"))
     rng = random.Random(seed)
     snapshots = (random_snapshot(rng, block.prepare, conditionals) for _ in range(frameworks))
-    evidence = f"on {counted(frameworks, 'random framework')}{' with conditionals' * conditionals} (seed {seed})"
+    kind = " with conditionals" if conditionals else ""
+    evidence = f"on {counted(frameworks, 'random framework')}{kind} (seed {seed})"
     return AxiomReport(block, evidence, check_snapshots(snapshots))

@@ -90,7 +90,7 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
         self._roster.update()
         self.running = self.state.running
         self._summary: dict[str, float] = {}
-        self._ties = ChangeDetector("agents")
+        self._ties = ChangeDetector("agents", "ties")
         # Only this one is collected here, so one that a subclass sets and collects is not collected twice.
         self.datacollector = self._collector = collector
         self._collect()

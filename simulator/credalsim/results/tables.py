@@ -23,10 +23,11 @@ _SETS = {"semantics": TEXT, "extension": TEXT, "size": INT} | _SET_BOUNDS
 _WITNESSES = {"lower_witness": TEXT, "upper_witness": TEXT}
 _ALL_WITNESSES = {**_WITNESSES, "strength_lower_witness": TEXT, "strength_upper_witness": TEXT}
 _HOLDERS = {"holders": INT, "believing": FLOAT, "doubting": FLOAT, "unconverged": INT}
+_VERDICTS = {"score": FLOAT, "verdict": TEXT, "defended": FLAG}
 _SET_HOLDERS = {"holders": INT, "mean": FLOAT, "log_mean": FLOAT}
 
 _COLUMNS = {
-    "arguments": _INTERVALS | _RANKING | _MEASURES | _ALL_WITNESSES | {"repairs": INT} | _HOLDERS | {"score": FLOAT},
+    "arguments": _INTERVALS | _RANKING | _MEASURES | _ALL_WITNESSES | {"repairs": INT} | _HOLDERS | _VERDICTS,
     "extensions": _SETS | {"rank": INT} | _WITNESSES | {"partial": FLAG} | _SET_HOLDERS,
     "group_arguments": {"group": TEXT} | _INTERVALS | _ALL_WITNESSES | _HOLDERS,
     "group_extensions": {"group": TEXT} | _SETS | _WITNESSES | {"partial": FLAG} | _SET_HOLDERS,
@@ -35,6 +36,7 @@ _COLUMNS = {
         **dict.fromkeys(("agents", "arguments", "violations", "irrational_agents", "repairs"), INT),
         **dict.fromkeys(("belief_removed", "max_change", "mean_width", "mean_strength_width"), FLOAT),
         **dict.fromkeys(("spread", "clusters", "polarisation", "rank_stability", "brier", "coverage"), FLOAT),
+        **{"accepted": INT, "undefended": INT, "correct": FLOAT},
     },
     "events": {"kind": TEXT, "description": TEXT},
     "answers": {

@@ -11,7 +11,7 @@ from credalsim.io.staging import current
 from credalsim.scenario.presets import without_implied
 
 KEYS_READ = {"name", "agents", "by_group", "track", "rationality", "semantics", "rank_by", "trim", "steps", "stop"}
-KEYS_READ |= {"strength", "dependence", "coalition", "adopt", "notes"}
+KEYS_READ |= {"strength", "dependence", "coalition", "adopt", "notes", "vote"}
 
 
 def read_manifest(folder: Path) -> tuple[Manifest, dict[str, Any]]:
@@ -35,4 +35,5 @@ def _with_keys_of_format_3(resolved: Mapping[str, Any]) -> dict[str, Any]:
     strength = resolved["strength"]
     if strength.get("kind") == "bayes":
         strength = {**strength, "counter_evidence": 1.0}
-    return {**resolved, "preset": "papers", "strength": strength, "coalition": 0.0, "adopt": 0.0, "notes": []}
+    new = {"coalition": 0.0, "adopt": 0.0, "notes": [], "vote": {"threshold": 0.5}}
+    return {**resolved, "preset": "papers", "strength": strength, **new}

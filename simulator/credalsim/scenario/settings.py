@@ -68,6 +68,13 @@ class Stop(Block):
     """End at this step."""
 
 
+class Vote(Block):
+    """How the agents' opinions become the group's verdicts."""
+
+    threshold: Annotated[float, read_with(values.number, low=0.5, high=1)] = 0.5
+    """The share of the agents that a side must exceed. With 1, it must be all of them."""
+
+
 class Settings(Block):
     """The keys of a scenario that stand on their own."""
 
@@ -99,6 +106,8 @@ class Settings(Block):
     """A bound is the lowest or highest mean over any such share of the holders. With 0, it is one agent's."""
     adopt: Probability = 0.0
     """The chance, at each step, of taking up an argument from one's neighbours."""
+    vote: Vote = Vote()
+    """How the agents' opinions become the group's verdicts."""
     steps: Count = 50
     """Revisions after step 0."""
     seed: Count | None = None

@@ -6,15 +6,16 @@ import numpy as np
 import pyarrow as pa
 
 from credalsim.credal.assessment import Bounds
+from credalsim.credal.verdicts import VERDICTS
 from credalsim.engine.observers.base import Columns, Observer
-from credalsim.engine.observers.columns import group_names, joined, ranks, repeated, witnesses
+from credalsim.engine.observers.columns import group_names, joined, ranks, repeated, verdicts_by_step, witnesses
 from credalsim.engine.segment import Segment
 from credalsim.engine.state import Measurements, State
 from credalsim.results.tables import INT, SCHEMAS
 
 
 class ArgumentObserver(Observer):
-    """Each argument's intervals, scores, ranks and shape."""
+    """Each argument's intervals, scores, ranks, shape and verdict."""
 
     name = "arguments"
     schema = SCHEMAS[name]
@@ -27,6 +28,7 @@ class ArgumentObserver(Observer):
 
     def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[Measurements]) -> Columns:
         assessments = [observation.assessment for observation in observations]
+        verdicts, defended = verdicts_by_step(segment, assessments, self.spec.settings.vote.threshold)
         return {
             **_interval_columns(segment, steps, [assessment.overall for assessment in assessments]),
             **{name: joined(assessments, f"scores.{name}") for name in ("prec", "loca", "comb")},
@@ -34,6 +36,8 @@ class ArgumentObserver(Observer):
             "rank": ranks(assessments, "rank"),
             "mean_rank": ranks(assessments, "mean_rank"),
             "status": repeated(list(segment.framework.status.values()), len(steps)),
+            "verdict": pa.array(VERDICTS).take(verdicts.ravel()),
+            "defended": defended.ravel(),
             "repairs": joined(observations, "rationality.repairs_by_argument"),
             "spread": joined(observations, "opinions.spread"),
             "polarisation": joined(observations, "opinions.polarisation"),

@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from credalsim._kernels.arrays import Ints
+from credalsim._kernels.arrays import Flags, Ints
+from credalsim.credal.assessment import Assessment
 from credalsim.credal.bounding import NO_WITNESS
 from credalsim.credal.ranking import UNRANKED
+from credalsim.credal.verdicts import ACCEPTED, defended, verdicts
 from credalsim.engine.segment import Segment
 
 
@@ -42,6 +44,14 @@ def group_names(segment: Segment, steps: int, rows_per_group: int) -> pa.Array:
     """The `group` column of a table that has so many rows for each group at each step."""
     each = np.tile(np.arange(len(segment.groups)).repeat(rows_per_group), steps)
     return pa.array(list(segment.groups), pa.string()).take(each)
+
+
+def verdicts_by_step(segment: Segment, assessments: Sequence[Assessment], threshold: float) -> tuple[Ints, Flags]:
+    """Steps x arguments: the verdicts, and which arguments are accepted and defended."""
+    counts = (joined(assessments, f"overall.base.{name}") for name in ("above_half", "below_half", "holders"))
+    believers, doubters, holders = (count.reshape(len(assessments), -1) for count in counts)
+    found = verdicts(believers, doubters, holders, len(segment.agent_ids), threshold)
+    return found, defended(segment.framework, found == ACCEPTED)
 
 
 def _missing_at(values: Ints, marker: int) -> pa.Array:

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from credalsim._kernels.arrays import TOLERANCE, Floats
+from credalsim.credal.verdicts import ACCEPTED, REJECTED
 from credalsim.engine.observers.base import Columns, Observer
-from credalsim.engine.observers.columns import joined
+from credalsim.engine.observers.columns import joined, verdicts_by_step
 from credalsim.engine.segment import Segment
 from credalsim.engine.state import Measurements, State
 from credalsim.results.tables import SCHEMAS
@@ -39,6 +40,12 @@ class SummaryObserver(Observer):
         judged, truth = list(truths), np.array(list(truths.values()))
         errors = mean[:, judged] - truth
         covered = (lower[:, judged] - TOLERANCE <= truth) & (truth <= upper[:, judged] + TOLERANCE)
+
+        assessments = [observation.assessment for observation in observations]
+        verdicts, defended = verdicts_by_step(segment, assessments, self.spec.settings.vote.threshold)
+        accepted = (verdicts == ACCEPTED).sum(axis=1)
+        right_verdicts = np.where(truth > 0.5, ACCEPTED, REJECTED)
+        is_correct = np.where(truth == 0.5, np.nan, verdicts[:, judged] == right_verdicts)
         return {
             "step": steps,
             "agents": [len(segment.agent_ids)] * len(steps),
@@ -56,6 +63,9 @@ class SummaryObserver(Observer):
             "rank_stability": [observation.rank_stability for observation in observations],
             "brier": _row_means(errors**2 + spread[:, judged] ** 2),
             "coverage": _row_means(np.where(np.isnan(errors), np.nan, covered)),
+            "accepted": accepted,
+            "undefended": accepted - defended.sum(axis=1),
+            "correct": _row_means(is_correct),
         }
 
 

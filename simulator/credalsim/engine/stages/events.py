@@ -10,7 +10,16 @@ from credalsim.engine.options import RunOptions
 from credalsim.engine.stages.base import Stage
 from credalsim.engine.state import State
 from credalsim.rules.odds import multiply_odds
-from credalsim.scenario.dynamics.events import Arrival, Departure, Event, Evidence, GraphChange, NewSettings, Outcome
+from credalsim.scenario.dynamics.events import (
+    Arrival,
+    Departure,
+    Event,
+    Evidence,
+    GraphChange,
+    NewSettings,
+    Outcome,
+    Persuasion,
+)
 from credalsim.scenario.scenario import Scenario
 
 
@@ -37,6 +46,8 @@ def _apply(outcome: Outcome, state: State) -> None:
             state.set_likelihoods(outcome.conditionals, state.agent_ids)
         case Evidence():
             _give_evidence(outcome, state)
+        case Persuasion():
+            _persuade(outcome, state)
         case Arrival():
             state.add_group(outcome.group)
             state.set_rules({outcome.group.name: outcome.rules})
@@ -59,6 +70,18 @@ def _give_evidence(evidence: Evidence, state: State) -> None:
     # Evidence is knowledge at first hand, which an agent can then pass on in an exchange.
     if "heard" in state.memories:
         update_column(state.memories["heard"], rows, column, ratios)
+
+
+def _persuade(persuasion: Persuasion, state: State) -> None:
+    rows = np.flatnonzero(np.isin(state.agent_ids, persuasion.agent_ids))
+    opinions = state.per_agent(persuasion.opinion, "persuasion", persuasion.argument, str(state.step))[rows]
+    column = state.framework.index[persuasion.argument]
+    is_first = np.isnan(state.opinions[rows, column])
+    state.opinions[rows, column] = opinions
+    for name, memory in state.memories.items():
+        # As with evidence, it counts as first-hand knowledge, and moves no anchor that was there.
+        changes = is_first | (name == "heard")
+        memory[rows[changes], column] = opinions[changes]
 
 
 def update_column(opinions: Floats, rows: Ints, column: int, ratios: Floats) -> None:

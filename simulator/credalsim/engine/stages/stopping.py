@@ -12,10 +12,8 @@ class StoppingStage(Stage):
     runs_at_step_zero = True
 
     def apply(self, state: State) -> None:
-        stop = self.settings.stop
         state.quiet_steps = state.quiet_steps + 1 if self._is_quiet(state) else 0
-        has_settled = state.quiet_steps >= stop.patience and not _is_more_to_come(state)
-        state.running = not (state.step >= self.settings.steps or state.step == stop.at or has_settled)
+        state.running = not is_over(state)
 
     def _is_quiet(self, state: State) -> bool:
         tolerance = self.settings.stop.tolerance
@@ -23,6 +21,13 @@ class StoppingStage(Stage):
             return False
         is_eventful = any(kind != UNCONVERGED for kind, _ in state.events)
         return not is_eventful and bool(state.measurements.opinions.change.max() <= tolerance)
+
+
+def is_over(state: State) -> bool:
+    """Whether the run ends with the state's step."""
+    stop = state.spec.settings.stop
+    has_settled = state.quiet_steps >= stop.patience and not _is_more_to_come(state)
+    return state.step >= state.spec.steps or state.step == stop.at or has_settled
 
 
 def _is_more_to_come(state: State) -> bool:

@@ -23,7 +23,7 @@ from credalsim.scenario.scenario import Scenario
 MEASURES = SCHEMAS["summary"]
 ARGUMENT_COLUMNS = (
     *("lower", "upper", "mean", "holders", "believing", "doubting"),
-    *("strength_lower", "strength_upper", "strength_mean", "score", "rank", "mean_rank"),
+    *("strength_lower", "strength_upper", "strength_mean", "score", "rank", "mean_rank", "defended"),
 )
 SET_COLUMNS = ("lower", "upper", "log_lower", "log_upper", "size", "rank", "mean", "holders")
 SINGLE_EXTENSION = ("grounded", "ideal")
@@ -118,6 +118,7 @@ def _as_columns(tables: Mapping[str, pa.Table], step: int, keep: Keep, scenario:
     found: dict[str, float | None] = {}
     for row in last_rows("arguments") if keep.arguments else ():
         found |= {f"{column}[{row['argument']}]": row[column] for column in ARGUMENT_COLUMNS}
+        found |= {f"{verdict}[{row['argument']}]": row["verdict"] == verdict for verdict in ("accepted", "rejected")}
     if keep.extensions:
         rows = last_rows("extensions")
         for name in scenario.settings.semantics:

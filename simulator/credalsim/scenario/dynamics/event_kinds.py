@@ -13,9 +13,9 @@ from credalsim.io.document import KeyPath
 from credalsim.io.forms import AgentNames, ByName, or_else
 from credalsim.io.opinions.keys import OpinionsFile
 from credalsim.scenario.agents.groups import GroupKeys
-from credalsim.scenario.agents.per_agent import PerAgentKey, per_agent, read_per_agent
+from credalsim.scenario.agents.per_agent import PerAgent, PerAgentKey, per_agent, read_per_agent
 from credalsim.scenario.agents.population import Population
-from credalsim.scenario.dynamics.events import Arrival, Departure, Event, Evidence, GraphChange, NewSettings
+from credalsim.scenario.dynamics.events import Arrival, Departure, Event, Evidence, GraphChange, NewSettings, Persuasion
 from credalsim.scenario.dynamics.timeline import EventKeys, Timeline
 from credalsim.scenario.framework_keys import LinkKeys, add_links
 from credalsim.scenario.strength.elicitation import Conditional, NewConditionals, entries_of, read_conditionals
@@ -138,18 +138,14 @@ class WithdrawLinks(LinkKeys, _GraphEvent):
         return self._change_graph(timeline, path, f"no longer: {_in_words(gone)}", new, gone)
 
 
-class GiveEvidence(EventKeys):
-    """Agents update their opinion on an argument by Bayes' rule."""
-
-    kind: str = "evidence"
+class _OpinionEvent(EventKeys):
     argument: Name
-    """The argument that the evidence bears on."""
-    likelihood_ratio: Annotated[PerAgentKey, per_agent(0, LARGEST_RATIO)]
-    """What the odds are multiplied by, which may differ by agent."""
+    """The argument that it bears on."""
     agents: AgentNames | None = None
     """The groups and agents that it reaches. By default, everyone."""
 
-    def play(self, timeline: Timeline, path: KeyPath) -> Event:
+    def _reach(self, key: str, timeline: Timeline, path: KeyPath) -> tuple[str, Ints, PerAgent, dict[str, Any]]:
+        """Whom it reaches, in words and by id; their values of `key`; and the event's keys as checked."""
         checker = timeline.checker
         if timeline.check_argument(self.argument, self.step, path) and self.argument in timeline.private:
             cause = f"{self.argument} starts private, so it may be absent at step {self.step}"
@@ -157,15 +153,42 @@ class GiveEvidence(EventKeys):
         names, agent_ids = timeline.named_agents(self.agents, self.step, path)
         reached = timeline.groups_of(agent_ids)
         whole = [group for group in reached if not names or group.name in names]
-        ratio = read_per_agent(self.likelihood_ratio, whole, (*path, "likelihood_ratio"), checker)
-        if isinstance(ratio, dict):
-            covered = {name for group in reached if group in whole or group.name in ratio for name in group.agent_names}
-            covered.update(ratio, timeline.everyone.group_called)
+        given = read_per_agent(getattr(self, key), whole, (*path, key), checker)
+        if isinstance(given, dict):
+            covered = {name for group in reached if group in whole or group.name in given for name in group.agent_names}
+            covered.update(given, timeline.everyone.group_called)
             if uncovered := [name for name in names if name not in covered]:
-                checker.fault((*path, "likelihood_ratio"), f"there is no value for {words.listed(uncovered)}")
-        keys = {"argument": self.argument, "likelihood_ratio": ratio, "agents": names or None}
-        description = f"evidence on {self.argument} reaches {words.listed(names) or 'everyone'}"
-        return self._event(description, Evidence(self.argument, ratio, agent_ids), keys)
+                checker.fault((*path, key), f"there is no value for {words.listed(uncovered)}")
+        keys = {"argument": self.argument, key: given, "agents": names or None}
+        return words.listed(names) or "everyone", agent_ids, given, keys
+
+
+class GiveEvidence(_OpinionEvent):
+    """Agents update their opinion on an argument by Bayes' rule."""
+
+    kind: str = "evidence"
+    likelihood_ratio: Annotated[PerAgentKey, per_agent(0, LARGEST_RATIO)]
+    """What the odds are multiplied by, which may differ by agent."""
+
+    def play(self, timeline: Timeline, path: KeyPath) -> Event:
+        who, agent_ids, ratio, keys = self._reach("likelihood_ratio", timeline, path)
+        return self._event(
+            f"evidence on {self.argument} reaches {who}", Evidence(self.argument, ratio, agent_ids), keys
+        )
+
+
+class Persuade(_OpinionEvent):
+    """Agents take a given opinion on an argument, whether or not they had one. So do zealots."""
+
+    kind: str = "persuade"
+    opinion: Annotated[PerAgentKey, per_agent(0, 1)]
+    """Their new opinion, which may differ by agent."""
+
+    def play(self, timeline: Timeline, path: KeyPath) -> Event:
+        who, agent_ids, opinion, keys = self._reach("opinion", timeline, path)
+        level = f" to {opinion:g}" if isinstance(opinion, float) else ""
+        description = f"persuasion on {self.argument} moves {who}{level}"
+        return self._event(description, Persuasion(self.argument, opinion, agent_ids), keys)
 
 
 class Join(GroupKeys, _WithConditionals):
@@ -233,7 +256,7 @@ class SetValues(EventKeys):
         return self._event(", ".join(said), NewSettings(rulebook.by_group(), rulebook.policy), {"values": changed})
 
 
-EVENTS = by_kind(AddArgument, WithdrawArgument, AddLinks, WithdrawLinks, GiveEvidence, Join, Leave, SetValues)
+EVENTS = by_kind(AddArgument, WithdrawArgument, AddLinks, WithdrawLinks, GiveEvidence, Persuade, Join, Leave, SetValues)
 EventKey = Annotated[EventKeys | None, ByKind("event", EVENTS), or_else(None)]
 """In recovery, a faulty event is None."""
 

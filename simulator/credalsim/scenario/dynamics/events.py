@@ -34,6 +34,15 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Persuasion:
+    """Some agents take a given opinion on an argument."""
+
+    argument: str
+    opinion: PerAgent
+    agent_ids: Ints
+
+
+@dataclass(frozen=True)
 class Arrival:
     """A new group joins."""
 
@@ -58,7 +67,7 @@ class NewSettings:
     policy: Policy
 
 
-Outcome = GraphChange | Evidence | Arrival | Departure | NewSettings
+Outcome = GraphChange | Evidence | Persuasion | Arrival | Departure | NewSettings
 
 
 @dataclass(frozen=True)

@@ -178,6 +178,12 @@ def first_few(problems: Iterable[Problem]) -> list[Problem]:
     return found
 
 
+def raise_if_any(problems: Iterable[Problem]) -> None:
+    """Raise InputError with the first few problems, if there are any."""
+    if found := first_few(problems):
+        raise InputError(*found)
+
+
 def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     """Say that `name` is not among `known`, and suggest what may have been meant.
 

@@ -141,11 +141,6 @@ def by_kind(*blocks: type[AnyBlock]) -> dict[str, type[AnyBlock]]:
     return {block.model_fields["kind"].default: block for block in blocks}
 
 
-def pick_by_kind(data: Any, what: str, blocks: Mapping[str, type[AnyBlock]]) -> AnyBlock:
-    """Validate `{kind: name, ...}`, or a bare name, with the block of that kind."""
-    return ByKind(what, blocks).read(data)
-
-
 def plain(data: Any) -> Any:
     """A copy with blocks as mappings and tuples as lists."""
     if isinstance(data, Block | Mapping):

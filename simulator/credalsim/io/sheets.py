@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from credalsim._kernels.memory import gc_paused
-from credalsim.errors import InputError, Problem, first_few
+from credalsim.errors import InputError, Problem, raise_if_any
 from credalsim.io.files import WORKBOOKS
 from credalsim.io.limits import CELLS, FILE_SIZE
 from credalsim.io.table import Row, Table, folded, frame_table, tidy
@@ -149,8 +149,7 @@ def _table(found: list[Row], header: int, source: str, delimiter: str) -> Table:
     CELLS.check(width * len(rows), source, "the table has")
     cause = f"the row has more cells than the header's {width}; is there a {delimiter!r} in a name or a number?"
     too_long = (line for line, row in found[header:] if len(row) > width and "".join(row[width:]).strip())
-    if problems := first_few(Problem(f"{source}:{line}", cause) for line in too_long):
-        raise InputError(*problems)
+    raise_if_any(Problem(f"{source}:{line}", cause) for line in too_long)
     grid = np.array([row if len(row) == width else (row + [""] * width)[:width] for row in rows], dtype=object)
     grid = grid[:, [any(map(str.strip, column)) for column in grid.T]]
     return Table(source, [tidy(cell) for cell in grid[0]], pd.DataFrame(grid[1:], dtype=object), lines, delimiter)

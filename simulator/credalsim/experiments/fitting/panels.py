@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from credalsim._kernels.arrays import Floats, Ints
-from credalsim.errors import CredalsimWarning, InputError, Problem, first_few, unknown
+from credalsim.errors import CredalsimWarning, InputError, Problem, raise_if_any, unknown
 from credalsim.io import values
 from credalsim.io.blocks import checked
 from credalsim.io.ratings import BLANKS, Ratings
@@ -81,8 +81,7 @@ def read_panels(
         text = _filtered(text, "round", rounds, table)
     blank = text["value"].str.lower().isin(BLANKS)
     rows = text[~blank].assign(**({} if "panel" in text else {"panel": "all"}))
-    if problems := first_few(_identity_faults(rows, table)):
-        raise InputError(*problems)
+    raise_if_any(_identity_faults(rows, table))
     rows["value"] = _numbers(rows["value"], table, table.header[column_of["value"]], scale)
     rows["truth"] = _truths(rows, table) if "truth" in rows else np.nan
     order = [tidy(name) for name in rounds] if rounds is not None else _in_order(list(rows["round"].unique()), table)
@@ -128,9 +127,7 @@ def _numbers(cells: "pd.Series[str]", table: Table, title: str, scale: float | N
     shares, _ = ratings.probabilities(cells.to_frame())
     numbers = shares[:, 0]
     faulty = cells[np.isnan(numbers)].drop_duplicates()[:3]
-    if len(faulty):
-        places = [f"{table.place(row)}, column {title}" for row in faulty.index]
-        raise InputError(*map(Problem, places, map(ratings.fault, faulty)))
+    raise_if_any(Problem(f"{table.place(row)}, column {title}", ratings.fault(faulty[row])) for row in faulty.index)
     if scale is not None and scale >= 10 and 0 < numbers.max(initial=0) * scale <= 1:
         warnings.warn(f"no value is above 1, though the scale is {scale:g}", CredalsimWarning, stacklevel=4)
     return numbers

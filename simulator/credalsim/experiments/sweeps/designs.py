@@ -10,7 +10,7 @@ from pydantic import model_validator
 from credalsim._kernels.arrays import Floats
 from credalsim.errors import QuestionError
 from credalsim.io import values
-from credalsim.io.blocks import Block, Positive, pick_by_kind, read_with
+from credalsim.io.blocks import Block, ByKind, Positive, read_with
 from credalsim.words import listed
 
 # A Sobol index is a share. Its margin says little once it is above both this and half the index.
@@ -137,7 +137,7 @@ DESIGNS: dict[str, type[Design]] = {"grid": Grid, "latin-hypercube": LatinHyperc
 
 def read_design(given: Any) -> Design:
     """Read a sweep's `design`."""
-    return pick_by_kind(given, "design", DESIGNS)
+    return ByKind("design", DESIGNS).read(given)
 
 
 def _problem(factors: int) -> dict[str, Any]:

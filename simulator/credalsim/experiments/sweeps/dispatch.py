@@ -28,7 +28,7 @@ class PendingRuns:
 
     def __init__(self, plan: Plan, store: SweepStore, retry_failed: bool) -> None:
         self.plan = plan
-        statuses = store.statuses(list(plan.points), plan.replicates)
+        statuses = store.statuses(list(plan.points), plan.file.replicates)
         self._is_pending = statuses != OK if retry_failed else statuses == NOT_RUN
 
     def __len__(self) -> int:
@@ -100,10 +100,10 @@ class Dispatcher:
             raise
         except CancelledError:
             raise SweepError("the work was cancelled, as happens when the scheduler is lost") from None
-        except Exception as error:
-            if not self._pool.is_death(error):
-                raise SweepError(f"the workers cannot go on: {type(error).__name__}: {error}") from error
+        except self._pool.death_errors:
             return self._after_death(tasks)
+        except Exception as error:
+            raise SweepError(f"the workers cannot go on: {type(error).__name__}: {error}") from error
         if batch is None:
             self._submit(tasks, with_job=True)
             return None

@@ -127,7 +127,7 @@ def estimate_sweep(
         except CredalsimError as error:
             failures.append(str(error))
     seconds, size = (to_run * np.mean(trials, axis=0)).tolist() if trials else (0.0, 0.0)
-    return Estimate(len(plan.points), plan.replicates, to_run, seconds, size, list(dict.fromkeys(failures)))
+    return Estimate(len(plan.points), plan.file.replicates, to_run, seconds, size, list(dict.fromkeys(failures)))
 
 
 def _trial(plan: Plan, point: Point) -> Floats:
@@ -139,7 +139,7 @@ def _trial(plan: Plan, point: Point) -> Floats:
     def timed(steps: int) -> Floats:
         start = perf_counter()
         shortened = scenario.with_settings(stop={**dict(scenario.settings.stop), "at": steps})
-        row, tables = within(plan.seconds_per_run, lambda: run_and_keep(shortened, keep, cache))
+        row, tables = within(plan.file.seconds_per_run, lambda: run_and_keep(shortened, keep, cache))
         seconds, file = perf_counter() - start, io.BytesIO()
         for table in tables.values():
             pq.write_table(table, file)

@@ -53,6 +53,11 @@ class SweepFile(Block):
     keep: Any = {}
     seconds_per_run: Annotated[float, read_with(values.number, low=0.001, high=1e7)] | None = None
 
+    @property
+    def paths(self) -> list[str]:
+        """The scenario's keys that differ between points."""
+        return list(dict.fromkeys([*(path for point in self.points for path in point), *self.vary]))
+
 
 def replicate_seed(seed: int, replicate: int) -> int:
     """The seed of one replicate, which is the same at every point."""
@@ -68,29 +73,25 @@ def point_key(point: Point) -> str:
 class Plan:
     """A sweep that has been read and checked, with all its points."""
 
-    name: str
+    file: SweepFile
     template: ScenarioTemplate
     files: RecordedFiles
     keep: Keep
     seed: int
-    replicates: int
-    design: Design
     points: Mapping[str, Point]
     """By key, each once."""
     design_keys: list[str]
     """The key of each row of the design, which may repeat."""
-    paths: list[str]
     shares: Floats | None
     given: Mapping[str, Any]
     """The keys that made the points."""
-    seconds_per_run: float | None
     code: dict[str, str] = field(default_factory=dict)
     """The fingerprints of the user's code, where the values above do not hold them."""
 
     @property
     def runs(self) -> int:
         """How many runs there are in all."""
-        return len(self.points) * self.replicates
+        return len(self.points) * self.file.replicates
 
 
 def read_plan(source: SweepSource, earlier_seed: int | None = None) -> Plan:
@@ -105,8 +106,7 @@ def read_plan(source: SweepSource, earlier_seed: int | None = None) -> Plan:
     file, failed = checker.block(SweepFile, document.data, ())
     keep = read_keep(file.keep, checker)
     axes = {path: axis for path, given in file.vary.items() if (axis := checker.read(read_axis, given, ("vary", path)))}
-    paths = list(dict.fromkeys([*(path for point in file.points for path in point), *file.vary]))
-    _check_keys(file, failed, axes, paths, checker)
+    _check_keys(file, failed, axes, checker)
     with checker.collecting():
         scenario, scenario_folder = _locate_scenario(file.scenario, folder, checker)
     if checker.failed:
@@ -126,21 +126,7 @@ def read_plan(source: SweepSource, earlier_seed: int | None = None) -> Plan:
     for point in _points(file, axes, shares):
         design_keys.append(point_key(point))
         points.setdefault(design_keys[-1], point)
-    plan = Plan(
-        name=file.name,
-        template=ScenarioTemplate(scenario, file.set),
-        files=files,
-        keep=keep,
-        seed=seed,
-        replicates=file.replicates,
-        design=file.design,
-        points=points,
-        design_keys=design_keys,
-        paths=paths,
-        shares=shares,
-        given=given,
-        seconds_per_run=file.seconds_per_run,
-    )
+    plan = Plan(file, ScenarioTemplate(scenario, file.set), files, keep, seed, points, design_keys, shares, given)
     codes = [*_check_points(plan, checker), *filter(None, [keep.function])]
     # An object's fingerprint is in the scenario or the point that holds it, so that another one is another point.
     return replace(plan, code=fingerprints(c for c in codes if not callable(c) or fingerprint(c).startswith(UNSURE)))
@@ -216,13 +202,11 @@ def read_keep(given: Any, checker: Checker) -> Keep:
     return keep
 
 
-def _check_keys(
-    file: SweepFile, failed: set[str], axes: Mapping[str, Axis], paths: list[str], checker: Checker
-) -> None:
-    if "seed" in {*paths, *file.set}:
+def _check_keys(file: SweepFile, failed: set[str], axes: Mapping[str, Axis], checker: Checker) -> None:
+    if "seed" in {*file.paths, *file.set}:
         checker.fault((), "each replicate has its own seed; set `replicates`, and the sweep's `seed`")
     in_points = {path for point in file.points for path in point}
-    for path in sorted((file.set.keys() & paths) | (file.vary.keys() & in_points)):
+    for path in sorted((file.set.keys() & file.paths) | (file.vary.keys() & in_points)):
         checker.fault((), f"{path} is given twice, among `set`, `vary` and `points`")
     if file.replicates > MOST_REPLICATES:
         checker.fault(("replicates",), f"a sweep can have at most {MOST_REPLICATES:,} replicates")

@@ -33,6 +33,8 @@ class Pool:
 
     threads = 1
     """That each run may use."""
+    death_errors: tuple[type[BaseException], ...] = ()
+    """What a batch raises if its worker died, and the pool can go on."""
 
     def __init__(self, executor: Executor, workers: int) -> None:
         self.executor, self._workers = executor, workers
@@ -41,10 +43,6 @@ class Pool:
     def workers(self) -> int:
         """How many there are now."""
         return self._workers
-
-    def is_death(self, error: BaseException) -> bool:
-        """Whether a batch failed because its worker died, and the pool can go on."""
-        return False
 
     def check(self) -> None:
         """Called when nothing has come back for a while."""
@@ -58,6 +56,8 @@ class Pool:
 
 class LocalPool(Pool):
     """Processes on this machine, which are replaced if one dies."""
+
+    death_errors = (BrokenExecutor,)
 
     def __init__(self, workers: int) -> None:
         self._workers = min(workers, MOST_ON_WINDOWS) if sys.platform == "win32" else workers
@@ -80,9 +80,6 @@ class LocalPool(Pool):
                 advice = "" if START_METHOD == "fork" else NO_GUARD
                 raise SweepError(f"the workers died as they started{advice}") from None
             raise
-
-    def is_death(self, error: BaseException) -> bool:
-        return isinstance(error, BrokenExecutor)
 
     def restart(self) -> None:
         self.close()
@@ -139,7 +136,7 @@ class DaskPool(Pool):
             self._client = Client(address, timeout=CONNECTION_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise SweepError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-        self._death_error = KilledWorker
+        self.death_errors = (KilledWorker,)
         self._workers, self._counted_at = 0, -float("inf")
         self.executor = self._client.get_executor(pure=False)
 
@@ -151,9 +148,6 @@ class DaskPool(Pool):
             except Exception as error:
                 raise SweepError(f"the connection to the scheduler is lost: {error}") from None
         return self._workers
-
-    def is_death(self, error: BaseException) -> bool:
-        return isinstance(error, self._death_error)
 
     def close(self) -> None:
         self._client.close()

@@ -36,7 +36,7 @@ def plan_for(source: SweepSource, folder: Path | None) -> Plan:
 def manifest_for(plan: Plan, folder: Path) -> SweepManifest:
     """The manifest to write for a plan. It refuses a folder whose results would not be this plan's."""
     new = SweepManifest(
-        name=plan.name,
+        name=plan.file.name,
         seed=plan.seed,
         versions={**installed_versions(), "SALib": metadata.version("SALib")},
         scenario=canonical(plan.template.document.data, read_numbers=False),
@@ -87,6 +87,7 @@ def record_plan(plan: Plan, manifest: SweepManifest, folder: Path) -> None:
         "values": [*(json.dumps(canonical(plan.points[key])) for key in plan.design_keys), *gone.values()],
         "shares": pa.array(shares + [None] * len(gone), pa.list_(pa.float64())),
     }
-    facts = {"paths": plan.paths, "design": plain(plan.design), "replicates": plan.replicates, "given": plan.given}
-    facts["seconds_per_run"] = plan.seconds_per_run
+    file = plan.file
+    facts = {"paths": file.paths, "design": plain(file.design), "replicates": file.replicates, "given": plan.given}
+    facts["seconds_per_run"] = file.seconds_per_run
     write_parquet(folder / POINTS, pa.table(columns, metadata={"plan": json.dumps(facts)}))

@@ -113,9 +113,8 @@ def sweep(
 def _run_pending(pending: PendingRuns, pool: Pool, store: SweepStore, on_progress: ProgressCallback | None) -> None:
     plan, files = pending.plan, pending.plan.files
     done = plan.runs - len(pending)
-    job = SweepJob(
-        plan.template, files.contents, plan.keep, plan.seed, installed_versions(), files.modules, plan.seconds_per_run
-    )
+    limit = plan.file.seconds_per_run
+    job = SweepJob(plan.template, files.contents, plan.keep, plan.seed, installed_versions(), files.modules, limit)
     try:
         for tables in Dispatcher(pool, job, pending).results():
             if tables is not None:

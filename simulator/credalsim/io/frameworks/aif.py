@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from typing import Annotated, Any, NamedTuple
 
+import networkx as nx
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from credalsim.argumentation.framework import Relation, natural_key
@@ -99,16 +100,10 @@ def _links(graph: Graph, nodes: dict[str, Node]) -> tuple[dict[str, tuple[str, .
     links = [name for name, node in nodes.items() if node.type in SCHEMES and into[name]]
     premises = {link: tuple(sorted(into[link], key=natural_key)) for link in links}
     # A link counts if it leads to a claim, at once or through other links.
-    aimed_at = defaultdict(list)
-    for link in premises:
-        for target in out_of[link]:
-            aimed_at[target].append(link)
-    reached = {name for name, node in nodes.items() if node.type == CLAIM}
-    waiting = list(reached)
-    while waiting:
-        new = set(aimed_at[waiting.pop()]) - reached
-        reached |= new
-        waiting += new
+    claims = [name for name, node in nodes.items() if node.type == CLAIM]
+    backward = nx.DiGraph([(target, link) for link in premises for target in out_of[link]])
+    backward.add_nodes_from(claims)
+    reached = {name for layer in nx.bfs_layers(backward, claims) for name in layer}
     return premises, {link: [t for t in out_of[link] if t in reached] for link in premises if link in reached}
 
 

@@ -1,15 +1,15 @@
 """Opinions from a table: wide, with a row per agent and a column per argument, or long, with a row per opinion."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from credalsim._kernels.arrays import Floats
+from credalsim._kernels.arrays import Flags, Floats
 from credalsim.argumentation.framework import Framework
-from credalsim.errors import InputError, Problem, first_few, unknown
+from credalsim.errors import InputError, Problem, raise_if_any, unknown
 from credalsim.io import values
 from credalsim.io.checker import Checker
 from credalsim.io.opinions.blanks import OpinionGrid, settle_blanks
@@ -22,34 +22,31 @@ UNGROUPED = "ungrouped"
 SUMMARIES = ("total", "totals", "grand total", "sum", "average", "avg", "mean", "median")
 
 
-def table_opinions(
-    table: Table,
-    keys: OpinionsFile,
-    framework: Framework,
-    optional: Collection[str],
-    make_room: Callable[[int], Floats],
-    checker: Checker,
-) -> OpinionGrid:
-    """The agents' names, if the table has any, and their opinions. Those on `optional` arguments may be blank.
+class OpinionLayout(NamedTuple):
+    """The array that a group's opinions go into, which has a column for each argument of the framework."""
 
-    `make_room` gives a blank array for so many agents.
-    """
+    framework: Framework
+    required: Flags
+    """The arguments on which an opinion may not just be left out."""
+    blank: Callable[[int], Floats]
+    """Makes the array for so many agents, or raises InputError if that would be over a limit."""
+
+
+def table_opinions(table: Table, keys: OpinionsFile, layout: OpinionLayout, checker: Checker) -> OpinionGrid:
+    """The agents' names, if the table has any, and their opinions."""
     if keys.scale and keys.values:
         raise InputError(Problem(table.source, "give a `scale` or `values`, not both"))
     if not len(table):
         raise InputError(Problem(table.place(), "the table has no agents"))
+    framework, required = layout.framework, layout.required
     long = keys.long_columns(table, framework.index)
-    if long:
-        grid = _long(table, keys, long, framework, make_room, checker)
-    else:
-        grid = _wide(table, keys, framework, make_room, checker)
-    required = np.array([argument not in optional for argument in framework.arguments])
+    grid = _long(table, keys, long, layout, checker) if long else _wide(table, keys, layout, checker)
     absent = [framework.arguments[at] for at in np.flatnonzero(required & ~grid.in_table)]
     if absent and keys.unrated is None and keys.missing != "abstain":
         kind = "row" if long else "column"
         cause = f"the opinions on {listed(absent)} are missing: there is no such {kind}"
         checker.problems.append(Problem(table.place(), cause))
-        required &= grid.in_table
+        required = required & grid.in_table
     _check_scale(grid.opinions, keys, table)
     agents, arguments = len(grid.opinions), int(grid.in_table.sum())
     checker.report.read.append(f"the opinions of {counted(agents, 'agent')} on {counted(arguments, 'argument')}")
@@ -59,10 +56,9 @@ def table_opinions(
     return settle_blanks(grid, keys, required, framework, table, checker)
 
 
-def _wide(
-    table: Table, keys: OpinionsFile, framework: Framework, make_room: Callable[[int], Floats], checker: Checker
-) -> OpinionGrid:
+def _wide(table: Table, keys: OpinionsFile, layout: OpinionLayout, checker: Checker) -> OpinionGrid:
     """A row for each agent, and a column for each argument."""
+    framework = layout.framework
     columns, ignored = table.columns_for(framework.index), table.columns_for(keys.set_apart)
     taken = [argument or other for argument, other in zip(columns, ignored, strict=True)]
     names_at = table.find((), keys.agent, "agent") if keys.agent else name_column(table, taken)
@@ -72,7 +68,7 @@ def _wide(
     checker.add(Problem(stray_column(table, at), _stray_cause(table.header[at], framework)) for at in strays)
     if repeated := [argument for argument, count in Counter(used.values()).items() if count > 1]:
         raise InputError(Problem(table.place(), f"there is more than one column for {listed(repeated)}"))
-    opinions = make_room(len(table))
+    opinions = layout.blank(len(table))
     names = _row_names(table, names_at, checker)
 
     def place(row: int, column: int) -> str:
@@ -81,9 +77,8 @@ def _wide(
 
     own, cells = [framework.index[argument] for argument in used.values()], table.cells.iloc[:, list(used)]
     opinions[:, own], faulty = keys.probabilities(cells)
-    if faulty.any():
-        found = (divmod(int(cell), len(own)) for cell in np.flatnonzero(faulty))
-        raise InputError(*first_few(Problem(place(row, own[at]), keys.fault(cells.iat[row, at])) for row, at in found))
+    found = (divmod(int(cell), len(own)) for cell in np.flatnonzero(faulty))
+    raise_if_any(Problem(place(row, own[at]), keys.fault(cells.iat[row, at])) for row, at in found)
     return OpinionGrid(names, opinions, np.isin(np.arange(opinions.shape[1]), own), place, _group_cells(table, keys))
 
 
@@ -100,14 +95,10 @@ def _row_names(table: Table, names_at: int | None, checker: Checker) -> list[str
 
 
 def _long(
-    table: Table,
-    keys: OpinionsFile,
-    long: tuple[int, int],
-    framework: Framework,
-    make_room: Callable[[int], Floats],
-    checker: Checker,
+    table: Table, keys: OpinionsFile, long: tuple[int, int], layout: OpinionLayout, checker: Checker
 ) -> OpinionGrid:
-    """A row for each opinion."""
+    """A row for each opinion. `long` has the columns of the argument and of the value."""
+    framework = layout.framework
     arguments_at, values_at = long
     names_at = table.find(NAME_TITLES, keys.agent, "agent")
     if names_at is None:
@@ -115,7 +106,7 @@ def _long(
     order_at = table.find((), keys.latest, "latest")
     agents, names = pd.factorize(np.array(table.read(names_at, values.identifier), object))
     checker.report.note_look_alikes(names)
-    opinions, texts = make_room(len(names)), table.distinct(arguments_at)[1]
+    opinions, texts = layout.blank(len(names)), table.distinct(arguments_at)[1]
     known = dict(zip(texts, matched(texts, framework.index), strict=True))
 
     def column_of(text: str) -> int:
@@ -141,8 +132,7 @@ def _long(
         repeated = rows.index[rows.duplicated()] if order_at is None else ()
         yield from (Problem(place(row), f"this opinion is repeated; {cure}") for row in repeated)
 
-    if found := first_few(problems()):
-        raise InputError(*found)
+    raise_if_any(problems())
     last = rows.sort_values("order", kind="stable").drop_duplicates(["agent", "column"], keep="last").index
     opinions[agents[last], columns[last]] = shares[last, 0]
     if replaced := len(rows) - len(last):

@@ -16,6 +16,7 @@ from credalsim.io.blocks import Block, ByKind, Count, Positive, Probability, by_
 from credalsim.io.checker import Checker
 from credalsim.io.document import KeyPath
 from credalsim.io.forms import ByName, Chance, Either, IfList, IfMapping, ListedName, When, or_else
+from credalsim.io.opinions.tables import OpinionLayout
 from credalsim.scenario.agents.distributions import Normal, OpinionSource, Uniform, ValueSource
 from credalsim.scenario.agents.opinions import OpinionsKey, read_opinions
 from credalsim.scenario.agents.population import Group
@@ -105,8 +106,9 @@ class GroupReader:
         if keys.distribution is not None or keys.by_argument or keys.holds is not None:
             self.checker.fault(path, "a group with `opinions` draws nothing, so it takes no distribution or `holds`")
         assert keys.opinions is not None
-        make_room = partial(self._blank_opinions, start, len(framework.arguments), path)
-        given = read_opinions(keys.opinions, (*path, "opinions"), framework, self.private, make_room, self.checker)
+        required = np.array([argument not in self.private for argument in framework.arguments])
+        layout = OpinionLayout(framework, required, partial(self._blank_opinions, start, len(required), path))
+        given = read_opinions(keys.opinions, (*path, "opinions"), layout, self.checker)
         groups = []
         for group_name, members in given.by_group(name).items():
             groups.append(Group(group_name, range(start, start + len(members.opinions)), keys.zealots, members))

@@ -1,6 +1,7 @@
 """A group's given opinions: inline, from a table, or from an array. No opinion is NaN."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from itertools import compress
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from credalsim.io.files import names_a_file
 from credalsim.io.forms import ByName, Either, When, expecting, or_else, shorthand
 from credalsim.io.frameworks import read_contents
 from credalsim.io.opinions.keys import OpinionsFile
-from credalsim.io.opinions.tables import table_opinions
+from credalsim.io.opinions.tables import OpinionLayout, table_opinions
 from credalsim.io.sheets import read_table
 from credalsim.io.table import frame_table
 
@@ -60,17 +61,11 @@ class GivenOpinions(NamedTuple):
         return groups
 
 
-def read_opinions(
-    keys: OpinionsKey,
-    path: KeyPath,
-    framework: Framework,
-    optional: Collection[str],
-    make_room: Callable[[int], Floats],
-    checker: Checker,
-) -> GivenOpinions:
-    """Opinions on the `optional` arguments may be left out. `make_room` gives blank ones for so many agents."""
+def read_opinions(keys: OpinionsKey, path: KeyPath, layout: OpinionLayout, checker: Checker) -> GivenOpinions:
+    """Read a group's `opinions`, in whichever form they are given."""
+    framework = layout.framework
     if isinstance(keys, dict):
-        return _inline(keys, path, framework, optional, make_room(len(keys)), checker)
+        return _inline(keys, path, layout, checker)
     if not checker.is_valid(path):
         raise InputError()
     if isinstance(keys.file, pd.DataFrame):
@@ -80,23 +75,16 @@ def read_opinions(
     elif keys.file.lower().endswith(".bag"):
         file = checker.file(keys.file, path)
         scores = checker.validate(ByName[AgentOpinions], {file.stem: read_contents(file, {}).base_scores}, path)
-        return _inline(scores, path, framework, optional, make_room(1), checker)
+        return _inline(scores, path, layout, checker)
     else:
         table = read_table(checker.file(keys.file, path), framework.arguments, titles=keys.titles, sheet=keys.sheet)
-    sheet = table_opinions(table, keys, framework, optional, make_room, checker)
+    sheet = table_opinions(table, keys, layout, checker)
     return GivenOpinions(sheet.names, framework.arguments, sheet.opinions, inline=False, groups=sheet.groups)
 
 
-def _inline(
-    agents: Mapping[str, Mapping[str, float | None]],
-    path: KeyPath,
-    framework: Framework,
-    optional: Collection[str],
-    opinions: Floats,
-    checker: Checker,
-) -> GivenOpinions:
-    """Fill in the blank `opinions`."""
-    required = [argument for argument in framework.arguments if argument not in optional]
+def _inline(agents: ByName[AgentOpinions], path: KeyPath, layout: OpinionLayout, checker: Checker) -> GivenOpinions:
+    framework, opinions = layout.framework, layout.blank(len(agents))
+    required = list(compress(framework.arguments, layout.required))
 
     def faults() -> Iterator[Fault]:
         for row, (agent, beliefs) in enumerate(agents.items()):

@@ -6,7 +6,7 @@ from math import isnan
 from typing import Any
 
 from credalsim.argumentation.framework import Framework
-from credalsim.errors import InputError, Problem, first_few
+from credalsim.errors import InputError, Problem, raise_if_any
 from credalsim.io import values
 from credalsim.io.checker import Checker
 from credalsim.io.document import KeyPath
@@ -46,8 +46,7 @@ def read_conditional_table(
                 yield Problem(table.place(row), f"the {key} of {argument}{whose} is repeated; remove one")
             shares[holder] = share
 
-    if faults := first_few(problems()):
-        raise InputError(*faults)
+    raise_if_any(problems())
     return {name: {key: given.get(None, given) for key, given in entry.items()} for name, entry in found.items()}
 
 

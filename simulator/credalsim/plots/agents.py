@@ -8,7 +8,7 @@ from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 from credalsim.errors import QuestionError
 from credalsim.plots.bands import caption_over_steps
 from credalsim.plots.parts import marks
-from credalsim.plots.parts.labels import Label, label_ends
+from credalsim.plots.parts.labels import end_label, label_ends
 from credalsim.plots.parts.palette import GREY, shaded
 from credalsim.plots.parts.run_view import MOST_STEPS, Names, RunLike, RunView
 from credalsim.plots.parts.style import SMALL, styled_axes
@@ -69,9 +69,9 @@ def _draw_lines(axes: Axes, view: RunView, name: str) -> int:
     table, labels = rows.pivot(index="step", columns="agent", values="opinion").reindex(steps), []
     for number, agent in enumerate(rows.dropna(subset="opinion")["agent"].unique()):
         colour, dashes = marks.group_style(view.colours[name], number % 4, 4)
-        axes.plot(*marks.line_data(table[[agent]], half_width=0.4), color=colour, linestyle=dashes, linewidth=1.4)
-        own, opinions = marks.line_data(table[[agent]].dropna(), half_width=0.4)
-        labels.append(Label(agent, own[-1], opinions[-1, 0], colour))
+        x, y = marks.line_data(table[[agent]], half_width=0.4)
+        axes.plot(x, y, color=colour, linestyle=dashes, linewidth=1.4)
+        labels += end_label(agent, x, y[:, 0], colour)
     label_ends(axes, labels)
     return len(steps)
 

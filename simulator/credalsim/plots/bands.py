@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from credalsim.credal.density import central_range
 from credalsim.plots.parts import marks
-from credalsim.plots.parts.labels import Label, label_ends
+from credalsim.plots.parts.labels import end_label, label_ends
 from credalsim.plots.parts.marks import MOST_EVENT_LINES, BoundsOf, ExponentAxis, band, line_data
 from credalsim.plots.parts.palette import GREY, shaded
 from credalsim.plots.parts.run_view import MOST_STEPS, Names, RunLike, RunView, is_tiny
@@ -235,10 +235,12 @@ def _draw(axes: Axes, view: RunView, bands: list[Band], bounds: BoundsOf, mean: 
         own = bounds(one.rows)
         opacity = (0.15 if mean and view.is_crowd else 0.5) / (2 + len(bands) / 2)
         band(axes, *line_data(own, *bar), one.colour, opacity, one.dashes, 0.7 if mean else 1.2)
-        if mean is not None:
-            axes.plot(*line_data(one.rows[[mean]], *bar), color=one.colour, linewidth=2, linestyle=one.dashes)
-        inside = own.clip(*axes.get_ylim()).mean(axis=1)
-        labels += _end_of(inside if mean is None else one.rows[mean], one, bar)
+        if mean is None:
+            steps, middle = line_data(own.clip(*axes.get_ylim()).mean(axis=1).to_frame(), *bar)
+        else:
+            steps, middle = line_data(one.rows[[mean]], *bar)
+            axes.plot(steps, middle, color=one.colour, linewidth=2, linestyle=one.dashes)
+        labels += end_label(one.label, steps, middle[:, 0], one.colour)
     label_ends(axes, labels)
 
 
@@ -256,11 +258,7 @@ def _draw_crowd(axes: Axes, view: RunView, bands: list[Band]) -> None:
             most = most.clip(one.rows["lower"], one.rows["upper"], axis=0)
         most = most.where(one.rows["mean"].notna(), axis=0)
         band(axes, *line_data(most, *bar), one.colour, 0.8 / (2 + len(bands) / 2), edge=0)
-        axes.plot(*line_data(one.rows[["mean"]], *bar), color=one.colour, linewidth=1.6, linestyle=one.dashes)
-        labels += _end_of(one.rows["mean"], one, bar)
+        steps, means = line_data(one.rows[["mean"]], *bar)
+        axes.plot(steps, means, color=one.colour, linewidth=1.6, linestyle=one.dashes)
+        labels += end_label(one.label, steps, means[:, 0], one.colour)
     label_ends(axes, labels)
-
-
-def _end_of(line: "pd.Series[float]", one: Band, bar: tuple[float, float]) -> list[Label]:
-    steps, values = line_data(line.dropna().to_frame(), *bar)
-    return [Label(one.label, steps[-1], values[-1, 0], one.colour)] if len(steps) else []

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from credalsim.credal.explanation.wording import CRITERION_NAMES
 from credalsim.plots.bands import caption_over_steps
 from credalsim.plots.parts import marks
-from credalsim.plots.parts.labels import Label, label_ends
+from credalsim.plots.parts.labels import end_label, label_ends
 from credalsim.plots.parts.run_view import Names, RunLike, RunView, Shortlist, known_names, shortlist
 from credalsim.plots.parts.style import styled_axes
 
@@ -72,11 +72,9 @@ def plot_ranks(run: RunLike, arguments: Names = None, *, ax: Axes | None = None)
         labels = []
         patterns = marks.dash_patterns([view.colours[name] for name in ranks])
         for (name, rank), nudge, dashes in zip(ranks.items(), nudges.T, patterns, strict=True):
-            colour, line = view.colours[name], rank + nudge[:, None]
-            axes.plot(*marks.line_data(line, half_width=0.4), color=colour, linewidth=2, linestyle=dashes)
-            steps, places = marks.line_data(line.dropna(), half_width=0.4)
-            if len(steps):
-                labels.append(Label(view.described(name), steps[-1], places[-1, 0], colour))
+            steps, places = marks.line_data(rank + nudge[:, None], half_width=0.4)
+            axes.plot(steps, places, color=view.colours[name], linewidth=2, linestyle=dashes)
+            labels += end_label(view.described(name), steps, places[:, 0], view.colours[name])
         label_ends(axes, labels)
         criterion = CRITERION_NAMES[view.run.resolved["rank_by"]]
         sampled = f"Drawn at {len(view.steps)} of the steps." if len(view.steps) <= view.run.last_step else ""

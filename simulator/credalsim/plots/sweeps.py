@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from itertools import cycle
 from math import ceil
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,8 +11,9 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from credalsim.errors import QuestionError
+from credalsim.experiments.sweeps.results import Sweep
 from credalsim.plots.parts import curves, marks
-from credalsim.plots.parts.labels import Label, label_ends
+from credalsim.plots.parts.labels import end_label, label_ends
 from credalsim.plots.parts.palette import GREY, INK, SERIES, argument_colours, shaded
 from credalsim.plots.parts.style import (
     SIZE,
@@ -25,10 +26,6 @@ from credalsim.plots.parts.style import (
     name_ticks,
     styled_axes,
 )
-from credalsim.results.run import Run
-
-if TYPE_CHECKING:
-    from credalsim.experiments.sweeps.results import Sweep
 
 MOST_CELLS_NUMBERED, MOST_TICKS = 120, 12
 WHISKER = {"ecolor": INK, "elinewidth": 0.8, "capsize": 2}
@@ -37,7 +34,7 @@ PathValues = Mapping[str, Any] | None
 
 
 def plot_response(
-    sweep: "Sweep", measure: str | None = None, x: str | None = None, *, at: PathValues = None, ax: Axes | None = None
+    sweep: Sweep, measure: str | None = None, x: str | None = None, *, at: PathValues = None, ax: Axes | None = None
 ) -> Axes:
     """Draw a measure at the last step against one varied path, with a curve for each setting of the others.
 
@@ -98,8 +95,8 @@ def plot_response(
                 across = rows["x"].to_numpy(float)
                 axes.fill_between(across, low, high, color=colour, alpha=0.2, linewidth=0)
                 axes.plot(across, mean, color=colour, marker="o", markersize=3.5)
-            if name and np.isfinite(mean).any():
-                labels.append(Label(name, across[np.isfinite(mean)][-1], mean[np.isfinite(mean)][-1], colour))
+            if name:
+                labels += end_label(name, across, mean, colour)
         if isinstance(places[0], str):
             _name_levels(axes, axes.xaxis, places)
             axes.set_xlim(-0.5, len(places) - 0.5)
@@ -114,7 +111,7 @@ def plot_response(
 
 
 def plot_heatmap(
-    sweep: "Sweep",
+    sweep: Sweep,
     measure: str | None = None,
     x: str | None = None,
     y: str | None = None,
@@ -185,7 +182,7 @@ def plot_heatmap(
     return axes
 
 
-def plot_sensitivity(sweep: "Sweep", measure: str | None = None, *, ax: Axes | None = None) -> Axes:
+def plot_sensitivity(sweep: Sweep, measure: str | None = None, *, ax: Axes | None = None) -> Axes:
     """Draw a measure's Sobol indices S1 and ST, or Morris's mu*, with the path that matters most at the top.
 
     Whiskers are 95% confidence intervals. `Sweep.sensitivity` gives the numbers.
@@ -249,7 +246,7 @@ def plot_sensitivity(sweep: "Sweep", measure: str | None = None, *, ax: Axes | N
 
 
 def plot_replicates(
-    sweep: "Sweep",
+    sweep: Sweep,
     measure: str | None = None,
     *,
     argument: str | None = None,
@@ -318,8 +315,8 @@ def plot_replicates(
             steps, values = marks.line_data(table, *bar)
             marks.band(axes, steps, values[:, ::2], colour, opacity, dashes, edge=0.7 if argument else 0)
             axes.plot(steps, values[:, 1], color=colour, linestyle=dashes, linewidth=1.6)
-            if series and (known := np.isfinite(values[:, 1])).any():
-                labels.append(Label(str(series), steps[known][-1], values[known, 1][-1], colour))
+            if series:
+                labels += end_label(str(series), steps, values[:, 1], colour)
         label_ends(axes, labels)
         if argument is None:
             name_axes(axes, "step", name)
@@ -332,7 +329,7 @@ def plot_replicates(
     return axes
 
 
-def _styles(sweep: "Sweep", argument: str | None, count: int) -> Iterator[tuple[str, Any]]:
+def _styles(sweep: Sweep, argument: str | None, count: int) -> Iterator[tuple[str, Any]]:
     if argument is None:
         return zip(SERIES, cycle("-"))
     listed = sweep.manifest.scenario.get("arguments") or ()
@@ -340,8 +337,8 @@ def _styles(sweep: "Sweep", argument: str | None, count: int) -> Iterator[tuple[
     return (marks.group_style(colour, number, count) for number in range(count))
 
 
-def _measure(sweep: "Sweep", measure: str | None) -> str:
-    if isinstance(sweep, Run | pd.DataFrame | str):
+def _measure(sweep: Sweep, measure: str | None) -> str:
+    if not isinstance(sweep, Sweep):
         raise QuestionError(f"this figure draws a sweep, such as open_sweep gives, and not a {type(sweep).__name__}")
     return sweep.main_measures[0] if measure is None else measure
 
@@ -358,6 +355,6 @@ def _level_name(value: str | float) -> str:
     return value if isinstance(value, str) else format(value, ".3g" if value % 1 else ",.0f")
 
 
-def _caption(axes: Axes, sweep: "Sweep", title: str, *remarks: str) -> None:
+def _caption(axes: Axes, sweep: Sweep, title: str, *remarks: str) -> None:
     unfinished = "" if sweep.complete else f"The sweep is {sweep.progress}."
     caption(axes, f"{title} ({sweep.manifest.name})", *remarks, sweep.bounds_remark, unfinished)

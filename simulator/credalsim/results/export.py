@@ -17,6 +17,7 @@ from credalsim.credal.density import BINS
 from credalsim.errors import CredalsimWarning, QuestionError, StoreError
 from credalsim.io.csv_writer import START, write_csv
 from credalsim.io.disk import HIDDEN, check_free, write_atomically, writing_to
+from credalsim.io.frameworks.writing import all_links
 from credalsim.io.staging import staged
 from credalsim.results.run import Run
 from credalsim.results.tables import GROUP_TABLES, SCHEMAS, SWEEP_TABLES
@@ -129,10 +130,7 @@ def _of_run(run: Run) -> dict[str, Pieces]:
     has_groups = "group_arguments" in run.manifest.tables
     notes = filter(None, [*run.notes, run.bounding.sentence])
     texts = {argument: text for framework in run.frameworks.values() for argument, text in framework.texts.items()}
-    links = []
-    for step, framework in run.frameworks.items():
-        links += [(step, "attack", *link) for link in framework.attacks]
-        links += [(step, "support", *link) for link in framework.supports]
+    links = [(step, relation, *link) for step, own in run.frameworks.items() for relation, link in all_links(own)]
     files: dict[str, Pieces] = {
         **{name: run.pieces(name) for name in AS_LOGGED},
         **{name: run.pieces(name) if has_groups else () for name in GROUP_TABLES},

@@ -64,9 +64,11 @@ def respelled(value: Any) -> Any:
 
 
 def _as_number(value: str | float) -> Any:
-    for reader in (lambda given: values.whole(given, low=-(10**100)), _whole_if_it_is):
-        with suppress(ValueError):
-            return reader(value)
+    with suppress(ValueError):
+        return values.whole(value, low=-(10**100))
+    with suppress(ValueError):
+        number = values.number(value)
+        return int(number) if number.is_integer() else number
     return {"true": True, "false": False}.get(str(value).lower(), value)
 
 
@@ -95,11 +97,6 @@ def module_digest(name: str) -> str:
         if (spec := find_spec(name)) is not None and spec.origin is not None:
             return digest(Path(spec.origin).read_bytes())
     return ""
-
-
-def _whole_if_it_is(value: Any) -> float:
-    number = values.number(value)
-    return int(number) if number.is_integer() else number
 
 
 def _stand_in(value: Any) -> str:

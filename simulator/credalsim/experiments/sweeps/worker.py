@@ -95,9 +95,8 @@ class Runner:
                 # That run may yet write to the arrays in its cache.
                 self._cache, gave_up = new_cache(), True
             except (Exception, SystemExit) as error:
-                kept.append(
-                    failure(str(error) if isinstance(error, CredalsimError) else f"{type(error).__name__}: {error}")
-                )
+                cause = str(error) if isinstance(error, CredalsimError) else f"{type(error).__name__}: {error}"
+                kept.append(failure(cause))
             size += sum(table.nbytes for table in kept[-1].tables.values())
         return Batch(len(kept), monotonic() - start, tabulate(tasks, kept, self._job.seed), gave_up)
 
@@ -126,9 +125,8 @@ def tabulate(tasks: Sequence[Task], kept: Sequence[RunOutputs], seed: int) -> di
     rows: list[dict[str, Any]] = []
     tables: dict[str, list[pa.Table]] = {}
     for (key, _, replicate), (row, own) in zip(tasks, kept, strict=False):
-        rows.append(
-            {"key": key, "replicate": replicate, "seed": replicate_seed(seed, replicate), "status": "ok", **row}
-        )
+        labels = {"key": key, "replicate": replicate, "seed": replicate_seed(seed, replicate), "status": "ok"}
+        rows.append(labels | row)
         for name, table in own.items():
             labelled = table.add_column(0, "key", pa.repeat(key, len(table)))
             tables.setdefault(name, []).append(labelled.add_column(1, "replicate", pa.repeat(replicate, len(table))))

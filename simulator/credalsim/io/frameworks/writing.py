@@ -103,13 +103,14 @@ def _writable_names(framework: Framework, forbidden: str) -> Names:
 def _losses(framework: Framework, form: Format, names: Names) -> Iterator[str]:
     if framework.supports and not form.has_supports:
         yield counted(len(framework.supports), "support")
-    if not form.has_weights and (weighted := sum(link.weight != 1 for _, link in _links(framework))):
+    if not form.has_weights and (weighted := sum(link.weight != 1 for _, link in all_links(framework))):
         yield f"the weights of {counted(weighted, 'link')}"
     if changed := [f"{old!r} (which would be {new})" for old, new in names.items() if old != new]:
         yield f"the ids {listed(changed, 3)}"
 
 
-def _links(framework: Framework) -> Iterator[tuple[Relation, Link]]:
+def all_links(framework: Framework) -> Iterator[tuple[Relation, Link]]:
+    """The attacks and then the supports, each after its relation."""
     yield from (("attack", link) for link in framework.attacks)
     yield from (("support", link) for link in framework.supports)
 
@@ -123,14 +124,14 @@ def _asp_term(name: str) -> str:
 def _apx(framework: Framework, names: Names) -> Iterator[str]:
     terms = {old: _asp_term(new) for old, new in names.items()}
     yield from (f"arg({term})." for term in terms.values())
-    for relation, (source, target, _) in _links(framework):
+    for relation, (source, target, _) in all_links(framework):
         yield f"{'att' if relation == 'attack' else relation}({terms[source]},{terms[target]})."
 
 
 def _tgf(framework: Framework, names: Names) -> Iterator[str]:
     yield from (" ".join([names[argument], *text.split()]) for argument, text in framework.texts.items())
     yield "#"
-    for relation, (source, target, _) in _links(framework):
+    for relation, (source, target, _) in all_links(framework):
         ends = f"{names[source]} {names[target]}"
         yield ends if relation == "attack" else f"{ends} support"
 
@@ -146,7 +147,7 @@ def _graphml(framework: Framework, names: Names) -> Iterator[str]:
     graph = nx.DiGraph()
     for argument, text in framework.texts.items():
         graph.add_node(names[argument], **({"text": NOT_XML.sub(" ", text)} if text else {}))
-    for relation, (source, target, weight) in _links(framework):
+    for relation, (source, target, weight) in all_links(framework):
         graph.add_edge(names[source], names[target], relation=relation, weight=float(weight))
     yield '<?xml version="1.0" encoding="UTF-8"?>'
     yield from nx.generate_graphml(graph, encoding="us-ascii")

@@ -12,6 +12,7 @@ from scipy.optimize import linear_sum_assignment
 
 from credalsim._kernels.arrays import Flags, Floats, Ints
 from credalsim.argumentation.framework import Framework, Relation
+from credalsim.io.frameworks.writing import all_links
 from credalsim.plots.parts.run_view import Names, RunView, Shortlist, known_names, shortlist
 
 MOST_BOXES, MOST_ARROWS = 24, 48
@@ -76,9 +77,7 @@ def lay_out(view: RunView, names: Iterable[str]) -> Diagram:
 
 
 def _edges(frameworks: Iterable[Framework]) -> Iterable[Edge]:
-    for framework in frameworks:
-        yield from ((source, target, "attack") for source, target, _ in framework.attacks)
-        yield from ((source, target, "support") for source, target, _ in framework.supports)
+    return ((link.source, link.target, relation) for framework in frameworks for relation, link in all_links(framework))
 
 
 @lru_cache(8)

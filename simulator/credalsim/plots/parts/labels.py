@@ -26,6 +26,11 @@ class Label(NamedTuple):
     colour: str
 
 
+def end_label(text: str, x: Floats, y: Floats, colour: str) -> list[Label]:
+    """The label for a line's last finite point, in a list that is empty if it has none."""
+    return [Label(text, x[last], y[last], colour) for last in np.flatnonzero(np.isfinite(y))[-1:]]
+
+
 def label_ends(axes: Axes, labels: Sequence[Label]) -> None:
     """In a column to the right of the axes, each with a leader from where its line ends."""
     labels = [label for label in labels if np.isfinite(label.y)]

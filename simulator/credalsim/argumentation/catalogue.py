@@ -8,24 +8,27 @@ from typing import NamedTuple
 from credalsim.argumentation.extensions.product import Extensions
 from credalsim.argumentation.framework import Framework, natural_key
 from credalsim.errors import CredalsimWarning, TimeLimitError, TooManyExtensionsError
+from credalsim.words import counted
 
-TRACKED = "tracked"
+TRACKED, NO_EXTENSION, UNKNOWN = "tracked", "no extension", "unknown"
+TIME_ADVICE = "`limits.seconds` sets that limit, and with `partial` a run goes on with what was found"
 # By whether an argument is in some extension, and whether in all.
-STATUSES = {
+STATUSES: dict[tuple[bool | None, bool | None], str] = {
     (False, False): "rejected",
     (True, False): "credulous",
     (True, True): "sceptical",
-    (False, True): "no extension",
+    (False, True): NO_EXTENSION,
+    (None, None): UNKNOWN,
 }
 
 
 class Acceptance(NamedTuple):
-    """Whether an argument is in some extension of a semantics, and whether in all."""
+    """Whether an argument is in some extension of a semantics, and whether in all. None if the time ran out."""
 
     semantics: str
     argument: str
-    credulous: bool
-    sceptical: bool
+    credulous: bool | None
+    sceptical: bool | None
     status: str
 
 
@@ -64,10 +67,10 @@ def in_label_order(framework: Framework, sets: Iterable[frozenset[str]]) -> list
 
 def acceptance(framework: Framework, semantics: str, extensions: Extensions) -> list[Acceptance]:
     """In the order of the ids."""
-    credulous, sceptical = extensions.credulous, extensions.sceptical
+    known = extensions.acceptance()
     rows = []
     for argument in sorted(framework.arguments, key=natural_key):
-        in_some, in_all = argument in credulous, argument in sceptical
+        in_some, in_all = known[argument] or (None, None)
         rows.append(Acceptance(semantics, argument, in_some, in_all, STATUSES[in_some, in_all]))
     return rows
 
@@ -82,7 +85,7 @@ class ExtensionSolver:
     limit
         The most extensions that one semantics may have.
     partial
-        How many to list past that limit. With None they are refused.
+        How many to list past that limit. With None they are refused, and so is a search that runs out of time.
     time_limit
         In seconds, for each search.
     """
@@ -103,24 +106,50 @@ class ExtensionSolver:
             try:
                 self._solved[graph] = {name: self._solution(framework, name, when) for name in self._semantics}
             except TimeLimitError as error:
-                raise TimeLimitError(f"{when}{error}; `limits.seconds` sets that limit") from None
+                raise TimeLimitError(f"{when}{error}; {TIME_ADVICE}") from None
         return self._solved[graph]
 
     def _solution(self, framework: Framework, semantics: str, when: str) -> Solution:
         extensions = framework.extensions(semantics, time_limit=self._time_limit)
-        sets: Iterable[frozenset[str]] = extensions
-        if is_partial := extensions.exceeds(self._limit):
-            excess = f"{when}the framework has more than {self._limit:,} {semantics} extensions"
+        try:
+            sets, is_partial = self._listed(extensions, semantics, when)
+        except TimeLimitError as error:
             if self._partial is None:
-                raise TooManyExtensionsError(
-                    f"{excess}, and each would be bounded at every step. Raise `limits.extensions` (for example "
-                    f"--set limits.extensions={10 * self._limit}), choose `semantics` with fewer (grounded has one), "
-                    "name the sets that matter under `track`, or follow some of them with --set partial=100."
-                )
-            message = f"{excess}; the run follows a partial list of {self._partial:,}, and ranks only those"
-            warnings.warn(message, CredalsimWarning, stacklevel=2)
-            sets = extensions.sample(self._partial)
-        return Solution(in_label_order(framework, sets), is_partial, acceptance(framework, semantics, extensions))
+                raise
+            # This comes first, since it may meet extensions that the listing did not reach.
+            rows = acceptance(framework, semantics, extensions)
+            if any(row.status == NO_EXTENSION for row in rows):
+                return Solution([], False, rows)
+            sets, is_partial = extensions.found_so_far(self._partial), True
+            followed = f"a partial list of {len(sets):,}" if sets else "none, though there may be some"
+            _warn(f"{when}{error} (`limits.seconds`); the run follows {followed}, and a rerun may find more or fewer")
+        else:
+            rows = acceptance(framework, semantics, extensions)
+        if unknown := sum(row.status == UNKNOWN for row in rows):
+            _warn(
+                f"{when}the {semantics} status of {counted(unknown, 'argument')} is unknown, because the search took "
+                f"longer than {self._time_limit:g} s (`limits.seconds`); a rerun may settle more or fewer"
+            )
+        return Solution(in_label_order(framework, sets), is_partial, rows)
+
+    def _listed(self, extensions: Extensions, semantics: str, when: str) -> tuple[list[frozenset[str]], bool]:
+        """The extensions to follow, and whether there are others."""
+        if not extensions.exceeds(self._limit):
+            return list(extensions), False
+        excess = f"{when}the framework has more than {self._limit:,} {semantics} extensions"
+        if self._partial is None:
+            raise TooManyExtensionsError(
+                f"{excess}, and each would be bounded at every step. Raise `limits.extensions` (for example "
+                f"--set limits.extensions={10 * self._limit}), choose `semantics` with fewer (grounded has one), "
+                "name the sets that matter under `track`, or follow some of them with --set partial=100."
+            )
+        sets = extensions.sample(self._partial)
+        _warn(f"{excess}; the run follows a partial list of {self._partial:,}, and ranks only those")
+        return sets, True
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, CredalsimWarning, stacklevel=3)
 
 
 def catalogue_of(

@@ -43,6 +43,19 @@ class Digraph:
                     order.append(other)
         return order
 
+    def sources_first(self) -> list[int]:
+        """The nodes, each after its sources unless a cycle joins them."""
+        order, seen = [], set()
+        path = [(-1, iter(self.nodes))]
+        while path:
+            source = next((other for other in path[-1][1] if other not in seen), None)
+            if source is None:
+                order.append(path.pop()[0])
+            else:
+                seen.add(source)
+                path.append((source, iter(self.sources[source])))
+        return order[:-1]
+
     def subgraph(self, nodes: Sequence[int]) -> "Digraph":
         """The subgraph on `nodes`, renumbered in their order."""
         if len(nodes) == len(self.nodes) and list(nodes) == list(self.nodes):

@@ -33,6 +33,7 @@ COMMENTS = {
     "notes": "What was assumed or left out in writing this file. Each run keeps these, and shows them.",
     "coalition": "A bound is the lowest or highest mean over any such share of the holders. With 0, it is one agent's.",
     "partial": "If a semantics has more than 10,000 extensions, follow this many of them.",
+    "limits": "A search for extensions stops after this long. What it has not settled is then reported as unknown.",
 }
 
 

@@ -54,4 +54,4 @@ def find_extensions(ids: Sequence[str], attacks: Digraph, semantics: str, time_l
         # Small components come first: they are cheap, and one with no extension settles every question.
         return Factors(frozenset(common), sorted(components, key=lambda component: len(component.ids)))
 
-    return Extensions(ids, lambda: split(attacks.nodes, SEMANTICS[semantics]), deadline)
+    return Extensions(ids, semantics, lambda: split(attacks.nodes, SEMANTICS[semantics]), deadline)

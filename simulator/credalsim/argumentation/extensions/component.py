@@ -6,12 +6,13 @@ from itertools import compress, islice
 from typing import NamedTuple
 
 from credalsim.argumentation.extensions.local_count import exceeds_locally
-from credalsim.argumentation.extensions.search import Mask, members
+from credalsim.argumentation.extensions.search import Mask
 from credalsim.argumentation.extensions.semantics import Reasoner
 
 BYTES_CACHED = 200_000_000
 BYTES_PER_MASK = 41
 SAMPLE = 50
+EARLIEST_KEPT = 100
 SLOW_SECONDS = 0.5
 
 
@@ -32,6 +33,8 @@ class ComponentExtensions:
     def __init__(self, reasoner: Reasoner) -> None:
         self.reasoner, self._size = reasoner, len(reasoner.attacks.nodes)
         self._masks: list[Mask] | None = None
+        self.earliest: list[Mask] = []
+        """The first extensions met, which may or may not be all."""
 
     def masks(self) -> Iterable[Mask]:
         """Every extension, from the cache if they have all been listed before."""
@@ -40,7 +43,7 @@ class ComponentExtensions:
     @cached_property
     def first(self) -> Mask | None:
         """One extension, or None if there is none."""
-        return next(iter(self.masks()), None)
+        return next(iter(self.earliest or self.masks()), None)
 
     @cached_property
     def count(self) -> int:
@@ -71,11 +74,22 @@ class ComponentExtensions:
         if self._masks is not None:
             return bytes(map(all, self._columns()))
         assert self.first is not None
-        held = set(members(self.first))
-        for argument in sorted(held):
-            if argument in held and (mask := self.reasoner.lacking(argument)) is not None:
-                held.intersection_update(members(mask))
-        return self._mask(held)
+        return self._mask(self.reasoner.sceptical(self.first))
+
+    def settled(self) -> dict[int, tuple[bool, bool]]:
+        """Whether in some extension and whether in all, for the arguments of which both are known without a search."""
+        if not self.earliest:
+            return {}
+        if self._masks is not None or {"credulous", "sceptical"} <= vars(self).keys():
+            return dict(enumerate(zip(map(bool, self.credulous), map(bool, self.sceptical), strict=True)))
+        reasoner = self.reasoner
+        for mask in self.earliest[:SAMPLE]:
+            reasoner.learn_from(mask)
+        known = dict.fromkeys(reasoner.in_some & reasoner.not_in_all, (True, False))
+        known |= dict.fromkeys(reasoner.in_all, (True, True))
+        if "credulous" in vars(self):
+            known |= {argument: (False, False) for argument, is_held in enumerate(self.credulous) if not is_held}
+        return known
 
     def _mask(self, held: Container[int]) -> Mask:
         return bytes(argument in held for argument in range(self._size))
@@ -87,9 +101,11 @@ class ComponentExtensions:
     def _caching(self) -> Iterator[Mask]:
         """Only a whole list is kept, so a search that is stopped leaves nothing that could pass for one."""
         sets, kept = self.reasoner.sets(), []
-        room = BYTES_CACHED // (self._size + BYTES_PER_MASK)
+        room = max(1, BYTES_CACHED // (self._size + BYTES_PER_MASK))
         for mask in islice(sets, room):
             kept.append(mask)
+            if len(self.earliest) < len(kept) <= EARLIEST_KEPT:
+                self.earliest = kept.copy()
             yield mask
         if len(kept) < room:
             self._masks = kept

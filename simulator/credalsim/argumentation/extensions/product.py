@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice, product
 from math import prod
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from credalsim.argumentation.extensions.component import Component
 from credalsim.argumentation.extensions.search import Mask
 from credalsim.deadline import Deadline
-from credalsim.errors import QuestionError, unknown
+from credalsim.errors import QuestionError, TimeLimitError, unknown
 
 
 class Factors(NamedTuple):
@@ -27,6 +28,14 @@ class Factors(NamedTuple):
         """The common arguments, with one set from each component."""
         return self.common.union(*map(Component.named, self.components, masks))
 
+    def mixtures(self, choices: Sequence[Sequence[Mask]], size: int) -> list[frozenset[str]]:
+        """Up to `size` different extensions, from some choices for each component."""
+        total, rng = prod(map(len, choices)), random.Random(0)
+        picks: dict[tuple[Mask, ...], None] = dict.fromkeys(product(*choices)) if total <= size else {}
+        while len(picks) < min(size, total):
+            picks[tuple(masks[int(rng.random() * len(masks))] for masks in choices)] = None
+        return [self.union(masks) for masks in picks]
+
 
 class Extensions:
     """The extensions of a framework under one semantics, as `Framework.extensions` returns them.
@@ -36,7 +45,7 @@ class Extensions:
 
     Nothing is searched for until it is asked. The framework falls into components that do not interact, and only
     iteration goes through their combinations. So the other questions can be answered where the extensions are far
-    too many to list. Any question raises `TimeLimitError` if it outlasts the `time_limit` that was given.
+    too many to list. Any question but `acceptance` raises `TimeLimitError` if it outlasts the `time_limit`.
 
     Examples
     --------
@@ -48,8 +57,8 @@ class Extensions:
     (2, ['a', 'b', 'c'], ['c'])
     """
 
-    def __init__(self, ids: Sequence[str], split: Callable[[], Factors], deadline: Deadline) -> None:
-        self._ids, self._split, self._deadline = ids, split, deadline
+    def __init__(self, ids: Sequence[str], semantics: str, split: Callable[[], Factors], deadline: Deadline) -> None:
+        self._ids, self._semantics, self._split, self._deadline = ids, semantics, split, deadline
 
     def __repr__(self) -> str:
         return f"<Extensions over {len(self._ids):,} arguments>"
@@ -221,11 +230,67 @@ class Extensions:
         """
         factors = self._start_question()
         choices = [list(islice(component.extensions.masks(), size)) for component in factors.components]
-        total, rng = prod(map(len, choices)), random.Random(0)
-        picks: dict[tuple[Mask, ...], None] = dict.fromkeys(product(*choices)) if total <= size else {}
-        while len(picks) < min(size, total):
-            picks[tuple(masks[int(rng.random() * len(masks))] for masks in choices)] = None
-        return [factors.union(masks) for masks in picks]
+        return factors.mixtures(choices, size)
+
+    def acceptance(self) -> dict[str, tuple[bool, bool] | None]:
+        """Find as much of every argument's acceptance as the time limit allows, without raising `TimeLimitError`.
+
+        Returns
+        -------
+        dict
+            For each id, whether it is in some extension and whether in all. None if the time ran out first.
+
+        Examples
+        --------
+        >>> from credalsim import Framework
+        >>> Framework("abc", [("a", "b"), ("b", "a")]).extensions("preferred").acceptance()
+        {'a': (True, False), 'b': (True, False), 'c': (True, True)}
+        """
+        with suppress(TimeLimitError):
+            factors = self._start_question()
+            if not factors.has_extension():
+                return dict.fromkeys(self._ids, (False, True))
+            credulous = factors.union(component.extensions.credulous for component in factors.components)
+            sceptical = factors.union(component.extensions.sceptical for component in factors.components)
+            return {argument: (argument in credulous, argument in sceptical) for argument in self._ids}
+        return self._settled()
+
+    def found_so_far(self, size: int) -> list[frozenset[str]]:
+        """Give some extensions that earlier questions have met, with no more search.
+
+        Parameters
+        ----------
+        size
+            The most that are wanted.
+
+        Returns
+        -------
+        list of frozenset of str
+            A short or empty list does not mean that there are no others.
+
+        Examples
+        --------
+        >>> from credalsim import Framework
+        >>> found = Framework("ab", [("a", "b"), ("b", "a")]).extensions("preferred")
+        >>> len(found.found_so_far(5)), found.count, len(found.found_so_far(5))
+        (0, 2, 2)
+        """
+        if "_factors" not in vars(self):
+            return []
+        return self._factors.mixtures([own.extensions.earliest for own in self._factors.components], size)
+
+    def _settled(self) -> dict[str, tuple[bool, bool] | None]:
+        """The acceptance that needs no more search."""
+        known: dict[str, tuple[bool, bool] | None] = dict.fromkeys(self._ids)
+        # One component with no stable extension would change every answer.
+        if "_factors" not in vars(self) or (self._semantics == "stable" and not self.found_so_far(1)):
+            return known
+        common, components = self._factors
+        known = {argument: (argument in common, argument in common) for argument in self._ids}
+        for ids, extensions in components:
+            settled = extensions.settled()
+            known |= {argument: settled.get(place) for place, argument in enumerate(ids)}
+        return known
 
     @cached_property
     def _factors(self) -> Factors:

@@ -85,6 +85,10 @@ class SatSearch:
         self._selectors = count(2 * size + 1)
         self._selector_of: dict[frozenset[int], int] = {}
 
+    def add_clause(self, clause: Clause) -> None:
+        """Narrow the sets for every later query."""
+        self._solver.add_clause(clause)
+
     def time_slices(self, query: Query) -> Iterator[TimeSlice]:
         unseen = next(self._selectors)
         assumptions = [unseen, *map(self._requirement, query.required), *(-a - 1 for a in sorted(query.banned))]

@@ -1,6 +1,6 @@
 """The interface that both searches have. Every semantics is written once, on top of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, count
 from typing import Literal, NamedTuple, Protocol
 
@@ -43,6 +43,11 @@ def find_sets(search: SetSearch, query: Query, deadline: Deadline) -> Iterator[M
         deadline.found += len(time_slice.masks)
         yield from time_slice.masks
         deadline.check()
+
+
+def each_of(arguments: Iterable[int]) -> list[frozenset[int]]:
+    """The requirements that a set hold all these arguments."""
+    return [frozenset([argument]) for argument in arguments]
 
 
 def members(mask: Mask) -> list[int]:

@@ -1,12 +1,13 @@
 """Each semantics on one connected component: all its extensions, or one that answers a question."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import ClassVar
 
 from credalsim.argumentation.digraph import Digraph
 from credalsim.argumentation.extensions import portfolio
-from credalsim.argumentation.extensions.search import Base, Mask, Query, SetSearch, find_sets, members
+from credalsim.argumentation.extensions.sceptical import ScepticalSearch
+from credalsim.argumentation.extensions.search import Base, Mask, Query, SetSearch, each_of, find_sets, members
 from credalsim.deadline import Deadline
 
 Requirements = Sequence[frozenset[int]]
@@ -25,6 +26,15 @@ class Reasoner:
 
     def __init__(self, attacks: Digraph, deadline: Deadline) -> None:
         self.attacks, self.deadline = attacks, deadline
+        # What has been proved so far, which outlasts a search that runs out of time.
+        self.in_some: set[int] = set()
+        self.in_all: set[int] = set()
+        self.not_in_all: set[int] = set()
+
+    def learn_from(self, extension: Mask) -> None:
+        """Record what one extension shows."""
+        self.in_some.update(members(extension))
+        self.not_in_all.update(argument for argument, is_held in enumerate(extension) if not is_held)
 
     def sets(self, required: Requirements = (), banned: frozenset[int] = EMPTY) -> Iterator[Mask]:
         """The extensions that hold an argument from each requirement, and no banned one."""
@@ -46,8 +56,26 @@ class Reasoner:
         """The arguments in some extension."""
         everything = unseen = frozenset(self.attacks.nodes)
         while unseen and (mask := self.holding_any(unseen)) is not None:
+            self.learn_from(mask)
             unseen = unseen.difference(members(mask))
         return everything - unseen
+
+    def sceptical(self, extension: Mask) -> frozenset[int]:
+        """The arguments in every extension, given one."""
+        self.learn_from(extension)
+        lacking = self._search_for_lacking()
+        for argument in members(extension):
+            if argument in self.not_in_all:
+                continue
+            if (mask := lacking(argument)) is None:
+                self.in_all.add(argument)
+            else:
+                self.learn_from(mask)
+        return frozenset(self.in_all)
+
+    def _search_for_lacking(self) -> Callable[[int], Mask | None]:
+        """`lacking`, in the form that best suits a series of questions."""
+        return self.lacking
 
     def _find(self, query: Query) -> Iterator[Mask]:
         return find_sets(self._search, query, self.deadline)
@@ -101,15 +129,19 @@ class Preferred(Reasoner):
         return self.maximal_sets(required)
 
     def lacking(self, argument: int) -> Mask | None:
-        """Find a complete set that the argument cannot join. Only its ancestors bear on that."""
+        """Only the argument's ancestors bear on whether there is one."""
         if (opposed := self.holding_any(frozenset(self.attacks.sources[argument]))) is not None:
             return opposed
         ancestors = sorted(self.attacks.ancestors([argument]))
-        upstream, own = Complete(self.attacks.subgraph(ancestors), self.deadline), ancestors.index(argument)
-        for mask in upstream.maximal_sets(banned=frozenset([own])):
-            if next(upstream.sets(_each([*members(mask), own])), None) is None:
-                return next(self.sets(_each([ancestors[member] for member in members(mask)])))
-        return None
+        is_whole = len(ancestors) == len(self.attacks.nodes)
+        upstream = self if is_whole else Preferred(self.attacks.subgraph(ancestors), self.deadline)
+        mask = upstream._search_for_lacking()(ancestors.index(argument))
+        if mask is None or is_whole:
+            return mask
+        return next(self.sets(each_of(ancestors[member] for member in members(mask))))
+
+    def _search_for_lacking(self) -> Callable[[int], Mask | None]:
+        return ScepticalSearch(self.attacks, self._search, self.deadline).lacking
 
 
 class Ideal(Reasoner):
@@ -170,12 +202,16 @@ class SemiStable(_MaximalRange):
 
     base = "complete"
 
+    def lacking(self, argument: int) -> Mask | None:
+        """These are preferred extensions, and asking about those spares going through the ranges."""
+        return None if self._preferred.lacking(argument) is None else super().lacking(argument)
+
+    @cached_property
+    def _preferred(self) -> Preferred:
+        return Preferred(self.attacks, self.deadline)
+
 
 class Stage(_MaximalRange):
     """The conflict-free sets of maximal range."""
 
     base, contains_grounded = "conflict-free", False
-
-
-def _each(arguments: Sequence[int]) -> Requirements:
-    return [frozenset([argument]) for argument in arguments]

@@ -18,6 +18,7 @@ from credalsim.io.table import tidy
 
 # Past this size, a framework gets a smaller crowd and only the semantics that is always quick.
 LARGE_FILE, CROWD, SMALL_CROWD, EXTENSIONS_FOLLOWED = 2_000_000, 100, 10, 100
+SECONDS_PER_SEARCH = 10
 GROUP = "people"
 # From this many agents on, the least and the greatest opinion say little.
 COALITION, SMALLEST_CROWD = 0.5, 20
@@ -81,7 +82,7 @@ def draft(path: Path, named: Callable[[Path], str], options: Mapping[str, Any], 
         keys["agents"] = {GROUP: {"opinions": opinions}}
     elif path.suffix.lower() == ".bag":
         keys["agents"] = {"file": {"opinions": named(path)}}
-        return Draft(keys, report)
+        return Draft(keys | _search_limits(), report)
     else:
         agents = SMALL_CROWD if is_large else CROWD
         keys["agents"] = {GROUP: {"count": agents}}
@@ -93,5 +94,10 @@ def draft(path: Path, named: Callable[[Path], str], options: Mapping[str, Any], 
         keys["semantics"] = ["grounded"]
         report.chosen.append("the framework is large, so only its grounded extension is followed")
     elif framework is not None:
-        keys["partial"] = EXTENSIONS_FOLLOWED
+        keys |= _search_limits()
     return Draft(keys, report)
+
+
+def _search_limits() -> dict[str, Any]:
+    """With these, a run finishes however many extensions there are, and however hard they are to find."""
+    return {"partial": EXTENSIONS_FOLLOWED, "limits": {"seconds": SECONDS_PER_SEARCH}}

@@ -9,6 +9,7 @@ import pytest
 import credalsim
 import twins
 from cases import posix_only
+from credalsim.cli import main
 from credalsim.cli.solving import SEMANTICS
 from graphs import generate
 
@@ -115,3 +116,25 @@ def test_it_imports_neither_mesa_nor_pandas(tmp_path):
     assert result.stdout == "2\n"
     assert "credalsim.argumentation.extensions.bitset" in imported
     assert not imported & {"mesa", "pandas", "matplotlib"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("apx", "arg(1).\narg(2).\natt(1,2).\n"),
+        ("TGF", "1\n2\n#\n1 2\n"),
+        ("af", "p af 2\n1 2"),
+        ("i23", "p af 2\n1 2"),
+    ],
+)
+def test_the_format_option_outranks_the_ending(command, name, text):
+    for file in ("debate", "debate.csv", "debate.tgf"):
+        Path(file).write_text(text)
+        assert command("solve", "-p", "SE-PR", "-fo", name, "-f", file).out == "w 1\n"
+
+
+def test_the_formats_are_listed_and_no_other_is_taken(command, capsys):
+    assert command("solve", "--formats").out == "[apx,tgf,af,i23,bag]\n"
+    with pytest.raises(SystemExit):
+        main(["solve", "-p", "SE-PR", "-f", "debate.af", "-fo", "cnf"])
+    assert "--formats lists them" in capsys.readouterr().err

@@ -1,4 +1,4 @@
-"""`credalsim solve`: the interface of the ICCMA 2023 solver competition."""
+"""`credalsim solve`: the interface of the ICCMA 2023 solver competition, and the options of earlier ones."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -25,6 +25,8 @@ SEMANTICS = {
     "CF": "conflict-free",
     "AD": "admissible",
 }
+# i23 is another name for af, the format of 2023.
+FORMATS = ("apx", "tgf", "af", "i23", "bag")
 TASKS = [f"{question}-{semantics}" for semantics in SEMANTICS for question in QUESTIONS]
 
 
@@ -32,9 +34,11 @@ def solve(
     *,
     task: Annotated[str | None, Parameter(name=("-p", "--task"))] = None,
     file: Annotated[Path | None, Parameter(name=("-f", "--file"))] = None,
+    file_format: Annotated[str | None, Parameter(name=("-fo", "--format"))] = None,
     argument: Annotated[str | None, Parameter(name=("-a", "--argument"), allow_leading_hyphen=True)] = None,
     time_limit: Annotated[float | None, Parameter(validator=validators.Number(gt=0))] = None,
     problems: bool = False,
+    formats: bool = False,
 ) -> None:
     """Answer one question about a framework's extensions, as an ICCMA solver does.
 
@@ -46,17 +50,21 @@ def solve(
         The semantics are CF, AD, CO, GR, PR, ST, SST, STG and ID.
     file
         A framework: .af, .apx, .tgf, .bag, or any that `import` reads. An unknown ending is read as .af.
+    file_format
+        Read the file as apx, tgf, af or bag, whatever its ending.
     argument
         The argument that DC and DS ask about.
     time_limit
         Give up after searching for this many seconds, with the exit status 124.
     problems
         List the tasks.
+    formats
+        List the formats that -fo takes.
     """
-    if problems:
-        print(f"[{','.join(TASKS)}]")
+    if problems or formats:
+        print(f"[{','.join(TASKS if problems else FORMATS)}]")
         return
-    if task is None and file is None and argument is None:
+    if task is None and file is None and file_format is None and argument is None:
         print(f"credalsim {credalsim.__version__}")
         return
     if task is None or file is None:
@@ -69,10 +77,18 @@ def solve(
         cause = "needs an argument: add -a ARGUMENT" if argument is None else "takes no -a"
         raise CredalsimError(f"{task} {cause}")
 
-    framework = credalsim.read_framework(file, default_format=".af")
+    ending = None if file_format is None else _ending(file_format)
+    framework = credalsim.read_framework(file, file_format=ending, default_format=".af")
     extensions = framework.extensions(SEMANTICS[semantics], time_limit=time_limit)
     for line in _answer(question, argument or "", extensions, framework):
         print(line)
+
+
+def _ending(file_format: str) -> str:
+    name = file_format.strip().lower().removeprefix(".")
+    if name not in FORMATS:
+        raise CredalsimError(f"{unknown('format', name, FORMATS)} (--formats lists them)")
+    return ".af" if name == "i23" else f".{name}"
 
 
 def _answer(question: str, argument: str, extensions: "Extensions", framework: "credalsim.Framework") -> Iterator[str]:

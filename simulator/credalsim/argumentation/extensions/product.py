@@ -9,6 +9,7 @@ from math import prod
 from typing import NamedTuple
 
 from credalsim.argumentation.extensions.component import Component
+from credalsim.argumentation.extensions.disputes import SEMANTICS_WITH_POSITIONS, Disputes
 from credalsim.argumentation.extensions.search import Mask
 from credalsim.deadline import Deadline
 from credalsim.errors import QuestionError, TimeLimitError, unknown
@@ -231,6 +232,38 @@ class Extensions:
         factors = self._start_question()
         choices = [list(islice(component.extensions.masks(), size)) for component in factors.components]
         return factors.mixtures(choices, size)
+
+    def disputes(self) -> Disputes:
+        """Give the extensions as the grounded one and a choice of position in each dispute.
+
+        The positions are few where the extensions, which are their combinations, may be far too many to list.
+
+        Returns
+        -------
+        Disputes
+            It has `grounded`, `has_extension()` and `exceeds(limit)`, which is about the total of positions. Iteration
+            gives each dispute, with its `arguments` and `positions()`.
+
+        Raises
+        ------
+        QuestionError
+            Unless the semantics is complete, preferred, stable or semi-stable.
+
+        Examples
+        --------
+        >>> from credalsim import Framework
+        >>> disputes = Framework("abc", [("a", "b"), ("b", "a")]).extensions("preferred").disputes()
+        >>> disputes.grounded, disputes.exceeds(2)
+        (frozenset({'c'}), False)
+        >>> [(dispute.arguments, sorted(map(sorted, dispute.positions()))) for dispute in disputes]
+        [(('a', 'b'), [['a'], ['b']])]
+        """
+        if self._semantics not in SEMANTICS_WITH_POSITIONS:
+            names = ", ".join(SEMANTICS_WITH_POSITIONS)
+            raise QuestionError(f"{self._semantics} semantics has no positions; those that do are {names}")
+        common, components = self._start_question()
+        place = {argument: column for column, argument in enumerate(self._ids)}
+        return Disputes(common, sorted(components, key=lambda component: place[component.ids[0]]), self._deadline)
 
     def acceptance(self) -> dict[str, tuple[bool, bool] | None]:
         """Find as much of every argument's acceptance as the time limit allows, without raising `TimeLimitError`.

@@ -10,7 +10,7 @@ from typing import Any
 
 from credalsim._kernels.memory import gc_paused
 from credalsim.argumentation.framework import Framework
-from credalsim.errors import InputError, Problem
+from credalsim.errors import InputError, Problem, unknown
 from credalsim.io.files import TABLE_ENDINGS
 from credalsim.io.frameworks.contents import Contents
 from credalsim.io.frameworks.text import PARSERS, read_lines
@@ -19,7 +19,9 @@ GRAPH_ENDINGS = (*PARSERS, ".graphml", ".argdown")
 
 
 @gc_paused()
-def read_framework(path: str | PathLike[str], *, default_format: str | None = None, **keys: Any) -> Framework:
+def read_framework(
+    path: str | PathLike[str], *, file_format: str | None = None, default_format: str | None = None, **keys: Any
+) -> Framework:
     """Read a framework from a file, in the format that its ending gives.
 
     What is assumed or left out comes as a `CredalsimWarning`.
@@ -29,6 +31,8 @@ def read_framework(path: str | PathLike[str], *, default_format: str | None = No
     path
         A solver's file (.apx, .tgf, .af, .bag), GraphML, an Argdown or AIF map (.json), or a table of links
         (such as .csv, .tsv or .xlsx).
+    file_format
+        The ending of a solver's format, such as ".apx", in which to read the file whatever its own.
     default_format
         The ending to assume, such as ".af", for a file whose own is .txt or unknown.
     **keys
@@ -56,15 +60,19 @@ def read_framework(path: str | PathLike[str], *, default_format: str | None = No
     >>> dict(framework.status)
     {'a': 'in', 'b': 'out'}
     """
-    contents = read_contents(Path(path).expanduser(), keys, default_format)
+    contents = read_contents(Path(path).expanduser(), keys, default_format, file_format)
     framework = contents.framework()
     contents.report.warn(str(path))
     return framework
 
 
-def read_contents(path: Path, keys: Mapping[str, Any], default_format: str | None = None) -> Contents:
+def read_contents(
+    path: Path, keys: Mapping[str, Any], default_format: str | None = None, file_format: str | None = None
+) -> Contents:
     """What a file declares, by the reader for its ending. The links are not checked yet."""
-    ending = path.suffix.lower()
+    if file_format is not None and file_format not in PARSERS:
+        raise InputError(Problem("file_format", unknown("format", file_format, PARSERS)))
+    ending = file_format or path.suffix.lower()
     # A solver's input may have any name, and is often a .txt.
     if default_format and (ending == ".txt" or ending not in (*GRAPH_ENDINGS, *TABLE_ENDINGS, ".json")):
         ending = default_format

@@ -1,9 +1,11 @@
-# Twelve jurors drift toward guilt on a witness's word. At step 20 an alibi is produced, which attacks the
+# Twelve jurors agree on guilt, on a witness's word. At step 20 an alibi is produced, which attacks the
 # verdict and the witness. At step 25 three jurors check it, at step 35 the court confirms it, and at step 45
-# the witness is withdrawn.
+# the witness is withdrawn. The jurors listen to each other, and then reflect on what has changed.
 #
-# What to look for: nobody can believe both guilt and the alibi, so repair holds the weaker of the two at 0.5,
-# and at first few believe the alibi. The defendant is innocent, so the Brier score falls when they come round.
+# What to look for: each piece of news carries on to the verdict. The alibi costs it four of its twelve
+# believers, the check splits the jury six to six, and after step 35 nobody believes in guilt. Withdrawing the
+# witness lowers it further, from 0.16 to 0.11; with --set rule.1.evidence=1 nobody reflects, and that changes
+# no mind. The defendant is innocent, so the Brier score falls with each.
 name: jury
 description: A jury leans toward guilt until an alibi arrives late
 arguments:
@@ -20,7 +22,9 @@ agents:
     count: 12
     distribution: {kind: beta, a: 7, b: 3}
     by_argument: {dark: {kind: beta, a: 2, b: 5}}
-rule: {kind: degroot, rate: {kind: uniform, low: 0.03, high: 0.12}}
+rule:
+  - {kind: degroot, rate: {kind: uniform, low: 0.03, high: 0.12}}
+  - {kind: reflection, evidence: 2}
 events:
   - step: 20
     kind: add-argument

@@ -25,8 +25,10 @@ def test_polarisation():
 
 def test_jury():
     result = run("jury")
-    assert (result.opinions(24).alibi <= 0.5).mean() > 0.5
-    assert history(result, "guilty")["mean"][30] > 0.5 > history(result, "guilty").upper[60]
+    guilty, unreflective = history(result, "guilty"), history(run("jury", **{"rule.1.evidence": 1}), "guilty")
+    assert (12 * guilty.believing[[19, 20, 25, 35]]).round().tolist() == [12, 8, 6, 0]
+    assert guilty["mean"][[44, 45]].round(2).tolist() == [0.16, 0.11]
+    assert abs(unreflective["mean"][45] - unreflective["mean"][44]) < 0.001
     assert result.summary.brier[60] < result.summary.brier[30] / 3
 
 

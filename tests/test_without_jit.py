@@ -35,6 +35,7 @@ RULES = [
     {"kind": "bayesian", "accuracy": 0.7},
     {"kind": "biased-assimilation"},
     {"kind": "stay-or-move"},
+    {"kind": "reflection"},
 ]
 PAIR = {"arguments": ["a", "b"], "attacks": [("a", "b"), ("b", "a")], "steps": 0, "rationality": "report"}
 SCENARIOS = [

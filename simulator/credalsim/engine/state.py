@@ -20,6 +20,7 @@ from credalsim.engine.ties import Ties
 from credalsim.errors import CredalsimError
 from credalsim.rules import RULES
 from credalsim.rules.custom import Custom
+from credalsim.rules.last_found import LAST_FOUND, LastFound
 from credalsim.rules.network import Network
 from credalsim.scenario.agents.per_agent import PerAgent, group_values
 from credalsim.scenario.agents.population import Group
@@ -66,6 +67,8 @@ class State:
         Whether any opinion may be NaN, now or after someone joins.
     memories
         Arrays like `opinions` that rules keep, by name.
+    last_found
+        What `reflection` last found, if the run ever has that rule.
     function_memories
         The `view.memory` of each group's function rules.
     framework, whole_framework
@@ -111,6 +114,7 @@ class State:
         self.opinions = spec.population.opinions(self.framework.arguments, self.seed)
         self.has_blanks = spec.everyone.has_blanks(spec.debate.private)
         self.memories: dict[str, Floats] = {}
+        self.last_found: LastFound | None = None
         self.function_memories: dict[Hashable, dict[Any, Any]] = {}
         held = hold_likelihoods(spec.conditionals, self.framework, spec.population, self.opinions)
         self.likelihoods = {argument: Likelihoods(*map(self._by_id, pair)) for argument, pair in held.items()}
@@ -186,7 +190,10 @@ class State:
 
     def start_memories(self) -> None:
         """From the opinions as they are, for every rule that the run will have."""
-        self.memories = {name: self.opinions.copy() for name in memories_needed(self.spec)}
+        needed = memories_needed(self.spec)
+        self.memories = {name: self.opinions.copy() for name in needed - {LAST_FOUND}}
+        if LAST_FOUND in needed:
+            self.last_found = LastFound(self.framework, self.opinions)
 
     def set_opinion(self, row: int, opinion: Floats) -> None:
         """Replace one agent's opinions. One that it did not hold before is its first, for the rules that remember."""
@@ -253,6 +260,8 @@ class State:
 
         self.opinions = extended(self.opinions)
         self.memories = {name: extended(values) for name, values in self.memories.items()}
+        if self.last_found is not None:
+            self.last_found.add_rows(self.framework, self.opinions)
         if group.given is not None:
             for argument, held in self.private.items():
                 held[ids] = group.opinions([argument], self.seed)[:, 0]
@@ -266,6 +275,8 @@ class State:
             raise CredalsimError("every agent has been removed, so there is nobody left to deliberate")
         self.opinions = self.opinions[stays]
         self.memories = {name: values[stays] for name, values in self.memories.items()}
+        if self.last_found is not None:
+            self.last_found.keep_rows(stays)
         self._set_agent_ids(self.agent_ids[stays])
 
     def _set_agent_ids(self, agent_ids: Ints) -> None:

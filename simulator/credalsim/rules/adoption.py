@@ -26,7 +26,7 @@ def adoptions(context: RuleContext, agents: Ints, rate: float, out: Floats) -> b
     Returns
     -------
     bool
-        Whether anyone could_adopt have adopted any_open, so that the opinions are not yet at rest.
+        Whether anyone could have adopted anything, so that the opinions are not yet at rest.
     """
     out.fill(np.nan)
     context.network.holders_mean(context.opinions, agents, out)

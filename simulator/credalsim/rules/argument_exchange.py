@@ -87,6 +87,7 @@ class ArgumentExchange(Rule):
 
     kind = "argument-exchange"
     remembers = ("heard",)
+    follows_links = True
     homophily: Floats = parameter(0, 100, default=0)
     bias: Floats = parameter(0, 100, default=0)
     evidence: Floats = parameter(1, 1e6, default=2)

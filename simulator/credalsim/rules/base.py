@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 from credalsim._kernels.arrays import Floats, Ints
 from credalsim.argumentation.framework import Framework
+from credalsim.rules.last_found import LastFound
 from credalsim.rules.network import Network
 from credalsim.rules.rng import RandomKeys
 
@@ -25,6 +26,8 @@ class RuleContext(NamedTuple):
     keys: RandomKeys
     has_blanks: bool = False
     """Whether any agent may lack an opinion."""
+    last_found: LastFound | None = None
+    """Kept if a rule has `LAST_FOUND` in `remembers`."""
 
 
 class Parameter(NamedTuple):
@@ -59,6 +62,8 @@ class Rule(ABC):
     kind: ClassVar[str]
     remembers: ClassVar[tuple[str, ...]] = ()
     needs_truth: ClassVar[bool] = False
+    follows_links: ClassVar[bool | None] = False
+    """Whether it carries news about an argument to those that it supports or attacks. None is unknown."""
     randomness: ClassVar[Literal["none", "per-argument", "per-step"]] = "per-step"
     """Whether it draws nothing, or draws for each argument apart, or may share a step's draws among them."""
 

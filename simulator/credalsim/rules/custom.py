@@ -82,6 +82,7 @@ class Custom(Rule):
 
     kind = "custom"
     remembers = ("initial",)
+    follows_links = None
     name: str
     code: Callable[..., Any]
     constants: Mapping[str, Any]

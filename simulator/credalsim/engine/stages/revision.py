@@ -71,7 +71,15 @@ class RevisionStage(Stage):
     def _context(self, state: State, step: int, key: np.uint64) -> RuleContext:
         keys = RandomKeys(key, self._agent_keys, self._argument_keys)
         return RuleContext(
-            step, state.opinions, state.memories, state.network, state.framework, self._truth, keys, state.has_blanks
+            step,
+            state.opinions,
+            state.memories,
+            state.network,
+            state.framework,
+            self._truth,
+            keys,
+            state.has_blanks,
+            state.last_found,
         )
 
 

@@ -1,6 +1,7 @@
 """The rule `reflection`, against closed forms and a literal twin."""
 
 import random
+from itertools import combinations
 from math import isnan, nan
 
 import numpy as np
@@ -97,7 +98,7 @@ def test_an_argument_that_is_adopted_or_put_forward_is_news(keys, step, belief):
 
 def eventful(seed):
     rng = random.Random(seed)
-    pairs = rng.sample([(a, b, rng.choice([1, 0.4])) for a in "abcde" for b in "abcde" if a != b], 10)
+    pairs = rng.sample([(*rng.sample(pair, 2), rng.choice([1, 0.4])) for pair in combinations("abcde", 2)], 10)
     rules = [{"kind": "degroot", "rate": 0.3}, {"kind": "reflection", "evidence": 3}]
     events = [
         {"kind": "add-argument", "argument": "f", "opinion": 0.7, "attacks": [("f", "a")], "supports": [("b", "f")]},

@@ -9,12 +9,13 @@ from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
-from credalsim._kernels.arrays import Flags, Floats, Ints
+from credalsim._kernels.arrays import Floats, Ints
 from credalsim.argumentation.framework import Framework
 from credalsim.argumentation.strength import Likelihoods
 from credalsim.credal.assessment import Assessment
 from credalsim.credal.measures import OpinionMeasures
 from credalsim.credal.rationality import Policy, RationalityReport
+from credalsim.engine.debate_state import DebateState
 from credalsim.engine.segment import Segment
 from credalsim.engine.ties import Ties
 from credalsim.errors import CredalsimError
@@ -73,8 +74,8 @@ class State:
         The `view.memory` of each group's function rules.
     framework, whole_framework
         Without the private arguments, and with them.
-    private, knowers
-        For each private argument, by id: the opinions on it, and who knows it.
+    debate
+        Who knows which private argument, and who has spoken.
     likelihoods
         For each argument with conditionals, by id.
     credal, previous_credal
@@ -112,16 +113,13 @@ class State:
         self.whole_framework = spec.framework
         self.framework = spec.framework.without(spec.debate.private)
         self.opinions = spec.population.opinions(self.framework.arguments, self.seed)
-        self.has_blanks = spec.everyone.has_blanks(spec.debate.private)
+        self.has_blanks = spec.everyone.has_blanks(spec.debate.private) or spec.debate.is_local
         self.memories: dict[str, Floats] = {}
         self.last_found: LastFound | None = None
         self.function_memories: dict[Hashable, dict[Any, Any]] = {}
         held = hold_likelihoods(spec.conditionals, self.framework, spec.population, self.opinions)
         self.likelihoods = {argument: Likelihoods(*map(self._by_id, pair)) for argument, pair in held.items()}
-
-        self.knowers = {argument: self._among(names) for argument, names in spec.debate.private.items()}
-        self.private = {argument: self._private_opinions(argument) for argument in self.knowers}
-        self.last_speaker = -1
+        self.debate = DebateState(spec, self.seed)
 
         self.previous_credal: Floats = np.empty((0, 0))
         self.set_labels: dict[frozenset[str], str] = {}
@@ -158,6 +156,11 @@ class State:
         return {
             group: slice(start, stop) for group, start, stop in zip(groups, starts, stops, strict=True) if start < stop
         }
+
+    @property
+    def private(self) -> set[str]:
+        """The arguments that nobody has put forward yet."""
+        return self.debate.private
 
     def name_of(self, row: int) -> str:
         """The name of the agent in a row."""
@@ -205,7 +208,7 @@ class State:
 
     def set_framework(self, whole: Framework, first_beliefs: Mapping[str, Floats]) -> None:
         """Change the graph. `first_beliefs` holds the opinions on each argument that is now public and was not."""
-        self.private = {a: held for a, held in self.private.items() if a in whole.index and a not in first_beliefs}
+        self.debate.follow_graph(whole.index, first_beliefs)
         old_columns = self.framework.index
         self.whole_framework = whole
         self.framework = whole.without(self.private)
@@ -251,9 +254,13 @@ class State:
         """Let newcomers join, in rows after the others'."""
         debate, ids = self.spec.debate, np.array(group.agent_ids, np.int64)
         newcomers = group.opinions(self.framework.arguments, self.seed)
-        # They may have had no opinion on what was private when the scenario was written.
-        was_private = [argument in debate.private for argument in self.framework.arguments]
-        newcomers = np.where(np.isnan(newcomers) & was_private, debate.prior, newcomers)
+        if debate.is_local:
+            # They have heard none of it yet.
+            newcomers = np.where([a in self.debate.opinions for a in self.framework.arguments], np.nan, newcomers)
+        else:
+            # They may have had no opinion on what was private when the scenario was written.
+            was_private = [argument in debate.private for argument in self.framework.arguments]
+            newcomers = np.where(np.isnan(newcomers) & was_private, debate.prior, newcomers)
 
         def extended(values: Floats) -> Floats:
             return np.ascontiguousarray(np.concatenate([values, newcomers]))
@@ -262,9 +269,7 @@ class State:
         self.memories = {name: extended(values) for name, values in self.memories.items()}
         if self.last_found is not None:
             self.last_found.add_rows(self.framework, self.opinions)
-        if group.given is not None:
-            for argument, held in self.private.items():
-                held[ids] = group.opinions([argument], self.seed)[:, 0]
+        self.debate.add_group(group, self.seed)
         self.set_ties(self.ties.with_newcomers(group, self.agent_ids, self.seed))
         self._set_agent_ids(np.concatenate([self.agent_ids, ids]))
 
@@ -289,19 +294,6 @@ class State:
         values = np.full(len(self.spec.everyone), np.nan)
         values[: len(first_agents_values)] = first_agents_values
         return values
-
-    def _among(self, names: Sequence[str]) -> Flags:
-        chosen = np.zeros(len(self.spec.everyone), bool)
-        for ids in map(self.spec.everyone.ids_of, names):
-            chosen[ids.start : ids.stop] = True
-        return chosen
-
-    def _private_opinions(self, argument: str) -> Floats:
-        opinions = self._by_id(self.spec.population.opinions([argument], self.seed)[:, 0])
-        # A draw for someone who does not know the argument is not an opinion.
-        drawn = self._among([group.name for group in self.spec.population.groups if group.given is None])
-        opinions[drawn & ~self.knowers[argument]] = np.nan
-        return opinions
 
 
 def memories_needed(spec: Scenario) -> set[str]:

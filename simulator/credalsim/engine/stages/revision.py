@@ -59,7 +59,10 @@ class RevisionStage(Stage):
     def _draw_adoptions(self, state: State) -> bool:
         self._adopted = reused(self._adopted, state.opinions.shape)
         context = self._context(state, state.step, _key(state.seed, "adopt", str(state.step)))
-        return adoptions(context, state.movable_rows(), self.settings.adopt, self._adopted)
+        could_adopt = adoptions(context, state.movable_rows(), self.settings.adopt, self._adopted)
+        if state.spec.debate.is_local:
+            _recall_own_opinions(self._adopted, state)
+        return could_adopt
 
     def _revised(self, cohorts: Sequence[Cohort], state: State, step: int) -> Floats:
         self._spare = reused(self._spare, state.opinions.shape)
@@ -81,6 +84,14 @@ class RevisionStage(Stage):
             state.has_blanks,
             state.last_found,
         )
+
+
+def _recall_own_opinions(adopted: Floats, state: State) -> None:
+    """An agent who adopts an argument that it knew in private takes its own opinion, and not its circle's."""
+    for argument in state.debate.opinions.keys() - state.private:
+        column = adopted[:, state.framework.index[argument]]
+        rows = np.flatnonzero(state.debate.knowers[argument][state.agent_ids] & ~np.isnan(column))
+        column[rows] = state.debate.opinions[argument][state.agent_ids[rows]]
 
 
 def _key(seed: int, *name: str) -> np.uint64:

@@ -1,5 +1,6 @@
 """The `debate` key: which arguments start private, who knows them, and how they come out."""
 
+from collections import Counter
 from typing import Annotated, Literal, get_args
 
 import numpy as np
@@ -12,7 +13,8 @@ from credalsim.io.checker import Checker
 from credalsim.io.forms import AgentNames, ByName
 from credalsim.scenario.agents.population import Population
 
-Protocol = Literal["in-turn", "random", "most-convinced"]
+Protocol = Literal["in-turn", "random", "most-convinced", "facilitator"]
+Audience = Literal["everyone", "neighbours"]
 PATH = ("debate", "private")
 
 
@@ -23,6 +25,10 @@ class Debate(Block):
     """Each private argument, with the groups and agents who know it."""
     protocol: Annotated[Protocol, one_of("protocol", get_args(Protocol))] = "in-turn"
     """Who speaks next."""
+    order: AgentNames | None = None
+    """For `in-turn`, the groups and agents who speak first, in this order. The rest follow."""
+    audience: Annotated[Audience, one_of("audience", get_args(Audience))] = "everyone"
+    """Whom a statement reaches: everyone, or only those who hear the speaker in the network."""
     start: Positive = 1
     """The step of the first statement."""
     every: Positive = 1
@@ -34,14 +40,31 @@ class Debate(Block):
     evidence: Annotated[float, read_with(values.number, low=1, high=1e6)] = 1.0
     """How far a stated argument moves those that it supports or attacks, as a likelihood ratio; 1 is not at all."""
 
+    @property
+    def is_local(self) -> bool:
+        """Whether there are private arguments, and a statement reaches only the speaker's neighbours."""
+        return self.audience == "neighbours" and bool(self.private)
+
 
 def private_arguments(debate: Debate, framework: Framework, checker: Checker) -> dict[str, list[str]]:
-    """Those of the private arguments that exist, with who knows them."""
+    """Those of the private arguments that exist, with who knows them. The order of speakers is checked too."""
+    _check_order(debate, checker)
     private = checker.keyed_by_argument(debate.private, framework.index, PATH)
     if len(private) == len(framework.arguments):
         checker.fault(PATH, "at least one argument must be public from the start")
         return {}
     return private
+
+
+def _check_order(debate: Debate, checker: Checker) -> None:
+    if not debate.order:
+        return
+    path = ("debate", "order")
+    checker.names_used.append((path, debate.order))
+    if debate.protocol != "in-turn":
+        checker.fault(path, f"an order of speakers needs `protocol: in-turn`, since {debate.protocol} chooses its own")
+    if repeated := [name for name, count in Counter(debate.order).items() if count > 1]:
+        checker.fault(path, f"name each speaker once, since the order comes round again: {words.listed(repeated)}")
 
 
 def check_knowers(private: dict[str, list[str]], population: Population, checker: Checker) -> None:

@@ -10,6 +10,7 @@ import pandas as pd
 from credalsim.argumentation.framework import natural_key
 from credalsim.cli.ranking_table import show_ranking
 from credalsim.cli.terminal import say, show_columns, show_table
+from credalsim.cli.verdicts import show_verdicts
 from credalsim.credal.explanation.wording import from_logarithm
 from credalsim.io.values import CONTROL
 from credalsim.results.folder import PLOT
@@ -42,18 +43,23 @@ def show_run(run: Run, rows: int) -> None:
         events = ([str(event.step), str(event.description)] for event in run.events[:rows].itertuples())
         show_table("Events", ["Step", "Text"], events, len(run.events))
     _show_rankings(run, rows, f" at step {run.last_step}")
+    show_verdicts(run, rows)
 
 
 def show_evaluation(run: Run, rows: int) -> None:
-    """Print the rankings of an evaluation, and who breaks the rationality constraint."""
-    summary = run.summary.iloc[0]
+    """Print the rankings of an evaluation, who breaks the rationality constraint, and the verdicts."""
     _show_heading(run)
     if run.framework.supports:
         for role, arguments in run.framework.causality._asdict().items():
             say(f"{role.capitalize()} arguments: {_members(arguments)}")
     _show_rankings(run, rows, "")
-    if not has_attacks(run):
-        return
+    if has_attacks(run):
+        _show_violations(run, rows)
+    show_verdicts(run, rows)
+
+
+def _show_violations(run: Run, rows: int) -> None:
+    summary = run.summary.iloc[0]
     if not summary["violations"]:
         say("\nEvery agent is rational.")
         return

@@ -25,7 +25,7 @@ def agents_at_end(run: Run) -> int:
 
 
 def rules_in_force(run: Run) -> str:
-    """Which rules the first groups follow, and when events changed them. It runs none of the scenario's code."""
+    """Which rules the first groups follow, who hears whom, and when events changed either. It runs no user's code."""
     resolved = run.resolved
     followers: dict[str, list[str]] = {}
     for name, group in resolved["agents"].items():
@@ -39,7 +39,44 @@ def rules_in_force(run: Run) -> str:
         sentence += f" Events bring another at step {listed(changes)}."
     if resolved["adopt"]:
         sentence += f" An argument that a circle holds is adopted with the chance {resolved['adopt']:g} at each step."
-    return sentence
+    return " ".join([sentence, *_network_in_words(run)])
+
+
+def _network_in_words(run: Run) -> Iterator[str]:
+    network, debate = run.resolved["network"], run.resolved["debate"]
+    if network.get("kind") == "tables":
+        every = network.get("every")
+        seated = f"anew every {counted(every, 'step')}" if every else "once"
+        yield f"Agents sit at tables of up to {network['size']:,}, seated {seated} ({network['seating']})."
+    if rate := (network.get("rewire") or {}).get("rate"):
+        yield f"With the chance {rate:g} at each step, an agent rewires its most distant tie."
+    changes = [event for event in run.resolved["events"] if event["step"] <= run.last_step and _changes_ties(event)]
+    if changes:
+        steps = sorted({event["step"] for event in changes})
+        yield f"Events change the network at step {listed(list(map(str, steps)))}."
+    if not debate["private"]:
+        return
+    if debate.get("audience") == "neighbours":
+        yield "A statement in the debate reaches only those who hear the speaker."
+    elif network.get("kind") != "complete" or not all(map(_sets_a_complete_network, changes)):
+        yield (
+            "A statement in the debate reaches everyone, even those with no tie to the speaker; "
+            "`debate.audience: neighbours` keeps it to the network."
+        )
+
+
+def _keys_set(event: Mapping[str, Any]) -> set[str]:
+    """The first part of each path that a `set` event changes."""
+    return {path.partition(".")[0] for path in event["values"]} if event["kind"] == "set" else set()
+
+
+def _changes_ties(event: Mapping[str, Any]) -> bool:
+    return event["kind"] in ("add-ties", "cut-ties") or "network" in _keys_set(event)
+
+
+def _sets_a_complete_network(event: Mapping[str, Any]) -> bool:
+    values = event.get("values", {})
+    return bool(values.get("network.kind", values.get("network", {}).get("kind")) == "complete")
 
 
 def _in_words(rule: Mapping[str, Any]) -> str:
@@ -55,7 +92,7 @@ def _in_words(rule: Mapping[str, Any]) -> str:
 
 
 def _changes_a_rule(event: Mapping[str, Any], last_step: int) -> bool:
-    sets_one = event["kind"] == "set" and any(path != "rationality" for path in event["values"])
+    sets_one = _keys_set(event) & {"rule", "agents"}
     return bool(event["step"] <= last_step and (sets_one or "rule" in event))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from credalsim._kernels.arrays import Floats, Ints
 from credalsim.argumentation.framework import Framework
-from credalsim.argumentation.strength import Likelihoods, Semantics
+from credalsim.argumentation.strength import Likelihoods, Semantics, Strength
 from credalsim.credal.bounding import Bounding
 from credalsim.credal.bounds import SetEvaluator
 from credalsim.credal.dependence import Dependence
@@ -28,9 +28,14 @@ class Snapshot:
     bounding: Bounding
 
     @cached_property
+    def strength(self) -> Strength:
+        """The semantics, prepared for this framework."""
+        return self.semantics(self.framework, self.elicited)
+
+    @cached_property
     def strengths(self) -> Floats:
         """Arguments x agents."""
-        return self.semantics(self.framework, self.elicited).strengths(self.credal)
+        return self.strength.strengths(self.credal)
 
     def strength_of(self, argument: str) -> Floats:
         """Each agent's strength for one argument."""

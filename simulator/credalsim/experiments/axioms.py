@@ -22,7 +22,7 @@ from credalsim.io.disk import writing_to
 from credalsim.io.document import as_yaml
 from credalsim.scenario.code import code_name
 from credalsim.scenario.sources import ScenarioSource, load_scenario
-from credalsim.scenario.strength.keys import Bayes, StrengthBlock
+from credalsim.scenario.strength.keys import Bayes, Constellation, StrengthBlock, semantics_of
 from credalsim.words import counted
 
 
@@ -65,9 +65,10 @@ class AxiomReport:
     def __str__(self) -> str:
         lines = (f"{verdict.axiom:25}{verdict.form:13}{verdict}" for verdict in self.verdicts)
         found = " and ".join(self.classes) or "none of the four"
-        return "\n".join(
-            [f"The {self.strength.kind} strength, {self.evidence}", "", *lines, "", f"Class, on this evidence: {found}"]
-        )
+        opening = [f"The {self.strength.kind} strength, {self.evidence}"]
+        if isinstance(self.strength, Constellation):
+            opening.append("The axioms concern supports alone, which it ignores, so each strength here is the opinion.")
+        return "\n".join([*opening, "", *lines, "", f"Class, on this evidence: {found}"])
 
     def counterexamples(self) -> dict[str, dict[str, Any]]:
         """Give each violated form's small counterexample.
@@ -160,7 +161,7 @@ def check_axioms(scenario: ScenarioSource) -> AxiomReport:
         spec.population.names,
         transposed(state.opinions),
         state.elicited(),
-        settings.strength.prepare,
+        semantics_of(settings.strength, state.seed),
         settings.dependence,
         settings.bounding,
     )
@@ -211,7 +212,7 @@ def search_axioms(
     if conditionals and not isinstance(block, Bayes):
         raise InputError(Problem("", "only the bayes strength reads conditionals"))
     rng = random.Random(seed)
-    snapshots = (random_snapshot(rng, block.prepare, conditionals) for _ in range(frameworks))
     kind = " with conditionals" if conditionals else ""
     evidence = f"on {counted(frameworks, 'random framework')}{kind} (seed {seed})"
+    snapshots = (random_snapshot(rng, semantics_of(block, seed), conditionals) for _ in range(frameworks))
     return AxiomReport(block, evidence, check_snapshots(snapshots))

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from credalsim.argumentation.strength.constellation.sampled import Sampling
 from credalsim.credal.bounding import Bounding
 from credalsim.errors import QuestionError, unknown
 from credalsim.io.manifest import Manifest, PartEntry
 from credalsim.results.tables import SCHEMAS
 from credalsim.scenario.scenario import Scenario
-from credalsim.scenario.strength.keys import StrengthBlock
+from credalsim.scenario.strength.keys import StrengthBlock, sampling_of
 
 
 class Part(NamedTuple):
@@ -51,6 +52,11 @@ class Archive(ABC):
     def bounding(self) -> Bounding:
         """How the run's bounds were taken."""
         return Bounding(self.resolved["trim"], self.resolved["coalition"])
+
+    @property
+    def sampling(self) -> Sampling:
+        """Whether the run's strengths are estimates."""
+        return sampling_of(self.resolved["strength"])
 
     def schema(self, name: str) -> pa.Schema:
         """The columns of a standard table, or of any other that was appended."""

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from credalsim._kernels.arrays import VALUES_PER_CHUNK, Flags, Floats, Ints, chunks
@@ -17,8 +18,11 @@ from credalsim.credal.snapshot import Snapshot
 from credalsim.errors import QuestionError
 from credalsim.results.archive import Archive
 from credalsim.results.opinions import kept_opinions
+from credalsim.scenario.notes import SUPPORTS_IGNORED
+from credalsim.scenario.strength.keys import semantics_of
 
 ORDERS = ("dominates", "unanimously_above")
+STRENGTH_COLUMNS = ("strength_lower", "strength_upper", "strength_mean")
 
 
 def segment_at(archive: Archive, step: int) -> dict[str, Any]:
@@ -55,10 +59,10 @@ def snapshot_at(archive: Archive, step: int) -> Snapshot | str:
     framework, dependence = framework_of(segment), archive.resolved["dependence"]
     try:
         agents, credal = opinions_at(archive, framework, step)
-        strength = archive.strength()
+        semantics = semantics_of(archive.strength(), archive.manifest.seed)
     except QuestionError as error:
         return str(error)
-    return Snapshot(framework, agents.to_pylist(), credal, elicited, strength.prepare, dependence, archive.bounding)
+    return Snapshot(framework, agents.to_pylist(), credal, elicited, semantics, dependence, archive.bounding)
 
 
 def results_at(archive: Archive, step: int, members: Any, snapshot: Snapshot | str | None) -> StepResults:
@@ -67,8 +71,29 @@ def results_at(archive: Archive, step: int, members: Any, snapshot: Snapshot | s
     segment, rank_by = segment_at(archive, step), archive.resolved["rank_by"]
     agents = archive.read("summary", [step])["agents"][0].as_py()
     texts = json.loads(segment["framework"])["arguments"]
-    elicited, bounding = segment["elicited"], archive.bounding
-    return StepResults(step, arguments, extensions, members, rank_by, elicited, bounding, agents, texts, snapshot)
+    elicited, bounding, sampling = segment["elicited"], archive.bounding, archive.sampling
+    return StepResults(
+        step, arguments, extensions, members, rank_by, elicited, bounding, agents, texts, snapshot, sampling
+    )
+
+
+def strength_notes(archive: Archive) -> list[str]:
+    """What a reader must know of a run's strengths: that they are estimates, or that its supports play no part."""
+    if archive.resolved["strength"]["kind"] != "constellation":
+        return []
+    notes = list(filter(None, [archive.sampling.sentence]))
+    if any(json.loads(text)["supports"] for text in archive.read("frameworks")["framework"].to_pylist()):
+        notes.append(f"{SUPPORTS_IGNORED.capitalize()}.")
+    return notes
+
+
+def with_standard_errors(archive: Archive, table: pa.Table) -> pa.Table:
+    """Add a column such as `strength_mean_se` for each column of strengths, if those are estimates."""
+    if archive.sampling.samples:
+        for name in filter(table.column_names.__contains__, STRENGTH_COLUMNS):
+            errors = archive.sampling.standard_error(table[name].to_numpy())
+            table = table.append_column(f"{name}_se", pa.array(errors))
+    return table
 
 
 def changes_since(archive: Archive, argument: str, earlier: StepResults, step: int) -> History:

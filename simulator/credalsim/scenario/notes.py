@@ -11,6 +11,8 @@ from credalsim.io.import_report import ImportReport
 from credalsim.scenario.agents.population import Population
 from credalsim.words import counted, listed
 
+SUPPORTS_IGNORED = "supports play no part in the constellation strength, which reads only attacks"
+
 
 def note_abstainers(
     population: Population, framework: Framework, private: Collection[str], report: ImportReport

@@ -1,7 +1,7 @@
 """Gradual semantics: each argument's strength, for every agent.
 
-`bayes` is the default. `bipolar` solves any semantics that is made of an aggregation and an influence, and `pieces`
-has the built-in ones. `links` prepares the graph for both.
+`bayes` is the default. `bipolar` solves any semantics that is made of an aggregation and an influence, and `formulas`
+has the built-in ones. `links` prepares the graph for both. `constellation` is the probability of being accepted.
 """
 
 from collections.abc import Callable, Mapping

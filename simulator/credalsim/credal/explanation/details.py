@@ -1,4 +1,4 @@
-"""What a brief answer about arguments leaves out: removals, the partial orders and the counterfactual."""
+"""What a brief answer about arguments leaves out: effects, removals, the partial orders and the counterfactual."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,6 +8,7 @@ import numpy as np
 from credalsim._kernels.arrays import TOLERANCE, Flags, Floats, Ints
 from credalsim.credal.explanation import wording
 from credalsim.credal.explanation.counterfactuals import RankedPair, find_counterfactual
+from credalsim.credal.explanation.effects import Acceptance, explain_acceptance
 from credalsim.credal.explanation.ranking import Ranking
 from credalsim.credal.explanation.records import Counterfactual, Explanation, Removal
 from credalsim.credal.intervals import EXTREMES, intervals
@@ -28,6 +29,8 @@ def with_details(explanation: Explanation, ranking: Ranking, snapshot: Snapshot)
         choose = max if explanation.kind == "P" else min
         pair.append(choose(rivals, key=lambda name: abs(ranking.entries[name].rank - rank)))
 
+    effects, about_acceptance = explain_acceptance(pair, snapshot, ranking.sampling)
+    sentences += about_acceptance
     removals: list[Removal] = []
     for name in pair:
         found, untried = _removals(name, snapshot, ranking.rank_by)
@@ -39,13 +42,13 @@ def with_details(explanation: Explanation, ranking: Ranking, snapshot: Snapshot)
         sentences += _order_sentences(leader, follower, ranking, snapshot)
         counterfactual, sentence = _counterfactual(leader, follower, snapshot, ranking.rank_by)
         sentences.append(sentence)
-    return replace(explanation, sentences=sentences, removals=removals, counterfactual=counterfactual)
+    return replace(explanation, sentences=sentences, removals=removals, counterfactual=counterfactual, effects=effects)
 
 
 def _removals(target: str, snapshot: Snapshot, rank_by: Criterion) -> tuple[list[Removal], int]:
     """Greatest effect first, and how many of the weakest were not tried."""
     framework, links = snapshot.framework, []
-    supports = () if target in snapshot.elicited else framework.supports
+    supports = () if target in snapshot.elicited or isinstance(snapshot.strength, Acceptance) else framework.supports
     for relation, own in (("supporter", supports), ("attacker", framework.attacks)):
         links += [(source, relation, weight) for source, end, weight in own if end == target != source]
     links.sort(key=lambda link: (-link[2] * np.nansum(snapshot.strength_of(link[0])), link[0]))
@@ -58,13 +61,23 @@ def _removals(target: str, snapshot: Snapshot, rank_by: Criterion) -> tuple[list
     *_, score_now, mean_now = measure(snapshot.strength_of(target))
     found = []
     for source, relation, _ in links[:MOST_REMOVALS_TRIED]:
-        lower, upper, score, mean = measure(snapshot.without_arguments([source]).strength_of(target))
+        lower, upper, score, mean = measure(_without(source, snapshot).strength_of(target))
         found.append(Removal(target, source, relation, lower, upper, score - score_now, mean - mean_now))
     found.sort(key=lambda r: tuple(-rounded(np.nan_to_num(np.abs([r.score_change, r.mean_change]), nan=-1))))
     return found, len(links) - len(found)
 
 
+def _without(argument: str, snapshot: Snapshot) -> Snapshot:
+    if not isinstance(snapshot.strength, Acceptance):
+        return snapshot.without_arguments([argument])
+    # An argument that never stands is as good as gone, and that needs no new diagrams.
+    credal = snapshot.credal.copy()
+    credal[snapshot.framework.index[argument]] = 0
+    return replace(snapshot, credal=credal, semantics=lambda *_: snapshot.strength)
+
+
 def _removal_sentences(target: str, removals: list[Removal], untried: int, ranking: Ranking) -> Iterator[str]:
+    strength = "estimated strength" if ranking.sampling.samples else "strength"
     neutral = [r.removed for r in removals if max(abs(r.score_change), abs(r.mean_change)) <= TOLERANCE]
     effective = [removal for removal in removals if removal.removed not in neutral]
     # The greatest of each kind is shown, so that neither side of the argument seems to play no part.
@@ -78,10 +91,10 @@ def _removal_sentences(target: str, removals: list[Removal], untried: int, ranki
         if np.isnan(removal.lower):
             yield f"{start} no strength, because a cycle would reach no limit."
         else:
-            yield f"{start} strength {wording.interval(removal.lower, removal.upper)} ({changes})."
+            yield f"{start} {strength} {wording.interval(removal.lower, removal.upper)} ({changes})."
     if neutral:
         which = f"any one of {listed(neutral)}" if len(neutral) > 1 else neutral[0]
-        yield f"Removing {which} would leave {target}'s strength as it is."
+        yield f"Removing {which} would leave {target}'s {strength} as it is."
     if untried:
         yield f"The {untried:,} weakest of {target}'s supporters and attackers were not tried."
 

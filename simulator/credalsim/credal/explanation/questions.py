@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from credalsim.argumentation.strength.constellation.sampled import Sampling
 from credalsim.credal.bounding import Bounding
 from credalsim.credal.explanation.details import with_details
 from credalsim.credal.explanation.ranking import ArgumentRow, Ranking
@@ -44,6 +45,7 @@ class StepResults:
     texts: Mapping[str, str]
     snapshot: Snapshot | str | None
     """A string says why there is none, and None asks for brief answers."""
+    sampling: Sampling
 
     @cached_property
     def ranking(self) -> Ranking:
@@ -52,7 +54,9 @@ class StepResults:
         for row in self.arguments:
             entry = ArgumentRow._make(row[field] for field in ArgumentRow._fields)
             entries[row["argument"]] = entry._replace(rank=entry.rank or UNRANKED)
-        return Ranking(self.step, entries, self.rank_by, self.elicited, self.bounding, self.agents, self.texts)
+        return Ranking(
+            self.step, entries, self.rank_by, self.elicited, self.bounding, self.agents, self.texts, self.sampling
+        )
 
     def why(self, argument: str | None, extension: str | None, position: int | None, than: str | None) -> Explanation:
         """Any question that needs no other step."""

@@ -1,14 +1,15 @@
 """The three contrasts of a ranking of arguments, as reasons and as sentences with their numbers."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from credalsim._kernels.arrays import Ints
+from credalsim._kernels.arrays import Floats, Ints
 from credalsim.argumentation.framework import natural_key
+from credalsim.argumentation.strength.constellation.sampled import Sampling
 from credalsim.credal.bounding import Bounding
 from credalsim.credal.explanation import wording
 from credalsim.credal.explanation.contrasts import (
@@ -23,7 +24,7 @@ from credalsim.credal.explanation.records import Explanation, Reason
 from credalsim.credal.explanation.wording import CRITERION_COLUMNS, CRITERION_NAMES, against, ordinal
 from credalsim.credal.ranking import UNRANKED, Criterion, rounded
 from credalsim.errors import QuestionError, unknown
-from credalsim.words import counted, quoted
+from credalsim.words import counted, listed, quoted
 
 
 class ArgumentRow(NamedTuple):
@@ -56,6 +57,7 @@ class Ranking:
     bounding: Bounding
     agents: int
     texts: Mapping[str, str]
+    sampling: Sampling
 
     def why_not_at(self, argument: str, position: int) -> Explanation:
         """P-contrast: why is the argument at its rank, rather than at `position`?"""
@@ -152,7 +154,8 @@ class Ranking:
         lines = [*opening, *map(self._reason_line, reasons)]
         entries = {name: self.entries[name] for name in named}
         witnesses = {name: (row.strength_lower_witness, row.strength_upper_witness) for name, row in entries.items()}
-        lines += [*map(self._description, named), *filter(None, [self.bounding.sentence])]
+        lines += [*map(self._description, named), *filter(None, [self.bounding.sentence, self.sampling.sentence])]
+        lines += self._close_calls(argument, named[1:])
         if conditioned := [name for name in named if name in self.elicited]:
             lines.append(
                 f"For {', '.join(conditioned)}, the strength is the probability given that the supporters "
@@ -165,10 +168,15 @@ class Ranking:
         # A bare number says nothing to a reader.
         name = quoted(argument, self.texts[argument]) if argument.isdecimal() else argument
         criterion = "mean" if entry.score == entry.strength_mean else f"its mean score of {entry.score:.4f}"
+        strength = f"strength {_interval(entry)} and mean strength {entry.strength_mean:.4f}"
+        if self.sampling.samples:
+            strength = f"estimated {strength}"
         parts = [
-            f"{name} has strength {_interval(entry)} and mean strength {entry.strength_mean:.4f} "
-            f"({ordinal(entry.mean_rank)} by {criterion}); its grounded status is {entry.status}."
+            f"{name} has {strength} ({ordinal(entry.mean_rank)} by {criterion}); its grounded status is {entry.status}."
         ]
+        if self.sampling.samples:
+            lower, upper, mean = self._standard_errors(argument)
+            parts.append(f"The standard errors are at most {lower:.4f} and {upper:.4f}, and {mean:.4f} for the mean.")
         if entry.holders < self.agents:
             parts.append(f"It has {counted(entry.holders, 'holder')} among {counted(self.agents, 'agent')}.")
         if entry.unconverged:
@@ -178,6 +186,28 @@ class Ranking:
                 f"{entry.strength_lower_witness} sets its lower bound and {entry.strength_upper_witness} its upper."
             )
         return " ".join(parts)
+
+    def _standard_errors(self, argument: str) -> Floats:
+        entry = self.entries[argument]
+        return self.sampling.standard_error([entry.strength_lower, entry.strength_upper, entry.strength_mean])
+
+    def _close_calls(self, argument: str, rivals: Sequence[str]) -> Iterator[str]:
+        """A warning of the rivals whose order against the argument may be an accident of sampling."""
+
+        def error(name: str) -> float:
+            lower, upper, mean = self._standard_errors(name)
+            errors = {"mean": mean, "lower": lower, "loca": (lower + upper) / 2}
+            return float(errors.get(self.rank_by, lower + upper))
+
+        def is_close(rival: str) -> bool:
+            own, other = (getattr(self.entries[name], CRITERION_COLUMNS[self.rank_by]) for name in (argument, rival))
+            return bool(abs(own - other) < 2 * np.hypot(error(argument), error(rival)))
+
+        if self.sampling.samples and (close := list(filter(is_close, rivals))):
+            yield (
+                f"{argument} is within two standard errors of {listed(close)}, so more samples may put them in "
+                "another order."
+            )
 
     def _reason_line(self, reason: Reason) -> str:
         a, b = self.entries[reason.a], self.entries[reason.b]

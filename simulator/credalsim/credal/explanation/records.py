@@ -68,6 +68,37 @@ class Removal(NamedTuple):
     mean_change: float
 
 
+class Effect(NamedTuple):
+    """How much one belief matters to an argument's probability of acceptance, under the `constellation` strength.
+
+    Attributes
+    ----------
+    target, argument
+        The argument whose acceptance is in question, and the one that is believed, which may be the same.
+    belief
+        The mean opinion on `argument`, among those who hold one on both.
+    change
+        How much the target's mean strength would rise if all those opinions went from 0 to 1. It is linear in them, so
+        this is also the derivative. With `samples`, it is an estimate.
+
+    Examples
+    --------
+    The claim's strength is 0.5 * (1 - 0.25).
+
+    >>> import credalsim
+    >>> agents = {"all": {"opinions": {"ann": {"claim": 0.5, "doubt": 0.25}}}}
+    >>> scenario = {"arguments": ["claim", "doubt"], "attacks": [["doubt", "claim"]], "agents": agents}
+    >>> run = credalsim.evaluate(scenario | {"strength": "constellation"})
+    >>> [(effect.argument, effect.change) for effect in run.why("claim", position=1).effects]
+    [('claim', 0.75), ('doubt', -0.5)]
+    """
+
+    target: str
+    argument: str
+    belief: float
+    change: float
+
+
 class Counterfactual(NamedTuple):
     """A group of agents whose absence from one step would put the one behind ahead.
 
@@ -137,8 +168,8 @@ class Bottleneck(NamedTuple):
 class Explanation:
     """The answer that `Run.why` gives, as records and as sentences. `str()` joins the sentences.
 
-    Removals, the counterfactual and bottlenecks need the step's opinions. They are left out of a brief answer, and
-    where those were not kept.
+    Removals, effects, the counterfactual and bottlenecks need the step's opinions. They are left out of a brief answer,
+    and where those were not kept.
 
     Attributes
     ----------
@@ -168,6 +199,9 @@ class Explanation:
         For a T-contrast, the step and the description of each event in between.
     repairs
         For a T-contrast, how often repair lowered the argument in between.
+    effects
+        Under the `constellation` strength, an `Effect` for each belief that matters to the argument, and then to its
+        main rival, each by the size of the change.
 
     Examples
     --------
@@ -193,6 +227,7 @@ class Explanation:
     bottlenecks: Sequence[Bottleneck] = ()
     events: Sequence[tuple[int, str]] = ()
     repairs: int | None = None
+    effects: Sequence[Effect] = ()
 
     def __str__(self) -> str:
         return "\n".join(self.sentences)

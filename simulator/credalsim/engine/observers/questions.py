@@ -15,6 +15,7 @@ from credalsim.errors import QuestionError
 from credalsim.results.tables import SCHEMAS
 from credalsim.scenario.questions import Question
 from credalsim.scenario.scenario import Scenario
+from credalsim.scenario.strength.keys import sampling_of, semantics_of
 
 
 class _EarlierStep(NamedTuple):
@@ -81,10 +82,11 @@ class QuestionObserver(Observer):
                 segment.agent_names,
                 state.credal,
                 segment.elicited,
-                settings.strength.prepare,
+                semantics_of(settings.strength, state.seed),
                 settings.dependence,
                 settings.bounding,
             ),
+            sampling_of(settings.strength),
         )
 
     def _row(self, question: Question, results: StepResults) -> dict[str, Any]:

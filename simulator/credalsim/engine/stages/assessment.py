@@ -10,8 +10,10 @@ from credalsim.engine.options import RunOptions
 from credalsim.engine.segment import Segment
 from credalsim.engine.stages.base import Stage
 from credalsim.engine.state import ChangeDetector, State
-from credalsim.errors import CredalsimWarning
+from credalsim.errors import CredalsimWarning, InputError
+from credalsim.scenario.notes import SUPPORTS_IGNORED
 from credalsim.scenario.scenario import Scenario
+from credalsim.scenario.strength.keys import Constellation, sampling_of, semantics_of
 from credalsim.words import counted, listed
 
 UNCONVERGED = "unconverged"
@@ -27,22 +29,35 @@ class AssessmentStage(Stage):
     def __init__(self, spec: Scenario, options: RunOptions) -> None:
         super().__init__(spec, options)
         self._segment = ChangeDetector("segment")
+        self._warns_of_supports = isinstance(self.settings.strength, Constellation)
 
     def apply(self, state: State) -> None:
         if self._segment.changed(state):
-            self._strength = self._prepare_strength(state.segment)
+            self._strength = self._prepare_strength(state)
+            self._warn_of_supports(state.segment)
             self._assessor = self._prepare_assessor(state.segment)
         state.assessment = self._assessor.assess(state.credal, self._strength)
         state.previous_rank, state.rank = state.rank, state.assessment.rank
         if self._strength.unconverged or state.unconverged:
             self._note_unconverged(state)
 
-    def _prepare_strength(self, segment: Segment) -> Strength:
-        strength = self.settings.strength
-        prepare = partial(strength.prepare, segment.framework, segment.elicited)
+    def _prepare_strength(self, state: State) -> Strength:
+        strength, segment = self.settings.strength, state.segment
+        prepare = partial(semantics_of(strength, state.seed), segment.framework, segment.elicited)
         if segment.elicited:
             return prepare()
-        return self.options.cached((segment.framework.signature, repr(strength)), prepare)
+        seed = state.seed if sampling_of(strength).samples else None
+        try:
+            return self.options.cached((segment.framework.signature, repr(strength), seed), prepare)
+        except InputError as error:
+            if state.step:
+                error.add_note(f"That is the graph at step {state.step}.")
+            raise
+
+    def _warn_of_supports(self, segment: Segment) -> None:
+        if self._warns_of_supports and segment.framework.supports:
+            self._warns_of_supports = False
+            warnings.warn(SUPPORTS_IGNORED, CredalsimWarning, stacklevel=2)
 
     def _prepare_assessor(self, segment: Segment) -> Assessor:
         framework, catalogue, agents = segment.framework, segment.catalogue, len(segment.agent_ids)

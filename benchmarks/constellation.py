@@ -1,0 +1,110 @@
+"""Grounded probabilities of acceptance for a crowd, against ProbLog evaluating its compiled circuit for each agent.
+
+ProbLog is timed on a few of the agents, without its compiling, and must give the same values. The step is a whole one
+of a simulation whose opinions are fixed, with its intervals, ranks and logging.
+"""
+
+import argparse
+import random
+from time import process_time
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+from problog import get_evaluatable
+from problog.logic import Term
+from problog.program import PrologString
+
+import credalsim
+from credalsim.argumentation.strength.constellation.exact import ExactAcceptance
+from credalsim.argumentation.strength.constellation.sampled import SampledAcceptance
+from credalsim.engine.simulation import Simulation
+from graphs import random_attacks
+
+SAMPLES = 1024
+# ProbLog allows no cycle through negation, so the labels are built up together, as a least fixed point.
+RULES = "in({0}) :- stands({0}){1}.  harmless({0}) :- \\+stands({0}).  query(in({0}))."
+
+
+def reply_tree(size, rng):
+    """Each argument attacks an earlier one. A fifth of those attacks are returned, and size / 10 more run across."""
+    edges = [(node, rng.randrange(node)) for node in range(1, size)]
+    edges += [edge[::-1] for edge in edges if rng.random() < 0.2]
+    edges += nx.gnm_random_graph(size, size // 10, rng, directed=True).edges
+    return [f"a{node}" for node in range(size)], [(f"a{a}", f"a{b}") for a, b in edges]
+
+
+GRAPHS = {
+    "tree, 50": lambda rng: reply_tree(50, rng),
+    "tree, 100": lambda rng: reply_tree(100, rng),
+    "random, 25": lambda rng: random_attacks(25, 2, rng),
+}
+
+
+def timed(call, repeats=1):
+    """The least CPU time, over all threads, and the result."""
+    times = []
+    for _ in range(repeats):
+        start = process_time()
+        result = call()
+        times.append(process_time() - start)
+    return min(times), result
+
+
+def problog_circuit(framework):
+    lines = [f"harmless({target}) :- in({source})." for source, target, _ in framework.attacks]
+    for name in framework.arguments:
+        defended = "".join(f", harmless({source})" for source, target, _ in framework.attacks if target == name)
+        lines += [f"0.5::stands({name}).", RULES.format(name, defended)]
+    return get_evaluatable().create_from(PrologString("\n".join(lines)))
+
+
+def problog_values(circuit, names, opinions):
+    found = circuit.evaluate(weights={Term("stands", Term(name)): p for name, p in zip(names, opinions, strict=True)})
+    return [found[Term("in", Term(name))] for name in names]
+
+
+def simulation(framework, credal):
+    opinions = pd.DataFrame(credal.T, [f"agent-{row}" for row in range(credal.shape[1])], framework.arguments)
+    keys = {"agents": {"all": {"opinions": opinions}}, "strength": "constellation", "rule": "fixed", "seed": 1}
+    return Simulation(credalsim.load_scenario(framework.to_dict() | keys | {"semantics": "grounded"}))
+
+
+def compare(framework, agents, checked):
+    names = framework.arguments
+    credal = np.random.default_rng(1).random((len(names), agents))
+    compiling, exact = timed(lambda: ExactAcceptance(framework))
+    strengths, values = timed(lambda: exact.strengths(credal), 5)
+    step, _ = timed(simulation(framework, credal).step, 5)
+    sampling, estimates = timed(lambda: SampledAcceptance(framework, SAMPLES, 1).strengths(credal), 2)
+    circuit = problog_circuit(framework)
+    peer, expected = timed(lambda: [problog_values(circuit, names, own) for own in credal.T[:checked].tolist()], 2)
+    np.testing.assert_allclose(values.T[:checked], expected, atol=1e-9)
+    peer *= agents / checked
+    return {
+        "compiling, s": compiling,
+        "strengths, s": strengths,
+        "whole step, s": step,
+        "ProbLog, s": peer,
+        "ProbLog / strengths": peer / strengths,
+        "ProbLog / whole step": peer / step,
+        f"{SAMPLES:,} samples, s": sampling,
+        "their mean error": np.abs(estimates - values).mean(),
+        "their worst error": np.abs(estimates - values).max(),
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--agents", type=int, default=10_000)
+    parser.add_argument("--checked", type=int, default=20, help="how many of the agents ProbLog evaluates")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    ExactAcceptance(credalsim.Framework("a"))  # loads the libraries
+    frameworks = {name: credalsim.Framework(*make(random.Random(options.seed))) for name, make in GRAPHS.items()}
+    found = {name: compare(framework, options.agents, options.checked) for name, framework in frameworks.items()}
+    print(pd.DataFrame(found).to_string(float_format=lambda value: f"{value:,.{0 if value > 100 else 4}f}"))
+
+
+if __name__ == "__main__":
+    main()

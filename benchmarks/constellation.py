@@ -1,6 +1,7 @@
 """Grounded probabilities of acceptance for a crowd, against ProbLog evaluating its compiled circuit for each agent.
 
-ProbLog is timed on a few of the agents, without its compiling, and must give the same values. The step is a whole one
+ProbLog is timed on a few of the agents, without its compiling, and must give the same values. It needs PySDD, since its
+other compiler is far slower and does not finish the tree of 100. The step is a whole one
 of a simulation whose opinions are fixed, with its intervals, ranks and logging.
 """
 
@@ -51,17 +52,25 @@ def timed(call, repeats=1):
     return min(times), result
 
 
-def problog_circuit(framework):
+def problog_evaluator(framework):
+    """Compile the circuit, and give a function from one agent's opinions to its strengths."""
+    names = framework.arguments
+    # The circuit does not keep every fact's name, so each is known by a probability of its own.
+    marks = [(place + 1) / (len(names) + 1) for place in range(len(names))]
     lines = [f"harmless({target}) :- in({source})." for source, target, _ in framework.attacks]
-    for name in framework.arguments:
+    for name, mark in zip(names, marks, strict=True):
         defended = "".join(f", harmless({source})" for source, target, _ in framework.attacks if target == name)
-        lines += [f"0.5::stands({name}).", RULES.format(name, defended)]
-    return get_evaluatable().create_from(PrologString("\n".join(lines)))
+        lines += [f"{mark}::stands({name}).", RULES.format(name, defended)]
+    circuit = get_evaluatable("sdd").create_from(PrologString("\n".join(lines)))
+    facts = {node: float(mark) for node, mark in circuit.get_weights().items() if not isinstance(mark, bool)}
+    places = {node: round(mark * (len(names) + 1)) - 1 for node, mark in facts.items()}
+    queries = [Term("in", Term(name)) for name in names]
 
+    def evaluate(opinions):
+        found = circuit.evaluate(weights={node: opinions[place] for node, place in places.items()})
+        return [found[query] for query in queries]
 
-def problog_values(circuit, names, opinions):
-    found = circuit.evaluate(weights={Term("stands", Term(name)): p for name, p in zip(names, opinions, strict=True)})
-    return [found[Term("in", Term(name))] for name in names]
+    return evaluate
 
 
 def simulation(framework, credal):
@@ -77,8 +86,8 @@ def compare(framework, agents, checked):
     strengths, values = timed(lambda: exact.strengths(credal), 5)
     step, _ = timed(simulation(framework, credal).step, 5)
     sampling, estimates = timed(lambda: SampledAcceptance(framework, SAMPLES, 1).strengths(credal), 2)
-    circuit = problog_circuit(framework)
-    peer, expected = timed(lambda: [problog_values(circuit, names, own) for own in credal.T[:checked].tolist()], 2)
+    evaluate = problog_evaluator(framework)
+    peer, expected = timed(lambda: [evaluate(own) for own in credal.T[:checked].tolist()], 2)
     np.testing.assert_allclose(values.T[:checked], expected, atol=1e-9)
     peer *= agents / checked
     return {

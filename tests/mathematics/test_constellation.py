@@ -176,13 +176,14 @@ def test_a_saved_run_explains_the_estimates_that_it_logged(tmp_path):
 def test_runs_that_share_a_cache_draw_their_own_worlds(tmp_path):
     agents = {"all": {"opinions": {"ann": dict.fromkeys("abcd", 0.4)}}}
     plan = {"scenario": DEBATE | {"strength": SAMPLED, "agents": agents}, "replicates": 3, "seed": 1}
-    found = credalsim.sweep(plan, tmp_path, workers=1).arguments
+    plan["keep"] = {"arguments": ["a"]}
+    found = credalsim.sweep(plan, tmp_path, workers=1).table("arguments")
     assert found.query("argument == 'a'")["strength_mean"].nunique() == 3
 
 
 def test_an_event_changes_the_graph():
     agents = {"all": {"opinions": {"ann": {"a": 0.5, "b": 0.25}}}}
-    events = [{"step": 1, "kind": "add-attack", "source": "b", "target": "a"}]
+    events = [{"step": 1, "kind": "add-links", "attacks": [["b", "a"]]}]
     scenario = {"arguments": ["a", "b"], "agents": agents, "events": events, "steps": 1, "strength": "constellation"}
     assert credalsim.run(scenario).table("arguments", argument=["a"])["strength_mean"].tolist() == [0.5, 0.375]
 

@@ -58,6 +58,7 @@ class Formulas:
                         if (label := self._label_from_attackers(argument)) != self._labels[argument]:
                             self._labels[argument] = label
                             stale |= members.intersection(self._graph.targets[argument])
+        self._check_exactly()
         return [label.accepted for label in self._labels]
 
     def preferred(self, credulous: bool) -> list[BDDFunction]:
@@ -83,6 +84,7 @@ class Formulas:
                 else:
                     found[argument] = condition.apply_forall(BooleanOperator.IMP, accepted, all_guesses)
                 self._check()
+        self._check_exactly()
         return found
 
     def _declare_variables(self, guessed: set[int]) -> None:
@@ -146,7 +148,12 @@ class Formulas:
         return result
 
     def _check(self) -> None:
-        self._deadline.found = self.nodes_made
+        # The exact count takes a pass over all variables, so it only confirms the rough one.
+        self._deadline.found = self._manager.approx_num_inner_nodes()
         self._deadline.check()
-        if self._deadline.found > self._max_nodes:
+        if self._manager.gc_count() or self._deadline.found > self._max_nodes:
+            self._check_exactly()
+
+    def _check_exactly(self) -> None:
+        if self._manager.gc_count() or self.nodes_made > self._max_nodes:
             raise DDMemoryError

@@ -1,6 +1,7 @@
 """Orders of the arguments. The size of a decision diagram depends on that of its variables, often tenfold."""
 
 from collections.abc import Sequence
+from heapq import heappop, heappush
 
 from credalsim.argumentation.digraph import Digraph
 from credalsim.argumentation.strength.constellation.attacks import components_in_order
@@ -32,25 +33,43 @@ def depth_first(graph: Digraph) -> list[int]:
 def narrowest_first(graph: Digraph, starts: Sequence[int]) -> list[int]:
     """A greedy order in which few placed arguments are still linked to unplaced ones. That suits tangled graphs."""
     neighbours = [{*graph.sources[node], *graph.targets[node]} - {node} for node in graph.nodes]
-    unplaced_neighbours = [set(own) for own in neighbours]
+    unplaced = [set(own) for own in neighbours]
+    # For each node, its neighbours that are not yet next to a placed one, and the placed ones that wait only for it.
+    unreached, waiting = [len(own) for own in neighbours], [0] * len(neighbours)
     order: dict[int, None] = {}
-    frontier: set[int] = set()
+    reached: set[int] = set()
+    queue: list[tuple[int, int, int]] = []
 
-    def widening(node: int) -> tuple[int, int, int]:
-        closed = sum(other in order and len(unplaced_neighbours[other]) == 1 for other in neighbours[node])
-        opened = len(unplaced_neighbours[node] - frontier)
-        return opened + bool(unplaced_neighbours[node]) - closed, -len(neighbours[node]), node
+    def enqueue(node: int) -> None:
+        # This only ever falls, so a node's latest entry is the first to come out.
+        widening = unreached[node] + bool(unplaced[node]) - waiting[node]
+        if node in reached and node not in order:
+            heappush(queue, (widening, -len(neighbours[node]), node))
+
+    def reach(node: int) -> None:
+        if node not in reached:
+            reached.add(node)
+            for other in neighbours[node]:
+                unreached[other] -= 1
+                enqueue(other)
+        enqueue(node)
+
+    def place(node: int) -> None:
+        order[node] = None
+        for other in neighbours[node]:
+            unplaced[other].remove(node)
+            reach(other)
+        for other in (node, *neighbours[node]):
+            if other in order and len(unplaced[other]) == 1:
+                (last,) = unplaced[other]
+                waiting[last] += 1
+                enqueue(last)
 
     for start in starts:
-        if start not in order:
-            frontier.add(start)
-        while frontier:
-            node = min(frontier, key=widening)
-            order[node] = None
-            frontier.remove(node)
-            frontier |= unplaced_neighbours[node]
-            for other in neighbours[node]:
-                unplaced_neighbours[other].remove(node)
+        reach(start)
+        while queue:
+            if (node := heappop(queue)[-1]) not in order:
+                place(node)
     return list(order)
 
 
@@ -68,25 +87,29 @@ def _ancestor_counts(graph: Digraph) -> list[int]:
 
 
 def cut_cycles(graph: Digraph, component: Sequence[int]) -> tuple[list[int], list[int]]:
-    """Split a component into a small feedback vertex set, and the rest, each after its attackers among the rest."""
+    """Split a component into a small feedback vertex set, and the rest, each after its attackers among the rest.
+
+    It peels off the arguments that are on no cycle, and when there is none, cuts the one with most paths through it.
+    """
     left = set(component)
+    sources = {node: left.intersection(graph.sources[node]) for node in component}
+    targets = {node: left.intersection(graph.targets[node]) for node in component}
     cut: list[int] = []
     first: list[int] = []
     last: list[int] = []
 
-    def degree(node: int, neighbours: list[list[int]]) -> int:
-        return len(left.intersection(neighbours[node]))
+    def priority(node: int) -> tuple[bool, int, int]:
+        paths = len(sources[node]) * len(targets[node])
+        return paths > 0, -paths, node
 
+    queue = sorted(map(priority, component))
     while left:
-        before = len(left)
-        for node in sorted(left):
-            if not degree(node, graph.sources):
-                first.append(node)
-                left.remove(node)
-            elif not degree(node, graph.targets):
-                last.append(node)
-                left.remove(node)
-        if len(left) == before:
-            cut.append(max(sorted(left), key=lambda node: degree(node, graph.sources) * degree(node, graph.targets)))
-            left.remove(cut[-1])
+        entry = heappop(queue)
+        if (node := entry[-1]) in left and entry == priority(node):
+            left.remove(node)
+            (first if not sources[node] else last if not targets[node] else cut).append(node)
+            for other in (sources[node] | targets[node]) - {node}:
+                sources[other].discard(node)
+                targets[other].discard(node)
+                heappush(queue, priority(other))
     return cut, first + last[::-1]

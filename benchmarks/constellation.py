@@ -1,8 +1,8 @@
 """Grounded probabilities of acceptance for a crowd, against ProbLog evaluating its compiled circuit for each agent.
 
 ProbLog is timed on a few of the agents, without its compiling, and must give the same values. It needs PySDD, since its
-other compiler is far slower and does not finish the tree of 100. The step is a whole one
-of a simulation whose opinions are fixed, with its intervals, ranks and logging.
+other compiler is far slower and does not finish the tree of 100. The step is a whole one of a simulation whose
+opinions are fixed, with its intervals, ranks and logging.
 """
 
 import argparse

@@ -7,6 +7,7 @@ from itertools import chain, combinations, permutations, product
 from math import prod
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 import credalsim
@@ -16,6 +17,8 @@ from credalsim.argumentation.strength.constellation.compiling import compile_dia
 from credalsim.argumentation.strength.constellation.exact import ExactAcceptance
 from credalsim.argumentation.strength.constellation.sampled import SampledAcceptance, Sampling
 from credalsim.experiments.axioms import check_axioms
+from credalsim.results.rebuild import strength_notes, with_standard_errors
+from credalsim.scenario.notes import note_on_strengths
 
 MODES = [("grounded", "sceptical"), ("preferred", "sceptical"), ("preferred", "credulous")]
 DEBATE = {
@@ -160,6 +163,27 @@ def test_explanations_name_the_beliefs_that_matter():
     assert "- b: -0.6000; its mean belief is 0.3750." in why.sentences
     assert why.removals[0][:5] == ("a", "b", "attacker", 0.6, 0.8)
     assert "estimate" not in str(why)
+
+
+def test_a_run_can_say_that_it_holds_estimates_and_how_good_they_are():
+    with pytest.warns(credalsim.CredalsimWarning, match="supports"):
+        archive = credalsim.evaluate(DEBATE | {"strength": SAMPLED, "supports": [["d", "c"]]})._archive
+    estimates, supports = strength_notes(archive)
+    assert estimates.endswith("at most 0.035.")
+    assert supports.startswith("Supports play no part")
+    table = pa.table({"strength_mean": [0.5, None]})
+    errors = with_standard_errors(archive, table)["strength_mean_se"]
+    np.testing.assert_allclose(errors, [0.5 / 200**0.5, np.nan])
+    exact = credalsim.evaluate(DEBATE | {"strength": "constellation"})._archive
+    assert (strength_notes(exact), with_standard_errors(exact, table)) == ([], table)
+
+
+def test_a_sweep_can_say_where_it_holds_estimates():
+    assert note_on_strengths({"strength": "euler"}, [{"trim": 0.1}]) == ""
+    assert "estimate" not in note_on_strengths({}, [{"strength": "constellation"}])
+    assert note_on_strengths({"strength": SAMPLED}, [{}, {"trim": 0.1}]).endswith("at most 0.035.")
+    mixed = note_on_strengths({"strength": "constellation"}, [{"strength.samples": n} for n in (400, 100, None)])
+    assert "at most 0.05. That is at the points with the fewest" in mixed
 
 
 def test_a_saved_run_explains_the_estimates_that_it_logged(tmp_path):

@@ -1,11 +1,14 @@
 """The notes that go with a scenario into its runs: what was assumed or left out when its inputs were read."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import compress
+from typing import Any
 
 import numpy as np
 
 from credalsim.argumentation.framework import Framework
+from credalsim.argumentation.strength.constellation.sampled import Sampling
+from credalsim.io import values
 from credalsim.io.document import Document, KeyPath
 from credalsim.io.import_report import ImportReport
 from credalsim.scenario.agents.population import Population
@@ -62,6 +65,37 @@ def notes_of(earlier: Sequence[str], document: Document) -> list[str]:
     if notes and (replaced := [".".join(map(str, path)) for path in document.overridden if _is_an_input(path)]):
         notes.append(f"The notes above were made before an override replaced {listed(replaced)}.")
     return list(dict.fromkeys([*notes, *document.report.notes()]))
+
+
+def note_on_strengths(shared: Mapping[str, Any], points: Iterable[Mapping[str, Any]]) -> str:
+    """What a reader must know of a sweep's `constellation` strengths, or nothing if it has none.
+
+    Parameters
+    ----------
+    shared
+        The scenario's keys as they were written, and the overrides of all points by dotted path.
+    points
+        Each point's own overrides.
+
+    Returns
+    -------
+    str
+    """
+    strengths = [_strength_keys({**shared, **point}) for point in points]
+    own = [keys for keys in strengths if str(keys.get("kind")).strip().lower() == "constellation"]
+    samples = [values.whole(keys["samples"]) for keys in own if keys.get("samples") is not None]
+    sentences = [f"{SUPPORTS_IGNORED.capitalize()}."] if own else []
+    if samples:
+        sentences.append(Sampling(min(samples)).sentence)
+        if samples != [samples[0]] * len(strengths):
+            sentences.append("That is at the points with the fewest samples; those with none are not estimates.")
+    return " ".join(sentences)
+
+
+def _strength_keys(keys: Mapping[str, Any]) -> dict[str, Any]:
+    given = keys.get("strength")
+    dotted = {path.removeprefix("strength."): value for path, value in keys.items() if path.startswith("strength.")}
+    return {**(given if isinstance(given, Mapping) else {"kind": given}), **dotted}
 
 
 def _is_an_input(path: KeyPath) -> bool:

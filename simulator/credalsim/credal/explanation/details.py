@@ -39,6 +39,8 @@ def with_details(explanation: Explanation, ranking: Ranking, snapshot: Snapshot)
     counterfactual = None
     if rivals:
         follower, leader = sorted(pair, key=lambda name: -ranking.entries[name].rank)
+        if ranking.sampling.samples:
+            sentences.append("What follows compares the estimates, and may not hold of the exact strengths.")
         sentences += _order_sentences(leader, follower, ranking, snapshot)
         counterfactual, sentence = _counterfactual(leader, follower, snapshot, ranking.rank_by)
         sentences.append(sentence)

@@ -24,7 +24,7 @@ def explain_acceptance(
     if not isinstance(strength, Acceptance):
         return [], []
     meaning = f"A strength is the probability that the argument stands and is {strength.accepted} of what stands."
-    sentences = [meaning + " Supports play no part." * bool(snapshot.framework.supports)]
+    sentences = [f"{meaning} Supports play no part." if snapshot.framework.supports else meaning]
     effects: list[Effect] = []
     for target in targets:
         found = _effects(target, strength, snapshot)
@@ -61,7 +61,7 @@ def _sentences(target: str, effects: Sequence[Effect], snapshot: Snapshot, sampl
         )
         shown = [effect for effect in effects if effect.argument == target or effect in others[:EFFECTS_SHOWN]]
         for _, argument, belief, change in shown:
-            name = quoted(argument, framework.texts[argument]) + " itself" * (argument == target)
+            name = f"{target} itself" if argument == target else quoted(argument, framework.texts[argument])
             yield f"- {name}: {change:+.4f}; its mean belief is {belief:.4f}."
     elif sampling.samples:
         yield f"No belief in another argument was found to affect {target}'s acceptance."

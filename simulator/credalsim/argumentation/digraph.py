@@ -1,6 +1,6 @@
 """Adjacency lists for the searches that run once per extension, where networkx's overhead would dominate."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 
 class Digraph:
@@ -11,24 +11,33 @@ class Digraph:
         self.edges = list(edges)
         self.sources: list[list[int]] = [[] for _ in self.nodes]
         self.targets: list[list[int]] = [[] for _ in self.nodes]
+        sources, targets = self.sources, self.targets
         for source, target in self.edges:
-            self.sources[target].append(source)
-            self.targets[source].append(target)
+            sources[target].append(source)
+            targets[source].append(target)
 
     def descendants(self, starts: Iterable[int]) -> set[int]:
         """The starts and everything that they lead to."""
-        return _reach(starts, [self.targets], self.nodes)
+        return _reach(starts, self.targets)
 
     def ancestors(self, starts: Iterable[int]) -> set[int]:
         """The starts and everything that leads to them."""
-        return _reach(starts, [self.sources], self.nodes)
+        return _reach(starts, self.sources)
 
     def components(self, nodes: Iterable[int]) -> list[set[int]]:
         """The weakly connected components of the subgraph on `nodes`."""
         left = set(nodes)
-        found = []
+        unseen, found = left.copy(), []
         while left:
-            found.append(_reach([left.pop()], [self.sources, self.targets], left))
+            component = [left.pop()]
+            unseen.remove(component[0])
+            for node in component:
+                if not unseen:
+                    break
+                neighbours = unseen.intersection(self.sources[node] + self.targets[node])
+                unseen -= neighbours
+                component += neighbours
+            found.append(set(component))
             left -= found[-1]
         return found
 
@@ -61,18 +70,16 @@ class Digraph:
         if len(nodes) == len(self.nodes) and list(nodes) == list(self.nodes):
             return self
         number = {node: new for new, node in enumerate(nodes)}
-        edges = ((number[a], number[b]) for a in nodes for b in self.targets[a] if b in number)
+        edges = [(new, number[b]) for new, a in enumerate(nodes) for b in self.targets[a] if b in number]
         return Digraph(len(nodes), edges)
 
 
-def _reach(starts: Iterable[int], directions: list[list[list[int]]], within: Container[int]) -> set[int]:
+def _reach(starts: Iterable[int], neighbours: list[list[int]]) -> set[int]:
     seen = set(starts)
     stack = list(seen)
     while stack:
-        node = stack.pop()
-        for neighbours in directions:
-            for other in neighbours[node]:
-                if other not in seen and other in within:
-                    seen.add(other)
-                    stack.append(other)
+        for other in neighbours[stack.pop()]:
+            if other not in seen:
+                seen.add(other)
+                stack.append(other)
     return seen

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import count
 from operator import itemgetter
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
@@ -44,7 +45,7 @@ def link_faults(
     arguments: Iterable[str], attacks: Sequence[tuple[str, str, float]], supports: Sequence[tuple[str, str, float]]
 ) -> Iterator[tuple[Relation, int, str]]:
     """Yield each link that a framework cannot have, as its relation, its position and the cause."""
-    known = dict.fromkeys(arguments)
+    known = dict.fromkeys(arguments) if attacks or supports else {}
     attacked = {link[:2] for link in attacks} if supports else set()
     relations: dict[Relation, Sequence[tuple[str, str, float]]] = {"attack": attacks, "support": supports}
     for relation, links in relations.items():
@@ -85,8 +86,8 @@ class Framework:
         The ids, in the order given.
     index : dict
         Each id's place in `arguments`, which is also its place in arrays of opinions and its node in the graphs.
-    attacks, supports : tuple of Link
-        The links, as named tuples of `source`, `target` and `weight`.
+    supports : tuple of Link
+        The supports, as named tuples of `source`, `target` and `weight`.
 
     Raises
     ------
@@ -111,9 +112,9 @@ class Framework:
         supports: Iterable[Sequence[Any]] = (),
     ) -> None:
         texts = arguments if isinstance(arguments, Mapping) else dict.fromkeys(arguments, "")
-        self._texts = {str(argument): text for argument, text in texts.items()}
+        self._texts = dict(zip(map(str, texts), texts.values(), strict=True))
         self.arguments = tuple(self._texts)
-        self.index = {argument: column for column, argument in enumerate(self.arguments)}
+        self.index = dict(zip(self.arguments, count()))
         attacking, supporting = _links(attacks), _links(supports)
         faults = link_faults(self.arguments, attacking, supporting)
         if problems := first_few(Problem(f"{kind} {position + 1}", cause) for kind, position, cause in faults):
@@ -124,6 +125,13 @@ class Framework:
     def __repr__(self) -> str:
         counts = len(self.arguments), len(self.attacks), len(self.supports)
         return "<Framework: {} arguments, {} attacks, {} supports>".format(*counts)
+
+    @cached_property
+    def attacks(self) -> tuple[Link, ...]:
+        """The attacks, as named tuples of `source`, `target` and `weight`."""
+        # Only `numbered_framework` leaves these to be made on demand.
+        ids = self.arguments
+        return tuple(_links((ids[source], ids[target]) for source, target in self.attack_graph.edges))
 
     @property
     def texts(self) -> Mapping[str, str]:
@@ -304,6 +312,17 @@ class Framework:
     def _graph(self, links: Iterable[Link]) -> Digraph:
         index = self.index
         return Digraph(len(index), [(index[source], index[target]) for source, target, _ in links])
+
+
+def numbered_framework(texts: Mapping[str, str], attacks: Iterable[tuple[int, int]]) -> Framework:
+    """A framework whose attacks are pairs of places among the arguments. They are not checked.
+
+    A search for extensions needs no `Link`, and making them would often take longer than the search.
+    """
+    framework = Framework(texts)
+    del framework.attacks
+    framework.attack_graph = Digraph(len(texts), dict.fromkeys(attacks))
+    return framework
 
 
 def _links(links: Iterable[Sequence[Any]]) -> list[Link]:

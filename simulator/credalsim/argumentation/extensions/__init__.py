@@ -47,10 +47,11 @@ def find_extensions(ids: Sequence[str], attacks: Digraph, semantics: str, time_l
                 continue
             order = sorted(connected)
             graph = attacks.subgraph(order)
-            shape = kind, len(order), tuple(graph.edges)
-            if shape not in known:
-                known[shape] = ComponentExtensions(kind(graph, deadline))
-            components.append(Component([ids[node] for node in order], known[shape]))
+            extensions = ComponentExtensions(kind(graph, deadline))
+            # A component with most of the arguments can have no twin.
+            if 2 * len(order) <= len(ids):
+                extensions = known.setdefault((kind, len(order), tuple(graph.edges)), extensions)
+            components.append(Component([ids[node] for node in order], extensions))
         # Small components come first: they are cheap, and one with no extension settles every question.
         return Factors(frozenset(common), sorted(components, key=lambda component: len(component.ids)))
 

@@ -5,14 +5,13 @@ from functools import cached_property
 from itertools import compress, islice
 from typing import NamedTuple
 
-from credalsim.argumentation.extensions.local_count import exceeds_locally
+from credalsim.argumentation.extensions.local_count import SMALLEST_PROBED, exceeds_locally
 from credalsim.argumentation.extensions.search import Mask
 from credalsim.argumentation.extensions.semantics import Reasoner
 
 BYTES_CACHED = 200_000_000
 BYTES_PER_MASK = 41
 SAMPLE = 50
-EARLIEST_KEPT = 100
 SLOW_SECONDS = 0.5
 
 
@@ -44,6 +43,14 @@ class ComponentExtensions:
     def first(self) -> Mask | None:
         """One extension, or None if there is none."""
         return next(iter(self.earliest or self.masks()), None)
+
+    def leading(self, size: int) -> list[Mask]:
+        """The first `size` extensions, which are the same on every machine."""
+        if self._masks is not None or self._size < SMALLEST_PROBED:
+            return list(islice(self.masks(), size))
+        # The clock decided where `count_up_to` stopped, and so what the SAT solver has learnt. A new one is needed.
+        fresh = type(self.reasoner)(self.reasoner.attacks, self.reasoner.deadline)
+        return list(islice(fresh.sets(), size))
 
     @cached_property
     def count(self) -> int:
@@ -104,11 +111,11 @@ class ComponentExtensions:
         room = max(1, BYTES_CACHED // (self._size + BYTES_PER_MASK))
         for mask in islice(sets, room):
             kept.append(mask)
-            if len(self.earliest) < len(kept) <= EARLIEST_KEPT:
-                self.earliest = kept.copy()
+            if not self.earliest:
+                self.earliest = kept
             yield mask
         if len(kept) < room:
             self._masks = kept
         else:
-            kept.clear()
+            del kept[SAMPLE:]
             yield from sets

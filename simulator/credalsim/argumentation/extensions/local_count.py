@@ -11,7 +11,8 @@ from credalsim.argumentation.extensions import sat
 from credalsim.argumentation.extensions.search import Mask, Query, find_sets, members
 from credalsim.argumentation.extensions.semantics import Reasoner
 
-SMALLEST_REGION = 64
+SMALLEST_REGION, REGIONS_PER_GRAPH = 64, 4
+SMALLEST_PROBED = REGIONS_PER_GRAPH * SMALLEST_REGION
 
 
 def exceeds_locally(reasoner: Reasoner, sample: Sequence[Mask], most: int) -> bool:
@@ -24,7 +25,7 @@ def exceeds_locally(reasoner: Reasoner, sample: Sequence[Mask], most: int) -> bo
     varying = (a for other in reversed(sample) for a in sorted(model.symmetric_difference(members(other))))
     nearest = attacks.outward_from(islice(dict.fromkeys(varying), SMALLEST_REGION // 2))
     size = SMALLEST_REGION
-    while 4 * size <= len(attacks.nodes):
+    while REGIONS_PER_GRAPH * size <= len(attacks.nodes):
         clauses = _within(nearest[:size], sat.ENCODINGS[base](attacks), attacks, model)
         found = find_sets(sat.SatSearch(clauses, size), Query(maximal=maximal), reasoner.deadline)
         if next(islice(found, most, None), None) is not None:

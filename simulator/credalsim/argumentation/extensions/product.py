@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice, product
+from itertools import product
 from math import prod
 from typing import NamedTuple
 
@@ -230,7 +230,7 @@ class Extensions:
         (1, 2)
         """
         factors = self._start_question()
-        choices = [list(islice(component.extensions.masks(), size)) for component in factors.components]
+        choices = [component.extensions.leading(size) for component in factors.components]
         return factors.mixtures(choices, size)
 
     def disputes(self) -> Disputes:
@@ -310,7 +310,7 @@ class Extensions:
         """
         if "_factors" not in vars(self):
             return []
-        return self._factors.mixtures([own.extensions.earliest for own in self._factors.components], size)
+        return self._factors.mixtures([own.extensions.earliest[:size] for own in self._factors.components], size)
 
     def _settled(self) -> dict[str, tuple[bool, bool] | None]:
         """The acceptance that needs no more search."""

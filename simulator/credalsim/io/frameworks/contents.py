@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, count
 
-from credalsim.argumentation.framework import Framework, Relation, link_faults
+from credalsim.argumentation.framework import Framework, Relation, link_faults, numbered_framework
 from credalsim.errors import InputError, Problem, first_few
 from credalsim.io.import_report import ImportReport
 from credalsim.io.values import CONTROL, identifier, keyword
@@ -32,6 +32,8 @@ class Contents:
     lines: dict[Relation, list[int]] = field(default_factory=lambda: {"attack": [], "support": []})
     faults: list[tuple[int, str]] = field(default_factory=list)
     report: ImportReport = field(default_factory=ImportReport)
+    numbered_attacks: list[tuple[int, int]] | None = None
+    """In place of `links`, for a file known to be sound that has only attacks: pairs of places in `texts`."""
 
     def add(self, name: str, text: str) -> str:
         """A new argument, under this name or, if that is taken, a numbered one."""
@@ -47,18 +49,25 @@ class Contents:
 
     def framework(self) -> Framework:
         """The framework, or InputError with the faults and their lines."""
+        if self.numbered_attacks is not None:
+            framework = numbered_framework(self.texts, self.numbered_attacks)
+            self._note_size(len(framework.attack_graph.edges), 0)
+            return framework
         self._drop_impossible_supports()
         attacks, supports = self.links.values()
         if not self.faults and self.texts:
             with suppress(InputError):  # reported below, with their lines
                 framework = Framework(self.texts, attacks, supports)
-                links = f"{counted(len(framework.attacks), 'attack')} and {counted(len(framework.supports), 'support')}"
-                self.report.read.append(f"a framework of {counted(len(framework.arguments), 'argument')}, {links}")
+                self._note_size(len(framework.attacks), len(framework.supports))
                 return framework
         bad_links = link_faults(self.texts, attacks, supports)
         faults = chain(self.faults, ((self.lines[kind][at], cause) for kind, at, cause in bad_links))
         problems = first_few(Problem(f"{self.source}:{line}" if line else self.source, cause) for line, cause in faults)
         raise InputError(*problems or [Problem(self.source, "the file declares no argument")])
+
+    def _note_size(self, attacks: int, supports: int) -> None:
+        links = f"{counted(attacks, 'attack')} and {counted(supports, 'support')}"
+        self.report.read.append(f"a framework of {counted(len(self.texts), 'argument')}, {links}")
 
     def _drop_impossible_supports(self) -> None:
         supports = self.links["support"]

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from credalsim.io.frameworks.contents import RELATIONS, Contents
+from credalsim.io.frameworks.plain import read_plain
 from credalsim.io.limits import DECLARED
 from credalsim.io.text import read_text
 from credalsim.io.values import CONTROL, describe, probability
@@ -17,7 +18,11 @@ APX_FACT = re.compile(rf"\s*([A-Za-z]+)\s*\({APX_NAME}(?:,{APX_NAME})?(?:,{APX_N
 
 def read_lines(path: Path, ending: str) -> Contents:
     """Read a file in one of the formats of `PARSERS`."""
-    lines = re.split(r"\r\n?|\n", unicodedata.normalize("NFC", read_text(path)))
+    text = read_text(path)
+    if plain := read_plain(text, ending):
+        ids, attacks = plain
+        return Contents(str(path), dict.fromkeys(ids, ""), numbered_attacks=attacks)
+    lines = re.split(r"\r\n?|\n", unicodedata.normalize("NFC", text))
     contents = Contents(str(path))
     PARSERS[ending]([line.strip() for line in lines], contents)
     if CONTROL.search("".join(contents.texts)):

@@ -188,3 +188,22 @@ def test_a_label_means_one_set():
     run = credalsim.evaluate({**scenario, "semantics": ["preferred", "complete"], "track": {"E1": []}})
     assert run.members == {"E2": {"x0"}, "E3": {"y0"}, "E4": set(), "E1": set()}
     assert list(run.extensions.extension) == ["E2", "E3", "E2", "E3", "E4", "E1"]
+
+
+def test_the_searches_agree_on_the_stable_sets_of_a_large_graph(monkeypatch):
+    framework = credalsim.Framework(*generate("planted", 300, 6, seed=1))
+    answers = []
+    for search in SEARCHES.values():
+        monkeypatch.setattr(portfolio, "choose_search", search)
+        answers.append(sorted(map(sorted, framework.extensions("stable"))))
+    assert answers[0] == answers[1]
+    assert len(answers[0]) >= 3
+
+
+def test_a_sample_does_not_depend_on_where_a_count_stopped(monkeypatch):
+    monkeypatch.setattr(portfolio, "choose_search", portfolio.sat_search)
+    arguments, attacks = mutual_pairs(130)
+    framework = credalsim.Framework([*arguments, "hub"], attacks + [(a, "hub") for a in arguments])
+    counted = framework.extensions("preferred")
+    assert counted.exceeds(20)
+    assert counted.sample(5) == framework.extensions("preferred").sample(5)

@@ -3,6 +3,7 @@
 A frame holds the members so far, the candidates that may still join, and the *open* arguments, which must be
 attacked or joined. The search takes the open argument with the fewest candidates that would close it, and tries
 one of them in and then out. So of two sets, the later is never a superset of the earlier.
+For the stable sets of a large graph, it also favours the open arguments at which it has often failed.
 """
 
 from collections.abc import Iterator
@@ -15,7 +16,7 @@ from credalsim._kernels.arrays import Ints, Words
 from credalsim._kernels.bits import NONE, ONE, WORD, count_ones, lowest_one
 from credalsim._kernels.compiled import inlined, kernel
 from credalsim.argumentation.digraph import Digraph
-from credalsim.argumentation.extensions.search import Base, Query, TimeSlice
+from credalsim.argumentation.extensions.search import LARGE_GRAPH, Base, Query, TimeSlice
 
 CONFLICT_FREE, STABLE, ADMISSIBLE, COMPLETE = range(4)
 BASE_NUMBERS = {"conflict-free": CONFLICT_FREE, "stable": STABLE, "admissible": ADMISSIBLE, "complete": COMPLETE}
@@ -45,6 +46,7 @@ class BitSearch:
         self._packed: dict[frozenset[int], bytes] = {}
 
     def time_slices(self, query: Query) -> Iterator[TimeSlice]:
+        """Search a little at a time. Together the slices give each set once."""
         size, words = self._size, self._words
         packed = b"".join(map(self._pack, (query.banned, *query.required)))
         conditions = np.frombuffer(packed, np.uint64).reshape(-1, words)
@@ -52,6 +54,8 @@ class BitSearch:
         frames, counters = np.empty((size + 1, CHECKED + 1, words), np.uint64), np.zeros(3, np.int64)
         # For maximal sets: bit i of found_with[j, a] says that set 64 j + i holds a.
         found_with = np.zeros((1, size), np.uint64)
+        # Under the other bases the open arguments lie close together anyway, and counting failures gains nothing.
+        failures = np.ones(size if self._base == STABLE and size >= LARGE_GRAPH else 0, np.int64)
         depth = found = 0
         microseconds = SHORTEST_SLICE
         while depth >= 0:
@@ -60,7 +64,7 @@ class BitSearch:
             if query.maximal and found + room > WORD * len(found_with):
                 found_with = np.concatenate([found_with, np.zeros((len(found_with) + room // WORD, size), np.uint64)])
             masks = np.empty((room, size), np.uint8)
-            new = _search(*problem, microseconds * WORK_PER_MICROSECOND, frames, found_with, counters, masks)
+            new = _search(*problem, microseconds * WORK_PER_MICROSECOND, frames, failures, found_with, counters, masks)
             depth, work, found = counters.tolist()
             yield TimeSlice(masks[:new].view(f"V{size}").ravel().tolist(), work / WORK_PER_MICROSECOND)
             microseconds = min(microseconds * 5 // 4, LONGEST_SLICE)
@@ -97,6 +101,7 @@ def _search(
     maximal: bool,
     allowed: int,
     frames: Words,
+    failures: Ints,
     found_with: Words,
     counters: Ints,
     masks: NDArray[np.uint8],
@@ -112,7 +117,13 @@ def _search(
     if not counters[LATEST_WORK]:
         _start(tables, base, conditions, frames)
     while depth >= 0 and work < allowed and new < len(masks):
-        choices, rows_read = _most_constrained(tables, conditions, frames, depth, options)
+        choices, tightest, rows_read = _most_constrained(tables, conditions, frames, depth, options)
+        if len(failures) and tightest != NOTHING:
+            if choices == 0:
+                failures[tightest] += 1
+            elif choices > 1:
+                choices = _most_troublesome(tables, frames, depth, options, failures)
+                rows_read *= 2
         if can_grow and choices:
             choices = _most_constrained_excluded(tables, base, frames, depth, options, choices)
         work += FRAME_OVERHEAD + rows_read * (words + ROW_OVERHEAD)
@@ -186,8 +197,11 @@ def _count_common(tables: Words, table: int, argument: int, frames: Words, depth
 
 
 @inlined
-def _most_constrained(tables: Words, conditions: Words, frames: Words, depth: int, options: Words) -> tuple[int, int]:
-    """Find the open argument or unmet requirement with the fewest options. Return how many, and the rows read."""
+def _most_constrained(tables: Words, conditions: Words, frames: Words, depth: int, options: Words) -> tuple[int, int, int]:
+    """Find the open argument or unmet requirement with the fewest options.
+
+    Return how many, the argument unless it is a requirement, and the rows read.
+    """
     words = frames.shape[2]
     fewest, tightest, rows_read = UNCONSTRAINED, NOTHING, len(conditions)
     for word in range(words):
@@ -207,10 +221,28 @@ def _most_constrained(tables: Words, conditions: Words, frames: Words, depth: in
             met |= conditions[requirement, word] & frames[depth, MEMBERS, word]
             count += count_ones(conditions[requirement, word] & frames[depth, CANDIDATES, word])
         if not met and count < fewest:
-            fewest = count
+            fewest, tightest = count, NOTHING
             for word in range(words):
                 options[word] = conditions[requirement, word] & frames[depth, CANDIDATES, word]
-    return fewest, rows_read
+    return fewest, tightest, rows_read
+
+
+@kernel
+def _most_troublesome(tables: Words, frames: Words, depth: int, options: Words, failures: Ints) -> int:
+    """Find the open argument with the fewest options for its failures. Return how many options."""
+    words = frames.shape[2]
+    best, best_count = NOTHING, 0
+    for word in range(words):
+        left = frames[depth, OPEN, word]
+        while left:
+            argument = word * WORD + lowest_one(left)
+            left &= left - ONE
+            count = _count_common(tables, CLOSERS, argument, frames, depth, CANDIDATES)
+            if best == NOTHING or count**2 * failures[best] < best_count**2 * failures[argument]:
+                best, best_count = argument, count
+    for word in range(words):
+        options[word] = tables[CLOSERS, best, word] & frames[depth, CANDIDATES, word]
+    return best_count
 
 
 @kernel

@@ -15,6 +15,13 @@ class Dispute:
     ----------
     arguments : tuple of str
         Its ids, in the framework's order.
+
+    Examples
+    --------
+    >>> from credalsim import Framework
+    >>> (dispute,) = Framework("abc", [("a", "b"), ("b", "a")]).extensions("complete").disputes()
+    >>> dispute.arguments, sorted(map(sorted, dispute.positions()))
+    (('a', 'b'), [[], ['a'], ['b']])
     """
 
     def __init__(self, component: Component, deadline: Deadline) -> None:
@@ -25,7 +32,13 @@ class Dispute:
         return f"<Dispute over {len(self.arguments):,} arguments>"
 
     def positions(self) -> Iterator[frozenset[str]]:
-        """Yield its extensions as a framework of its own, as they are found. Under `stable` there may be none."""
+        """Yield its extensions as a framework of its own, as they are found.
+
+        Yields
+        ------
+        frozenset of str
+            The members of a position. Under `stable` there may be no position.
+        """
         self._deadline.restart()
         for mask in self._component.extensions.masks():
             yield frozenset(self._component.named(mask))
@@ -41,6 +54,13 @@ class Disputes:
     ----------
     grounded : frozenset of str
         The grounded extension.
+
+    Examples
+    --------
+    >>> from credalsim import Framework
+    >>> disputes = Framework("abc", [("a", "b"), ("b", "a"), ("c", "c")]).extensions("stable").disputes()
+    >>> [len(list(dispute.positions())) for dispute in disputes], disputes.has_extension()
+    ([2, 0], False)
     """
 
     def __init__(self, grounded: frozenset[str], components: Sequence[Component], deadline: Deadline) -> None:
@@ -55,12 +75,29 @@ class Disputes:
         return len(self._disputes)
 
     def has_extension(self) -> bool:
-        """Whether every dispute has a position."""
+        """Find whether every dispute has a position.
+
+        Returns
+        -------
+        bool
+            False only under `stable`.
+        """
         self._deadline.restart()
         return all(component.extensions.first is not None for component in self._components)
 
     def exceeds(self, limit: int) -> bool:
-        """Whether the disputes have more than `limit` positions between them. It does not count far past that."""
+        """Find whether the disputes have more positions between them than a limit, without counting far past it.
+
+        Parameters
+        ----------
+        limit
+            The greatest total that does not exceed it.
+
+        Returns
+        -------
+        bool
+            True if the sum over the disputes is greater than `limit`.
+        """
         self._deadline.restart()
         for component in self._components:
             count = component.extensions.count_up_to(limit)

@@ -9,6 +9,9 @@ from credalsim.deadline import Deadline
 Base = Literal["conflict-free", "admissible", "complete", "stable"]
 # A set of arguments as one byte each: 1 for a member, and otherwise 0.
 Mask = bytes
+# From this many arguments on, both searches are set up for long work. Below it, the order in which they meet the sets
+# must stay as it is, since that chooses the partial lists of saved runs.
+LARGE_GRAPH = 256
 
 
 class Query(NamedTuple):

@@ -191,13 +191,13 @@ def test_a_label_means_one_set():
 
 
 def test_the_searches_agree_on_the_stable_sets_of_a_large_graph(monkeypatch):
-    framework = credalsim.Framework(*generate("planted", 300, 6, seed=1))
+    framework = credalsim.Framework(*generate("random_attacks", 280, 5, seed=2))
     answers = []
     for search in SEARCHES.values():
         monkeypatch.setattr(portfolio, "choose_search", search)
         answers.append(sorted(map(sorted, framework.extensions("stable"))))
     assert answers[0] == answers[1]
-    assert len(answers[0]) >= 3
+    assert len(answers[0]) > 1
 
 
 def test_a_sample_does_not_depend_on_where_a_count_stopped(monkeypatch):

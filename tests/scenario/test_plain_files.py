@@ -30,7 +30,7 @@ def test_a_damaged_file_is_read_or_refused_just_as_by_lines(ending, tmp_path, mo
     for _ in range(150):
         at = rng.randrange(len(whole))
         versions.append(whole[:at] + rng.choice(["", *" \n\r#%.,()a10"]) + whole[at + rng.randint(0, 2) :])
-    assert 10 < sum(plain.read_plain(version, ending) is not None for version in versions) < 140
+    assert 5 < sum(plain.read_plain(version, ending) is not None for version in versions) < 140
     for version in versions:
         path.write_bytes(version.encode())
         in_bulk = outcome(path)

@@ -38,7 +38,19 @@ COMMENTS = {
 
 
 class ImportResult(NamedTuple):
-    """What `import_scenario` gives. Printed, it is the report."""
+    """What `import_scenario` gives. Printed, it is the report.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> from credalsim import import_scenario
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     debate = pathlib.Path(folder, "debate.apx")
+    ...     _ = debate.write_text("arg(a). arg(b). att(a, b).")
+    ...     scenario, report = import_scenario(debate, debate.with_suffix(".yaml"))
+    >>> scenario.framework.arguments
+    ('a', 'b')
+    """
 
     scenario: Scenario
     """The scenario that was written."""

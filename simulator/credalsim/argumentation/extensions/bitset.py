@@ -197,7 +197,9 @@ def _count_common(tables: Words, table: int, argument: int, frames: Words, depth
 
 
 @inlined
-def _most_constrained(tables: Words, conditions: Words, frames: Words, depth: int, options: Words) -> tuple[int, int, int]:
+def _most_constrained(
+    tables: Words, conditions: Words, frames: Words, depth: int, options: Words
+) -> tuple[int, int, int]:
     """Find the open argument or unmet requirement with the fewest options.
 
     Return how many, the argument unless it is a requirement, and the rows read.

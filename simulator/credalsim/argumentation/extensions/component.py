@@ -42,7 +42,7 @@ class ComponentExtensions:
     @cached_property
     def first(self) -> Mask | None:
         """One extension, or None if there is none."""
-        return next(iter(self.earliest or self.masks()), None)
+        return next(iter(self.masks()), None)
 
     def leading(self, size: int) -> list[Mask]:
         """The first `size` extensions, which are the same on every machine."""

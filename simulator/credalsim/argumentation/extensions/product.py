@@ -88,7 +88,7 @@ class Extensions:
     def count(self) -> int:
         """How many extensions there are. Unlike `len`, this is not limited to a machine word."""
         factors = self._start_question()
-        if len(factors.components) > 1 and not factors.has_extension():
+        if self._semantics == "stable" and len(factors.components) > 1 and not factors.has_extension():
             return 0
         return prod(component.extensions.count for component in factors.components)
 

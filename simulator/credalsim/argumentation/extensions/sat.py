@@ -82,7 +82,7 @@ class SatSearch:
             # Its mode with few restarts is about 1.6 times as fast on attack graphs as its usual mixture.
             self._solver.configure({"stabilizeonly": 1})
         for clause in clauses:
-            self._solver.add_clause(clause)
+            pysolvers.cadical195_add_cl(self._solver.cadical, clause)
         # A model omits variables past the last one mentioned.
         self._solver.add_clause([size, -size])
         self._selectors = count(2 * size + 1)

@@ -1,17 +1,21 @@
-"""Who hears whom, as agents join and leave."""
+"""Who hears whom, as agents join and leave, tables rotate, and ties are added, cut or rewired."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from credalsim._kernels.arrays import Ints
-from credalsim.rules.network import CompleteNetwork, Network, SparseNetwork
-from credalsim.scenario.agents.network import ListedTies, first_ties
-from credalsim.scenario.agents.population import Group
-from credalsim.scenario.agents.topologies import Topology
+from credalsim._kernels.arrays import Floats, Ints
+from credalsim.engine.seating import Seating
+from credalsim.rules.distances import rewirings
+from credalsim.rules.network import CompleteNetwork, Network, SparseNetwork, TableNetwork
+from credalsim.scenario.agents.listed_ties import ListedTies
+from credalsim.scenario.agents.network import NetworkSpec, Tables, first_ties
+from credalsim.scenario.agents.population import Group, Population
+from credalsim.scenario.agents.topologies import Rewire
 from credalsim.scenario.scenario import Scenario
-from credalsim.scenario.streams import stream
+from credalsim.scenario.streams import stream_seed
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,41 +24,70 @@ class Ties:
 
     Attributes
     ----------
-    listed
-        None if everyone hears everyone.
     size
         How many ids there are.
-    newcomers_degree
-        How many ties a newcomer gets: the mean of a generated network, and otherwise none.
+    listed
+        None at tables, and if everyone hears everyone.
+    rewire
+        How the listed ties move, if they do.
+    tables
+        The keys of the tables, while agents sit at them.
+    seating
+        The latest. It outlasts a plenary, so that agents can go back to it.
     """
 
-    listed: ListedTies | None
     size: int
-    newcomers_degree: int = 0
+    listed: ListedTies | None = None
+    rewire: Rewire | None = None
+    tables: Tables | None = None
+    seating: Seating | None = None
 
     @classmethod
     def first(cls, spec: Scenario, seed: int) -> Self:
-        """At step 0."""
-        listed = first_ties(spec.network, spec.population, seed)
-        if listed is None or not isinstance(spec.network, Topology):
-            return cls(listed, len(spec.everyone))
-        return cls(listed, len(spec.everyone), max(1, round(2 * len(listed.pairs) / len(spec.population))))
+        """At step 0. Tables are still to be seated."""
+        return cls(len(spec.everyone)).with_network(spec.network, spec.population, seed)
+
+    def with_network(self, network: NetworkSpec, population: Population, seed: int) -> Self:
+        """With another network, which is generated on `population` if it must be."""
+        tables = network if isinstance(network, Tables) else None
+        listed = first_ties(network, population, seed)
+        return replace(self, listed=listed, rewire=getattr(network, "rewire", None), tables=tables)
 
     def with_newcomers(self, group: Group, present: Ints, seed: int) -> Self:
-        """With each newcomer tied to random agents among those `present`."""
-        if self.listed is None or not self.newcomers_degree:
+        """With each newcomer tied to random agents among those `present`, if the network is a generated one."""
+        return self if self.listed is None else replace(self, listed=self.listed.with_newcomers(group, present, seed))
+
+    def seated(self, step: int, present: Ints, groups: Mapping[Group, slice], seed: int) -> Self:
+        """With the seating for a step. These same ties, if nobody need move."""
+        assert self.tables is not None
+        seating = Seating.at(step, self.tables, self.seating, present, groups, self.size, seed)
+        return self if seating is self.seating else replace(self, seating=seating)
+
+    def rewired(self, step: int, present: Ints, network: Network, opinions: Floats, seed: int) -> Self:
+        """After a step's rewiring of `network`, which is these ties among those `present`."""
+        assert self.listed is not None
+        assert self.rewire is not None
+        assert isinstance(network, SparseNetwork)
+        key = np.uint64(stream_seed(seed, "network", "rewire", str(step)) % 2**64)
+        places, moved = rewirings(network, opinions, present, self.rewire.rate, self.rewire.candidates, key)
+        if not len(places):
             return self
-        rng, degree = stream(seed, "network", "newcomers", group.name), min(self.newcomers_degree, len(present))
-        new = [(agent, other) for agent in group.agent_ids for other in rng.choice(present, degree, replace=False)]
-        pairs = np.concatenate([self.listed.pairs, np.array(new, np.int64).reshape(-1, 2)])
-        return replace(self, listed=ListedTies(pairs, np.ones(len(pairs)), directed=False))
+        pairs = self.listed.pairs.copy()
+        if len(present) < self.size:
+            places = np.flatnonzero(self.listed.are_among(present, self.size))[places]
+        pairs[places] = present[moved]
+        return replace(self, listed=replace(self.listed, pairs=pairs))
 
     def among(self, present: Ints) -> Network:
         """The ties between some agents, by their rows."""
+        if self.tables is not None and self.seating is not None:
+            return TableNetwork(self.seating.table_of[present])
         if self.listed is None:
             return CompleteNetwork(len(present))
-        row = np.full(self.size, -1)
-        row[present] = np.arange(len(present))
-        pairs = row[self.listed.pairs]
-        both_present = (pairs[:, 0] >= 0) & (pairs[:, 1] >= 0)
-        return SparseNetwork(len(present), pairs[both_present], self.listed.weights[both_present], self.listed.directed)
+        pairs, weights = self.listed.pairs, self.listed.weights
+        if len(present) < self.size:
+            row = np.full(self.size, -1)
+            row[present] = np.arange(len(present))
+            kept = self.listed.are_among(present, self.size)
+            pairs, weights = row[pairs.compress(kept, axis=0)], weights[kept]
+        return SparseNetwork(len(present), pairs, weights, self.listed.directed)

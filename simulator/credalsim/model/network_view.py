@@ -34,13 +34,14 @@ class _Adjacency(Mapping[str, Mapping[str, Mapping[str, float]]]):
         self._rows = {name: row for row, name in enumerate(names)}
 
     def __getitem__(self, name: str) -> Mapping[str, Mapping[str, float]]:
-        row, lists = self._rows[name], self._network.lists
-        others = [self._names[other] for other in self._network.heard_by(row).tolist()]
+        row, network = self._rows[name], self._network
+        others = [self._names[other] for other in network.heard_by(row).tolist()]
         weights = dict.fromkeys(others, 1.0)
-        if len(lists.starts):
+        if isinstance(network, SparseNetwork):
+            lists = network.lists
             weights.update(zip(others, lists.weights[lists.starts[row] : lists.starts[row + 1]].tolist(), strict=True))
-        if lists.own_weights[row] != 1:
-            weights[name] = float(lists.own_weights[row])
+        if network.own_weights[row] != 1:
+            weights[name] = float(network.own_weights[row])
         return {other: MappingProxyType({"weight": weight}) for other, weight in weights.items()}
 
     def __iter__(self) -> Iterator[str]:

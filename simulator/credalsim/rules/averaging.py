@@ -19,8 +19,11 @@ SORTED_LOOKAHEAD = 24
 # Stands for no opinion while sorting, where a NaN would put NumPy on a much slower path.
 PAST_ALL = 2.0
 
-Ties = tuple[Ints, Ints, Floats]
-"""The starts, speakers and weights of a network's `TieLists`."""
+Ties = tuple[Ints, Ints, Ints, Floats, bool]
+"""Starts, stops, speakers and weights: agent i hears `speakers[starts[i]:stops[i]]`, which ascend.
+
+With no starts, everyone hears everyone. The flag is set for tables, whose agents share a stretch that includes them.
+"""
 
 
 @inlined
@@ -42,11 +45,11 @@ def average_along_ties(
     out: Floats,
 ) -> None:
     """Move `agents` the share `rate` of the way to the weighted mean of their circle within `epsilon`."""
-    starts, speakers, weights = ties
+    starts, stops, speakers, weights, _ = ties
     size = opinions.shape[1]
     for place in range(start, stop):
         agent, later = agents[place], agents[min(place + LOOKAHEAD, stop - 1)]
-        for tie in range(starts[later], starts[later + 1]):
+        for tie in range(starts[later], stops[later]):
             if abs(speakers[tie] - later) > NEARBY:
                 for column in range(0, min(size, FARTHEST_FETCHED) + FLOATS_PER_CACHE_LINE - 1, FLOATS_PER_CACHE_LINE):
                     prefetch(opinions, speakers[tie] * size + column)
@@ -55,7 +58,7 @@ def average_along_ties(
             column = max(0, min(first, size - LANES))  # the last lanes overlap, since whole ones are quicker to store
             own = load(opinions, agent * size + column)
             gaps, heard = filled(0), filled(own_weights[agent])
-            for tie in range(np.uint64(starts[agent]), np.uint64(starts[agent + 1])):
+            for tie in range(np.uint64(starts[agent]), np.uint64(stops[agent])):
                 gap = load(opinions, speakers[tie] * size + column) - own
                 is_heard = magnitude(gap) <= reach
                 gaps += where(is_heard, weights[tie] * gap, 0)
@@ -69,12 +72,12 @@ def holders_along_ties(
     start: int, stop: int, opinions: Floats, ties: Ties, wants_mean: bool, agents: Ints, out: Floats
 ) -> None:
     """Per argument, the total weight of the others in a circle who hold an opinion, or else their weighted mean."""
-    starts, speakers, weights = ties
+    starts, stops, speakers, weights, _ = ties
     size = opinions.shape[1]
     for agent in agents[start:stop]:
         for column in range(0, size, LANES):
             sums, heard = filled(0), filled(0)
-            for tie in range(starts[agent], starts[agent + 1]):
+            for tie in range(starts[agent], stops[agent]):
                 said = load(opinions, speakers[tie] * size + column)
                 sums += where(said == said, weights[tie] * said, 0)
                 heard += where(said == said, weights[tie], 0)

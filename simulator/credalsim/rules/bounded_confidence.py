@@ -54,7 +54,7 @@ class BoundedConfidence(Rule):
             network.average_neighbours(opinions, agents, out, self.rate, self.epsilon)
             return
         work = len(agents) * opinions.shape[1] * network.mean_size
-        arguments = opinions, network.ties, network.lists.own_weights, self.epsilon, self.rate, agents, out
+        arguments = opinions, network.ties, network.own_weights, self.epsilon, self.rate, agents, out
         parallel_for(_average_by_whole_distance, range(len(agents)), work, *arguments)
 
 
@@ -74,7 +74,7 @@ def _average_by_whole_distance(
 
     It is over the arguments that both hold. `heard` weighs the speakers who share all, and `heard_on` the others.
     """
-    starts, speakers, weights = ties
+    starts, stops, speakers, weights, _ = ties
     size, everyone = opinions.shape[1], not len(starts)
     gaps, heard_on = np.empty(size), np.empty(size)
     for agent in agents[start:stop]:
@@ -82,7 +82,7 @@ def _average_by_whole_distance(
         furthest = (epsilon[agent] + TOLERANCE) ** 2
         for argument in range(size):
             gaps[argument] = heard_on[argument] = 0.0
-        for tie in range(len(opinions)) if everyone else range(starts[agent], starts[agent + 1]):
+        for tie in range(len(opinions)) if everyone else range(starts[agent], stops[agent]):
             speaker, weight = (tie, 1.0) if everyone else (speakers[tie], weights[tie])
             if speaker == agent:
                 continue

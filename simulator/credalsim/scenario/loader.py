@@ -13,6 +13,7 @@ from credalsim.scenario.agents.groups import GroupReader
 from credalsim.scenario.agents.network import read_network
 from credalsim.scenario.agents.population import Group, Population
 from credalsim.scenario.dynamics.debate import check_knowers, private_arguments
+from credalsim.scenario.dynamics.network_changes import NetworkChanges
 from credalsim.scenario.dynamics.rulebook import Rulebook
 from credalsim.scenario.dynamics.timeline import Timeline
 from credalsim.scenario.framework_keys import build_framework, ever_present, read_tracked
@@ -52,7 +53,9 @@ def build_scenario(document: Document, files: Files, overrides: Mapping[str, Any
 
     # Events change the rulebook, so what it holds at the start is taken first.
     rule, own_rules, rules = rulebook.default, dict(rulebook.own), rulebook.by_group()
-    timeline = Timeline(framework, conditionals, groups, rulebook)
+    timeline = Timeline(
+        framework, conditionals, groups, rulebook, NetworkChanges(file.network, settings.limits, checker)
+    )
     events = timeline.play(file.events, settings.steps if checker.is_valid(("steps",)) else None)
     if any(path[0] == "rule" for path in document.overridden) and not rulebook.default_is_used:
         checker.fault(("rule",), "this changes nothing: every group has its own rule; set agents.GROUP.rule")

@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from os import PathLike
 from typing import Any
 
+import networkx as nx
+
 from credalsim.errors import CredalsimWarning, InputError, Problem, unknown
 from credalsim.io.document import Document, KeyPath, parse_yaml
 from credalsim.scenario.dynamics.rule_keys import DEFAULT_RULE
@@ -85,9 +87,10 @@ def assign(container: Any, parts: list[str], value: Any) -> tuple[Any, KeyPath]:
     name = ".".join(parts[:used])
     key = keys.get(name, name)
     inner = mapping.get(key)
+    is_graph = name == "network" and isinstance(inner, nx.Graph)
     if name in BLOCKS_WITH_KIND and isinstance(inner, str):
         inner = {"code" if ":" in inner else "kind": inner}
-    elif name in NAMING_A_FILE and isinstance(inner, str | PathLike):
+    elif (name in NAMING_A_FILE and isinstance(inner, str | PathLike)) or is_graph:
         inner = {"file": inner}
     mapping[key], path = assign(inner, parts[used:], value)
     return mapping, (name, *path)

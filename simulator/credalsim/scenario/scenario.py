@@ -57,7 +57,7 @@ class Scenario:
     rules: Mapping[str, Rules]
     """What each of the first groups follows."""
     network: NetworkSpec
-    """The keys of a complete or a generated network, or the listed ties."""
+    """At the start: the keys of a complete network, of tables or of a generated network, or the listed ties."""
     tracked: Mapping[str, frozenset[str]]
     """The members of each set under `track`."""
     conditionals: Mapping[str, Conditional]

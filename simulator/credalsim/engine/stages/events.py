@@ -1,6 +1,7 @@
 """The timeline's events."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import assert_never
 
 import numpy as np
@@ -12,11 +13,15 @@ from credalsim.engine.state import State
 from credalsim.rules.odds import multiply_odds
 from credalsim.scenario.dynamics.events import (
     Arrival,
+    CutTies,
     Departure,
     Event,
     Evidence,
     GraphChange,
+    NewNetwork,
+    NewRewiring,
     NewSettings,
+    NewTies,
     Outcome,
     Persuasion,
 )
@@ -57,8 +62,27 @@ def _apply(outcome: Outcome, state: State) -> None:
         case NewSettings():
             state.set_rules(outcome.rules)
             state.set_policy(outcome.policy)
+            if outcome.network is not None:
+                _change_ties(outcome.network, state)
+        case NewTies() | CutTies():
+            _change_ties(outcome, state)
         case _:
             assert_never(outcome)
+
+
+def _change_ties(change: NewNetwork | NewRewiring | NewTies | CutTies, state: State) -> None:
+    ties = state.ties
+    if isinstance(change, NewNetwork):
+        ties = ties.with_network(change.network, change.population, state.seed)
+    elif isinstance(change, NewRewiring):
+        ties = replace(ties, rewire=change.rewire)
+    elif isinstance(change, NewTies):
+        assert ties.listed is not None
+        ties = replace(ties, listed=ties.listed.with_ties(change.pairs, change.weights))
+    else:
+        assert ties.listed is not None
+        ties = replace(ties, listed=ties.listed.without(change.ends))
+    state.set_ties(ties)
 
 
 def _give_evidence(evidence: Evidence, state: State) -> None:

@@ -6,10 +6,27 @@ from credalsim.engine.ties import Ties
 
 
 class NetworkStage(Stage):
-    """Sets `state.ties`."""
+    """Sets `state.ties`: seats the agents at tables, or rewires their ties."""
 
     runs_at_step_zero = True
 
     def apply(self, state: State) -> None:
-        if state.step == 0 and self.options.kind == "simulation":
+        if self.options.kind != "simulation":
+            return
+        if state.step == 0:
             state.set_ties(Ties.first(state.spec, state.seed))
+        ties = state.ties
+        if ties.tables is not None:
+            _wait_for_new_seating(state, ties.tables.every)
+            ties = ties.seated(state.step, state.agent_ids, state.groups, state.seed)
+        elif ties.rewire is not None and ties.rewire.rate and state.step:
+            ties = ties.rewired(state.step, state.agent_ids, state.network, state.opinions, state.seed)
+        if ties is not state.ties:
+            state.set_ties(ties)
+
+
+def _wait_for_new_seating(state: State, every: int | None) -> None:
+    """Tables that have each come to rest may move again once mixed, so quiet steps count from a new seating on."""
+    is_new = every is None or (state.step > 1 and (state.step - 1) % every == 0)
+    if not is_new and not state.quiet_steps:
+        state.quiet_steps = -1  # so that this step leaves the count at 0

@@ -14,8 +14,20 @@ from credalsim.scenario.agents.population import Population
 from credalsim.scenario.streams import stream_seed
 
 
+class Rewire(Block):
+    """Before each revision, agents may drop their most distant neighbour for a like-minded stranger."""
+
+    rate: Probability
+    """The chance that an agent does so in a step."""
+    candidates: Positive = 10
+    """How many random strangers it looks at, to tie itself to the nearest."""
+
+
 class Topology(Block):
     """The keys of a generated network. To add a kind, subclass this and list it in `TOPOLOGIES`."""
+
+    rewire: Rewire | None = None
+    """How the ties move during the run. By default, they stay."""
 
     @abstractmethod
     def mean_degree(self, population: Population) -> float:

@@ -1,6 +1,7 @@
 """The kinds of event, each with its keys and its checks. To add one, subclass `EventKeys` and list it in `EVENTS`."""
 
 from collections.abc import Mapping, Sequence
+from itertools import starmap
 from typing import Annotated, Any
 
 import numpy as np
@@ -16,6 +17,8 @@ from credalsim.scenario.agents.groups import GroupKeys
 from credalsim.scenario.agents.per_agent import PerAgent, PerAgentKey, per_agent, read_per_agent
 from credalsim.scenario.agents.population import Population
 from credalsim.scenario.dynamics.events import Arrival, Departure, Event, Evidence, GraphChange, NewSettings, Persuasion
+from credalsim.scenario.dynamics.network_changes import is_under
+from credalsim.scenario.dynamics.tie_events import AddTiesKeys, CutTiesKeys
 from credalsim.scenario.dynamics.timeline import EventKeys, Timeline
 from credalsim.scenario.framework_keys import LinkKeys, add_links
 from credalsim.scenario.strength.elicitation import Conditional, NewConditionals, entries_of, read_conditionals
@@ -243,20 +246,32 @@ class Leave(EventKeys):
 
 
 class SetValues(EventKeys):
-    """Rules or the rationality policy change."""
+    """Rules, the rationality policy or the network change."""
 
     kind: str = "set"
     values: ByName[Any]
-    """New values by dotted path, under `rationality`, `rule` or `agents.GROUP.rule`. Each is checked as that key."""
+    """New values by dotted path, under `network`, `rationality`, `rule` or `agents.GROUP.rule`."""
 
     def play(self, timeline: Timeline, path: KeyPath) -> Event:
-        rulebook = timeline.rulebook
-        changed = rulebook.change(self.values, (*path, "values"))
-        said = (f"{key} = {new}" if isinstance(new, str | float) else f"a new {key}" for key, new in changed.items())
-        return self._event(", ".join(said), NewSettings(rulebook.by_group(), rulebook.policy), {"values": changed})
+        rulebook, path = timeline.rulebook, (*path, "values")
+        if not self.values:
+            timeline.checker.fault(path, "give the keys to change")
+        of_network = {key: new for key, new in (self.values or {}).items() if is_under(key, "network")}
+        changed = rulebook.change({key: new for key, new in (self.values or {}).items() if key not in of_network}, path)
+        network, checked = timeline.network.change(of_network, timeline.everyone, path)
+        changed |= checked
+        outcome = NewSettings(rulebook.by_group(), rulebook.policy, network)
+        return self._event(", ".join(starmap(_setting_in_words, changed.items())), outcome, {"values": changed})
+
+
+def _setting_in_words(key: str, new: Any) -> str:
+    if key == "network" and "kind" in new:
+        return f"network = {new['kind']}" + (f" of {new['size']}" if "size" in new else "")
+    return f"{key} = {new}" if isinstance(new, str | float | int) else f"a new {key}"
 
 
 EVENTS = by_kind(AddArgument, WithdrawArgument, AddLinks, WithdrawLinks, GiveEvidence, Persuade, Join, Leave, SetValues)
+EVENTS |= by_kind(AddTiesKeys, CutTiesKeys)
 EventKey = Annotated[EventKeys | None, ByKind("event", EVENTS), or_else(None)]
 """In recovery, a faulty event is None."""
 

@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from credalsim._kernels.arrays import Ints
+from credalsim._kernels.arrays import Floats, Ints
 from credalsim.argumentation.framework import Framework
 from credalsim.credal.rationality import Policy
+from credalsim.scenario.agents.network import NetworkSpec
 from credalsim.scenario.agents.per_agent import PerAgent
-from credalsim.scenario.agents.population import Group
+from credalsim.scenario.agents.population import Group, Population
+from credalsim.scenario.agents.topologies import Rewire
 from credalsim.scenario.dynamics.rule_keys import Rules
 from credalsim.scenario.strength.elicitation import Conditional
 
@@ -59,15 +61,47 @@ class Departure:
 
 
 @dataclass(frozen=True)
+class NewNetwork:
+    """Another network takes the place of the one in force."""
+
+    network: NetworkSpec
+    population: Population
+    """All who have joined so far, on whom it is generated."""
+
+
+@dataclass(frozen=True)
+class NewRewiring:
+    """The ties stay as they are, and move differently from now on."""
+
+    rewire: Rewire | None
+
+
+@dataclass(frozen=True)
+class NewTies:
+    """Ties are added, as rows of a source's id and a target's."""
+
+    pairs: Ints
+    weights: Floats
+
+
+@dataclass(frozen=True)
+class CutTies:
+    """Ties are cut: those from any id in the first of two ranges to any in the second."""
+
+    ends: list[tuple[range, range]]
+
+
+@dataclass(frozen=True)
 class NewSettings:
-    """The rules or the rationality policy change."""
+    """The rules, the rationality policy or the network change."""
 
     rules: Mapping[str, Rules]
     """By group."""
     policy: Policy
+    network: NewNetwork | NewRewiring | None = None
 
 
-Outcome = GraphChange | Evidence | Persuasion | Arrival | Departure | NewSettings
+Outcome = GraphChange | Evidence | Persuasion | Arrival | Departure | NewSettings | NewTies | CutTies
 
 
 @dataclass(frozen=True)

@@ -62,8 +62,6 @@ class Rulebook:
         """Apply a `set` event, and return its values as checked."""
         checker = self._checker
         checked: dict[str, Any] = {}
-        if not assignments:
-            checker.fault(path, "give the keys to change")
         for dotted, value in assignments.items():
             at = (*path, dotted)
             named = (group for name, group in self._groups.items() if f"{dotted}.".startswith(f"agents.{name}.rule."))
@@ -76,7 +74,7 @@ class Rulebook:
             elif f"{dotted}.".startswith("rule.") and self.followers:
                 self.default, checked[dotted] = self._edit(self.default, dotted.split("."), value, self.followers, at)
             else:
-                cause = "during a run, set `rationality`, a `rule` that some group follows, or `agents.GROUP.rule`"
+                cause = "during a run, set `network`, `rationality`, a `rule` that is followed, or `agents.GROUP.rule`"
                 checker.fault(at, cause)
         for name, rules in self.by_group().items():
             if not agent_classes(rules) <= self._classes[name]:

@@ -14,6 +14,7 @@ from credalsim.io.document import KeyPath
 from credalsim.scenario.agents.groups import GroupReader
 from credalsim.scenario.agents.population import Group, Population
 from credalsim.scenario.dynamics.events import Event, Outcome
+from credalsim.scenario.dynamics.network_changes import NetworkChanges
 from credalsim.scenario.dynamics.rulebook import Rulebook
 
 
@@ -35,7 +36,14 @@ class EventKeys(Block):
 class Timeline:
     """The scenario as it stands after the events played so far."""
 
-    def __init__(self, framework: Framework, elicited: Iterable[str], groups: GroupReader, rulebook: Rulebook) -> None:
+    def __init__(
+        self,
+        framework: Framework,
+        elicited: Iterable[str],
+        groups: GroupReader,
+        rulebook: Rulebook,
+        network: NetworkChanges,
+    ) -> None:
         self.frameworks = [framework]
         """Each that there has been."""
         self.everyone = Population(tuple(groups.groups))
@@ -45,6 +53,7 @@ class Timeline:
         """The arguments that have conditionals."""
         self.groups = groups
         self.rulebook = rulebook
+        self.network = network
         self.checker = groups.checker
 
     def play(self, listed: Sequence[EventKeys | None], steps: int | None) -> list[Event]:

@@ -1,0 +1,134 @@
+"""What depends on the distance between two agents' whole opinions: its mean over the ties, and rewiring.
+
+The distance is the root mean square difference over the arguments that both hold.
+"""
+
+import numpy as np
+
+from credalsim._kernels.arrays import Floats, Ints
+from credalsim._kernels.compiled import borrowing_kernel, inlined, kernel
+from credalsim._kernels.lanes import LANES, filled, first_lanes, lane_sum, load, where
+from credalsim._kernels.threads import parallel_for
+from credalsim.rules.averaging import Ties
+from credalsim.rules.network import CompleteNetwork, Network, SparseNetwork, TableNetwork
+from credalsim.rules.rng import derive, uniform
+
+LARGEST_TABLE_MEASURED = 500
+NOBODY = -1
+# The parts of an agent's key.
+REWIRES, PRECEDENCE, SAMPLE, LOTS = range(4)
+
+
+def tie_distance(network: Network, opinions: Floats) -> float:
+    """The mean over the ties that have weight and an argument in common. NaN where their number is quadratic."""
+    if isinstance(network, CompleteNetwork):
+        return np.nan
+    if isinstance(network, TableNetwork) and network.largest > LARGEST_TABLE_MEASURED:
+        return np.nan
+    totals, work = np.empty((2, len(opinions))), opinions.size * network.mean_size // 2
+    parallel_for(_sum_distances, range(len(opinions)), work, opinions, network.ties, network.directed, totals)
+    total, count = totals.sum(axis=1)
+    return float(total / count) if count else np.nan
+
+
+def rewirings(
+    network: SparseNetwork, opinions: Floats, ids: Ints, rate: float, candidates: int, key: np.uint64
+) -> tuple[Ints, Ints]:
+    """The ties that move, as rows of the pairs that the network was made from, and their new (speaker, listener).
+
+    All choose at once. Where two would drop the same undirected tie, or make the same, one of them does, by lot.
+    """
+    agents = len(opinions)
+    dropped, chosen, lots = np.full(agents, NOBODY), np.full(agents, NOBODY), np.empty(agents)
+    work = int(rate * opinions.size * (network.mean_size + min(candidates, agents)))
+    arguments = opinions, network.ties, ids, rate, min(candidates, agents), key, dropped, chosen, lots
+    parallel_for(_choose, range(agents), work, *arguments)
+    movers = np.flatnonzero(chosen != NOBODY)
+    if not network.directed:
+        left = np.full(agents, NOBODY)
+        left[movers] = network.lists.speakers[dropped[movers]]
+        for other in (left, chosen):
+            yields = (other[other[movers]] == movers) & (lots[other[movers]] <= lots[movers])
+            chosen[movers[yields]] = NOBODY
+            movers = movers[~yields]
+    return network.places[dropped[movers]], np.column_stack([chosen[movers], movers])
+
+
+@inlined
+def _mean_square(opinions: Floats, agent: int, other: int) -> float:
+    """Infinite if the two hold no argument in common."""
+    size = opinions.shape[1]
+    whole, squares = size - size % LANES, filled(0)
+    for column in range(0, whole, LANES):
+        gap = load(opinions, agent * size + column) - load(opinions, other * size + column)
+        squares += gap * gap
+    gap = load(opinions, agent * size + whole) - load(opinions, other * size + whole)
+    total, shared = lane_sum(squares + where(first_lanes(size - whole), gap * gap, 0)), float(size)
+    if np.isnan(total):
+        squares, counts = filled(0), filled(0)
+        for column in range(0, size, LANES):
+            gap = load(opinions, agent * size + column) - load(opinions, other * size + column)
+            gap = where(first_lanes(min(size - column, LANES)), gap, np.nan)
+            squares += where(gap == gap, gap * gap, 0)
+            counts += where(gap == gap, filled(1), 0)
+        total, shared = lane_sum(squares), lane_sum(counts)
+    return float(total / shared) if shared else np.inf
+
+
+@borrowing_kernel
+def _sum_distances(start: int, stop: int, opinions: Floats, ties: Ties, directed: bool, totals: Floats) -> None:
+    starts, stops, speakers, weights, _ = ties
+    for agent in range(start, stop):
+        total = count = 0.0
+        for tie in range(starts[agent], stops[agent]):
+            if speakers[tie] >= agent and not directed:
+                break
+            square = _mean_square(opinions, agent, speakers[tie])
+            if weights[tie] > 0 and square < np.inf:
+                total, count = total + np.sqrt(square), count + 1
+        totals[0, agent], totals[1, agent] = total, count
+
+
+@kernel
+def _choose(
+    start: int,
+    stop: int,
+    opinions: Floats,
+    ties: Ties,
+    ids: Ints,
+    rate: float,
+    candidates: int,
+    step_key: np.uint64,
+    dropped: Ints,
+    chosen: Ints,
+    lots: Floats,
+) -> None:
+    """For each agent that rewires, the tie that it drops and the stranger whom it chooses. Lots part equals."""
+    starts, stops, speakers, weights, _ = ties
+    sampled_by = np.full(len(opinions), NOBODY)
+    for agent in range(start, stop):
+        key = derive(step_key, ids[agent])
+        strangers = len(opinions) - 1 - (stops[agent] - starts[agent])
+        if uniform(key, REWIRES) >= rate or not strangers:
+            continue
+        lots[agent], sample_key, lots_key = uniform(key, PRECEDENCE), derive(key, SAMPLE), derive(key, LOTS)
+        furthest = (-1.0, 0.0)
+        for tie in range(starts[agent], stops[agent]):
+            distance = _mean_square(opinions, agent, speakers[tie]), uniform(lots_key, ids[speakers[tie]])
+            if weights[tie] > 0 and distance > furthest:
+                furthest, dropped[agent] = distance, tie
+        if dropped[agent] == NOBODY:
+            continue
+        nearest = (np.inf, 1.0)
+        # Floyd's sample without replacement, of places in the list of strangers.
+        for last in range(max(strangers - candidates, 0), strangers):
+            place = int(uniform(sample_key, strangers - last) * (last + 1))
+            place = last if sampled_by[place] == agent else place
+            sampled_by[place] = agent
+            stranger = place
+            for tie in range(starts[agent], stops[agent]):
+                stranger += speakers[tie] - (speakers[tie] > agent) <= stranger
+            stranger += stranger >= agent
+            distance = _mean_square(opinions, agent, stranger), uniform(lots_key, ids[stranger])
+            if distance < nearest:
+                nearest, chosen[agent] = distance, stranger

@@ -46,3 +46,11 @@ def test_stubborn_minority():
 def test_expert_panel():
     talking, silent = (run("expert-panel", **{"rule.1.rate": rate}).summary.brier for rate in (0.3, 0))
     assert talking.iloc[-1] < silent.iloc[-1] / 2 < talking.iloc[0] / 4
+
+
+def test_citizens_assembly():
+    rotating, fixed = (run("citizens-assembly", **{"network.every": every}) for every in (4, 100))
+    for argument in ("traffic", "floods", "grant", "access"):
+        assert history(rotating, argument).holders[4] == history(fixed, argument).holders[16] == 12
+    assert history(rotating, "tram").verdict[[4, 8, 22]].tolist() == ["rejected", "accepted", "accepted"]
+    assert history(fixed, "tram").verdict[[16, 22]].tolist() == ["rejected", "accepted"]

@@ -65,6 +65,7 @@ def test_sweep_examples_run(text):
         ("pagerank", [], r"By COMB: E, D, F, C, B, A\nBy PageRank: C, E, B, F, D, A"),
         ("phase_diagram", ["sweep", 1], r"With repair, 40 attacks: most arguments are agreed from epsilon 0\.[23]"),
         ("rationality", [2], r"report +0 +0\.\d+ +1\.000 +1\.000 +0\.000"),
+        ("assembly", [1], r"fixed tables +0\.333 .*\nplenary +1\.000 "),
         ("published_dynamics", [1], r"Deffuant: clusters above 2%, by epsilon: 0.5 -> 1,"),
     ],
 )

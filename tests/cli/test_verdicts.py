@@ -70,3 +70,13 @@ RING = {"kind": "watts-strogatz", "k": 2}
 def test_a_statement_that_ignores_the_network_is_pointed_out(overrides, warns):
     run = credalsim.run("hidden-profile", overrides={**overrides, "steps": 1})
     assert ("even those with no tie to the speaker" in rules_in_force(run)) == warns
+
+
+def test_a_new_network_is_not_a_new_rule():
+    sentence = rules_in_force(credalsim.run("citizens-assembly"))
+    assert "tables of up to 6, seated anew every 4 steps (balanced). Events change the network at step 17." in sentence
+    assert "another" not in sentence
+    later = {"step": 1, "kind": "set", "values": {"network": {**RING, "rewire": {"rate": 0.1}}}}
+    assert "no tie" in rules_in_force(credalsim.run("hidden-profile", overrides={"events": [later], "steps": 1}))
+    rewired = credalsim.run("jury", overrides={"network": later["values"]["network"]})
+    assert "With the chance 0.1 at each step, an agent rewires" in rules_in_force(rewired)

@@ -85,6 +85,17 @@ def test_against_a_literal_twin_on_listed_ties(shape, keys):
 
 
 @pytest.mark.parametrize("keys", PROTOCOLS)
+def test_against_a_literal_twin_at_rotating_tables(keys):
+    scenario = assembly(5, {"kind": "tables", "size": 3, "every": 2}, **keys)
+    model, audiences = credalsim.DeliberationModel(scenario), {}
+    for step in range(1, scenario["steps"] + 1):
+        model.step()
+        audiences[step] = {agent.name: [other.name for other in agent.neighbours] for agent in model.agents}
+    assert audiences[2] != audiences[3]
+    assert_as_twin(model.to_run(), scenario, audiences.get)
+
+
+@pytest.mark.parametrize("keys", PROTOCOLS)
 def test_everyone_is_as_neighbours_on_a_complete_network(keys):
     for scenario in (assembly(2, CLIQUES, audience="everyone", **keys), assembly(2, **keys)):
         assert_as_twin(credalsim.run(scenario), scenario, lambda _: nx.complete_graph(NAMES).adj)
@@ -132,6 +143,14 @@ def test_stopping_waits_while_an_argument_is_passed_on():
     run = credalsim.run(line(stop={"tolerance": 0}, steps=50))
     assert (run.last_step, run.converged) == (12, True)
     assert run.opinions().x.tolist() == approx([0.9, 0.7, 0.6, 0.55])
+
+
+@pytest.mark.parametrize(("rotation", "holders"), [({}, 2), ({"every": 4}, 4)])
+def test_stopping_waits_for_the_tables_to_rotate(rotation, holders):
+    tables = {"kind": "tables", "size": 2, **rotation}
+    for seed in range(4):
+        run = credalsim.run(line(network=tables, stop={"tolerance": 0}, steps=200, seed=seed))
+        assert (run.converged, run.opinions().x.count()) == (True, holders)
 
 
 def test_a_first_hearing_is_the_anchor_and_a_newcomer_has_heard_nothing():

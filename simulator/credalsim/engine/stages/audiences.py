@@ -6,7 +6,7 @@ import numpy as np
 
 from credalsim._kernels.arrays import Flags, Ints
 from credalsim._kernels.compiled import kernel
-from credalsim.rules.network import CompleteNetwork, Network
+from credalsim.rules.network import CompleteNetwork, Network, TableNetwork
 
 NOBODY = -1
 
@@ -71,7 +71,7 @@ def everyone(agents: int) -> Audiences:
 
 def audiences_along(network: Network) -> Audiences:
     """Those of a debate among neighbours."""
-    return everyone(network.mean_size) if isinstance(network, CompleteNetwork) else Neighbours(network)
+    return Tables(network.components) if isinstance(network, CompleteNetwork | TableNetwork) else Neighbours(network)
 
 
 @kernel

@@ -91,7 +91,10 @@ def has_more_to_hear(state: State) -> bool:
     agenda = _agenda(state)
     if agenda is None:
         return False
-    return bool(_worth_saying(agenda, _audiences(state), state).any())
+    tables, rewire = state.ties.tables, state.ties.rewire
+    may_meet_anyone = (tables and tables.every) or (rewire and rewire.rate)
+    audiences = everyone(len(state.agent_ids)) if may_meet_anyone else _audiences(state)
+    return bool(_worth_saying(agenda, audiences, state).any())
 
 
 def _audiences(state: State) -> Audiences:

@@ -39,6 +39,9 @@ rule:
   - {kind: reflection, evidence: 2.5}
 events:
   - {step: 17, kind: set, values: {network: {kind: complete}}}
-semantics: [preferred]
+semantics: []
+track:
+  by-road: [bypass, cheap, quick]
+  by-rail: [tram, grant, access]
 steps: 22
 seed: 1

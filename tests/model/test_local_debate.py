@@ -126,9 +126,9 @@ def test_many_tables_draw_their_speakers_evenly_and_fill_one_row_for_each_argume
     )
     tables = Counter(run.opinions().iloc[:600].x.notna())
     assert tables[True] == approx(200, abs=40)
-    assert run.events.description.tolist() == [
-        f"{tables[True]} speakers put forward x, which is new to {tables[True]} agents",
-        f"{tables[False]} speakers put forward y, which is new to 0 agents",
+    assert [text.partition(" and ")[2] for text in run.events.description] == [
+        f"{tables[True] - 1} others put forward x, which is new to {tables[True]} agents",
+        f"{tables[False] - 1} others put forward y, which is new to 0 agents",
     ]
 
 

@@ -174,6 +174,6 @@ def _describe(argument: str, speakers: Ints, learners: int, state: State) -> str
     if len(speakers) <= SPEAKERS_NAMED:
         who = ", ".join(map(state.name_of, speakers.tolist()))
     else:
-        who = counted(len(speakers), "speaker")
+        who = f"{state.name_of(speakers[0])} and {counted(len(speakers) - 1, 'other')}"
     statement = f"{who} {'puts' if len(speakers) == 1 else 'put'} forward {argument}"
     return f"{statement}, which is new to {counted(learners, 'agent')}" if state.spec.debate.is_local else statement

@@ -76,7 +76,9 @@ def compare_designs(seeds, panels):
 def compare_policies(seeds, panels):
     """Draw the second question's shares, and give them."""
     cases = [(crowd, policy, attacks) for crowd in CROWDS for policy in POLICIES for attacks in ATTACKS]
-    grouped = pd.DataFrame(defence(*case, seed) for case in cases for seed in seeds).groupby(["crowd", "policy", "attacks"])
+    grouped = pd.DataFrame(defence(*case, seed) for case in cases for seed in seeds).groupby(
+        ["crowd", "policy", "attacks"]
+    )
     shares = grouped.defensible.apply(share).unstack().join(grouped.accepted.mean())
     for axes, crowd in zip(panels, CROWDS, strict=True):
         for policy, colour in POLICIES.items():

@@ -37,6 +37,7 @@ RULES = [
     {"kind": "stay-or-move"},
     {"kind": "reflection"},
 ]
+LOCAL_DEBATE = {"private": {"e": ["y-1", "y-2", "y-5", "y-8"]}, "audience": "neighbours"}
 PAIR = {"arguments": ["a", "b"], "attacks": [("a", "b"), ("b", "a")], "steps": 0, "rationality": "report"}
 SCENARIOS = [
     CROWD | {"rule": RULES, "trim": 0.2},
@@ -47,6 +48,7 @@ SCENARIOS = [
         "conditionals": {"a": {"likelihood": 0.8, "otherwise": 0.3}},
         "events": [{"step": 1, "kind": "evidence", "argument": "b", "likelihood_ratio": 3}],
     },
+    CROWD | {"network": {"kind": "watts-strogatz", "k": 2}, "debate": LOCAL_DEBATE, "agents": {"y": {"count": 9}}},
     # A set whose bounds are too small for a float.
     {"arguments": ["a", "b"], "agents": {"all": {"opinions": {"one": {"a": 1e-200, "b": 1e-200}}}}, "steps": 0},
     CROWD

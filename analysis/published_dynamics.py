@@ -7,6 +7,7 @@ as many replicates. Under `deffuant` they share their meetings, but not their op
 """
 
 import sys
+from itertools import product
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -96,6 +97,22 @@ def banisch_shamon(replicates, steps=600):
     return np.array(found).T
 
 
+def echo_chambers(replicates, steps=400):
+    """Per influence and rate of rewiring: the mean components and tie distance at the end."""
+    found = {}
+    for influence, rate in product([0, 0.05], [0, 0.05]):
+        scenario = {
+            "arguments": ["a"],
+            "agents": {"all": {"count": 100}},
+            "network": {"kind": "erdos-renyi", "p": 0.08, "rewire": {"rate": rate, "candidates": 10}},
+            "rule": {"kind": "bounded-confidence", "epsilon": 0.2, "rate": influence},
+            "steps": steps,
+        }
+        ends = [credalsim.run({**scenario, **QUIET, "seed": seed}).summary.iloc[-1] for seed in range(replicates)]
+        found[influence, rate] = np.mean([end[["components", "tie_distance"]] for end in ends], axis=0)
+    return found
+
+
 def main(figure_path="published_dynamics.png", replicates=100):
     replicates = int(replicates)
     few = max(1, replicates // 3)
@@ -117,6 +134,8 @@ def main(figure_path="published_dynamics.png", replicates=100):
     )
     panels[1].legend()
     panels[3].set(xlim=panels[4].get_xlim(), xlabel="bias (no point: most runs never decide)")
+    for (influence, rate), (components, distance) in echo_chambers(max(1, replicates // 10)).items():
+        print(f"Influence {influence}, rewiring {rate}: {components:.1f} components, tie distance {distance:.3f}")
     print(f"Truth seekers: largest error {truth_seekers_error(replicates):.1e}")
     figure.savefig(figure_path, dpi=110)
     print(f"Saved {figure_path}")

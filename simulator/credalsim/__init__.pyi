@@ -32,6 +32,7 @@ from .plots.bounds import plot_bounds as plot_bounds
 from .plots.comparison import plot_comparison as plot_comparison
 from .plots.graph import plot_graph as plot_graph
 from .plots.intervals import plot_intervals as plot_intervals
+from .plots.network import plot_network as plot_network
 from .plots.plane import plot_plane as plot_plane
 from .plots.ranks import plot_ranks as plot_ranks
 from .plots.sweeps import plot_heatmap as plot_heatmap

@@ -12,7 +12,7 @@ from credalsim.errors import CredalsimError
 from credalsim.words import counted
 
 Kind = Literal[
-    "bounds", "opinions", "strengths", "extensions", "ranks", "intervals", "plane", "graph", "agents",
+    "bounds", "opinions", "strengths", "extensions", "ranks", "intervals", "plane", "graph", "agents", "network",
     "response", "heatmap", "sensitivity", "replicates",
 ]  # fmt: skip
 OF_SWEEPS = ("response", "heatmap", "sensitivity", "replicates")
@@ -51,7 +51,7 @@ def plot(
     extension
         An extension or tracked set to show, or to highlight in the graph. Repeatable.
     step
-        For intervals, plane and graph. By default, the last.
+        For intervals, plane, graph and network. By default, the last.
     since
         For plane: draw each argument's way from this step.
     by_group

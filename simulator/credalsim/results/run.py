@@ -29,6 +29,7 @@ from credalsim.results.destination import destination
 from credalsim.results.folder import FolderArchive
 from credalsim.results.frames import cached_frame
 from credalsim.results.tables import GROUP_TABLES, SCHEMAS
+from credalsim.results.ties import StepNetwork, network_at, scenario_without_code, tie_table
 from credalsim.scenario.fingerprints import warn_if_code_differs
 from credalsim.scenario.questions import read_question
 from credalsim.scenario.scenario import Scenario
@@ -353,6 +354,35 @@ class Run:
         names, credal = rebuild.opinions_at(self._archive, framework, step)
         agents = pd.Index(names.to_pandas(), name="agent")
         return pd.DataFrame(credal.T, agents, pd.Index(framework.arguments, name="argument"), copy=False)
+
+    def ties(self, step: int | None = None) -> pd.DataFrame:
+        """Who influenced whom in a step's revision.
+
+        Parameters
+        ----------
+        step
+            By default, the last. Step 0 has the network as it starts.
+
+        Returns
+        -------
+        pandas.DataFrame
+            With the columns `source`, `target` and `weight`, and a row for each direction. An agent's weight on
+            itself is 1, unless a row ties it to itself.
+
+        Raises
+        ------
+        QuestionError
+            If the run has no such step, the ties are more than `limits.ties`, or they can no longer be known.
+        """
+        return tie_table(self._network_at(self._step(step)), self.resolved["limits"]["ties"])
+
+    def _network_at(self, step: int) -> StepNetwork:
+        return network_at(self._archive, self._scenario_without_code, step)
+
+    @cached_property
+    def _scenario_without_code(self) -> Scenario:
+        with warnings.catch_warnings(action="ignore", category=CredalsimWarning):
+            return scenario_without_code(self._archive)
 
     def density(self, arguments: Sequence[str] | None = None, most_steps: int | None = None) -> pd.DataFrame:
         """How many holders are in each hundredth of the scale, at the steps for which that is known.

@@ -36,7 +36,7 @@ _COLUMNS = {
         **dict.fromkeys(("agents", "arguments", "violations", "irrational_agents", "repairs"), INT),
         **dict.fromkeys(("belief_removed", "max_change", "mean_width", "mean_strength_width"), FLOAT),
         **dict.fromkeys(("spread", "clusters", "polarisation", "rank_stability", "brier", "coverage"), FLOAT),
-        **{"accepted": INT, "undefended": INT, "correct": FLOAT},
+        **{"accepted": INT, "undefended": INT, "correct": FLOAT, "components": INT, "tie_distance": FLOAT},
     },
     "events": {"kind": TEXT, "description": TEXT},
     "answers": {
@@ -48,6 +48,11 @@ _COLUMNS = {
     "densities": {"argument": TEXT, "agents": pa.list_(pa.int32())},
     # In the rest, the step is the first at which the row holds.
     "members": {"extension": TEXT, "members": pa.list_(TEXT)},
+    # Agents are ids. Each of `ties` is a source's id times 2**32 plus a target's, and is cut if its weight is NaN.
+    "network_changes": {
+        **{"kind": TEXT, "joined_or_left": pa.list_(INT), "tables": pa.list_(INT)},
+        **{"ties": pa.list_(INT), "weights": pa.list_(FLOAT), "checksum": INT},
+    },
     "frameworks": {"framework": TEXT, "elicited": pa.list_(TEXT)},
     "acceptance": {"semantics": TEXT, "argument": TEXT, "credulous": FLAG, "sceptical": FLAG, "status": TEXT},
     "likelihoods": {"argument": TEXT, "likelihood": pa.list_(FLOAT), "otherwise": pa.list_(FLOAT)},

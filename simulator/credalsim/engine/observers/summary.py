@@ -66,6 +66,8 @@ class SummaryObserver(Observer):
             "accepted": accepted,
             "undefended": accepted - defended.sum(axis=1),
             "correct": _row_means(is_correct),
+            "components": [observation.components for observation in observations],
+            "tie_distance": [observation.tie_distance for observation in observations],
         }
 
 

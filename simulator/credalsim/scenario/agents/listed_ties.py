@@ -1,5 +1,6 @@
 """A list of ties between agents' ids, and the ways in which it changes."""
 
+import zlib
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -26,6 +27,11 @@ class ListedTies:
 
     def __deepcopy__(self, memo: Any) -> Self:
         return self
+
+    @property
+    def checksum(self) -> int:
+        """Of the pairs, to tell whether a generator still makes the same."""
+        return zlib.crc32(np.ascontiguousarray(self.pairs, "<i8").data)
 
     def codes(self, pairs: Ints) -> Ints:
         """One number for each pair, which is the same either way round unless ties have a direction."""

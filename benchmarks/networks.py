@@ -1,0 +1,47 @@
+"""What a changing network costs, as a multiple of the standard step. The goal is at most 2.
+
+python benchmarks/networks.py [AGENTS] [STEPS]
+"""
+
+import sys
+from time import process_time
+from unittest.mock import patch
+
+from standard_job import standard_job
+
+import credalsim
+from credalsim.engine.simulation import Simulation
+
+SMALL_WORLD = {"kind": "watts-strogatz", "k": 10, "p": 0.1}
+TABLES = {"kind": "tables", "size": 6, "every": 1}
+UNMEASURED = "standard, without tie_distance"
+NETWORKS = {
+    "standard": SMALL_WORLD,
+    UNMEASURED: SMALL_WORLD,
+    **{f"tables of 6, {seating}": {**TABLES, "seating": seating} for seating in ("random", "by-group", "balanced")},
+    **{f"rewiring at rate {rate}": {**SMALL_WORLD, "rewire": {"rate": rate}} for rate in (0.1, 1)},
+}
+
+
+def seconds_for_step(name, simulation):
+    start = process_time()
+    if name == UNMEASURED:
+        with patch("credalsim.engine.stages.measures.tie_distance", lambda *_: 0.0):
+            simulation.step()
+    else:
+        simulation.step()
+    return process_time() - start
+
+
+def main(agents=10_000, steps=100):
+    """CPU time, with the variants taking turns at each step. The first two steps, which may compile, are left out."""
+    job = standard_job(int(agents), int(steps) + 2, seed=1)
+    runs = {name: Simulation(credalsim.load_scenario({**job, "network": keys})) for name, keys in NETWORKS.items()}
+    times = [{name: seconds_for_step(name, run) for name, run in runs.items()} for _ in range(int(steps) + 2)][2:]
+    means = {name: sum(step[name] for step in times) / len(times) for name in runs}
+    for name, mean in means.items():
+        print(f"{name:32}{1000 * mean:7.2f} ms {mean / means['standard']:6.2f}x")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -7,10 +7,9 @@ import sys
 from time import process_time
 from unittest.mock import patch
 
-from standard_job import standard_job
-
 import credalsim
 from credalsim.engine.simulation import Simulation
+from standard_job import standard_job
 
 SMALL_WORLD = {"kind": "watts-strogatz", "k": 10, "p": 0.1}
 TABLES = {"kind": "tables", "size": 6, "every": 1}

@@ -8,10 +8,10 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 import pytest
-import twins
 from matplotlib.figure import Figure
 
 import credalsim
+import twins
 from credalsim.engine.simulation import Simulation
 
 RING = {"kind": "ring", "k": 4, "rewire": {"rate": 0.5, "candidates": 3}}

@@ -64,7 +64,7 @@ def plot_network(run: RunLike, argument: Names = None, *, step: int | None = Non
     step = view.run.last_step if step is None else step
     opinions = view.run.opinions(step)
     if name not in opinions:
-        raise QuestionError(f"at step {step}: {unknown('argument', name, list(opinions))}")
+        raise QuestionError(f"at step {step}: {unknown('argument', name, list(opinions.columns))}")
     network = view.run._network_at(step)
     with styled_axes(ax, (7.0, 6.0)) as axes:
         if network.listed is None:
@@ -72,10 +72,10 @@ def plot_network(run: RunLike, argument: Names = None, *, step: int | None = Non
             rows, places, remark = _draw_tables(axes, network.tables)
         else:
             rows, places, remark = _draw_ties(axes, network.listed, len(opinions))
-        values = opinions[name].to_numpy()[rows]
+        values, (x, y) = opinions[name].to_numpy()[rows], places.T
         is_held, area = ~np.isnan(values), float(np.clip(7000 / len(rows), 16, 150))
-        axes.scatter(*places[is_held].T, area, SCALE(values[is_held]), edgecolors=GREY, linewidths=0.4, zorder=3)
-        axes.scatter(*places[~is_held].T, area / 2, LIGHT_GREY, marker="x", linewidths=0.9, zorder=3)
+        axes.scatter(x[is_held], y[is_held], area, SCALE(values[is_held]), edgecolors=GREY, linewidths=0.4, zorder=3)
+        axes.scatter(x[~is_held], y[~is_held], area / 2, LIGHT_GREY, marker="x", linewidths=0.9, zorder=3)
         for row, place in zip(rows, places, strict=True) if len(rows) <= MOST_NAMED else ():
             label = truncate(network.names[row], 0.8, SMALL)
             axes.annotate(label, place, (0, -8), textcoords="offset points", ha="center", va="top", size=SMALL)

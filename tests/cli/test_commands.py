@@ -81,7 +81,7 @@ def test_scenarios_lists_and_copies_without_overwriting(command):
         (["run", "diagnosis", "--set", "semantics=admissible", "--set", "limits.extensions=63"], "more than 63"),
         (["run", "diagnosis", "--steps", "3"], "--steps"),
         (["explain", "nowhere", "A", "--position", "1"], "no folder"),
-        (["scenarios", "other"], "choose from diagnosis, expert-panel"),
+        (["scenarios", "other"], "choose from citizens-assembly, diagnosis"),
     ],
 )
 def test_bad_input_exits_2_and_leaves_nothing(command, arguments, cause):

@@ -32,6 +32,14 @@ def clamp(value: float) -> float:
     return 0.0 if value < 0 else 1.0 if value > 1 else value
 
 
+@inlined
+def prefetch_row(opinions: Floats, agent: int) -> None:
+    """Hint that an agent's opinions will soon be read."""
+    size = opinions.shape[1]
+    for column in range(0, min(size, FARTHEST_FETCHED) + FLOATS_PER_CACHE_LINE - 1, FLOATS_PER_CACHE_LINE):
+        prefetch(opinions, agent * size + column)
+
+
 @borrowing_kernel
 def average_along_ties(
     start: int,
@@ -51,8 +59,7 @@ def average_along_ties(
         agent, later = agents[place], agents[min(place + LOOKAHEAD, stop - 1)]
         for tie in range(starts[later], stops[later]):
             if abs(speakers[tie] - later) > NEARBY:
-                for column in range(0, min(size, FARTHEST_FETCHED) + FLOATS_PER_CACHE_LINE - 1, FLOATS_PER_CACHE_LINE):
-                    prefetch(opinions, speakers[tie] * size + column)
+                prefetch_row(opinions, speakers[tie])
         share, reach = rate[agent], epsilon[agent] + TOLERANCE
         for first in range(0, size, LANES):
             column = max(0, min(first, size - LANES))  # the last lanes overlap, since whole ones are quicker to store

@@ -3,13 +3,15 @@
 The distance is the root mean square difference over the arguments that both hold.
 """
 
+from typing import Any
+
 import numpy as np
 
 from credalsim._kernels.arrays import Floats, Ints
-from credalsim._kernels.compiled import borrowing_kernel, inlined, kernel
+from credalsim._kernels.compiled import borrowing_kernel, inlined
 from credalsim._kernels.lanes import LANES, filled, first_lanes, lane_sum, load, where
 from credalsim._kernels.threads import parallel_for
-from credalsim.rules.averaging import Ties
+from credalsim.rules.averaging import Ties, prefetch_row
 from credalsim.rules.network import CompleteNetwork, Network, SparseNetwork, TableNetwork
 from credalsim.rules.rng import derive, uniform
 
@@ -41,7 +43,7 @@ def rewirings(
     agents = len(opinions)
     dropped, chosen, lots = np.full(agents, NOBODY), np.full(agents, NOBODY), np.empty(agents)
     work = int(rate * opinions.size * (network.mean_size + min(candidates, agents)))
-    arguments = opinions, network.ties, ids, rate, min(candidates, agents), key, dropped, chosen, lots
+    arguments = opinions, min(candidates, agents), network.ties, ids, rate, key, dropped, chosen, lots
     parallel_for(_choose, range(agents), work, *arguments)
     movers = np.flatnonzero(chosen != NOBODY)
     if not network.directed:
@@ -89,15 +91,21 @@ def _sum_distances(start: int, stop: int, opinions: Floats, ties: Ties, directed
         totals[0, agent], totals[1, agent] = total, count
 
 
-@kernel
-def _choose(
+def _choose(start: int, stop: int, opinions: Floats, candidates: int, *arguments: Any) -> None:
+    sampled_by, sample = np.full(len(opinions), NOBODY), np.empty(candidates, np.int64)
+    _choose_with(start, stop, opinions, sampled_by, sample, *arguments)
+
+
+@borrowing_kernel
+def _choose_with(
     start: int,
     stop: int,
     opinions: Floats,
+    sampled_by: Ints,
+    sample: Ints,
     ties: Ties,
     ids: Ints,
     rate: float,
-    candidates: int,
     step_key: np.uint64,
     dropped: Ints,
     chosen: Ints,
@@ -105,30 +113,35 @@ def _choose(
 ) -> None:
     """For each agent that rewires, the tie that it drops and the stranger whom it chooses. Lots part equals."""
     starts, stops, speakers, weights, _ = ties
-    sampled_by = np.full(len(opinions), NOBODY)
     for agent in range(start, stop):
         key = derive(step_key, ids[agent])
+        first, end = np.uint64(starts[agent]), np.uint64(stops[agent])
         strangers = len(opinions) - 1 - (stops[agent] - starts[agent])
         if uniform(key, REWIRES) >= rate or not strangers:
             continue
         lots[agent], sample_key, lots_key = uniform(key, PRECEDENCE), derive(key, SAMPLE), derive(key, LOTS)
-        furthest = (-1.0, 0.0)
-        for tie in range(starts[agent], stops[agent]):
-            distance = _mean_square(opinions, agent, speakers[tie]), uniform(lots_key, ids[speakers[tie]])
-            if weights[tie] > 0 and distance > furthest:
-                furthest, dropped[agent] = distance, tie
-        if dropped[agent] == NOBODY:
-            continue
-        nearest = (np.inf, 1.0)
+        for tie in range(first, end):
+            prefetch_row(opinions, speakers[tie])
         # Floyd's sample without replacement, of places in the list of strangers.
-        for last in range(max(strangers - candidates, 0), strangers):
+        count = min(len(sample), strangers)
+        for number in range(count):
+            last = strangers - count + number
             place = int(uniform(sample_key, strangers - last) * (last + 1))
             place = last if sampled_by[place] == agent else place
             sampled_by[place] = agent
-            stranger = place
-            for tie in range(starts[agent], stops[agent]):
-                stranger += speakers[tie] - (speakers[tie] > agent) <= stranger
-            stranger += stranger >= agent
-            distance = _mean_square(opinions, agent, stranger), uniform(lots_key, ids[stranger])
-            if distance < nearest:
-                nearest, chosen[agent] = distance, stranger
+            for tie in range(first, end):
+                place += speakers[tie] - (speakers[tie] > agent) <= place
+            sample[number] = place + (place >= agent)
+            prefetch_row(opinions, sample[number])
+        furthest, its_lot, choice = -1.0, 0.0, NOBODY
+        for tie in range(starts[agent], stops[agent]):
+            square, lot = _mean_square(opinions, agent, speakers[tie]), uniform(lots_key, ids[speakers[tie]])
+            wins = (weights[tie] > 0) & ((square > furthest) | ((square == furthest) & (lot > its_lot)))
+            furthest, its_lot, choice = (square, lot, tie) if wins else (furthest, its_lot, choice)
+        dropped[agent] = choice
+        nearest, its_lot, choice = np.inf, 1.0, NOBODY
+        for number in range(0 if dropped[agent] == NOBODY else count):
+            square, lot = _mean_square(opinions, agent, sample[number]), uniform(lots_key, ids[sample[number]])
+            wins = (square < nearest) | ((square == nearest) & (lot < its_lot))
+            nearest, its_lot, choice = (square, lot, sample[number]) if wins else (nearest, its_lot, choice)
+        chosen[agent] = choice

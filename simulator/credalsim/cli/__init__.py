@@ -12,7 +12,7 @@ from typing import Any
 
 from cyclopts import App, CycloptsError, Parameter
 
-from credalsim.cli import commands, fitting, importing, showing, solving, sweeping
+from credalsim.cli import commands, counterfactuals, fitting, importing, showing, solving, sweeping
 from credalsim.deadline import PROGRESS
 from credalsim.errors import CredalsimError, CredalsimWarning, TimeLimitError
 from credalsim.version import __version__
@@ -32,6 +32,9 @@ for command in (
     commands.run,
     commands.evaluate,
     commands.explain,
+    counterfactuals.what_if,
+    counterfactuals.influence,
+    counterfactuals.flip,
     sweeping.sweep,
     showing.plot,
     showing.report,

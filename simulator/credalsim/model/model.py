@@ -1,6 +1,8 @@
 """The Mesa model, a thin layer over the engine's `Simulation`."""
 
-from collections.abc import Mapping
+import copy
+from collections.abc import Mapping, Sequence
+from itertools import count
 from functools import partial
 from numbers import Integral
 from typing import Any, Literal, Self
@@ -13,6 +15,7 @@ from credalsim._kernels.arrays import Floats
 from credalsim._kernels.memory import gc_paused
 from credalsim.argumentation.framework import Framework
 from credalsim.credal.assessment import Assessment
+from credalsim.engine.forking import forked
 from credalsim.engine.simulation import Simulation
 from credalsim.engine.state import ChangeDetector, State
 from credalsim.errors import CredalsimError, InputError, Problem
@@ -91,6 +94,7 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
         self.running = self.state.running
         self._summary: dict[str, float] = {}
         self._ties = ChangeDetector("agents", "ties")
+        self._network: nx.Graph | None = None
         # Only this one is collected here, so one that a subclass sets and collects is not collected twice.
         self.datacollector = self._collector = collector
         self._collect()
@@ -102,6 +106,47 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
         self._roster.update()
         self.running = self.running and self.state.running
         self._collect()
+
+    def fork(self, events: Sequence[Mapping[str, Any]] = ()) -> Self:
+        """Copy the model as it is now, to go on by itself, perhaps with more events. This one is left untouched.
+
+        The copy gives the same bits as a run that had those events from the start.
+
+        Parameters
+        ----------
+        events
+            As in a scenario, at steps that are still to come.
+
+        Returns
+        -------
+        DeliberationModel
+            Of the same class, with copies of the agents, the data collector and the log so far.
+
+        Raises
+        ------
+        InputError
+            If an event has mistakes, or its step is past.
+
+        Examples
+        --------
+        >>> import credalsim
+        >>> model = credalsim.DeliberationModel({"arguments": ["a"], "agents": {"one": {"count": 1, "distribution": 0}}})
+        >>> other = model.fork([{"step": 1, "kind": "persuade", "argument": "a", "opinion": 0.9}])
+        >>> other.step()
+        >>> model.step()
+        >>> other.opinions.tolist(), model.opinions.tolist()
+        ([[0.9]], [[0.0]])
+        """
+        self._roster.update()
+        simulation = forked(self._simulation, events)
+        other = copy.deepcopy(self, {id(self._simulation): simulation, id(self._network): None})
+        simulation.options.mesa_agents = other._roster.update
+        other.running = simulation.state.running
+        # Mesa 3.3 numbers each model's agents from a table of its own.
+        if (counters := getattr(mesa.Agent, "_ids", None)) is not None:
+            following = next(counters[self])
+            counters[self], counters[other] = count(following), count(following)
+        return other
 
     def to_run(self) -> Run:
         """Take the results so far.
@@ -151,7 +196,7 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
         If ties have a direction, an edge runs from the speaker to the listener.
         """
         self._roster.update()
-        if self._ties.changed(self.state):
+        if self._ties.changed(self.state) or self._network is None:
             self._network = network_view(self.state)
         return self._network
 

@@ -14,24 +14,23 @@ EventData = Mapping[str, Any]
 LINKS = ("attacks", "supports")
 
 
-def with_events(scenario: Scenario, events: Sequence[EventData] | EventData) -> Scenario:
+def with_events(scenario: Scenario, events: Sequence[EventData]) -> Scenario:
     """The scenario with more events, each after its own events of the same step.
 
     Its own later events pass over any agent who now leaves, and any argument that is now withdrawn.
     """
-    added = [events] if isinstance(events, Mapping) else events
-    if not isinstance(added, list | tuple):
+    if not isinstance(events, list | tuple):
         raise InputError(Problem("events", f"expected a list of events, but found {values.describe(events)}"))
-    if not added:
+    if not events:
         return scenario
     own = [plain({"step": event.step, "kind": event.kind, **event.keys}) for event in scenario.events]
-    for position, event in enumerate(added):
+    for position, event in enumerate(events):
         kind = EVENTS.get(str(event.get("kind")).strip().lower()) if isinstance(event, Mapping) else None
         if kind is Leave:
             own = _after_leaving(own, checked(Leave, event, f"events.{position}"), scenario)
         elif kind is WithdrawArgument:
             own = _after_withdrawal(own, checked(WithdrawArgument, event, f"events.{position}"))
-    return load_scenario(scenario, {"events": [*own, *added]})
+    return load_scenario(scenario, {"events": [*own, *events]})
 
 
 def _after_leaving(events: list[dict[str, Any]], leave: Leave, scenario: Scenario) -> list[dict[str, Any]]:

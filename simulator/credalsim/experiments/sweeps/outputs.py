@@ -11,7 +11,7 @@ from pydantic import BeforeValidator
 
 from credalsim.engine.options import Cache
 from credalsim.errors import RuleError, unknown
-from credalsim.experiments.simulating import simulate
+from credalsim.experiments.simulating import logging_little, simulate
 from credalsim.io import values
 from credalsim.io.blocks import Block
 from credalsim.results.tables import SCHEMAS, TEXT
@@ -71,7 +71,7 @@ class RunOutputs(NamedTuple):
 def run_and_keep(scenario: Scenario, keep: Keep, cache: Cache | None = None) -> RunOutputs:
     """Run a scenario, logging no more than `keep` needs."""
     if keep.function is None:
-        scenario = scenario.with_settings(by_group=False, questions=[], keep_opinions=scenario.steps + 1)
+        scenario = logging_little(scenario)
     needs_every_step = keep.function is not None or keep.trajectories
     simulation = simulate(scenario, cache, only_last_step=not needs_every_step)
     run = simulation.to_run() if needs_every_step else None

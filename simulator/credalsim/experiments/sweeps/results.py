@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from credalsim.credal.bounding import Bounding
 from credalsim.errors import CredalsimWarning, QuestionError, StoreError, unknown
+from credalsim.experiments.statistics import checked_confidence
 from credalsim.experiments.sweeps import slices
 from credalsim.experiments.sweeps.designs import Grid, read_design
 from credalsim.experiments.sweeps.folder import FAILED, NOT_RUN, POINTS, RESULTS, SweepStore, concat, read_manifest
@@ -245,7 +246,39 @@ class Sweep:
             If a measure is unknown, or `confidence` is not between 0 and 1.
         """
         names = self.measures if measures is None else self._checked(measures)
-        found = slices.means(self.results, names, _checked_confidence(confidence))
+        found = slices.means(self.results, names, confidence)
+        return self.points.drop(columns="key").merge(found, on="point")
+
+    def contrast(
+        self, against: Mapping[str, Any], measures: str | Sequence[str] | None = None, confidence: float = 0.95
+    ) -> pd.DataFrame:
+        """The paired difference between each point and a reference point, with Student's t interval.
+
+        A replicate has the same seed at every point, so this is often far sharper than comparing two `means`.
+
+        Parameters
+        ----------
+        against
+            Values of some varied paths, such as `{"rationality": "report"}`. A point's reference has those values,
+            and is otherwise the same.
+        measures
+            One or more of `measures`. By default, all.
+        confidence
+            The level of the interval.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row per `point` and `measure`, with the varied paths, the `reference` point, the mean `difference` from
+            it over `n` pairs of runs, and the interval from `low` to `high`.
+
+        Raises
+        ------
+        QuestionError
+            If a measure or a path is unknown, or no two points differ in those paths alone.
+        """
+        names = self.measures if measures is None else self._checked(measures)
+        found = slices.contrasts(self.results, self.planned_points(), against, names, confidence)
         return self.points.drop(columns="key").merge(found, on="point")
 
     def response(self, measure: str, x: str | None = None, *, at: PathValues = None) -> Slice:
@@ -403,7 +436,7 @@ class Sweep:
         if by_point["mean"].nunique() == 1 or not np.isfinite(by_point["mean"]).all():
             raise QuestionError(f"{measure} is the same at every point, or infinite at some, so it has no indices")
         shares = np.array(self._planned["shares"].to_pylist())
-        indices = self.design.indices(shares, by_point["mean"].to_numpy(float), _checked_confidence(confidence))
+        indices = self.design.indices(shares, by_point["mean"].to_numpy(float), checked_confidence(confidence))
         indices = indices.set_axis(pd.Index(self.paths, name="path"))
         if sentence := self.design.warning_about(indices):
             warnings.warn(f"{measure}: {sentence}", CredalsimWarning, stacklevel=2)
@@ -427,12 +460,6 @@ def _column(cells: Sequence[Any]) -> "pd.Series[Any]":
     if kinds <= {int, float} or kinds == {bool}:
         return pd.Series(cells)
     return pd.Series([None if cell is None else label(cell) for cell in cells])
-
-
-def _checked_confidence(confidence: float) -> float:
-    if not 0 < confidence < 1:
-        raise QuestionError(f"the confidence is a share such as 0.95, not {confidence}")
-    return confidence
 
 
 def open_sweep(folder: str | PathLike[str]) -> Sweep:

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from credalsim.errors import QuestionError, unknown
+from credalsim.experiments.statistics import mean_with_interval
 from credalsim.experiments.sweeps.identity import canonical, label, respelled
 from credalsim.results.opinions import evenly
 from credalsim.words import counted, listed
@@ -59,10 +59,26 @@ def means(results: pd.DataFrame, measures: Sequence[str], confidence: float) -> 
     """Per point and measure, with Student's t interval. A failed run or a NaN counts as missing."""
     long = results.melt("point", list(measures), var_name="measure", value_name="_value").astype({"_value": float})
     groups = long.groupby(["point", "measure"], sort=False)["_value"]
-    count, mean = groups.count(), groups.mean()
-    margin = stdtrit((count - 1).where(count > 1), (1 + confidence) / 2) * groups.std() / np.sqrt(count)
-    table = {"mean": mean, "low": mean - margin, "high": mean + margin, "n": count, "missing": groups.size() - count}
-    return pd.DataFrame(table).reset_index()
+    table = mean_with_interval(groups, confidence)
+    return table.assign(missing=groups.size() - table["n"]).reset_index()
+
+
+def contrasts(results: pd.DataFrame, points: pd.DataFrame, against: Mapping[str, Any], measures: Sequence[str], confidence: float) -> pd.DataFrame:
+    """Each point less its `reference`, which has the values in `against` and is otherwise the same, by replicate."""
+    if not against:
+        raise QuestionError("name the setting to compare with, such as {'rationality': 'report'}")
+    is_reference = points.index.isin(select(points, True, against).points.index)
+    others = _independent_paths(points, list(against))
+    settings = points[others].apply(_as_typed).assign(_all="").reset_index()
+    pairs = settings[~is_reference].merge(settings[is_reference].rename(columns={"point": "reference"}))
+    if pairs.empty:
+        raise QuestionError(f"no two points differ in {listed(list(against))} alone")
+    long = results.melt(["point", "replicate"], list(measures), "measure", "_value").astype({"_value": float})
+    references = long.rename(columns={"point": "reference", "_value": "_reference"})
+    paired = pairs[["point", "reference"]].merge(long).merge(references)
+    differences = paired["_value"] - paired["_reference"]
+    groups = differences.groupby([paired[key] for key in ("point", "reference", "measure")], sort=False)
+    return mean_with_interval(groups, confidence).rename(columns={"mean": "difference"}).reset_index()
 
 
 def select(points: pd.DataFrame, is_grid: bool, at: Mapping[str, Any]) -> Selection:

@@ -1,0 +1,1 @@
+"""What would have changed a deliberation, found by running the alternatives on the same seeds."""

@@ -1,0 +1,278 @@
+"""The smallest intervention that turns a verdict round."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from credalsim import words
+from credalsim.deadline import Deadline
+from credalsim.engine.options import RunOptions, new_cache
+from credalsim.engine.simulation import Simulation
+from credalsim.errors import CredalsimError, InputError, Problem, QuestionError, unknown
+from credalsim.experiments.counterfactuals import subsets, trials
+from credalsim.experiments.counterfactuals.candidates import arguments_from, candidates, check_argument, withdrawals
+from credalsim.experiments.simulating import logging_little, simulate
+from credalsim.io import values
+from credalsim.results.run import Run
+from credalsim.scenario.dynamics.rule_keys import agent_classes
+from credalsim.scenario.interventions import with_events
+from credalsim.scenario.scenario import Scenario
+from credalsim.scenario.sources import ScenarioSource
+
+PERSUADED_TO = {"accepted": 0.9, "rejected": 0.1}
+MOST_RUNS = 5_000
+
+
+@dataclass(frozen=True, repr=False)
+class Flip:
+    """An intervention that turns a verdict round, as `flip` returns it. Printed, it is a few sentences.
+
+    Attributes
+    ----------
+    argument, before, after
+        The argument, and its last verdict without and with the intervention.
+    of, names
+        Whether `agents` are persuaded or `arguments` withdrawn, and which.
+    events
+        The intervention, as `what_if` and `DeliberationModel.fork` take it.
+    scenario
+        The scenario with those events. It was run from the start, and gave `after`.
+    proved_smallest
+        Whether every smaller set of the candidates was run, at each of `steps_tried`, and failed.
+    steps_tried, runs
+        When the interventions were tried, and how many were.
+
+    Examples
+    --------
+    >>> import credalsim
+    >>> agents = {"all": {"opinions": {"ann": {"a": 0.7}, "bob": {"a": 0.6}, "cat": {"a": 0.2}}}}
+    >>> found = credalsim.flip({"arguments": ["a"], "agents": agents, "rule": "fixed", "steps": 1}, "a")
+    >>> found.events
+    [{'step': 1, 'kind': 'persuade', 'agents': ['ann'], 'argument': 'a', 'opinion': 0.1}]
+    """
+
+    argument: str
+    before: str
+    after: str
+    of: str
+    names: list[str]
+    events: list[dict[str, Any]]
+    scenario: Scenario
+    proved_smallest: bool
+    steps_tried: list[int]
+    runs: int
+
+    def __repr__(self) -> str:
+        return f"<Flip {self.argument!r}: {self.before} to {self.after}, by {words.listed(self.names)}>"
+
+    def __str__(self) -> str:
+        who = f"{words.counted(len(self.names), self.of[:-1])} ({words.listed(self.names)})"
+        action = f"Withdrawing {who}"
+        if self.of == "agents":
+            action = f"Persuading {who} to {self.events[0]['opinion']:g} on it"
+        when = _steps(sorted({event["step"] for event in self.events}))
+        subject = words.quoted(self.argument, trials.texts_of(self.scenario)[self.argument])
+        if len(self.names) == 1:
+            proof = "Nothing is smaller."
+        elif self.proved_smallest:
+            proof = f"That is proved smallest: every smaller set was run at {_steps(self.steps_tried)}, and none does."
+        else:
+            proof = f"That is the smallest found in {self.runs:,} runs at {_steps(self.steps_tried)}, but not proved so."
+        return (
+            f"With seed {self.scenario.seed}, {subject} ends {self.before}. {action} at {when} makes it "
+            f"{self.after}, as running that confirms.\n{proof} {trials.ABOUT_THE_MODEL}"
+        )
+
+
+def _steps(steps: Sequence[int]) -> str:
+    return f"step {steps[0]}" if len(steps) == 1 else f"steps {words.listed([str(step) for step in steps])}"
+
+
+def flip(
+    scenario: ScenarioSource | Run,
+    argument: str | int,
+    *,
+    of: str = "agents",
+    to: str | None = None,
+    step: int | None = None,
+    opinion: float | None = None,
+    among: str | Iterable[str] | None = None,
+    most_runs: int = MOST_RUNS,
+    time_limit: float | None = trials.TIME_LIMIT,
+) -> Flip | None:
+    """Search for the fewest agents to persuade, or arguments to withdraw, that turn an argument's last verdict round.
+
+    Each intervention is run, on the scenario's own seed. The answer is about the model, not about real people.
+
+    Parameters
+    ----------
+    scenario
+        A run, or anything that `load_scenario` takes.
+    argument
+        The one whose verdict is to change.
+    of
+        `agents` or `arguments`.
+    to
+        `accepted` or `rejected`. By default, `rejected` if it ends accepted, and otherwise `accepted`.
+    step
+        When to intervene. By default, arguments are withdrawn at step 1, and persuasion is tried at the first step,
+        at that of the last event and at the last step.
+    opinion
+        What agents are persuaded to. By default, 0.9 for `accepted` and 0.1 for `rejected`.
+    among
+        The names to try, or groups of them. By default, all.
+    most_runs
+        Every smaller set is tried too, for a proof, if that takes no more runs than this.
+    time_limit
+        In seconds. If the runs are estimated to take longer, they are refused at once. None is no limit.
+
+    Returns
+    -------
+    Flip or None
+        None if no intervention was found.
+
+    Raises
+    ------
+    QuestionError
+        If a name is unknown, the verdict is `to` already, or the runs would take too long.
+
+    Examples
+    --------
+    Four of five believe a, so two must be won over.
+
+    >>> import credalsim
+    >>> agents = {"for": {"count": 4, "distribution": 0.8}, "against": {"count": 1, "distribution": 0.2}}
+    >>> found = credalsim.flip({"arguments": ["a"], "agents": agents, "rule": "fixed", "steps": 1}, "a")
+    >>> found.names, found.after, found.proved_smallest
+    (['for-1', 'for-2'], 'rejected', True)
+    """
+    original, argument = trials.scenario_of(scenario), str(argument)
+    spec = trials.for_opinions_only(logging_little(original))
+    ways = f"Name some {of} under `among`, give one late `step`, lower `most_runs`"
+    first_candidates = candidates(spec, argument, of, among, step=1)
+    check_argument(spec, argument)
+    if step is None:
+        trials.check_time(spec, len(first_candidates), time_limit, True, ways)
+    baseline = simulate(spec, None, only_last_step=True)
+    before = _verdict(baseline, argument)
+    search = _Search(spec, argument, of, _target(before, to, argument), opinion)
+    steps = search.steps_to_try(step, baseline.last_step)
+    options = {at: candidates(spec, argument, of, among, at) for at in steps}
+    sizes = [len(names) for names in options.values()]
+    share_left = float(np.mean([1 - (at - 1) / baseline.last_step for at in steps]))
+    trials.check_time(spec, 3 * sum(sizes), time_limit, True, ways, share_left)
+
+    best: tuple[int, tuple[str, ...]] | None = None
+    fewer_than = max(sizes) + 1
+    for at, names in options.items():
+        if fewer_than > 1 and (found := subsets.small_set(list(names), partial(search.attempt, at, names), fewer_than)):
+            best, fewer_than = (at, found), len(found)
+    runs_for_proof = subsets.count_up_to(most_runs, sizes, fewer_than)
+    is_proved = runs_for_proof is not None
+    if runs_for_proof:
+        trials.check_time(spec, runs_for_proof, time_limit, True, ways, share_left)
+        best = search.smallest_under(fewer_than, options) or best
+    if best is None:
+        return None
+
+    at, chosen = best
+    events = search.events(options[at], chosen)
+    changed = with_events(original, events)
+    if _verdict(simulate(logging_little(changed), None, only_last_step=True), argument) != search.target:
+        raise CredalsimError("the intervention did not repeat; a rule of yours must depend on more than its own run")
+    in_order = [name for name in options[at] if name in chosen]
+    return Flip(argument, before, search.target, of, in_order, events, changed, is_proved, steps, len(search.tried))
+
+
+def _verdict(simulation: Simulation, argument: str) -> str:
+    given = trials.last_values(simulation, argument, trials.VERDICT_MEASURES)
+    return trials.VERDICT_MEASURES[given.index(1)] if 1 in given else "open"
+
+
+def _target(before: str, to: str | None, argument: str) -> str:
+    if to is None:
+        return "rejected" if before == "accepted" else "accepted"
+    if to not in PERSUADED_TO:
+        raise QuestionError(unknown("verdict", to, PERSUADED_TO))
+    if to == before:
+        raise QuestionError(f"{argument} ends {to} already")
+    return to
+
+
+class _Search:
+    """Runs interventions, each from a copy of the run as it stood before their step."""
+
+    def __init__(self, spec: Scenario, argument: str, of: str, target: str, opinion: float | None) -> None:
+        self.target = target
+        self.tried: dict[tuple[int, frozenset[str]], subsets.Progress] = {}
+        self._spec, self._argument, self._of = spec, argument, of
+        try:
+            self._opinion = values.probability(PERSUADED_TO[target] if opinion is None else opinion)
+        except ValueError as error:
+            raise InputError(Problem("opinion", str(error))) from None
+        if of == "agents" and argument in spec.debate.private:
+            raise QuestionError(f"{argument} starts private, so nobody can be persuaded of it; try of='arguments'")
+        self._cache, self._deadline = new_cache(), Deadline("the search for a flip", unit="runs")
+        self._before: dict[int, Simulation] = {}
+
+    def steps_to_try(self, step: int | None, last_step: int) -> list[int]:
+        """The one given, or the first, that of the last event, and the last."""
+        first = arguments_from(self._spec, 1)[self._argument] if self._of == "agents" else 1
+        if step is not None:
+            if step not in range(first, last_step + 1):
+                raise QuestionError(f"the intervention can be at steps {first} to {last_step}, but not at {step}")
+            return [int(step)]
+        if self._of == "arguments":
+            return [first]
+        eventful = [event.step for event in self._spec.events if event.step <= last_step]
+        return sorted({first, max([first, *eventful]), last_step})
+
+    def events(self, first_steps: Mapping[str, int], chosen: Iterable[str]) -> list[dict[str, Any]]:
+        """Those that act on the chosen names, each as soon as it is there."""
+        among = set(chosen)
+        steps = {name: step for name, step in first_steps.items() if name in among}
+        if self._of == "arguments":
+            return withdrawals(self._spec, steps)
+        keys = {"argument": self._argument, "opinion": self._opinion}
+        return [
+            {"step": step, "kind": "persuade", "agents": [name for name in steps if steps[name] == step], **keys}
+            for step in sorted(set(steps.values()))
+        ]
+
+    def attempt(self, step: int, first_steps: Mapping[str, int], chosen: tuple[str, ...]) -> subsets.Progress:
+        """Run one intervention, unless it has been run."""
+        key = step, frozenset(chosen)
+        if key not in self.tried:
+            self.tried[key] = self._progress(self._run(step, with_events(self._spec, self.events(first_steps, chosen))))
+            self._deadline.found += 1
+            self._deadline.check()
+        return self.tried[key]
+
+    def smallest_under(self, size: int, options: Mapping[int, Mapping[str, int]]) -> tuple[int, tuple[str, ...]] | None:
+        """Try every set of from 2 to under `size` names, the smallest first. Give a step and a set that succeed."""
+        for members in range(2, size):
+            for step, names in options.items():
+                if found := subsets.first_of_size(list(names), partial(self.attempt, step, names), members):
+                    return step, found
+        return None
+
+    def _run(self, step: int, changed: Scenario) -> Simulation:
+        if step == 1 or agent_classes(changed.every_rule):
+            return simulate(changed, self._cache, only_last_step=True)
+        if step not in self._before:
+            self._before[step] = Simulation(self._spec, RunOptions(cache=self._cache, only_last_step=True))
+            for _ in range(step - 1):
+                self._before[step].step()
+        simulation = self._before[step].copy(changed)
+        simulation.run()
+        return simulation
+
+    def _progress(self, simulation: Simulation) -> subsets.Progress:
+        side, sign = ("believing", 1) if self.target == "accepted" else ("doubting", -1)
+        succeeds, share, mean = trials.last_values(simulation, self._argument, [self.target, side, "mean"])
+        if np.isnan(mean):
+            return subsets.Progress(False, -np.inf, -np.inf)
+        return subsets.Progress(succeeds == 1, share, round(sign * mean, 12))

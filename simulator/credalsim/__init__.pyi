@@ -48,3 +48,10 @@ from .scenario.scenario import Scenario as Scenario
 from .scenario.sources import load_scenario as load_scenario
 from .version import __version__ as __version__
 from .viewer.report.document import write_report as write_report
+from .experiments.counterfactuals.comparison import WhatIf as WhatIf
+from .experiments.counterfactuals.comparison import what_if as what_if
+from .experiments.counterfactuals.flip import Flip as Flip
+from .experiments.counterfactuals.flip import flip as flip
+from .experiments.counterfactuals.influence import influence as influence
+from .plots.counterfactuals import plot_influence as plot_influence
+from .plots.counterfactuals import plot_what_if as plot_what_if

@@ -146,7 +146,13 @@ def influence(
 
     save = _saver(out, Path("influence.png"), csv, overwrite)
     effects = credalsim.influence(
-        load(scenario, overrides), argument, of=of, measure=measure, among=among, replicates=replicates, time_limit=time_limit
+        load(scenario, overrides),
+        argument,
+        of=of,
+        measure=measure,
+        among=among,
+        replicates=replicates,
+        time_limit=time_limit,
     )
     shown, texts = effects[:rows], effects.attrs["texts"]
     columns = {

@@ -16,7 +16,9 @@ def simulate(
     `on_step` is called before each step after step 0.
     """
     needs_mesa = bool(agent_classes(scenario.every_rule))
-    simulation = Simulation(scenario.seeded(), RunOptions(cache=cache, only_last_step=only_last_step and not needs_mesa))
+    simulation = Simulation(
+        scenario.seeded(), RunOptions(cache=cache, only_last_step=only_last_step and not needs_mesa)
+    )
 
     def step_to_the_end(step: Callable[[], None], is_running: Callable[[], bool]) -> None:
         while is_running():
@@ -43,5 +45,3 @@ def simulate(
 def logging_little(scenario: Scenario) -> Scenario:
     """The same deliberation, without the groups' bounds, the answers or the opinions along the way."""
     return scenario.with_settings(by_group=False, questions=[], keep_opinions=scenario.steps + 1)
-
-

@@ -10,9 +10,11 @@ from credalsim.errors import QuestionError
 
 
 def mean_with_interval(groups: Any, confidence: float = 0.95) -> pd.DataFrame:
-    """For each group of a grouped series: the `mean` of its `n` numbers, and Student's interval from `low` to `high`."""
+    """Per group of a grouped series: the `mean` of its `n` numbers, and Student's interval from `low` to `high`."""
     count, mean = groups.count(), groups.mean()
-    margin = stdtrit((count - 1).where(count > 1), (1 + checked_confidence(confidence)) / 2) * groups.std() / np.sqrt(count)
+    margin = (
+        stdtrit((count - 1).where(count > 1), (1 + checked_confidence(confidence)) / 2) * groups.std() / np.sqrt(count)
+    )
     return pd.DataFrame({"mean": mean, "low": mean - margin, "high": mean + margin, "n": count})
 
 

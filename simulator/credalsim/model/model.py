@@ -2,8 +2,8 @@
 
 import copy
 from collections.abc import Mapping, Sequence
-from itertools import count
 from functools import partial
+from itertools import count
 from numbers import Integral
 from typing import Any, Literal, Self
 
@@ -130,7 +130,8 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
         Examples
         --------
         >>> import credalsim
-        >>> model = credalsim.DeliberationModel({"arguments": ["a"], "agents": {"one": {"count": 1, "distribution": 0}}})
+        >>> agents = {"one": {"count": 1, "distribution": 0}}
+        >>> model = credalsim.DeliberationModel({"arguments": ["a"], "agents": agents})
         >>> other = model.fork([{"step": 1, "kind": "persuade", "argument": "a", "opinion": 0.9}])
         >>> other.step()
         >>> model.step()

@@ -26,7 +26,9 @@ MEASURE_NAMES = {
 }
 
 
-def plot_what_if(change: WhatIf, arguments: Names = None, *, measure: str | None = None, ax: Axes | None = None) -> Axes:
+def plot_what_if(
+    change: WhatIf, arguments: Names = None, *, measure: str | None = None, ax: Axes | None = None
+) -> Axes:
     """Draw the paired difference that a change makes at each step, with its interval.
 
     Parameters
@@ -64,7 +66,9 @@ def plot_what_if(change: WhatIf, arguments: Names = None, *, measure: str | None
     if measure not in measures:
         raise QuestionError(unknown("compared measure", measure, measures))
     rows = change.table[change.table["measure"] == measure]
-    sizes = rows["difference"].abs().groupby(rows["argument"]).max().dropna().sort_values(ascending=False, kind="stable")
+    sizes = (
+        rows["difference"].abs().groupby(rows["argument"]).max().dropna().sort_values(ascending=False, kind="stable")
+    )
     names = list(sizes.index[:MOST_LINES]) if arguments is None else known_names(arguments, "argument", sizes.index)
     chosen = f"The {len(names)} of {len(sizes):,} arguments that differ most." if len(names) < len(sizes) else ""
     texts = texts_of(change.original) | texts_of(change.changed)

@@ -113,13 +113,13 @@ def what_if(
         raise InputError(Problem("seed", "both scenarios run on the same seeds, so set it in the scenario itself"))
     original, measures = trials.scenario_of(scenario), trials.checked_measures(measures)
     changed = with_events(load_scenario(original, overrides), events)
-    seeds = trials.seeds_of(original, replicates)
+    replicates = trials.checked_replicates(replicates)
     pair = [logging_little(own) for own in (original, changed)]
     for own in pair:
-        trials.check_time(own, 2 * len(seeds), time_limit, False, "Take fewer replicates, agents or steps")
+        trials.check_time(own, 2 * replicates, time_limit, False, "Take fewer replicates, agents or steps")
 
     cache, deadline = new_cache(), Deadline("the what-if", unit="seeds")
-    runs = []
+    seeds, runs = trials.seeds_of(original, replicates), []
     for seed in seeds:
         runs.append([_tables(trials.with_seed(own, seed), measures, cache) for own in pair])
         deadline.found += 1

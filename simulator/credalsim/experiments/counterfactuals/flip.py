@@ -80,7 +80,9 @@ class Flip:
         elif self.proved_smallest:
             proof = f"That is proved smallest: every smaller set was run at {_steps(self.steps_tried)}, and none does."
         else:
-            proof = f"That is the smallest found in {self.runs:,} runs at {_steps(self.steps_tried)}, but not proved so."
+            proof = (
+                f"That is the smallest found in {self.runs:,} runs at {_steps(self.steps_tried)}, but not proved so."
+            )
         return (
             f"With seed {self.scenario.seed}, {subject} ends {self.before}. {action} at {when} makes it "
             f"{self.after}, as running that confirms.\n{proof} {trials.ABOUT_THE_MODEL}"

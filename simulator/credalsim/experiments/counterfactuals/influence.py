@@ -23,7 +23,17 @@ from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.sources import ScenarioSource
 
 # These read the links themselves, whatever the rules do.
-FROM_THE_STRENGTH = ("strength_lower", "strength_upper", "strength_mean", "prec", "loca", "comb", "score", "rank", "mean_rank")
+FROM_THE_STRENGTH = (
+    "strength_lower",
+    "strength_upper",
+    "strength_mean",
+    "prec",
+    "loca",
+    "comb",
+    "score",
+    "rank",
+    "mean_rank",
+)
 # Smaller runs spend their time in Python, where threads only take turns.
 FEWEST_OPINIONS_FOR_THREADS = 5_000
 
@@ -96,10 +106,11 @@ def influence(
     check_argument(spec, argument)
     if not first_steps or (of == "agents" and len(spec.population) == 1):
         raise QuestionError(f"there are no {of} that the run could do without")
+    replicates = trials.checked_replicates(replicates)
+    ways = f"Name some {of} under `among`, take fewer replicates or steps"
+    trials.check_time(trials.for_opinions_only(spec), replicates * (1 + len(first_steps)), time_limit, True, ways)
     seeds = trials.seeds_of(spec, replicates)
     planned = [(seed, name) for seed in seeds for name in (None, *first_steps)]
-    ways = f"Name some {of} under `among`, take fewer replicates or steps"
-    trials.check_time(trials.for_opinions_only(spec), len(planned), time_limit, True, ways)
 
     def outcome(trial: Trial, cache: Cache) -> float:
         seed, name = trial

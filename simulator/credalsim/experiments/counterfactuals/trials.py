@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
 from statistics import median
 from time import perf_counter
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,15 +12,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from credalsim.engine.options import new_cache
+from credalsim.engine.simulation import Simulation
 from credalsim.errors import InputError, Problem, QuestionError, unknown
 from credalsim.experiments.simulating import simulate
 from credalsim.experiments.sweeps.plan import replicate_seed
-from credalsim.engine.simulation import Simulation
-from credalsim.scenario.dynamics.events import GraphChange
-from credalsim.scenario.dynamics.rule_keys import agent_classes
 from credalsim.io import values
 from credalsim.results.run import Run
 from credalsim.results.tables import SCHEMAS, TEXT
+from credalsim.scenario.dynamics.events import GraphChange
+from credalsim.scenario.dynamics.rule_keys import agent_classes
 from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.sources import ScenarioSource, load_scenario
 from credalsim.words import counted
@@ -50,12 +50,16 @@ def texts_of(scenario: Scenario) -> dict[str, str]:
     return {name: text for framework in (scenario.framework, *later) for name, text in framework.texts.items()}
 
 
-def seeds_of(scenario: Scenario, replicates: int) -> list[int]:
-    """The scenario's own for one replicate. For more, those of a sweep that has that seed."""
+def checked_replicates(replicates: int) -> int:
+    """A whole number, from 1."""
     try:
-        replicates = values.whole(replicates, low=1)
+        return values.whole(replicates, low=1)
     except ValueError as error:
         raise InputError(Problem("replicates", str(error))) from None
+
+
+def seeds_of(scenario: Scenario, replicates: int) -> list[int]:
+    """The scenario's own for one replicate. For more, those of a sweep that has that seed."""
     assert scenario.seed is not None
     return [scenario.seed] if replicates == 1 else [replicate_seed(scenario.seed, n) for n in range(replicates)]
 
@@ -98,7 +102,9 @@ def _numbers(arguments: pa.Table, measure: str) -> Any:
     return arguments[measure].to_numpy()
 
 
-def check_time(scenario: Scenario, runs: int, time_limit: float | None, only_last_step: bool, ways: str, share: float = 1) -> None:
+def check_time(
+    scenario: Scenario, runs: int, time_limit: float | None, only_last_step: bool, ways: str, share: float = 1
+) -> None:
     """Refuse at once if so many runs would pass the limit, going by the first few steps of one.
 
     `ways` says how to narrow the search, and `share` how many of the steps a run goes through.

@@ -63,7 +63,9 @@ def means(results: pd.DataFrame, measures: Sequence[str], confidence: float) -> 
     return table.assign(missing=groups.size() - table["n"]).reset_index()
 
 
-def contrasts(results: pd.DataFrame, points: pd.DataFrame, against: Mapping[str, Any], measures: Sequence[str], confidence: float) -> pd.DataFrame:
+def contrasts(
+    results: pd.DataFrame, points: pd.DataFrame, against: Mapping[str, Any], measures: Sequence[str], confidence: float
+) -> pd.DataFrame:
     """Each point less its `reference`, which has the values in `against` and is otherwise the same, by replicate."""
     if not against:
         raise QuestionError("name the setting to compare with, such as {'rationality': 'report'}")

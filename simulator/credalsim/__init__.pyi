@@ -13,6 +13,11 @@ from .errors import TimeLimitError as TimeLimitError
 from .errors import TooManyExtensionsError as TooManyExtensionsError
 from .experiments.axioms import check_axioms as check_axioms
 from .experiments.axioms import search_axioms as search_axioms
+from .experiments.counterfactuals.comparison import WhatIf as WhatIf
+from .experiments.counterfactuals.comparison import what_if as what_if
+from .experiments.counterfactuals.flip import Flip as Flip
+from .experiments.counterfactuals.flip import flip as flip
+from .experiments.counterfactuals.influence import influence as influence
 from .experiments.fitting.comparison import fit as fit
 from .experiments.sweeps.estimate import estimate_sweep as estimate_sweep
 from .experiments.sweeps.outcomes import outcomes as outcomes
@@ -30,6 +35,8 @@ from .plots.bands import plot_opinions as plot_opinions
 from .plots.bands import plot_strengths as plot_strengths
 from .plots.bounds import plot_bounds as plot_bounds
 from .plots.comparison import plot_comparison as plot_comparison
+from .plots.counterfactuals import plot_influence as plot_influence
+from .plots.counterfactuals import plot_what_if as plot_what_if
 from .plots.graph import plot_graph as plot_graph
 from .plots.intervals import plot_intervals as plot_intervals
 from .plots.network import plot_network as plot_network
@@ -48,10 +55,3 @@ from .scenario.scenario import Scenario as Scenario
 from .scenario.sources import load_scenario as load_scenario
 from .version import __version__ as __version__
 from .viewer.report.document import write_report as write_report
-from .experiments.counterfactuals.comparison import WhatIf as WhatIf
-from .experiments.counterfactuals.comparison import what_if as what_if
-from .experiments.counterfactuals.flip import Flip as Flip
-from .experiments.counterfactuals.flip import flip as flip
-from .experiments.counterfactuals.influence import influence as influence
-from .plots.counterfactuals import plot_influence as plot_influence
-from .plots.counterfactuals import plot_what_if as plot_what_if

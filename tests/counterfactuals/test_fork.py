@@ -112,10 +112,20 @@ def test_bad_events_are_refused(events, cause):
         after(3).fork(events)
 
 
+@pytest.mark.filterwarnings("ignore:.*no opinion at all")
 class TestPersuade:
     def test_it_moves_those_named_even_a_zealot_or_someone_with_no_opinion(self):
-        agents = {"firm": {"opinions": {"z": {"a": 1}}, "zealots": True}, "all": {"opinions": {"x": {"a": None}, "y": {"a": 0.5}}}}
-        event = {"step": 1, "kind": "persuade", "agents": ["z", "x"], "argument": "a", "opinion": {"z": 0.25, "x": 0.75}}
+        agents = {
+            "firm": {"opinions": {"z": {"a": 1}}, "zealots": True},
+            "all": {"opinions": {"x": {"a": None}, "y": {"a": 0.5}}},
+        }
+        event = {
+            "step": 1,
+            "kind": "persuade",
+            "agents": ["z", "x"],
+            "argument": "a",
+            "opinion": {"z": 0.25, "x": 0.75},
+        }
         run = credalsim.run({"arguments": ["a"], "agents": agents, "rule": "fixed", "events": [event], "steps": 2})
         assert run.opinions().a.to_dict() == {"z": 0.25, "x": 0.75, "y": 0.5}
 

@@ -42,13 +42,20 @@ class TestWhatIf:
     def test_it_is_the_paired_t_interval(self):
         change = credalsim.what_if(SCENARIO, events=[PERSUADE], overrides={"rationality": "attacker"}, replicates=4)
         before = [credalsim.run(SCENARIO, seed=seed) for seed in change.seeds]
-        after = [credalsim.run({**SCENARIO, "events": [PERSUADE], "rationality": "attacker"}, seed=s) for s in change.seeds]
+        after = [
+            credalsim.run({**SCENARIO, "events": [PERSUADE], "rationality": "attacker"}, seed=s) for s in change.seeds
+        ]
         assert len(set(change.seeds)) == 4
         row = change.table.set_index(["step", "argument", "measure"]).loc[3, "a", "upper"]
-        values = ([run.arguments.query("step == 3 and argument == 'a'").upper.item() for run in runs] for runs in (after, before))
+        values = (
+            [run.arguments.query("step == 3 and argument == 'a'").upper.item() for run in runs]
+            for runs in (after, before)
+        )
         assert list(row[["difference", "low", "high"]]) == paired(*values)
         row = change.summary.set_index(["step", "measure"]).loc[2, "spread"]
-        assert list(row[["difference", "low", "high"]]) == paired(*([r.summary.spread[2] for r in runs] for runs in (after, before)))
+        assert list(row[["difference", "low", "high"]]) == paired(
+            *([r.summary.spread[2] for r in runs] for runs in (after, before))
+        )
 
     def test_a_saved_run_is_compared_on_its_own_seed(self, tmp_path):
         run = credalsim.run({**SCENARIO, "seed": None}, tmp_path / "run")
@@ -59,14 +66,21 @@ class TestWhatIf:
             assert table.low.isna().all()
 
     def test_a_generated_framework_follows_each_seed(self):
-        scenario = {"framework": {"kind": "random", "arguments": 4, "attacks": 4}, "agents": SCENARIO["agents"], "steps": 1, "seed": 1}
+        scenario = {
+            "framework": {"kind": "random", "arguments": 4, "attacks": 4},
+            "agents": SCENARIO["agents"],
+            "steps": 1,
+            "seed": 1,
+        }
         change = credalsim.what_if(scenario, overrides={"rule.rate": 1}, replicates=3, measures="strength_mean")
         expected = np.mean([last(scenario, "strength_mean", "a1", seed=seed) for seed in change.seeds])
         assert change.table.query("step == 1 and argument == 'a1'").original.item() == approx(expected)
 
     def test_a_run_that_settles_keeps_its_last_values(self):
         scenario = one_group({"a": [0.25, 0.75]}, rule="degroot", stop={"tolerance": 1e-9})
-        change = credalsim.what_if(scenario, events=[{**PERSUADE, "step": 5, "agents": "all", "opinion": 1}], measures="mean")
+        change = credalsim.what_if(
+            scenario, events=[{**PERSUADE, "step": 5, "agents": "all", "opinion": 1}], measures="mean"
+        )
         assert list(change.table.difference) == [0] * 5 + [0.5] * 2
         assert "keeps its last values" in " ".join(change.notes)
 
@@ -109,7 +123,9 @@ class TestInfluence:
         leaves = {f"crowd-{n}": [{"step": 1, "kind": "leave", "agents": f"crowd-{n}"}] for n in range(1, 6)}
         whole = last(SCENARIO, "strength_mean")
         expected = {name: whole - last(SCENARIO, "strength_mean", events=events) for name, events in leaves.items()}
-        assert list(zip(effects.name, effects.effect, strict=True)) == sorted(expected.items(), key=lambda item: -abs(item[1]))
+        assert list(zip(effects.name, effects.effect, strict=True)) == sorted(
+            expected.items(), key=lambda item: -abs(item[1])
+        )
 
     def test_replicates_give_an_interval(self):
         effects = credalsim.influence(SCENARIO, "a", of="arguments", among="c", replicates=3)
@@ -120,7 +136,13 @@ class TestInfluence:
         assert effects.effect[0] > 0
 
     def test_later_events_pass_over_what_is_gone(self):
-        added = {"step": 2, "kind": "add-argument", "argument": "d", "attacks": [["d", "a"], ["d", "c"]], "opinion": 0.3}
+        added = {
+            "step": 2,
+            "kind": "add-argument",
+            "argument": "d",
+            "attacks": [["d", "a"], ["d", "c"]],
+            "opinion": 0.3,
+        }
         evidence = {"step": 3, "kind": "evidence", "argument": "c", "likelihood_ratio": 9, "agents": ["crowd-1"]}
         joins = {"step": 3, "kind": "join", "group": "late", "count": 1}
         scenario = {**SCENARIO, "events": [added, evidence, joins]}
@@ -191,13 +213,19 @@ class TestFlip:
 
     @pytest.mark.parametrize(
         ("keys", "cause"),
-        [({"to": "accepted"}, "already"), ({"step": 9}, "steps 1 to 2"), ({"opinion": 3}, "outside"), ({"time_limit": 0}, "`among`")],
+        [
+            ({"to": "accepted"}, "already"),
+            ({"step": 9}, "steps 1 to 2"),
+            ({"opinion": 3}, "outside"),
+            ({"time_limit": 0}, "`among`"),
+        ],
     )
     def test_refusals(self, keys, cause):
         with pytest.raises(credalsim.CredalsimError, match=cause):
             credalsim.flip(one_group({"a": [0.9] * 3}, steps=2), "a", **keys)
 
 
+@pytest.mark.filterwarnings("ignore:Glyph")
 def test_figures_keep_users_text_as_text():
     scenario = hostile_scenario()
     change = credalsim.what_if(scenario, overrides={"rule.rate": 0.9}, replicates=2)
@@ -221,7 +249,9 @@ def test_the_commands(tmp_path, monkeypatch, capsys):
     assert pd.read_csv("effects.csv").set_index("name").effect.to_dict() == approx({"'=x": 0.15, "z": -0.15, "y": 0})
     main(["flip", "three.yaml", "a"])
     main(shlex.split(capsys.readouterr().out.splitlines()[-1].partition("credalsim")[2]))
-    assert ["a", "0.600", "0.333", "-0.2667", "accepted", "rejected"] in map(str.split, capsys.readouterr().out.splitlines())
+    assert ["a", "0.600", "0.333", "-0.267", "accepted", "rejected"] in map(
+        str.split, capsys.readouterr().out.splitlines()
+    )
     assert {path.name for path in tmp_path.glob("*.png")} == {"influence.png", "what-if.png"}
     with pytest.raises(SystemExit, match="2"):
         main(["influence", "three.yaml", "a", "--csv", "effects.csv"])

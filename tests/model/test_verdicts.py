@@ -7,6 +7,8 @@ import pytest
 import credalsim
 from cases import one_group, opinions_at, problems_of, random_case
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*no opinion at all")
+
 
 def literal_verdict(beliefs, agents, threshold):
     needed = Fraction(str(threshold)) * (len(beliefs) + min(4, agents - len(beliefs)))
@@ -20,11 +22,13 @@ def literal_verdict(beliefs, agents, threshold):
 def largest_admissible(accepted, attacks):
     """Among the accepted arguments that are in no attack between them, by trying every subset."""
     free = accepted - {end for attack in attacks if set(attack) <= accepted for end in attack}
-    for size in range(len(free), -1, -1):
-        for chosen in map(set, combinations(free, size)):
-            answered = {target for source, target in attacks if source in chosen}
-            if all(source in answered for source, target in attacks if target in chosen):
-                return chosen
+    subsets = (set(chosen) for size in range(len(free), -1, -1) for chosen in combinations(free, size))
+
+    def is_defended(chosen):
+        answered = {target for source, target in attacks if source in chosen}
+        return all(source in answered for source, target in attacks if target in chosen)
+
+    return next(filter(is_defended, subsets))
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -227,7 +227,9 @@ def flip(
 def _effect(mean: float, low: float, high: float) -> str:
     if isnan(mean):
         return "-"
-    return f"{mean:+.4f}" if isnan(low) else f"{mean:+.4f} [{low:+.4f}, {high:+.4f}]"
+    # What is left of equal runs is rounding error.
+    mean, low, high = (round(number, 12) + 0.0 for number in (mean, low, high))
+    return f"{mean:+.3g}" if isnan(low) else f"{mean:+.3g} [{low:+.3g}, {high:+.3g}]"
 
 
 def _saver(out: Path | None, default: Path, csv: Path | None, overwrite: bool) -> Callable[[Any, Any], None]:

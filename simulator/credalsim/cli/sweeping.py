@@ -5,7 +5,7 @@ from math import isnan
 from pathlib import Path
 
 import credalsim
-from credalsim.cli.commands import Positive
+from credalsim.cli.commands import Positive, Repeated
 from credalsim.errors import CredalsimError, QuestionError
 
 SOME_FAILED = 1
@@ -22,6 +22,7 @@ def sweep(
     dry_run: bool = False,
     retry_failed: bool = False,
     measure: list[str] | None = None,
+    against: Repeated = None,
     rows: Positive = 20,
 ) -> None:
     """Run a scenario over many settings. The same command resumes it. If any run fails, the exit status is 1.
@@ -42,11 +43,15 @@ def sweep(
         Run the failed ones again.
     measure
         A measure to summarise at the end. Repeatable.
+    against
+        Also give paired differences from the points with this value, as in --against rationality=report.
     rows
         The most rows to print in each table.
     """
     from credalsim.cli import progress
+    from credalsim.scenario.overrides import parse_assignments
 
+    reference = parse_assignments(against or ())
     if dry_run:
         print(credalsim.estimate_sweep(sweep, out, retry_failed=retry_failed))
         return
@@ -57,6 +62,8 @@ def sweep(
             sweep, out, workers=workers, scheduler=scheduler, retry_failed=retry_failed, on_progress=on_progress
         )
     _show(found, measure, rows)
+    if reference:
+        _show_contrast(found, reference, measure or found.main_measures, rows)
     if found.failed:
         sys.exit(SOME_FAILED)
 
@@ -93,6 +100,19 @@ def _show(found: "credalsim.Sweep", measures: list[str] | None, rows: int) -> No
         title = "At the last step: means over replicates, with their 95% margins"
         show_table(title, [*shown.columns, *measures], cells, len(shown), wrapping=shown.columns)
     say(f"\nSaved in {found.path}. In Python: credalsim.open_sweep({str(found.path)!r}).results")
+
+
+def _show_contrast(found: "credalsim.Sweep", against: dict[str, object], measures: list[str], rows: int) -> None:
+    from credalsim.cli.terminal import show_table
+
+    table = found.contrast(against, measures)
+    cells = (
+        [*map(_cell, row[found.paths]), row["measure"], _mean(row["difference"], row["high"])]
+        for _, row in table[:rows].iterrows()
+    )
+    setting = ", ".join(f"{path} = {value}" for path, value in against.items())
+    title = f"Paired differences from {setting}, with their 95% margins"
+    show_table(title, [*found.paths, "Measure", "Difference"], cells, len(table), wrapping=found.paths)
 
 
 def _cell(value: object) -> str:

@@ -1,6 +1,6 @@
 """The smallest intervention that turns a verdict round."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -8,21 +8,17 @@ from typing import Any
 import numpy as np
 
 from credalsim import words
-from credalsim.deadline import Deadline
-from credalsim.engine.options import RunOptions, new_cache
 from credalsim.engine.simulation import Simulation
-from credalsim.errors import CredalsimError, InputError, Problem, QuestionError, unknown
+from credalsim.errors import CredalsimError, QuestionError, unknown
 from credalsim.experiments.counterfactuals import subsets, trials
-from credalsim.experiments.counterfactuals.candidates import arguments_from, candidates, check_argument, withdrawals
+from credalsim.experiments.counterfactuals.candidates import candidates, check_argument
+from credalsim.experiments.counterfactuals.interventions import PERSUADED_TO, Interventions
 from credalsim.experiments.simulating import logging_little, simulate
-from credalsim.io import values
 from credalsim.results.run import Run
-from credalsim.scenario.dynamics.rule_keys import agent_classes
 from credalsim.scenario.interventions import with_events
 from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.sources import ScenarioSource
 
-PERSUADED_TO = {"accepted": 0.9, "rejected": 0.1}
 MOST_RUNS = 5_000
 
 
@@ -34,6 +30,8 @@ class Flip:
     ----------
     argument, before, after
         The argument, and its last verdict without and with the intervention.
+    means
+        Its last mean opinion in those two runs. A verdict can rest on opinions that are barely past one half.
     of, names
         Whether `agents` are persuaded or `arguments` withdrawn, and which.
     events
@@ -57,6 +55,7 @@ class Flip:
     argument: str
     before: str
     after: str
+    means: tuple[float, float]
     of: str
     names: list[str]
     events: list[dict[str, Any]]
@@ -84,8 +83,9 @@ class Flip:
                 f"That is the smallest found in {self.runs:,} runs at {_steps(self.steps_tried)}, but not proved so."
             )
         return (
-            f"With seed {self.scenario.seed}, {subject} ends {self.before}. {action} at {when} makes it "
-            f"{self.after}, as running that confirms.\n{proof} {trials.ABOUT_THE_MODEL}"
+            f"With seed {self.scenario.seed}, {subject} ends {self.before}, at a mean opinion of {self.means[0]:.3f}. "
+            f"{action} at {when} makes it {self.after}, at {self.means[1]:.3f}, as running that confirms.\n"
+            f"{proof} {trials.ABOUT_THE_MODEL}"
         )
 
 
@@ -160,7 +160,7 @@ def flip(
         trials.check_time(spec, len(first_candidates), time_limit, True, ways)
     baseline = simulate(spec, None, only_last_step=True)
     before = _verdict(baseline, argument)
-    search = _Search(spec, argument, of, _target(before, to, argument), opinion)
+    search = Interventions(spec, argument, of, _target(before, to, argument), opinion)
     steps = search.steps_to_try(step, baseline.last_step)
     options = {at: candidates(spec, argument, of, among, at) for at in steps}
     sizes = [len(names) for names in options.values()]
@@ -173,7 +173,6 @@ def flip(
         if fewer_than > 1 and (found := subsets.small_set(list(names), partial(search.attempt, at, names), fewer_than)):
             best, fewer_than = (at, found), len(found)
     runs_for_proof = subsets.count_up_to(most_runs, sizes, fewer_than)
-    is_proved = runs_for_proof is not None
     if runs_for_proof:
         trials.check_time(spec, runs_for_proof, time_limit, True, ways, share_left)
         best = search.smallest_under(fewer_than, options) or best
@@ -183,10 +182,23 @@ def flip(
     at, chosen = best
     events = search.events(options[at], chosen)
     changed = with_events(original, events)
-    if _verdict(simulate(logging_little(changed), None, only_last_step=True), argument) != search.target:
+    check = simulate(logging_little(changed), None, only_last_step=True)
+    if _verdict(check, argument) != search.target:
         raise CredalsimError("the intervention did not repeat; a rule of yours must depend on more than its own run")
-    in_order = [name for name in options[at] if name in chosen]
-    return Flip(argument, before, search.target, of, in_order, events, changed, is_proved, steps, len(search.tried))
+    (mean_before,), (mean_after,) = (trials.last_values(run, argument, ["mean"]) for run in (baseline, check))
+    return Flip(
+        argument=argument,
+        before=before,
+        after=search.target,
+        means=(mean_before, mean_after),
+        of=of,
+        names=[name for name in options[at] if name in chosen],
+        events=events,
+        scenario=changed,
+        proved_smallest=runs_for_proof is not None,
+        steps_tried=steps,
+        runs=len(search.tried),
+    )
 
 
 def _verdict(simulation: Simulation, argument: str) -> str:
@@ -202,79 +214,3 @@ def _target(before: str, to: str | None, argument: str) -> str:
     if to == before:
         raise QuestionError(f"{argument} ends {to} already")
     return to
-
-
-class _Search:
-    """Runs interventions, each from a copy of the run as it stood before their step."""
-
-    def __init__(self, spec: Scenario, argument: str, of: str, target: str, opinion: float | None) -> None:
-        self.target = target
-        self.tried: dict[tuple[int, frozenset[str]], subsets.Progress] = {}
-        self._spec, self._argument, self._of = spec, argument, of
-        try:
-            self._opinion = values.probability(PERSUADED_TO[target] if opinion is None else opinion)
-        except ValueError as error:
-            raise InputError(Problem("opinion", str(error))) from None
-        if of == "agents" and argument in spec.debate.private:
-            raise QuestionError(f"{argument} starts private, so nobody can be persuaded of it; try of='arguments'")
-        self._cache, self._deadline = new_cache(), Deadline("the search for a flip", unit="runs")
-        self._before: dict[int, Simulation] = {}
-
-    def steps_to_try(self, step: int | None, last_step: int) -> list[int]:
-        """The one given, or the first, that of the last event, and the last."""
-        first = arguments_from(self._spec, 1)[self._argument] if self._of == "agents" else 1
-        if step is not None:
-            if step not in range(first, last_step + 1):
-                raise QuestionError(f"the intervention can be at steps {first} to {last_step}, but not at {step}")
-            return [int(step)]
-        if self._of == "arguments":
-            return [first]
-        eventful = [event.step for event in self._spec.events if event.step <= last_step]
-        return sorted({first, max([first, *eventful]), last_step})
-
-    def events(self, first_steps: Mapping[str, int], chosen: Iterable[str]) -> list[dict[str, Any]]:
-        """Those that act on the chosen names, each as soon as it is there."""
-        among = set(chosen)
-        steps = {name: step for name, step in first_steps.items() if name in among}
-        if self._of == "arguments":
-            return withdrawals(self._spec, steps)
-        keys = {"argument": self._argument, "opinion": self._opinion}
-        return [
-            {"step": step, "kind": "persuade", "agents": [name for name in steps if steps[name] == step], **keys}
-            for step in sorted(set(steps.values()))
-        ]
-
-    def attempt(self, step: int, first_steps: Mapping[str, int], chosen: tuple[str, ...]) -> subsets.Progress:
-        """Run one intervention, unless it has been run."""
-        key = step, frozenset(chosen)
-        if key not in self.tried:
-            self.tried[key] = self._progress(self._run(step, with_events(self._spec, self.events(first_steps, chosen))))
-            self._deadline.found += 1
-            self._deadline.check()
-        return self.tried[key]
-
-    def smallest_under(self, size: int, options: Mapping[int, Mapping[str, int]]) -> tuple[int, tuple[str, ...]] | None:
-        """Try every set of from 2 to under `size` names, the smallest first. Give a step and a set that succeed."""
-        for members in range(2, size):
-            for step, names in options.items():
-                if found := subsets.first_of_size(list(names), partial(self.attempt, step, names), members):
-                    return step, found
-        return None
-
-    def _run(self, step: int, changed: Scenario) -> Simulation:
-        if step == 1 or agent_classes(changed.every_rule):
-            return simulate(changed, self._cache, only_last_step=True)
-        if step not in self._before:
-            self._before[step] = Simulation(self._spec, RunOptions(cache=self._cache, only_last_step=True))
-            for _ in range(step - 1):
-                self._before[step].step()
-        simulation = self._before[step].copy(changed)
-        simulation.run()
-        return simulation
-
-    def _progress(self, simulation: Simulation) -> subsets.Progress:
-        side, sign = ("believing", 1) if self.target == "accepted" else ("doubting", -1)
-        succeeds, share, mean = trials.last_values(simulation, self._argument, [self.target, side, "mean"])
-        if np.isnan(mean):
-            return subsets.Progress(False, -np.inf, -np.inf)
-        return subsets.Progress(succeeds == 1, share, round(sign * mean, 12))

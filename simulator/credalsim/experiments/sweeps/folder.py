@@ -59,7 +59,7 @@ def write_parquet(path: Path, table: pa.Table) -> None:
 
 def concat(tables: Sequence[pa.Table]) -> pa.Table:
     """Tables end to end. They may differ in columns, since a batch has only those that its own runs gave."""
-    return pa.concat_tables(tables, promote_options="default")
+    return pa.concat_tables(tables, promote_options="permissive")
 
 
 class SweepStore:

@@ -1,0 +1,46 @@
+"""`influence` over the Brexit scenario's agents, against a loop over `credalsim.run`: python benchmarks/influence.py."""
+
+import sys
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+import credalsim
+
+BREXIT = Path(__file__).resolve().parents[2] / "shared" / "data" / "brexit" / "scenario.yaml"
+ARGUMENT, ROUNDS = "s8", 3
+
+
+def by_loop(scenario):
+    def last_mean(events):
+        run = credalsim.run(scenario, overrides={"events": events})
+        return run.table("arguments", [run.last_step], argument=[ARGUMENT])["mean"][0]
+
+    whole = last_mean([])
+    return {
+        name: whole - last_mean([{"step": 1, "kind": "leave", "agents": name}]) for name in scenario.population.names
+    }
+
+
+def by_influence(scenario):
+    return credalsim.influence(scenario, ARGUMENT).set_index("name")["effect"].to_dict()
+
+
+def main():
+    if not BREXIT.exists():
+        sys.exit("This needs the public data in ../shared/data.")
+    scenario = credalsim.load_scenario(BREXIT)
+    assert by_loop(scenario) == by_influence(scenario)
+    seconds = {by_loop: [], by_influence: []}
+    for way in [*seconds] * ROUNDS:
+        start = perf_counter()
+        way(scenario)
+        seconds[way].append(perf_counter() - start)
+    loop, ours = map(median, seconds.values())
+    print(
+        f"{len(scenario.population)} agents: influence {ours:.2f} s, a loop {loop:.2f} s, {loop / ours:.1f} times faster"
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,87 @@
+"""Disputes in words: which sides there are, and how the agents divide among them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from math import isnan
+from operator import itemgetter
+from typing import Any
+
+from credalsim.argumentation.framework import natural_key
+from credalsim.words import counted, cut, listed
+
+MOST_SIDES, MOST_DISPUTES = 3, 5
+Row = Mapping[str, Any]
+Members = Mapping[str, frozenset[str]]
+
+
+def named_by_members(members: frozenset[str], most: int = 6) -> str:
+    """Such as "{s4, s33}", or "none of them" for the position that accepts nothing."""
+    return "{" + listed([cut(name, 40) for name in sorted(members, key=natural_key)], most) + "}" if members else "none of them"
+
+
+def percent(share: float) -> str:
+    """Rounded, but never to all or to none unless it is so."""
+    if isnan(share):
+        return "-"
+    if 1e-9 < share < 0.005 or 0.995 <= share < 1 - 1e-9:
+        return "<1%" if share < 0.5 else ">99%"
+    return f"{share:.0%}"
+
+
+def disputes_of(rows: Sequence[Row]) -> list[list[Row]]:
+    """One step's rows of the positions table by dispute, each with its leading side first, and the most divided first.
+
+    A dispute with one position is left out, as is one that an earlier semantics has with the same positions.
+    """
+    found: dict[tuple[str, ...], list[Row]] = {}
+    for _, same in groupby(rows, key=itemgetter("semantics", "dispute")):
+        sides = list(same)
+        if len(sides) > 1:
+            found.setdefault(tuple(row["extension"] for row in sides), sorted(sides, key=_behind))
+    return sorted(found.values(), key=lambda sides: -_behind(sides[0]))
+
+
+def _behind(row: Row) -> float:
+    return -2.0 if isnan(row["share"]) else -round(float(row["share"]), 12)
+
+
+def division(sides: Sequence[Row], members: Members) -> str:
+    """How one dispute's voters divide, as a clause."""
+    if not sides[0]["voters"]:
+        return f"in the dispute {sides[0]['dispute']} nobody has an opinion"
+    shares = [f"{percent(row['share'])} take {named_by_members(members[row['extension']])}" for row in sides[:MOST_SIDES]]
+    rest = f", and there are {counted(len(sides) - MOST_SIDES, 'more side')}" if len(sides) > MOST_SIDES else ""
+    return f"of {counted(int(sides[0]['voters']), 'agent')} in the dispute {sides[0]['dispute']}, {'; '.join(shares)}{rest}"
+
+
+def on_argument(argument: str, rows: Sequence[Row], members: Members) -> Iterator[str]:
+    """The dispute in which an argument is on some sides, if there is one."""
+    for sides in disputes_of(rows):
+        if any(argument in members[row["extension"]] for row in sides):
+            yield f"{argument} is disputed: {division(sides, members)}."
+            return
+
+
+def on_position(label: str, rows: Sequence[Row], members: Members) -> Iterator[str]:
+    """A position's share, and its rivals'."""
+    own = next(row for row in rows if row["extension"] == label)
+    rivals = [row for row in rows if (row["semantics"], row["dispute"]) == (own["semantics"], own["dispute"])]
+    yield (
+        f"{label} is the position {named_by_members(members[label])}, with a share of {percent(own['share'])}: "
+        f"{division(sorted(rivals, key=_behind), members)}."
+    )
+
+
+def on_extension(label: str, semantics: str, rows: Sequence[Row], members: Members) -> Iterator[str]:
+    """The side that a whole extension takes in each dispute, the least popular first."""
+    taken = []
+    for sides in disputes_of([row for row in rows if row["semantics"] == semantics]):
+        inside = [row for row in sides if members[row["extension"]] <= members[label]]
+        taken.append(max(inside, key=lambda row: len(members[row["extension"]])))
+    if taken:
+        taken.sort(key=_behind, reverse=True)
+        sides_taken = [f"{named_by_members(members[row['extension']])} ({percent(row['share'])})" for row in taken]
+        yield (
+            f"{label} takes a side in {counted(len(taken), 'dispute')}, each shown with the share of agents who take "
+            f"it: {listed(sides_taken, MOST_DISPUTES)}."
+        )

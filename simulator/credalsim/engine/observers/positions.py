@@ -1,0 +1,64 @@
+"""The tables of the positions in each dispute: among everyone, and within each group."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from credalsim._kernels.arrays import DECIMALS, Floats, Ints
+from credalsim.credal.assessment import Bounds
+from credalsim.engine.observers.base import Columns, Observer
+from credalsim.engine.observers.columns import group_names, joined, repeated, set_columns
+from credalsim.engine.segment import Segment
+from credalsim.engine.state import State
+from credalsim.results.tables import SCHEMAS
+
+
+class PositionObserver(Observer):
+    """Each position's bounds, its share of the voters, and its rank in its dispute."""
+
+    name = "positions"
+    schema = SCHEMAS[name]
+
+    def observe(self, state: State) -> list[Bounds] | None:
+        return [state.assessment.overall] if state.segment.catalogue.positions else None
+
+    def size(self, observation: list[Bounds]) -> int:
+        return len(observation) * len(observation[0].shares.share)
+
+    def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[list[Bounds]]) -> Columns:
+        catalogue = segment.catalogue
+        bounds = [own for observation in observations for own in observation]
+        shares = joined(bounds, "shares.share")
+        sizes = np.tile([len(dispute.positions) for dispute in catalogue.disputes], len(bounds))
+        labels = [position.label for position in catalogue.positions]
+        return {
+            **set_columns(segment, np.repeat(steps, len(observations[0])).tolist(), labels, bounds, "positions"),
+            "semantics": repeated([position.semantics for position in catalogue.positions], len(bounds)),
+            "dispute": repeated([position.dispute for position in catalogue.positions], len(bounds)),
+            "share": shares,
+            "voters": joined(bounds, "shares.voters"),
+            "rank": pa.array(_ranks_within(shares, sizes), mask=np.isnan(shares)),
+        }
+
+
+class GroupPositionObserver(PositionObserver):
+    """The same within each group."""
+
+    name = "group_positions"
+    schema = SCHEMAS[name]
+
+    def observe(self, state: State) -> list[Bounds] | None:
+        return state.assessment.groups if state.segment.catalogue.positions and state.segment.groups else None
+
+    def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[list[Bounds]]) -> Columns:
+        groups = group_names(segment, len(steps), len(segment.catalogue.positions))
+        return super().columns(segment, steps, observations) | {"group": groups}
+
+
+def _ranks_within(shares: Floats, sizes: Ints) -> Ints:
+    """One more than the number of greater shares, within each run of so many."""
+    dispute = np.arange(len(sizes)).repeat(sizes)
+    # One whole number orders by dispute, and then by falling share.
+    keys = dispute * (10**DECIMALS + 1) - np.rint(np.nan_to_num(shares) * 10**DECIMALS).astype(np.int64)
+    return np.sort(keys).searchsorted(keys) - (sizes.cumsum() - sizes)[dispute] + 1

@@ -60,9 +60,12 @@ nav:
       - scenarios.md
       - files.md
       - rules.md
+      - networks.md
       - events.md
       - runs.md
       - explanations.md
+      - constellation.md
+      - counterfactuals.md
       - figures.md
       - sweeps.md
       - fitting.md
@@ -77,11 +80,13 @@ nav:
       - reference/frameworks.md
       - reference/strengths.md
       - reference/experiments.md
+      - reference/counterfactuals.md
       - reference/figures.md
       - reference/errors.md
   - Background:
       - mathematics.md
       - validation.md
+      - assemblies.md
       - performance.md
       - architecture.md
       - references.md

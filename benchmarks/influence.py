@@ -1,4 +1,4 @@
-"""`influence` over the Brexit scenario's agents, against a loop over `credalsim.run`: python benchmarks/influence.py."""
+"""`influence` over the Brexit scenario's agents, against a loop over `credalsim.run`."""
 
 import sys
 from pathlib import Path
@@ -37,9 +37,7 @@ def main():
         way(scenario)
         seconds[way].append(perf_counter() - start)
     loop, ours = map(median, seconds.values())
-    print(
-        f"{len(scenario.population)} agents: influence {ours:.2f} s, a loop {loop:.2f} s, {loop / ours:.1f} times faster"
-    )
+    print(f"Influence {ours:.2f} s, a loop {loop:.2f} s, {loop / ours:.1f} times faster")
 
 
 if __name__ == "__main__":

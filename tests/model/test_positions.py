@@ -17,7 +17,7 @@ PAIR = {"attacks": [("a", "b"), ("b", "a")], "steps": 1, "rule": "fixed", "ratio
 
 
 def literal_disputes(case):
-    (grounded,) = twins.extensions(case.arguments, case.attacks, "grounded")
+    grounded = twins.grounded(case.arguments, case.attacks)
     decided = set(grounded) | {target for source, target in case.attacks if source in grounded}
     graph = nx.Graph(case.attacks)
     return list(nx.connected_components(graph.subgraph(set(graph) - decided)))
@@ -39,7 +39,7 @@ def check_positions(table, members, case, opinions):
         expected = []
         for dispute in literal_disputes(case):
             attacks = [attack for attack in case.attacks if set(attack) <= dispute]
-            positions = list(map(frozenset, twins.extensions(sorted(dispute), attacks, semantics)))
+            positions = list(map(frozenset, twins.extensions(sorted(dispute), attacks)[semantics]))
             if positions:
                 expected.append(literal_shares(dispute, positions, opinions))
         found = [
@@ -79,7 +79,12 @@ def test_a_crowd_is_counted_across_tiles():
 
 def mutual_attacks(pairs):
     attacks = [(f"{one}{n}", f"{other}{n}") for n in range(pairs) for one, other in ("ab", "ba")]
-    return {"arguments": [source for source, _ in attacks], "attacks": attacks, "agents": {"all": {"count": 3}}, "steps": 1}
+    return {
+        "arguments": [source for source, _ in attacks],
+        "attacks": attacks,
+        "agents": {"all": {"count": 3}},
+        "steps": 1,
+    }
 
 
 def test_forty_mutual_attacks_are_eighty_rows(tmp_path, capsys):

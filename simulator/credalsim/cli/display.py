@@ -7,14 +7,17 @@ from typing import Any
 
 import pandas as pd
 
+from credalsim.argumentation.catalogue import UNKNOWN
+from credalsim.argumentation.extensions.disputes import SEMANTICS_WITH_POSITIONS
 from credalsim.argumentation.framework import natural_key
+from credalsim.cli.disputes import show_disputes
 from credalsim.cli.ranking_table import show_ranking
 from credalsim.cli.terminal import say, show_columns, show_table
 from credalsim.cli.verdicts import show_verdicts
 from credalsim.credal.explanation.wording import from_logarithm
 from credalsim.io.values import CONTROL
 from credalsim.results.folder import PLOT
-from credalsim.results.remarks import agents_at_end, has_attacks, rules_in_force, who_is_left_out
+from credalsim.results.remarks import agents_at_end, has_attacks, on_missing_extensions, rules_in_force, who_is_left_out
 from credalsim.results.run import Run
 from credalsim.words import counted, listed
 
@@ -95,22 +98,42 @@ def _show_rationality(run: Run) -> None:
 
 
 def _show_rankings(run: Run, rows: int, when: str) -> None:
+    has_disputes = show_disputes(run, rows, when)
     show_ranking(run, rows, when)
     sets = run.table("extensions", [run.last_step]).sort_values("rank", kind="stable")
-    for semantics in [*(run.resolved["semantics"] if has_attacks(run) else []), "tracked"]:
+    missing = on_missing_extensions(run)
+    for semantics in run.resolved["semantics"] if has_attacks(run) else ():
         found = sets[sets["semantics"] == semantics]
-        noun = "sets" if semantics in ("tracked", "conflict-free", "admissible") else "extensions"
+        noun = "sets" if semantics in ("conflict-free", "admissible") else "extensions"
         partial = ", a partial list" if found["partial"].any() else ""
-        if len(found):
-            title = f"{semantics.capitalize()} {noun}{when}{partial}"
-            _show_sets(run, found[:rows].to_dict("records"), title, len(found))
-        elif semantics != "tracked":
-            say(f"\nThere is no {semantics} extension.")
-        if (len(found) > 1 or partial) and semantics != "tracked":
-            _show_acceptance(run.table("acceptance", [max(run.frameworks)], semantics=[semantics]))
+        acceptance = run.table("acceptance", [max(run.frameworks)], semantics=[semantics])
+        if semantics in missing:
+            say(f"\n{missing[semantics]}")
+        elif has_disputes and found["size"].max() > MEMBERS_SHOWN:
+            # So many members make every bound tiny.
+            _point_to_table(semantics, noun, len(found), partial)
+        else:
+            _show_sets(
+                run, found[:rows].to_dict("records"), f"{semantics.capitalize()} {noun}{when}{partial}", len(found)
+            )
+            if len(found) > 1 or partial:
+                _show_acceptance(acceptance)
+        if len(unknown := acceptance["argument"][acceptance["status"] == UNKNOWN]):
+            say(f"Unknown, because the time ran out: {_members(unknown)}")
+    if len(tracked := sets[sets["semantics"] == "tracked"]):
+        _show_sets(run, tracked[:rows].to_dict("records"), f"Tracked sets{when}", len(tracked))
     for question, text in run.table("answers", [run.last_step])[["question", "text"]].itertuples(index=False):
         say(f"\nQuestion: {question}", "bold")
         say(text)
+
+
+def _point_to_table(semantics: str, noun: str, count: int, partial: str) -> None:
+    meaning = ""
+    if semantics == "grounded":
+        meaning = " It holds what no attack can defeat, whether or not anyone believes it."
+    elif semantics in SEMANTICS_WITH_POSITIONS:
+        meaning = " Each is one way to take a side in every dispute."
+    say(f"\nThe `extensions` table has {counted(count, f'{semantics} {noun[:-1]}')}{partial}.{meaning}", "dim")
 
 
 def _show_acceptance(table: pd.DataFrame) -> None:

@@ -32,7 +32,11 @@ def show_disputes(run: Run, rows: int, when: str) -> bool:
     }
     count = len({dispute[0]["dispute"] for dispute in disputes})
     show_columns(f"{counted(count, 'dispute')}{when}, the most divided first", columns, sum(map(len, disputes)))
-    extent = f"with {run.bounding.label}" if run.bounding.label else "from the agent who gives it least to the one who gives it most"
+    extent = (
+        f"with {run.bounding.label}"
+        if run.bounding.label
+        else "from the agent who gives it least to the one who gives it most"
+    )
     say(
         "In a dispute, arguments attack each other so that logic alone cannot choose. A side is a set of them that can "
         "be held together. Each agent with an opinion there takes the side that fits it best, however slightly, and "

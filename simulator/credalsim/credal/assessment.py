@@ -13,6 +13,7 @@ from credalsim.credal.bounding import Bounding
 from credalsim.credal.bounds import SetEvaluator
 from credalsim.credal.dependence import Dependence
 from credalsim.credal.intervals import EVERYONE, Intervals, intervals
+from credalsim.credal.positions import ShareCounter, Shares
 from credalsim.credal.ranking import LOG_DECIMALS, Criterion, Scores, log_scores, ranks, scores
 from credalsim.credal.set_keys import SetBounds
 
@@ -28,6 +29,8 @@ class Bounds(NamedTuple):
         Of each argument's strength.
     sets
         Of each extension and tracked set, in the order of the step's rows in the `extensions` table.
+    positions, shares
+        The bounds and the shares of each dispute's positions, in the order of the `positions` table.
 
     Examples
     --------
@@ -44,6 +47,8 @@ class Bounds(NamedTuple):
     base: Intervals
     strength: Intervals
     sets: SetBounds
+    positions: SetBounds
+    shares: Shares
 
 
 class Assessment(NamedTuple):
@@ -105,6 +110,10 @@ class Assessor:
         self._rows_by_semantics = list(catalogue.rows.values())
         number = {members: position for position, members in enumerate(dict.fromkeys(catalogue.members.values()))}
         self._set_of_row = np.array([number[catalogue.members[label]] for label in catalogue.labels], np.int64)
+        self._set_of_position = np.array(
+            [number[catalogue.members[own.label]] for own in catalogue.positions], np.int64
+        )
+        self._shares = ShareCounter(framework, catalogue.disputes)
         distinct = [frozenset(map(framework.index.__getitem__, members)) for members in number]
         self._sets = SetEvaluator(framework, distinct, dependence, agents)
         self._strengths = np.empty((len(framework.arguments), agents))
@@ -127,4 +136,7 @@ class Assessor:
 
     def _bounds(self, credal: Floats, strengths: Floats, sets: SetBounds, span: slice) -> Bounds:
         base, strength = intervals(credal, self._bounding, span), intervals(strengths, self._bounding, span)
-        return Bounds(base, strength, SetBounds._make([column[self._set_of_row] for column in sets]))
+        listed, positions = (
+            SetBounds._make([column[rows] for column in sets]) for rows in (self._set_of_row, self._set_of_position)
+        )
+        return Bounds(base, strength, listed, positions, self._shares.shares(credal, span))

@@ -54,8 +54,10 @@ class Recorder:
         self.latest: Record = record
 
     def latest_columns(self, name: str) -> Columns:
-        """The latest step's part of a table that has rows at every step."""
+        """The latest step's part of a table that has rows at every step, or none in a segment."""
         step, segment, observations = self.latest
+        if name not in observations:
+            return {column: [] for column in self._observers[name].schema.names}
         return self._observers[name].columns(segment, [step], [observations[name]])
 
     def flush_if_due(self) -> None:

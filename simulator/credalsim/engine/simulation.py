@@ -99,7 +99,7 @@ class Simulation:
         return {name: column[0] for name, column in self.recorder.latest_columns("summary").items()}
 
     def latest_table(self, name: str) -> pa.Table:
-        """The latest step's rows of `arguments` or `extensions`."""
+        """The latest step's rows of `arguments`, `extensions` or `positions`."""
         return pa.table(self.recorder.latest_columns(name), SCHEMAS[name])
 
     @property

@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple, Self
 import numpy as np
 
 from credalsim._kernels.arrays import Floats, Ints
+from credalsim.argumentation.catalogue import Labels
 from credalsim.argumentation.framework import Framework
 from credalsim.argumentation.strength import Likelihoods
 from credalsim.credal.assessment import Assessment
@@ -83,7 +84,7 @@ class State:
     rank, previous_rank
         By column, in those two steps.
     set_labels, labels_used
-        The label of each extension met so far, and those labels with the tracked sets'.
+        The labels of the extensions and positions met so far, and those that the log has, with the tracked sets'.
     unconverged, cycles_warned_of
         The cycles on which a strength reached no limit: in this step, and ever.
     is_spreading
@@ -122,7 +123,7 @@ class State:
         self.debate = DebateState(spec, self.seed)
 
         self.previous_credal: Floats = np.empty((0, 0))
-        self.set_labels: dict[frozenset[str], str] = {}
+        self.set_labels = Labels(taken=spec.tracked)
         self.labels_used: set[str] = set()
         self.unconverged: set[tuple[str, ...]] = set()
         self.cycles_warned_of: set[tuple[str, ...]] = set()

@@ -13,12 +13,14 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from credalsim.argumentation.framework import natural_key
+from credalsim.plots.disputes import draw_disputes, last_disputes
 from credalsim.plots.parts import marks
 from credalsim.plots.parts.marks import MEAN, OPACITY, PALE, BoundsOf, ExponentAxis, band, line_data
 from credalsim.plots.parts.page import PanelGrid
 from credalsim.plots.parts.palette import ARGUMENTS, LIGHT_GREY, STRENGTH, shaded
 from credalsim.plots.parts.run_view import MOST_STEPS, Histories, Names, RunView, Shortlist, is_tiny
 from credalsim.plots.parts.style import rc_params
+from credalsim.results.remarks import has_attacks
 from credalsim.results.run import Run
 from credalsim.words import counted
 
@@ -29,7 +31,7 @@ Groups = Mapping[str, Histories]
 
 
 def plot_bounds(run: Run, arguments: Names = None, extensions: Names = None, *, by_group: bool = False) -> Figure:
-    """Draw the overview that `credalsim run` saves: a small panel for each argument and each set, over time.
+    """Draw the overview that `credalsim run` saves: a small panel for each dispute, argument and set, over time.
 
     Of a very large run it shows a selection, and says so. Sets with very low bounds get a logarithmic axis.
 
@@ -40,7 +42,8 @@ def plot_bounds(run: Run, arguments: Names = None, extensions: Names = None, *, 
     arguments
         One id or several. By default, the 60 that moved most.
     extensions
-        One label or several. By default about ten: tracked sets, and then the best of each semantics.
+        One label or several. By default the disputes, and then about ten: tracked sets, and the best of each semantics
+        unless the disputes say more.
     by_group
         Whether to draw a band for each of the first six groups.
 
@@ -59,24 +62,43 @@ def plot_bounds(run: Run, arguments: Names = None, extensions: Names = None, *, 
     >>> import credalsim
     >>> run = credalsim.run({"arguments": ["a", "b"], "agents": {"all": {"count": 2}}, "steps": 1})
     >>> [panel.texts[0].get_text() for panel in credalsim.plot_bounds(run).axes]
-    ['a', 'b', 'E1']
+    ['a', 'b']
     """
     view = RunView.of(run)
     chosen = view.most_moved(arguments, MOST_ARGUMENTS)
     columns = 4 if len(chosen.names) <= 12 else 6 if len(chosen.names) <= 30 else 10
+    disputes = last_disputes(view) if extensions is None else []
     sets = view.sets(extensions, most=max(8, columns))
     history, set_history = view.histories("arguments", chosen.names), view.histories("extensions", sets.names)
+    if extensions is None and (disputes or not has_attacks(run)):
+        # Without attacks the one extension is everything, and beside the disputes a tiny bound says nothing.
+        set_history = {
+            label: rows
+            for label, rows in set_history.items()
+            if label in run.resolved["track"] or (disputes and not is_tiny(rows))
+        }
     tiny = {label: rows for label, rows in set_history.items() if is_tiny(rows)}
     plain = {label: rows for label, rows in set_history.items() if label not in tiny}
-    sections = [section for section in (plain, tiny) if section] or [plain]
+    sections = [section for section in (plain, tiny) if section] or ([plain] if view.no_extension_note else [])
+    shown = disputes[: 2 * columns]
     groups, by_argument = view.group_histories("arguments", chosen.names) if by_group else (Shortlist([]), {})
     by_set = view.group_histories("extensions", sets.names)[1] if by_group else {}
     with mpl.rc_context(rc_params()):
-        page = PanelGrid(columns, [len(history), *map(len, sections)], run.last_step, view.event_steps)
+        page = PanelGrid(
+            columns,
+            [*([len(shown)] if shown else []), len(history), *map(len, sections)],
+            run.last_step,
+            view.event_steps,
+        )
         page.title(run.name, ": " + ", ".join(filter(None, [view.progress, run.bounding.label])))
         page.legend(_group_key(groups) if by_group else _key(view))
+        if shown:
+            selection = f": the {len(shown)} most divided of {len(disputes):,}" if len(shown) < len(disputes) else ""
+            draw_disputes(page, view, shown, f"Disputes, and who takes which side{selection}")
         _draw_arguments(page, view, history, by_argument, f"Arguments{_after_colon(chosen)}")
-        for section, heading in zip(sections, (_set_heading(view, sets), "Those with small bounds"), strict=False):
+        for section, heading in zip(
+            sections, (_set_heading(view, sets, len(set_history)), "Those with small bounds"), strict=False
+        ):
             exponents = ExponentAxis.around(tiny.values()) if section is tiny else None
             _draw_sets(page, view, section, by_set, heading, exponents)
     return page.figure
@@ -86,8 +108,10 @@ def _after_colon(chosen: Shortlist) -> str:
     return f": {chosen.phrase}" if chosen.left_out else ""
 
 
-def _set_heading(view: RunView, sets: Shortlist) -> str:
+def _set_heading(view: RunView, sets: Shortlist, shown: int) -> str:
     heading = "Extensions and tracked sets" if view.run.resolved["track"] else "Extensions"
+    if shown < len(sets.names):
+        return f"{heading}: {shown} of {len(sets.names) + sets.left_out:,}" if has_attacks(view.run) else "Tracked sets"
     partial = ", from a partial list" if view.run.partial else ""
     note = f" ({view.no_extension_note})" if view.no_extension_note else ""
     return heading + partial + _after_colon(sets) + note

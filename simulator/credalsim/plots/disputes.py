@@ -47,4 +47,6 @@ def _stack(axes: Axes, steps: np.ndarray, shares: np.ndarray, names: list[str]) 
         if place is not None:
             text = f"{truncate(name, 0.55 * inches(axes)[0], NOTE_SIZE)} {percent(share[place])}"
             point, side = (steps[place], top[place] - share[place] / 2), "right" if place else "left"
-            axes.annotate(text, point, (-3 if place else 3, 0), textcoords="offset points", ha=side, va="center", size=NOTE_SIZE)
+            axes.annotate(
+                text, point, (-3 if place else 3, 0), textcoords="offset points", ha=side, va="center", size=NOTE_SIZE
+            )

@@ -67,13 +67,14 @@ def snapshot_at(archive: Archive, step: int) -> Snapshot | str:
 
 def results_at(archive: Archive, step: int, members: Any, snapshot: Snapshot | str | None) -> StepResults:
     """What explanations read of a step."""
-    arguments, extensions = (archive.read(name, [step]).to_pylist() for name in ("arguments", "extensions"))
+    tables = ("arguments", "extensions", "positions")
+    arguments, extensions, positions = (archive.read(name, [step]).to_pylist() for name in tables)
     segment, rank_by = segment_at(archive, step), archive.resolved["rank_by"]
     agents = archive.read("summary", [step])["agents"][0].as_py()
     texts = json.loads(segment["framework"])["arguments"]
     elicited, bounding, sampling = segment["elicited"], archive.bounding, archive.sampling
     return StepResults(
-        step, arguments, extensions, members, rank_by, elicited, bounding, agents, texts, snapshot, sampling
+        step, arguments, extensions, positions, members, rank_by, elicited, bounding, agents, texts, snapshot, sampling
     )
 
 

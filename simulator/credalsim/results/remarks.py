@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from credalsim.argumentation.catalogue import NO_EXTENSION
 from credalsim.results.run import Run
 from credalsim.scenario.code import code_name
 from credalsim.scenario.dynamics.rule_keys import CUSTOM, FIXED, in_order
@@ -116,3 +117,23 @@ def who_is_left_out(run: Run, arguments: pd.DataFrame) -> Iterator[str]:
         most = arguments["unconverged"].max()
         who = "some agents" if pd.isna(most) or not most else f"up to {counted(int(most), 'agent')}"
         yield f"The strength of {counted(affected, 'argument')} leaves out {who}, for whom a cycle reaches no limit."
+
+
+def without_extensions(run: Run) -> dict[str, bool]:
+    """The semantics that have no row in the last step's extensions, each with whether it may have some all the same."""
+    listed_there = set(run.table("extensions", [run.last_step])["semantics"])
+    missing = [name for name in run.resolved["semantics"] if name not in listed_there]
+    if not missing:
+        return {}
+    statuses = run.table("acceptance", semantics=missing).groupby("semantics")["status"].last()
+    return {name: statuses[name] != NO_EXTENSION for name in missing}
+
+
+def on_missing_extensions(run: Run) -> dict[str, str]:
+    """A sentence for each of those semantics."""
+    return {
+        name: f"The {name} extensions are not listed, being too many or too slow to find."
+        if may_exist
+        else f"There is no {name} extension."
+        for name, may_exist in without_extensions(run).items()
+    }

@@ -15,7 +15,9 @@ import pandas as pd
 import pyarrow as pa
 
 from credalsim import words
+from credalsim.argumentation.catalogue import UNKNOWN
 from credalsim.argumentation.framework import Framework
+from credalsim.argumentation.strength.constellation.sampled import Sampling
 from credalsim.credal.bounding import Bounding
 from credalsim.credal.explanation.records import Explanation
 from credalsim.credal.snapshot import Snapshot
@@ -96,8 +98,13 @@ class Run:
 
     @property
     def notes(self) -> list[str]:
-        """What was assumed or left out when the run's inputs were read."""
-        return list(self.resolved["notes"])
+        """What was assumed or left out when the run's inputs were read, and whether its strengths are estimates."""
+        return [*self.resolved["notes"], *rebuild.strength_notes(self._archive)]
+
+    @property
+    def sampling(self) -> Sampling:
+        """Whether the strengths are estimates, and their standard errors."""
+        return self._archive.sampling
 
     @property
     def bounding(self) -> Bounding:
@@ -125,7 +132,7 @@ class Run:
         """How far the run got, in words."""
         if self.complete and self.manifest.kind == "evaluation":
             # Where something was assumed, such as a value for each blank, they are not simply as given.
-            return "no revision or repair" if self.notes else "the opinions as given"
+            return "no revision or repair" if self.resolved["notes"] else "the opinions as given"
         if self.complete:
             return f"converged at step {self.last_step}" if self.converged else words.counted(self.last_step, "step")
         cause = self.manifest.stopped_by or "it was killed, ran out of disk, or is still running"
@@ -206,6 +213,16 @@ class Run:
         return self.table("extensions")
 
     @cached_frame
+    def positions(self) -> pd.DataFrame:
+        """Per step, semantics, dispute and position: the bounds, the share of the voters, and the rank by share."""
+        return self.table("positions")
+
+    @cached_frame
+    def group_positions(self) -> pd.DataFrame:
+        """The bounds and shares of positions within each group."""
+        return self.table("group_positions")
+
+    @cached_frame
     def group_arguments(self) -> pd.DataFrame:
         """The intervals of opinions and strengths within each group."""
         return self.table("group_arguments")
@@ -284,7 +301,8 @@ class Run:
         QuestionError
             If the run has no such table, or the table no such column.
         """
-        whole = pa.concat_tables([self._archive.schema(name).empty_table(), *self.pieces(name, steps, **among)])
+        empty = rebuild.with_standard_errors(self._archive, self._archive.schema(name).empty_table())
+        whole = pa.concat_tables([empty, *self.pieces(name, steps, **among)])
         frame: pd.DataFrame = whole.to_pandas(use_threads=False)
         return frame
 
@@ -301,6 +319,10 @@ class Run:
         pyarrow.Table
             The matching rows of one stretch.
         """
+        for table in self._stored_pieces(name, steps, **among):
+            yield rebuild.with_standard_errors(self._archive, table)
+
+    def _stored_pieces(self, name: str, steps: Iterable[int] | None, **among: Sequence[str]) -> Iterator[pa.Table]:
         columns = self._archive.schema(name).names
         for column in among:
             if column not in columns:
@@ -649,6 +671,11 @@ def open_run(folder: str | PathLike[str], *, run_code: bool = False) -> Run:
         raise StoreError(f"{path} is incomplete: it was stopped before its first step was written")
     if not run.complete:
         warnings.warn(f"{path} is {run.progress}", CredalsimWarning, stacklevel=2)
+    if run.resolved.get("partial") and (run.table("acceptance")["status"] == UNKNOWN).any():
+        message = (
+            f"{path} ran out of time in a search for extensions, so some statuses are unknown and a rerun may differ"
+        )
+        warnings.warn(message, CredalsimWarning, stacklevel=2)
     if run.partial:
         message = f"{path} has only a partial list of the {' and '.join(run.partial)} extensions"
         warnings.warn(message, CredalsimWarning, stacklevel=2)

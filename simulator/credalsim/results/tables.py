@@ -25,12 +25,16 @@ _ALL_WITNESSES = {**_WITNESSES, "strength_lower_witness": TEXT, "strength_upper_
 _HOLDERS = {"holders": INT, "believing": FLOAT, "doubting": FLOAT, "unconverged": INT}
 _VERDICTS = {"score": FLOAT, "verdict": TEXT, "defended": FLAG}
 _SET_HOLDERS = {"holders": INT, "mean": FLOAT, "log_mean": FLOAT}
+_SHARES = {"share": FLOAT, "voters": INT, "rank": INT}
+_POSITIONS = {"semantics": TEXT, "dispute": TEXT} | _SETS | _SET_HOLDERS | _SHARES | _WITNESSES
 
 _COLUMNS = {
     "arguments": _INTERVALS | _RANKING | _MEASURES | _ALL_WITNESSES | {"repairs": INT} | _HOLDERS | _VERDICTS,
     "extensions": _SETS | {"rank": INT} | _WITNESSES | {"partial": FLAG} | _SET_HOLDERS,
     "group_arguments": {"group": TEXT} | _INTERVALS | _ALL_WITNESSES | _HOLDERS,
     "group_extensions": {"group": TEXT} | _SETS | _WITNESSES | {"partial": FLAG} | _SET_HOLDERS,
+    "positions": _POSITIONS,
+    "group_positions": {"group": TEXT} | _POSITIONS,
     "explanations": dict.fromkeys(("kind", "argument", "other", "reason", "ahead"), TEXT),
     "summary": {
         **dict.fromkeys(("agents", "arguments", "violations", "irrational_agents", "repairs"), INT),
@@ -59,6 +63,6 @@ _COLUMNS = {
 }
 
 SCHEMAS = {name: pa.schema({"step": INT, **columns}) for name, columns in _COLUMNS.items()}
-GROUP_TABLES = ("group_arguments", "group_extensions")
+GROUP_TABLES = ("group_arguments", "group_extensions", "group_positions")
 # Those that a sweep can keep of each run.
-SWEEP_TABLES = ("summary", "arguments", "extensions")
+SWEEP_TABLES = ("summary", "arguments", "extensions", "positions")

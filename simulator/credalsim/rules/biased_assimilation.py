@@ -48,7 +48,7 @@ class BiasedAssimilation(Rule):
         if context.has_blanks:
             others_weights = np.empty(opinions.shape)
             network.holders_weight(opinions, agents, others_weights)
-        arguments = opinions, network.lists.own_weights, others_weights, self.bias, agents, out
+        arguments = opinions, network.own_weights, others_weights, self.bias, agents, out
         parallel_for(_assimilate, range(len(agents)), 10 * len(agents) * out.shape[1], *arguments)
 
 

@@ -13,6 +13,10 @@ from credalsim.io.document import Document, KeyPath, parse_yaml
 from credalsim.scenario.dynamics.rule_keys import DEFAULT_RULE
 
 BLOCKS_WITH_KIND = ("rule", "network", "strength", "distribution")
+OWN_STRENGTH_KEYS = {
+    "bayes": ("evidence", "counter_evidence"),
+    "constellation": ("semantics", "acceptance", "samples", "max_nodes"),
+}
 NAMING_A_FILE = ("opinions", "framework", "conditionals")
 
 
@@ -41,9 +45,11 @@ def apply_overrides(document: Document, overrides: Mapping[str, Any]) -> None:
     if edits_rule and document.data.get("rule") is None:
         document.data = {**document.data, "rule": DEFAULT_RULE}
     strength = document.data.get("strength")
-    if isinstance(strength, Mapping) and str(overrides.get("strength.kind", "bayes")).strip().lower() != "bayes":
+    kind = str(overrides.get("strength.kind", "")).strip().lower()
+    if isinstance(strength, Mapping) and kind:
         # A scenario that is already loaded spells out these defaults, which the other kinds would refuse.
-        shared = {key: value for key, value in strength.items() if key not in ("evidence", "counter_evidence")}
+        others = {key for other, keys in OWN_STRENGTH_KEYS.items() if other != kind for key in keys}
+        shared = {key: value for key, value in strength.items() if key not in others}
         document.data = {**document.data, "strength": shared}
     for dotted, value in overrides.items():
         try:

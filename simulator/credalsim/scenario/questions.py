@@ -17,7 +17,7 @@ class Question(Block):
     argument: Name | None = None
     """The argument that is asked about."""
     extension: Name | None = None
-    """The tracked set, or the extension such as E1, that is asked about."""
+    """The tracked set, the extension such as E1, or the position such as P1, that is asked about."""
     position: Positive | None = None
     """Why is the argument in this position, or why is it not?"""
     than: Name | None = None
@@ -65,8 +65,10 @@ def check_questions(
         for name in filter(None, (question.subject, question.than)):
             if question.argument is not None and name not in arguments:
                 checker.fault(path, unknown("argument", name, arguments))
-            elif question.argument is None and name not in tracked and not (name[0] == "E" and name[1:].isdecimal()):
-                checker.fault(path, f"{unknown('set', name, tracked)}; extensions are E1, E2 and so on")
+            elif question.argument is None and name not in tracked and not (name[0] in "EP" and name[1:].isdecimal()):
+                checker.fault(
+                    path, f"{unknown('set', name, tracked)}; extensions are E1, E2 and so on, and positions P1, P2"
+                )
         if (question.position or 0) > len(arguments):
             checker.fault(path, f"there is no position {question.position} among {len(arguments)} arguments")
         if isinstance(question.since, int) and 0 < steps <= question.since:

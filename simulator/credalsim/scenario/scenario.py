@@ -92,6 +92,11 @@ class Scenario:
         return self.settings.last_step
 
     @property
+    def draws_its_framework(self) -> bool:
+        """Whether the framework is generated from the scenario's seed, so that another seed has another."""
+        return self.generator is not None and self.generator.seed is None
+
+    @property
     def every_rule(self) -> list[RuleKeys]:
         """The keys of each rule that any group follows at any step, with repeats."""
         rule_lists = list(self.rules.values())

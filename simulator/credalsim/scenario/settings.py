@@ -44,7 +44,7 @@ class Limits(Block):
     """Sizes past which a scenario is refused, before the memory or the time is taken."""
 
     extensions: Positive = 10_000
-    """The extensions of one semantics. More is an error, unless `partial` is set."""
+    """The extensions of one semantics. Past it a run follows their positions, or else needs `partial`."""
     agents: Positive = 10_000_000
     """Agents, with those who join."""
     opinions: Positive = 100_000_000

@@ -17,6 +17,7 @@ from credalsim.words import counted, listed
 MOST_GROUPS_TRIED, MOST_CELLS_TRIED = 20_000, 20_000_000
 CELLS_AT_ONCE = 250_000
 MOST_BLOCKS = 100
+NOT_A_RERUN = "In a rerun the others would move too: `flip` and `what-if` run the alternatives."
 
 
 class RankedPair(NamedTuple):
@@ -76,7 +77,7 @@ def find_counterfactual(
         return None, f"{start} whose absence would put {pair.follower} ahead of {pair.leader}."
     names = [snapshot.agents[row] for row in absent]
     size = f"{counted(len(names), 'agent')}, the fewest {'possible' if is_certain else 'found'}"
-    sentence = f"Without {listed(names)} ({size}), and with the others' opinions as they are, {outcome}."
+    sentence = f"Without {listed(names)} ({size}), and with the others' opinions as they are, {outcome}. {NOT_A_RERUN}"
     return Counterfactual(names, pair.follower, pair.leader, is_certain), sentence
 
 

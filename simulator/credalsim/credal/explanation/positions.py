@@ -7,6 +7,7 @@ from operator import itemgetter
 from typing import Any
 
 from credalsim.argumentation.framework import natural_key
+from credalsim.credal.explanation.records import Reason
 from credalsim.words import counted, cut, listed
 
 MOST_SIDES, MOST_DISPUTES = 3, 5
@@ -16,7 +17,11 @@ Members = Mapping[str, frozenset[str]]
 
 def named_by_members(members: frozenset[str], most: int = 6) -> str:
     """Such as "{s4, s33}", or "none of them" for the position that accepts nothing."""
-    return "{" + listed([cut(name, 40) for name in sorted(members, key=natural_key)], most) + "}" if members else "none of them"
+    return (
+        "{" + listed([cut(name, 40) for name in sorted(members, key=natural_key)], most) + "}"
+        if members
+        else "none of them"
+    )
 
 
 def percent(share: float) -> str:
@@ -49,9 +54,12 @@ def division(sides: Sequence[Row], members: Members) -> str:
     """How one dispute's voters divide, as a clause."""
     if not sides[0]["voters"]:
         return f"in the dispute {sides[0]['dispute']} nobody has an opinion"
-    shares = [f"{percent(row['share'])} take {named_by_members(members[row['extension']])}" for row in sides[:MOST_SIDES]]
+    shares = [
+        f"{percent(row['share'])} take {named_by_members(members[row['extension']])}" for row in sides[:MOST_SIDES]
+    ]
     rest = f", and there are {counted(len(sides) - MOST_SIDES, 'more side')}" if len(sides) > MOST_SIDES else ""
-    return f"of {counted(int(sides[0]['voters']), 'agent')} in the dispute {sides[0]['dispute']}, {'; '.join(shares)}{rest}"
+    voters = counted(int(sides[0]["voters"]), "agent")
+    return f"of {voters} in the dispute {sides[0]['dispute']}, {'; '.join(shares)}{rest}"
 
 
 def on_argument(argument: str, rows: Sequence[Row], members: Members) -> Iterator[str]:
@@ -85,3 +93,13 @@ def on_extension(label: str, semantics: str, rows: Sequence[Row], members: Membe
             f"{label} takes a side in {counted(len(taken), 'dispute')}, each shown with the share of agents who take "
             f"it: {listed(sides_taken, MOST_DISPUTES)}."
         )
+
+
+def contrast(one: Row | None, other: Row | None) -> list[Reason]:
+    """Why one position is ahead of another. There is no reason unless both are in one dispute."""
+    if one is None or other is None or one["dispute"] != other["dispute"]:
+        return []
+    ahead, behind = sorted((one, other), key=_behind)
+    return [
+        Reason("tied" if _behind(one) == _behind(other) else "taken_by_more", ahead["extension"], behind["extension"])
+    ]

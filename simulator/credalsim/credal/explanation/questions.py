@@ -1,6 +1,6 @@
 """A question about one step, and its answer. A saved run and a running model both ask through here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,6 +9,7 @@ import numpy as np
 
 from credalsim.argumentation.strength.constellation.sampled import Sampling
 from credalsim.credal.bounding import Bounding
+from credalsim.credal.explanation import positions
 from credalsim.credal.explanation.details import with_details
 from credalsim.credal.explanation.ranking import ArgumentRow, Ranking
 from credalsim.credal.explanation.records import Explanation
@@ -37,6 +38,7 @@ class StepResults:
     step: int
     arguments: Rows
     extensions: Rows
+    positions: Rows
     members: Mapping[str, frozenset[str]]
     rank_by: Criterion
     elicited: Sequence[str]
@@ -82,17 +84,45 @@ class StepResults:
 
     def _why_set(self, labels: Sequence[str]) -> Explanation:
         entries: dict[str, SetSummary] = {}
-        for row in self.extensions:
+        for row in (*self.extensions, *self.positions):
             label, witnesses = row["extension"], (row["lower_witness"], row["upper_witness"])
             # A run that was saved without the sets' means has None.
             logs = np.array([row["log_lower"], row["log_upper"], row["log_mean"]], float)
             entry = entries.setdefault(label, SetSummary(self.members[label], logs, row["holders"], witnesses, []))
-            entry.places.append((row["semantics"], row["rank"], row["partial"]))
+            entry.places.append((_list_of(row), row["rank"]))
         snapshot = self.snapshot if isinstance(self.snapshot, Snapshot) else None
-        found = explain_sets(self.step, labels, entries, self.rank_by, self.bounding, self.agents, snapshot)
-        return self._noting_omissions(found)
+
+        def explained(asked: Sequence[str]) -> Explanation:
+            return explain_sets(self.step, asked, entries, self.rank_by, self.bounding, self.agents, snapshot)
+
+        shares = {row["extension"]: row for row in reversed(self.positions) if row["extension"] in labels}
+        if shares and len(set(labels)) == 2:
+            # Positions are ranked by share, so a contrast of their bounds would not be the reason.
+            first, second = (explained([label]) for label in labels)
+            found = replace(
+                first,
+                kind="O",
+                reasons=positions.contrast(*(shares.get(label) for label in labels)),
+                sentences=[*first.sentences, *second.sentences],
+                witnesses={**first.witnesses, **second.witnesses},
+                bottlenecks=[*first.bottlenecks, *second.bottlenecks],
+            )
+        else:
+            found = explained(labels)
+        opening = [sentence for label in labels for sentence in self._on_sides(label)]
+        return self._noting_omissions(replace(found, sentences=[*opening, *found.sentences]))
+
+    def _on_sides(self, label: str) -> Iterator[str]:
+        if any(row["extension"] == label for row in self.positions):
+            return positions.on_position(label, self.positions, self.members)
+        with_positions = {row["semantics"] for row in self.positions}
+        own = (row["semantics"] for row in self.extensions if row["extension"] == label)
+        semantics = next((name for name in own if name in with_positions), "")
+        return positions.on_extension(label, semantics, self.positions, self.members)
 
     def _with_details(self, found: Explanation) -> Explanation:
+        dispute = positions.on_argument(found.subject, self.positions, self.members)
+        found = replace(found, sentences=[*found.sentences, *dispute])
         if isinstance(self.snapshot, Snapshot):
             return with_details(found, self.ranking, self.snapshot)
         return self._noting_omissions(found)
@@ -101,3 +131,10 @@ class StepResults:
         if not isinstance(self.snapshot, str):
             return found
         return replace(found, sentences=[*found.sentences, f"Removals and absences were not tried: {self.snapshot}."])
+
+
+def _list_of(row: Mapping[str, Any]) -> str:
+    """What a set's rank is among."""
+    if "dispute" in row:
+        return f"{row['semantics']} positions of {row['dispute']}, by share"
+    return f"{'partial list of ' if row['partial'] else ''}{row['semantics']} sets"

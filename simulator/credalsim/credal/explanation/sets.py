@@ -31,8 +31,8 @@ class SetSummary(NamedTuple):
     """Of the lower bound, the upper bound and the mean."""
     holders: int
     witnesses: tuple[str | None, str | None]
-    places: list[tuple[str, int, bool]]
-    """Each semantics that has the set, its rank there, and whether that list is partial."""
+    places: list[tuple[str, int]]
+    """Each list that has the set, in words, with its rank there."""
 
 
 def explain_sets(
@@ -75,10 +75,7 @@ def explain_sets(
 
 
 def _describe(label: str, entry: SetSummary, agents: int) -> str:
-    places = ", and ".join(
-        f"{wording.ordinal(rank)} among the {'partial list of ' if partial else ''}{semantics} sets"
-        for semantics, rank, partial in entry.places
-    )
+    places = ", and ".join(f"{wording.ordinal(rank)} among the {sets}" for sets, rank in entry.places)
     size, bounds = counted(len(entry.members), "member"), _interval(*entry.logs[:2])
     parts = [f"{label} has {size} and the bounds {bounds}; it is {places}."]
     if not entry.members:

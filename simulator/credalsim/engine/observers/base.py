@@ -68,6 +68,11 @@ class Observer(ABC):
         """Those columns as Arrow."""
         return pa.table(self.columns(segment, steps, observations), self.schema)
 
+    def rows(self, state: State) -> list[dict[str, Any]]:
+        """This step's rows at once, for another observer that needs them."""
+        observation = self.observe(state)
+        return [] if observation is None else list(self.table(state.segment, [state.step], [observation]).to_pylist())
+
     def held_back(self, last_step: int) -> Iterable[Record]:
         """What is logged only once it is known that the run ends at this step."""
         return ()

@@ -14,6 +14,8 @@ from credalsim.credal.ranking import UNRANKED
 from credalsim.credal.verdicts import ACCEPTED, defended, verdicts
 from credalsim.engine.segment import Segment
 
+SET_NUMBERS = ("lower", "upper", "mean", "log_lower", "log_upper", "log_mean", "holders")
+
 
 def joined(items: Sequence[Any], path: str) -> Any:
     """Each item's array at a dotted path, end to end.
@@ -38,6 +40,19 @@ def ranks(items: Sequence[Any], path: str) -> pa.Array:
 def witnesses(segment: Segment, items: Sequence[Any], path: str) -> pa.Array:
     """Joined rows as agents' names, missing where no agent sets the bound."""
     return segment.agents.take(_missing_at(joined(items, path), NO_WITNESS))
+
+
+def set_columns(
+    segment: Segment, steps: Sequence[int], labels: Sequence[str], bounds: Sequence[Any], path: str
+) -> dict[str, Any]:
+    """What all tables of sets have, from the `SetBounds` at a path of each step's bounds."""
+    return {
+        "step": np.repeat(steps, len(labels)),
+        "extension": repeated(labels, len(steps)),
+        "size": repeated([len(segment.catalogue.members[label]) for label in labels], len(steps), pa.int64()),
+        **{name: joined(bounds, f"{path}.{name}") for name in SET_NUMBERS},
+        **{name: witnesses(segment, bounds, f"{path}.{name}") for name in ("lower_witness", "upper_witness")},
+    }
 
 
 def group_names(segment: Segment, steps: int, rows_per_group: int) -> pa.Array:

@@ -6,12 +6,10 @@ import numpy as np
 
 from credalsim.credal.assessment import Assessment, Bounds
 from credalsim.engine.observers.base import Columns, Observer
-from credalsim.engine.observers.columns import group_names, joined, ranks, repeated, witnesses
+from credalsim.engine.observers.columns import group_names, ranks, repeated, set_columns
 from credalsim.engine.segment import Segment
 from credalsim.engine.state import State
-from credalsim.results.tables import FLAG, INT, SCHEMAS
-
-NUMBERS = ("lower", "upper", "mean", "log_lower", "log_upper", "log_mean", "holders")
+from credalsim.results.tables import FLAG, SCHEMAS
 
 
 class ExtensionObserver(Observer):
@@ -53,11 +51,7 @@ def _bound_columns(segment: Segment, steps: Sequence[int], bounds: Sequence[Boun
     catalogue = segment.catalogue
     partial = catalogue.partial
     return {
-        "step": np.repeat(steps, len(catalogue.labels)),
+        **set_columns(segment, steps, catalogue.labels, bounds, "sets"),
         "semantics": repeated(catalogue.semantics, len(steps)),
-        "extension": repeated(catalogue.labels, len(steps)),
         "partial": repeated([name in partial for name in catalogue.semantics], len(steps), FLAG),
-        "size": repeated([len(catalogue.members[label]) for label in catalogue.labels], len(steps), INT),
-        **{name: joined(bounds, f"sets.{name}") for name in NUMBERS},
-        **{name: witnesses(segment, bounds, f"sets.{name}") for name in ("lower_witness", "upper_witness")},
     }

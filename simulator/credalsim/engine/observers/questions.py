@@ -9,6 +9,7 @@ from credalsim.credal.snapshot import Snapshot
 from credalsim.engine.observers.arguments import ArgumentObserver
 from credalsim.engine.observers.base import Observer
 from credalsim.engine.observers.extensions import ExtensionObserver
+from credalsim.engine.observers.positions import PositionObserver
 from credalsim.engine.options import RunOptions
 from credalsim.engine.state import State
 from credalsim.errors import QuestionError
@@ -37,7 +38,11 @@ class QuestionObserver(Observer):
         super().__init__(spec, options)
         self._questions = spec.settings.questions
         self.is_needed = bool(self._questions)
-        self._sources = ArgumentObserver(spec, options), ExtensionObserver(spec, options)
+        self._sources = (
+            ArgumentObserver(spec, options),
+            ExtensionObserver(spec, options),
+            PositionObserver(spec, options),
+        )
         self._events: list[tuple[int, str]] = []
         self._repairs = 0
         self._own_repairs = {question.subject: 0 for question in self._questions}
@@ -64,13 +69,12 @@ class QuestionObserver(Observer):
 
     def _results(self, state: State) -> StepResults:
         segment, settings = state.segment, self.spec.settings
-        arguments, extensions = (
-            source.table(segment, [state.step], [source.observe(state)]).to_pylist() for source in self._sources
-        )
+        arguments, extensions, positions = (source.rows(state) for source in self._sources)
         return StepResults(
             state.step,
             arguments,
             extensions,
+            positions,
             segment.catalogue.members,
             settings.rank_by,
             list(segment.elicited),

@@ -65,7 +65,12 @@ class AssessmentStage(Stage):
         prepare = partial(Assessor, framework, catalogue, agents, list(segment.groups.values()), **keys)
         if agents * len(framework.arguments) > MOST_OPINIONS_CACHED:
             return prepare()
-        sets = tuple(catalogue.labels), tuple(catalogue.members.items()), repr(catalogue.rows)
+        sets = (
+            tuple(catalogue.labels),
+            tuple(catalogue.members.items()),
+            repr(catalogue.rows),
+            tuple(catalogue.positions),
+        )
         return self.options.cached((framework.signature, sets, agents, repr(segment.groups), repr(keys)), prepare)
 
     def _note_unconverged(self, state: State) -> None:

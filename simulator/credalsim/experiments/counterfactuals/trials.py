@@ -66,7 +66,7 @@ def seeds_of(scenario: Scenario, replicates: int) -> list[int]:
 
 def with_seed(scenario: Scenario, seed: int) -> Scenario:
     """It is loaded again only if its framework is drawn from the seed."""
-    if scenario.generator is not None and scenario.generator.seed is None and seed != scenario.seed:
+    if scenario.draws_its_framework and seed != scenario.seed:
         return load_scenario(scenario, {"seed": seed})
     return scenario.with_settings(seed=seed)
 

@@ -27,7 +27,11 @@ BASELINES: dict[str, tuple[str, dict[str, float]]] = {
 }
 # Enough draws for each person that all together come to the first number, within the other two.
 FITTING_DRAWS, SCORING_DRAWS = (40_000, 8, 128), (400_000, 32, 1000)
-NOT_FITTABLE = {"fixed": "it is the baseline `no change`", "argument-exchange": "it needs a graph of arguments"}
+NOT_FITTABLE = {
+    "fixed": "it is the baseline `no change`",
+    "argument-exchange": "it needs a graph of arguments",
+    "reflection": "it needs a graph of arguments",
+}
 
 
 @dataclass(frozen=True)

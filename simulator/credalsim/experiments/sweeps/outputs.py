@@ -1,5 +1,6 @@
 """One run of a sweep, reduced to what the sweep keeps of it."""
 
+import sys
 from collections.abc import Callable, Mapping
 from numbers import Real
 from typing import Annotated, Any, Literal, NamedTuple
@@ -9,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pydantic import BeforeValidator
 
+from credalsim.argumentation.catalogue import Catalogue
 from credalsim.engine.options import Cache
 from credalsim.errors import RuleError, unknown
 from credalsim.experiments.simulating import logging_little, simulate
@@ -26,6 +28,9 @@ ARGUMENT_COLUMNS = (
     *("strength_lower", "strength_upper", "strength_mean", "score", "rank", "mean_rank", "defended"),
 )
 SET_COLUMNS = ("lower", "upper", "log_lower", "log_upper", "size", "rank", "mean", "holders")
+LOGGED = ("arguments", "extensions", "positions")
+# Past this many, or where each seed draws its own graph, shares are only in the positions table.
+MOST_SHARE_COLUMNS = 100
 SINGLE_EXTENSION = ("grounded", "ideal")
 RESERVED = ("key", "point", "replicate", "seed", "status", "error", "partial", *MEASURES.names)
 
@@ -80,12 +85,12 @@ def run_and_keep(scenario: Scenario, keep: Keep, cache: Cache | None = None) -> 
     if scenario.settings.partial:
         row["partial"] = bool(catalogue.partial)
     if run is not None and keep.trajectories:
-        logged = {name: run.arrow(name) for name in ("arguments", "extensions")}
+        logged = {name: run.arrow(name) for name in LOGGED}
         tables = {"summary": run.arrow("summary"), **_chosen(logged, run.members, keep)}
     elif keep.arguments or keep.extensions:
-        logged = {name: simulation.latest_table(name) for name in ("arguments", "extensions")}
+        logged = {name: simulation.latest_table(name) for name in LOGGED}
         tables = _chosen(logged, catalogue.members, keep)
-    row |= _as_columns(tables, row["step"], keep, scenario)
+    row |= _as_columns(tables, row["step"], keep, scenario, catalogue)
     if keep.function is not None:
         row |= _own_outcomes(load_code(keep.function), run, code_name(keep.function), row)
     return RunOutputs(row, tables)
@@ -97,19 +102,22 @@ def _chosen(source: Mapping[str, pa.Table], members: Mapping[str, frozenset[str]
         table = source["arguments"]
         whole = everything or keep.arguments == "all"
         tables["arguments"] = table if whole else table.filter(pc.is_in(table["argument"], pa.array(keep.arguments)))
-    if everything or keep.extensions:
-        table = source["extensions"]
+    for name in ("extensions", "positions") if everything or keep.extensions else ():
+        table = source[name]
         if not everything and keep.extensions != "all":
             names = pc.if_else(pc.equal(table["semantics"], "tracked"), table["extension"], table["semantics"])
             table = table.filter(pc.is_in(names, pa.array(keep.extensions)))
-        # A label such as E1 means one set within a run, but not across runs.
-        listed = pa.array([sorted(held) for held in members.values()], pa.list_(TEXT))
-        places = pc.index_in(table["extension"], pa.array(list(members), TEXT))
-        tables["extensions"] = table.append_column("members", listed.take(places))
+        if name == "extensions" or len(table):
+            # A label such as E1 means one set within a run, but not across runs.
+            listed = pa.array([sorted(held) for held in members.values()], pa.list_(TEXT))
+            places = pc.index_in(table["extension"], pa.array(list(members), TEXT))
+            tables[name] = table.append_column("members", listed.take(places))
     return tables
 
 
-def _as_columns(tables: Mapping[str, pa.Table], step: int, keep: Keep, scenario: Scenario) -> dict[str, float]:
+def _as_columns(
+    tables: Mapping[str, pa.Table], step: int, keep: Keep, scenario: Scenario, catalogue: Catalogue
+) -> dict[str, float]:
     """The last step of what was chosen by name, as outcomes such as `rank[A]` and `set_lower[grounded]`."""
 
     def last_rows(name: str) -> list[dict[str, Any]]:
@@ -123,8 +131,12 @@ def _as_columns(tables: Mapping[str, pa.Table], step: int, keep: Keep, scenario:
         rows = last_rows("extensions")
         for name in scenario.settings.semantics:
             if name not in SINGLE_EXTENSION and (keep.extensions == "all" or name in keep.extensions):
-                own = [row["partial"] for row in rows if row["semantics"] == name]
-                found[f"count[{name}]"] = None if any(own) else len(own)
+                total = catalogue.solutions[name].total
+                found[f"count[{name}]"] = total if total is None or total <= sys.float_info.max else np.inf
+        sides = last_rows("positions") if "positions" in tables else []
+        if len(sides) <= MOST_SHARE_COLUMNS and not scenario.draws_its_framework:
+            for row in (row for row in sides if row["members"]):
+                found[f"share[{row['semantics']}: {', '.join(row['members'])}]"] = row["share"]
         for row in rows:
             if row["semantics"] in ("tracked", *SINGLE_EXTENSION):
                 name = row["extension"] if row["semantics"] == "tracked" else row["semantics"]

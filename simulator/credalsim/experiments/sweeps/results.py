@@ -30,6 +30,7 @@ from credalsim.io.reading import read_parquet
 from credalsim.notebook import card
 from credalsim.results.frames import cached_frame
 from credalsim.results.tables import SWEEP_TABLES
+from credalsim.scenario.notes import note_on_strengths
 from credalsim.words import counted
 
 RUN_COLUMNS = ["key", "replicate"]
@@ -151,11 +152,14 @@ class Sweep:
 
     @property
     def bounds_remark(self) -> str:
-        """What its runs' bounds are, or nothing if they are the least and the greatest value."""
+        """What its runs' bounds are, unless the least and the greatest value, and any caveat on their strengths."""
         keys = {**self.manifest.scenario, **self.manifest.set}
+        strengths = note_on_strengths(keys, map(json.loads, self._points["values"].to_pylist()))
         if varied := [key for key in Bounding._fields if key in self.paths]:
-            return f"Bounds and widths depend on the {' and '.join(varied)} at each point."
-        return Bounding(*(values.number(keys.get(key, 0)) for key in Bounding._fields)).sentence
+            bounds = f"Bounds and widths depend on the {' and '.join(varied)} at each point."
+        else:
+            bounds = Bounding(*(values.number(keys.get(key, 0)) for key in Bounding._fields)).sentence
+        return f"{bounds} {strengths}".strip()
 
     @cached_frame
     def points(self) -> pd.DataFrame:
@@ -181,7 +185,7 @@ class Sweep:
         Parameters
         ----------
         name
-            `summary`, `arguments` or `extensions`.
+            `summary`, `arguments`, `extensions` or `positions`.
         **among
             For any column, or for `point`, the values to keep, as in `step=[50]`. Only those rows are held in memory.
 
@@ -217,9 +221,10 @@ class Sweep:
 
     @property
     def main_measures(self) -> list[str]:
-        """What is shown unless others are asked for: the sweep's own outcomes, if it has any."""
+        """What is shown unless others are asked for: the sweep's own outcomes, or else any shares of positions."""
         own = [name for name in self.measures if name not in MEASURES.names and "[" not in name]
-        return own[: len(USUAL_MEASURES)] or list(USUAL_MEASURES)
+        shares = [name for name in self.measures if name.startswith("share[")]
+        return (own or shares)[: len(USUAL_MEASURES)] or list(USUAL_MEASURES)
 
     def means(self, measures: str | Sequence[str] | None = None, confidence: float = 0.95) -> pd.DataFrame:
         """The mean of each measure over the replicates at each point, with Student's t interval.

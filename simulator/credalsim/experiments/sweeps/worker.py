@@ -110,7 +110,7 @@ class Runner:
             return self._latest[1].with_settings(seed=seed)
         with ExitStack() as cleanup:
             scenario = self._job.template.at(task.point, seed, TemporaryFiles(self._job.files, cleanup))
-        if scenario.generator is None or scenario.generator.seed is not None:
+        if not scenario.draws_its_framework:
             self._latest = task.key, scenario
         return scenario
 

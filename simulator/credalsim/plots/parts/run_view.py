@@ -9,10 +9,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from credalsim.argumentation.catalogue import POSITION
 from credalsim.argumentation.framework import natural_key
 from credalsim.errors import QuestionError, unknown
 from credalsim.plots.parts.palette import SERIES, argument_colours
 from credalsim.results.opinions import evenly
+from credalsim.results.remarks import without_extensions
 from credalsim.results.run import Run
 
 MOST_STEPS, MOST_GROUPS = 400, 6
@@ -115,7 +117,7 @@ class RunView:
             sentences.append("Only those who hold an opinion count.")
         if (run.events["kind"] == "unconverged").any():
             sentences.append("A strength leaves out the agents for whom a cycle reaches no limit.")
-        return " ".join(filter(None, [*sentences, run.bounding.sentence]))
+        return " ".join(filter(None, [*sentences, run.bounding.sentence, run.sampling.sentence]))
 
     @property
     def extent(self) -> str:
@@ -166,15 +168,16 @@ class RunView:
     def sets(self, asked: Names, most: int) -> Shortlist:
         """The extensions and tracked sets asked for, or else those that end ranked highest."""
         if asked is not None:
-            return Shortlist(known_names(asked, "extension or tracked set", self.run.members))
-        return shortlist(self._sets_in_order, most, "that end ranked highest", len(self.run.members))
+            return Shortlist(known_names(asked, "extension or tracked set", self._set_labels))
+        return shortlist(self._sets_in_order, most, "that end ranked highest", len(self._set_labels))
 
     @property
     def no_extension_note(self) -> str:
         """A clause on the semantics that end with no extension, or nothing."""
-        present = set(self.run.table("extensions", [self.run.last_step])["semantics"])
-        empty = [name for name in self.run.resolved["semantics"] if name not in present]
-        return f"it ends with no {' or '.join(empty)} extension" if empty else ""
+        missing = without_extensions(self.run)
+        empty, unlisted = ([name for name in missing if missing[name] == exists] for exists in (False, True))
+        clauses = [f"it ends with no {' or '.join(empty)} extension"] if empty else []
+        return "; ".join(clauses + ([f"its {' and '.join(unlisted)} extensions are not listed"] if unlisted else []))
 
     def histories(self, table: str, names: Sequence[str]) -> dict[str, pd.DataFrame]:
         """Of some `arguments` or `extensions`: each one's rows by step, with NaN where it is absent."""
@@ -195,6 +198,12 @@ class RunView:
             rows = rows.drop_duplicates(["step", key]).assign(semantics=lambda kept: kept[key].map(semantics))
         found = dict(iter(rows.set_index("step").groupby(key, sort=False)))
         return {name: found[name].reindex(self.steps) for name in names if name in found}
+
+    @cached_property
+    def _set_labels(self) -> list[str]:
+        """Those that are not a position's."""
+        tracked = self.run.resolved["track"]
+        return [label for label in self.run.members if label in tracked or not label.startswith(POSITION)]
 
     @cached_property
     def _sets_in_order(self) -> list[str]:

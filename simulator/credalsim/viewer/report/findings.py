@@ -9,14 +9,16 @@ import pandas as pd
 
 from credalsim.argumentation.framework import natural_key
 from credalsim.credal.density import central_range
+from credalsim.credal.explanation.positions import MOST_DISPUTES, division
 from credalsim.credal.explanation.wording import CRITERION_NAMES, from_logarithm, interval, ordinal
 from credalsim.errors import QuestionError
 from credalsim.experiments.sweeps.designs import Grid
 from credalsim.experiments.sweeps.results import Sweep
 from credalsim.experiments.sweeps.slices import labels_of
 from credalsim.plots.bands import MIDDLE_SHARE
+from credalsim.plots.disputes import last_disputes
 from credalsim.plots.parts.run_view import RunView
-from credalsim.results.remarks import has_attacks, rules_in_force, who_is_left_out
+from credalsim.results.remarks import has_attacks, on_missing_extensions, rules_in_force, who_is_left_out
 from credalsim.results.run import Run
 from credalsim.words import counted, cut, listed, quoted
 
@@ -33,6 +35,7 @@ def of_run(run: Run) -> list[str]:
         *_ranking(view, first, last),
         *([_agreement(view, last)] if last["holders"].any() else []),
         *([_repair(run)] if has_attacks(run) else []),
+        *_disputes(view),
         *_sets(run),
     ]
     return [cut(sentence, LONGEST_FINDING) for sentence in sentences]
@@ -43,7 +46,7 @@ def _overview(view: RunView) -> str:
     agents = int(run.summary["agents"].iloc[-1])
     sizes = f"{counted(agents, 'agent')} and {counted(len(run.framework.arguments), 'argument')}"
     if run.manifest.kind == "evaluation":
-        how = "as read, under the notes below" if run.notes else "as given"
+        how = "as read, under the notes below" if run.resolved["notes"] else "as given"
         opening = f"These are the opinions {how}, with {sizes}."
     else:
         events = f" and {counted(len(run.events), 'event')}" if len(run.events) else ""
@@ -110,6 +113,14 @@ def _repair(run: Run) -> str:
     return f"At the start, both ends of some attack are believed by {irrational}. {outcome}"
 
 
+def _disputes(view: RunView) -> Iterator[str]:
+    if disputes := last_disputes(view):
+        count = counted(len({sides[0]["dispute"] for sides in disputes}), "dispute")
+        clauses = [division(sides, view.run.members) for sides in disputes[:MOST_DISPUTES]]
+        sentences = " ".join(f"{clause[0].upper()}{clause[1:]}." for clause in clauses)
+        yield f"The attacks leave {count}, shown from the most divided. {sentences}"
+
+
 def _sets(run: Run) -> Iterator[str]:
     def bounds(row: Any) -> str:
         if not row.holders:
@@ -122,7 +133,7 @@ def _sets(run: Run) -> Iterator[str]:
     for semantics in run.resolved["semantics"] if has_attacks(run) else ():
         own = sets[sets["semantics"] == semantics]
         if own.empty:
-            yield f"There is no {semantics} extension."
+            yield on_missing_extensions(run)[semantics]
             continue
         best = next(own.itertuples())
         members = listed([cut(a, 40) for a in sorted(run.members[str(best.extension)], key=natural_key)], 8)

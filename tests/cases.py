@@ -16,7 +16,7 @@ needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the public data in ..
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
 TABLES = ("arguments", "extensions", "explanations", "summary", "events", "group_arguments", "group_extensions")
-TABLES += ("acceptance",)
+TABLES += ("acceptance", "positions", "group_positions")
 # Few values, so that ties, zeros and the edge of belief all come up.
 COARSE = (0, 0.2, 0.5, 0.5 + 1e-13, 0.5 - 1e-13, 0.7, 0.7 + 1e-14, 0.7, 0.9, 0.9, 1)
 

@@ -33,6 +33,7 @@ def in_empty_folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", WALKTHROUGHS, ids=lambda page: page.stem)
+@pytest.mark.slow
 def test_walkthroughs_make_the_pictures_that_they_show(page):
     follow(page)
     shown = re.findall(r'"gallery/(.*?)"', page.read_text("utf-8"))
@@ -69,6 +70,7 @@ def test_sweep_examples_run(text):
         ("published_dynamics", [1], r"Deffuant: clusters above 2%, by epsilon: 0.5 -> 1,"),
     ],
 )
+@pytest.mark.slow
 def test_studies(study, arguments, finding, capsys):
     runpy.run_path(ROOT / "analysis" / f"{study}.py")["main"]("figure.png", *arguments)
     assert Path("figure.png").exists()

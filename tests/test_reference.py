@@ -16,6 +16,8 @@ ENTRIES = re.findall(r"^::: credalsim\.(\S+)", REFERENCE, re.MULTILINE)
 # Classes that users are handed and never make, and whose constructors the reference therefore leaves out.
 NOT_CONSTRUCTED = re.findall(r"(\w+)\n +options: .*merge_init_into_class: false", REFERENCE)
 VARIABLES = {
+    "change": "WhatIf",
+    "least": "Flip",
     "found": "Fit",
     "framework": "Framework",
     "preferred": "Extensions",

@@ -98,6 +98,7 @@ def test_a_long_solve_shows_progress_and_obeys_its_limit(command, tmp_path, monk
 
 @posix_only
 @pytest.mark.parametrize(("size", "degree"), [(900, 100), (4200, 10)], ids=["bit sets", "clauses"])
+@pytest.mark.slow
 def test_ctrl_c_stops_a_solve(tmp_path, size, degree):
     words = [*SOLVE, "-p", "CE-ST", "-f", hard_file(tmp_path, size, degree), "--time-limit", "60"]
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:

@@ -30,6 +30,8 @@ def test_a_large_run_says_what_is_left_out_and_draws_bounds_that_underflow():
     run = credalsim.run(one_group({f"a{n}": [0.5] for n in range(1100)}, steps=1))
     figure = credalsim.plot_bounds(run)
     assert "1,040 left out" in headings(figure)
+    assert "E1" not in panels(figure)
+    figure = credalsim.plot_bounds(run, "a0", "E1")
     assert panels(figure)["E1"].lines[0].get_ydata() == pytest.approx([1100 * math.log10(0.5)] * 2)
 
 

@@ -84,6 +84,7 @@ def test_the_searches_agree_past_one_machine_word(family, monkeypatch):
 
 
 @needs_data
+@pytest.mark.slow
 def test_competition_files_match_other_solvers():
     with (DATA / "frameworks" / "expected.csv").open() as file:
         rows = list(csv.DictReader(file))
@@ -186,7 +187,12 @@ def test_a_label_means_one_set():
     arguments, attacks = mutual_pairs(1)
     scenario = {"arguments": arguments, "attacks": attacks, "agents": {"all": {"count": 2}}}
     run = credalsim.evaluate({**scenario, "semantics": ["preferred", "complete"], "track": {"E1": []}})
-    assert run.members == {"E2": {"x0"}, "E3": {"y0"}, "E4": set(), "E1": set()}
+    assert {label: run.members[label] for label in run.extensions.extension} == {
+        "E2": {"x0"},
+        "E3": {"y0"},
+        "E4": set(),
+        "E1": set(),
+    }
     assert list(run.extensions.extension) == ["E2", "E3", "E2", "E3", "E4", "E1"]
 
 

@@ -69,7 +69,7 @@ def test_the_summary_is_over_the_arguments_that_have_holders():
     }
     assert run.summary.iloc[0][list(expected)].to_dict() == approx(expected)
     assert run.arguments.iloc[1].dropna().index.tolist() == [
-        *("step", "argument", "status", "repairs", "holders", "unconverged")
+        *("step", "argument", "status", "repairs", "holders", "unconverged", "verdict", "defended")
     ]
     assert run.density().sum(axis=1).tolist() == [2, 0, 3]
     with pytest.raises(credalsim.QuestionError, match="b is unranked: nobody has an opinion"):

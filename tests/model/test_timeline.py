@@ -63,7 +63,7 @@ def test_tables_labels_and_explanations_stay_right_across_events(seed, tmp_path)
             assert all(b in changed[a] for a, b in zip(logged.argument, logged.other, strict=True))
             for a in now:
                 assert {x for r in run.why(a, since=step - 1, step=step).reasons for x in r[1:]} - {a} == changed[a]
-    assert len(set(run.members.values())) == len(run.members)
+    assert len(set(run.extensions.extension.map(run.members))) == run.extensions.extension.nunique()
     assert_same_run(credalsim.run(tmp_path), run)
 
 

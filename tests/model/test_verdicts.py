@@ -6,6 +6,7 @@ import pytest
 
 import credalsim
 from cases import one_group, opinions_at, problems_of, random_case
+from credalsim.cli import main
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*no opinion at all")
 
@@ -79,3 +80,9 @@ def test_sweeps_get_verdicts():
 
 def test_a_threshold_under_half_is_refused():
     assert "outside [0.5, 1]" in problems_of(one_group({"a": [0.5]}, vote={"threshold": 0.4}))[0]
+
+
+def test_the_summary_says_which_verdicts_are_barely_reached(tmp_path, capsys):
+    (tmp_path / "near.csv").write_text("agent,a,b,c\nx,0.499,0.6,0.5\ny,0.498,0.7,0.5")
+    main(["evaluate", str(tmp_path / "near.csv")])
+    assert "Barely decided, with a mean opinion within 0.01 of one half: a.\n" in capsys.readouterr().out

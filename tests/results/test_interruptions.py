@@ -18,7 +18,7 @@ from credalsim.engine import recorder
 from credalsim.io.disk import LOCK
 from credalsim.io.staging import READY, current
 
-pytestmark = pytest.mark.filterwarnings("ignore::credalsim.CredalsimWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::credalsim.CredalsimWarning")]
 
 OLD = {**SMALL_SCENARIO, "seed": 1, "questions": [{"argument": "a", "position": 1}]}
 NEW = {**SMALL_SCENARIO, "seed": 2, "steps": 4, "events": [{"step": 2, "kind": "withdraw-argument", "argument": "b"}]}

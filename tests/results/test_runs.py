@@ -134,7 +134,9 @@ def test_a_run_saved_by_the_last_release_reruns_to_its_old_numbers(tmp_path):
             old = pd.read_parquet(folder / name)
             for run in (saved, rerun):
                 pd.testing.assert_frame_equal(getattr(run, name)[old.columns], old, check_exact=True)
-        assert str(rerun.why("a", than="b")) == str(saved.why("a", than="b"))
+        assert [s for s in rerun.why("a", than="b").sentences if "disputed" not in s] == saved.why(
+            "a", than="b"
+        ).sentences
 
 
 def test_a_rerun_that_may_differ_says_so(tmp_path):

@@ -18,7 +18,7 @@ from cases import posix_only
 from credalsim.cli import main
 from credalsim.experiments.sweeps import dispatch, folder, resume
 
-pytestmark = [posix_only, pytest.mark.filterwarnings("ignore::credalsim.CredalsimWarning")]
+pytestmark = [pytest.mark.slow, posix_only, pytest.mark.filterwarnings("ignore::credalsim.CredalsimWarning")]
 
 SCENARIO = """
 framework: {file: debate.apx}
@@ -126,7 +126,7 @@ def test_two_workers_give_the_same_bits(file, tmp_path, expected, monkeypatch):
     monkeypatch.setattr(folder, "JOURNAL_BYTES", 100_000)
     assert_same(credalsim.sweep(file, tmp_path / "out", workers=2), expected)
     assert 1 < len(list((tmp_path / "out/results").iterdir())) < 30
-    assert len(list(expected.path.rglob("*.parquet"))) == 5
+    assert len(list(expected.path.rglob("*.parquet"))) == 6
 
 
 @pytest.mark.parametrize(("stop", "status"), [("ctrl-c", 130), ("kill", -9)])

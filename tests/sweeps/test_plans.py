@@ -270,6 +270,8 @@ def test_a_sweep_saved_by_the_last_release_reruns_to_its_old_numbers(tmp_path):
     saved = credalsim.open_sweep(Path(__file__).with_name("saved-by-0.3.0"))
     rerun = credalsim.sweep(saved.to_dict(), tmp_path, workers=1)
     for old, new in ((saved.results, rerun.results), (saved.table("arguments"), rerun.table("arguments"))):
+        old = old.dropna(axis="columns", how="all")
+        assert len(old.columns) > 20
         pd.testing.assert_frame_equal(new[old.columns], old, check_exact=True)
 
 

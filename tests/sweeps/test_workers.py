@@ -12,7 +12,7 @@ import credalsim
 from cases import SMALL_SCENARIO
 from credalsim.experiments.sweeps import pools
 
-pytestmark = pytest.mark.filterwarnings("ignore::credalsim.CredalsimWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::credalsim.CredalsimWarning")]
 
 PLAN = {"scenario": SMALL_SCENARIO, "vary": {"rule.rate": [0.1, 0.2]}, "replicates": 2, "seed": 1}
 SPAWNING = f"""

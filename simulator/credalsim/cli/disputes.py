@@ -37,10 +37,12 @@ def show_disputes(run: Run, rows: int, when: str) -> bool:
         if run.bounding.label
         else "from the agent who gives it least to the one who gives it most"
     )
+    since = " An arrow goes from step 0 to now." if any("->" in cell for cell in columns["Taken by"]) else ""
     say(
         "In a dispute, arguments attack each other so that logic alone cannot choose. A side is a set of them that can "
         "be held together. Each agent with an opinion there takes the side that fits it best, however slightly, and "
-        f"splits in a tie. Chance is that of all a side's arguments holding, {extent}.",
+        f"splits in a tie.{since} Chance is that of all a side's arguments holding at once, {extent}; it is lower for "
+        "a longer side.",
         "dim",
     )
     return True

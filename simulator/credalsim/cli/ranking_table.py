@@ -92,6 +92,9 @@ def _legend(run: Run, columns: Columns) -> Iterator[str]:
     yield "PREC is 1 less the width of the strength's interval, LOCA is its middle, and COMB is their product."
     yield "Above is how many arguments it dominates / how many every holder of both finds weaker."
     if "Status" in columns:
-        yield "Status is the grounded status."
+        yield (
+            "Status is the grounded one, which follows from the attacks whatever anyone believes: in if every attacker "
+            "is out, out if one is in, and otherwise undecided."
+        )
     if run.bounding.sentence:
         yield run.bounding.sentence

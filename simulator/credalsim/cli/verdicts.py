@@ -14,6 +14,8 @@ from credalsim.words import counted, listed, quoted
 # Up to this many verdicts are all spelt out. Of more, only the clearest few of each kind are.
 MOST_SPELT_OUT, FEW = 12, 3
 LONGEST_TEXT = 160
+# A crowd that has all but agreed on 0.499 rejects it unanimously.
+BARELY = 0.01
 SIDES = ("believing", "doubting")
 VERBS = {"accepted": "accepts", "rejected": "rejects", "open": "leaves open"}
 
@@ -76,6 +78,8 @@ def _remarks(run: Run, table: pd.DataFrame) -> Iterator[str]:
         yield "It can defend all that it accepts."
 
     verdicts = table["verdict"]
+    if barely := table["argument"][(verdicts != "open") & ((table["mean"] - 0.5).abs() < BARELY)].tolist():
+        yield f"Barely decided, with a mean opinion within {BARELY:g} of one half: {listed(barely)}."
     if run.last_step:
         changed = table["argument"][table["first_verdict"].notna() & (table["first_verdict"] != verdicts)].tolist()
         yield f"Changed since step 0: {listed(changed)}." if changed else "No verdict of step 0 has changed."

@@ -42,8 +42,9 @@ def _stack(axes: Axes, steps: np.ndarray, shares: np.ndarray, names: list[str]) 
     axes.fill_between(steps, 0, 1, where=is_there.tolist(), color=FAINT, linewidth=0)
     for name, share, top, colour in zip(names, np.nan_to_num(shares).T, tops.T, SERIES, strict=False):
         axes.fill_between(steps, top - share, top, where=is_there.tolist(), color=shaded(colour, 0.55), linewidth=0)
-        # At the end if there is room, and otherwise at the start.
-        place = next((place for place in (-1, 0) if share[place] >= THINNEST_NAMED), None)
+        # At the end if there is room, and otherwise at the start, if the band stays thick under the whole name.
+        rooms = {-1: share[-1], 0: share[: len(share) // 2 + 1].min()}
+        place = next((place for place, room in rooms.items() if room >= THINNEST_NAMED), None)
         if place is not None:
             text = f"{truncate(name, 0.55 * inches(axes)[0], NOTE_SIZE)} {percent(share[place])}"
             point, side = (steps[place], top[place] - share[place] / 2), "right" if place else "left"

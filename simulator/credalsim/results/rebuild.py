@@ -80,7 +80,7 @@ def results_at(archive: Archive, step: int, members: Any, snapshot: Snapshot | s
 
 def strength_notes(archive: Archive) -> list[str]:
     """What a reader must know of a run's strengths: that they are estimates, or that its supports play no part."""
-    if archive.resolved["strength"]["kind"] != "constellation":
+    if archive.resolved["strength"].get("kind") != "constellation":
         return []
     notes = list(filter(None, [archive.sampling.sentence]))
     if any(json.loads(text)["supports"] for text in archive.read("frameworks")["framework"].to_pylist()):

@@ -580,8 +580,7 @@ class Run:
         """
         step = self._step(step)
         asked = read_question(argument=argument, extension=extension, position=position, than=than, since=since)
-        members = {} if extension is None else self.members
-        results = rebuild.results_at(self._archive, step, members, None if brief else self._snapshot(step))
+        results = rebuild.results_at(self._archive, step, self.members, None if brief else self._snapshot(step))
         if asked.since is None:
             return results.why(asked.argument, asked.extension, asked.position, asked.than)
         earlier_step = self._step(step - 1 if asked.since == "previous" else asked.since)

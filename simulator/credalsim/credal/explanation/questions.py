@@ -121,7 +121,7 @@ class StepResults:
         return positions.on_extension(label, semantics, self.positions, self.members)
 
     def _with_details(self, found: Explanation) -> Explanation:
-        dispute = positions.on_argument(found.subject, self.positions, self.members)
+        dispute = positions.on_argument(found.argument, self.positions, self.members)
         found = replace(found, sentences=[*found.sentences, *dispute])
         if isinstance(self.snapshot, Snapshot):
             return with_details(found, self.ranking, self.snapshot)

@@ -61,4 +61,6 @@ def _ranks_within(shares: Floats, sizes: Ints) -> Ints:
     dispute = np.arange(len(sizes)).repeat(sizes)
     # One whole number orders by dispute, and then by falling share.
     keys = dispute * (10**DECIMALS + 1) - np.rint(np.nan_to_num(shares) * 10**DECIMALS).astype(np.int64)
-    return np.sort(keys).searchsorted(keys) - (sizes.cumsum() - sizes)[dispute] + 1
+    first_rows = sizes.cumsum() - sizes
+    ranks: Ints = np.sort(keys).searchsorted(keys) - first_rows[dispute] + 1
+    return ranks

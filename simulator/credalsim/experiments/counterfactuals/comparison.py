@@ -161,8 +161,9 @@ def _differences(pairs: Sequence[Sequence[pd.DataFrame]]) -> pd.DataFrame:
         table["original"] = original[measure].where(is_paired).groupby(labels).mean()
         table["changed"] = changed[measure].where(is_paired).groupby(labels).mean()
         tables[measure] = table
-    joined = pd.concat(tables, names=["measure"]).reset_index().sort_values("step", kind="stable", ignore_index=True)
-    return joined[[*labels, "measure", "difference", "low", "high", "original", "changed", "n"]]
+    joined: pd.DataFrame = pd.concat(tables, names=["measure"]).reset_index()
+    columns = [*labels, "measure", "difference", "low", "high", "original", "changed", "n"]
+    return joined[columns].sort_values("step", kind="stable", ignore_index=True)
 
 
 def _notes(original: Scenario, changed: Scenario, seeds: int, ends_differ: bool) -> list[str]:

@@ -1,4 +1,4 @@
-"""What a changing network costs, as a multiple of the standard step. The goal is at most 2.
+"""What a changing network costs, as a multiple of the standard step.
 
 python benchmarks/networks.py [AGENTS] [STEPS]
 """

@@ -17,6 +17,7 @@ RULES = {
     "bayesian": {"accuracy": 0.6, "rate": 0.5},
     "biased-assimilation": {"bias": 1.5},
     "stay-or-move": {},
+    "reflection": {},
     "argument-exchange": {"homophily": 9, "bias": 2, "forgetting": 1},
 }
 NETWORKS = {
@@ -25,6 +26,7 @@ NETWORKS = {
     "barabasi-albert": {"m": 5},
     "random-regular": {"k": 10},
     "star": {},
+    "tables": {"size": 8, "every": 1, "seating": "balanced"},
     "grid": {},
 }
 

@@ -57,6 +57,26 @@ def test_a_fork_equals_a_run_that_had_the_event_from_the_start(event):
     assert other.steps == 7
 
 
+@pytest.mark.parametrize(
+    "network",
+    [{"kind": "tables", "size": 3, "every": 2, "seating": "balanced"}, {"kind": "ring", "rewire": {"rate": 0.5}}],
+)
+@pytest.mark.parametrize("event", [PERSUADE, JOIN, {"step": 5, "kind": "set", "values": {"network": "star"}}])
+def test_so_it_does_where_the_network_changes_and_the_debate_is_local(network, event):
+    keys = {"network": network, "rule": ["degroot", "reflection"], "agents": {"crowd": {"count": 9}}}
+    scenario = {
+        **SCENARIO,
+        **keys,
+        "debate": {"private": {"c": ["crowd-1", "crowd-5"]}, "audience": "neighbours", "every": 2},
+    }
+    run, whole = (
+        finished(after(3, scenario).fork([event])),
+        credalsim.run({**scenario, "events": [*SCENARIO["events"], event]}),
+    )
+    assert_same_run(run, whole)
+    assert all(run.ties(step).equals(whole.ties(step)) for step in range(1, 8))
+
+
 def test_a_fork_of_a_settled_run_goes_on_to_its_event():
     scenario = one_group({"a": [0.2, 0.4]}, rule="degroot", stop={"tolerance": 1e-9})
     event = {"step": 6, "kind": "persuade", "agents": "all-1", "argument": "a", "opinion": 0.9}

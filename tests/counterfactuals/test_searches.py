@@ -162,6 +162,10 @@ class TestInfluence:
         scenario["conditionals"] = {"a": {"likelihood": 0.9, "otherwise": 0.1}}
         assert credalsim.influence(scenario, "a", of="arguments", measure="strength_mean").effect[0] == approx(0.4)
 
+    def test_it_says_when_the_run_itself_withdraws_an_argument(self):
+        scenario = {**SCENARIO, "events": [{"step": 3, "kind": "withdraw-argument", "argument": "c"}]}
+        assert "itself withdraws c," in " ".join(credalsim.influence(scenario, "a", of="arguments").attrs["notes"])
+
     def test_it_says_when_no_rule_follows_links(self):
         with pytest.warns(credalsim.CredalsimWarning, match="No rule in force carries news"):
             effects = credalsim.influence({**SCENARIO, "rule": "degroot"}, "a", of="arguments")
@@ -204,6 +208,10 @@ class TestFlip:
         hasty, proved = (credalsim.flip(scenario, "a", of="arguments", most_runs=most) for most in (0, 10))
         assert (hasty.names, hasty.proved_smallest, "not proved" in str(hasty)) == (["b", "c", "d"], False, True)
         assert (proved.names, proved.proved_smallest) == (["e", "f"], True)
+
+    def test_certainty_is_tried_where_repair_undoes_less(self):
+        found = credalsim.flip(one_group({"a": [0.1], "b": [0.95]}, attacks=[("b", "a")], steps=1), "a")
+        assert (found.events[0]["opinion"], found.after, found.means) == (1, "accepted", (0.1, 1))
 
     def test_persuasion_that_would_be_forgotten_comes_late(self):
         scenario = one_group({"a": [0.6] * 3}, rule={"kind": "friedkin-johnsen", "stubbornness": 0.5}, steps=9)

@@ -196,7 +196,7 @@ def flip(
     step
         When to intervene. By default, persuasion is tried at the first step, the last event's and the last.
     opinion
-        What agents are persuaded to. By default, 0.9 or 0.1.
+        What agents are persuaded to. By default 0.9 or 0.1, and then 1 or 0.
     among
         An agent, a group or an argument to try. Repeatable. By default, all.
     most_runs

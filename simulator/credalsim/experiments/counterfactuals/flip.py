@@ -123,7 +123,7 @@ def flip(
         When to intervene. By default, arguments are withdrawn at step 1, and persuasion is tried at the first step,
         at that of the last event and at the last step.
     opinion
-        What agents are persuaded to. By default, 0.9 for `accepted` and 0.1 for `rejected`.
+        What agents are persuaded to. By default, 0.9 for `accepted` and 0.1 for `rejected`, and 1 or 0 if that fails.
     among
         The names to try, or groups of them. By default, all.
     most_runs
@@ -153,6 +153,7 @@ def flip(
     """
     original, argument = trials.scenario_of(scenario), str(argument)
     spec = trials.for_opinions_only(logging_little(original))
+    among = among if isinstance(among, str | int | None) else list(among)
     ways = f"Name some {of} under `among`, give one late `step`, lower `most_runs`"
     first_candidates = candidates(spec, argument, of, among, step=1)
     check_argument(spec, argument)
@@ -176,6 +177,11 @@ def flip(
     if runs_for_proof:
         trials.check_time(spec, runs_for_proof, time_limit, True, ways, share_left)
         best = search.smallest_under(fewer_than, options) or best
+    if best is None and of == "agents" and opinion is None:
+        # Repair undoes a belief that is less firm than its attacker's.
+        certain = round(PERSUADED_TO[search.target])
+        keys: dict[str, Any] = {"step": step, "among": among, "most_runs": most_runs, "time_limit": time_limit}
+        return flip(original, argument, to=search.target, opinion=certain, **keys)
     if best is None:
         return None
 

@@ -14,13 +14,20 @@ from credalsim.deadline import Deadline
 from credalsim.engine.options import Cache, new_cache
 from credalsim.errors import CredalsimWarning, QuestionError
 from credalsim.experiments.counterfactuals import trials
-from credalsim.experiments.counterfactuals.candidates import candidates, check_argument, note_on_links, withdrawals
+from credalsim.experiments.counterfactuals.candidates import (
+    arguments_from,
+    candidates,
+    check_argument,
+    note_on_links,
+    withdrawals,
+)
 from credalsim.experiments.simulating import logging_little, simulate
 from credalsim.experiments.statistics import mean_with_interval
 from credalsim.results.run import Run
 from credalsim.scenario.interventions import with_events
 from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.sources import ScenarioSource
+from credalsim.words import listed
 
 # These read the links themselves, whatever the rules do.
 FROM_THE_STRENGTH = (
@@ -157,6 +164,12 @@ def _notes(spec: Scenario, of: str, measure: str, counts: "pd.Series[Any]", seed
         notes = [f"From seed {spec.seed} alone. More replicates tell an effect from chance."]
     if (counts < seeds).any():
         notes.append(f"Seeds are left out where one of the two runs has no {measure} for the argument.")
+    if of == "arguments":
+        at_the_end = arguments_from(spec, spec.last_step)
+        if gone := [name for name in counts.index if name not in at_the_end]:
+            notes.append(
+                f"The scenario itself withdraws {listed(gone)}, so the effect there is only of staying so long."
+            )
     if of == "arguments" and measure not in FROM_THE_STRENGTH:
         for note in note_on_links(spec):
             warnings.warn(note, CredalsimWarning, stacklevel=3)

@@ -29,11 +29,15 @@ def time_product(job):
     return (perf_counter() - start) / job["steps"], run
 
 
+def extensions_of(run):
+    return [run.members[label] for label in run.extensions.extension.unique()]
+
+
 def starting_point(job):
     """The product's own draws: the opinions and each agent's neighbours; and the extensions."""
     neighbours = [[other.row for other in agent.neighbours] for agent in credalsim.DeliberationModel(job).agents]
     given = credalsim.evaluate(job)
-    return given.opinions().to_numpy().tolist(), neighbours, list(given.members.values())
+    return given.opinions().to_numpy().tolist(), neighbours, extensions_of(given)
 
 
 def compare(job, baseline, their_steps):

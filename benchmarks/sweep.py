@@ -14,7 +14,7 @@ import numpy as np
 
 import credalsim
 from array_mesa import ArrayModel, mean_width
-from step import starting_point
+from step import extensions_of, starting_point
 
 ALL_CORES = sorted(os.sched_getaffinity(0))
 CORES = ALL_CORES[:2]
@@ -52,7 +52,7 @@ def check_agreement(case, row):
 
 def compare(job, runs):
     """Seconds for batch_run on two cores, and for a sweep on two and on one."""
-    case = job, list(credalsim.evaluate(job).members.values())
+    case = job, extensions_of(credalsim.evaluate(job))
     check_agreement(case, time_sweep(job, 2, 2)[1].iloc[-1])
     before = [time_sweep(job, runs, cores)[0] for _ in range(2) for cores in (2, 1)]
     theirs = time_batch_run(case, runs)

@@ -7,7 +7,7 @@ from step import BASELINES, check_agreement, starting_point, time_product
 @pytest.mark.parametrize("name", BASELINES)
 @pytest.mark.parametrize("preset", [None, "papers"])
 def test_each_baseline_does_the_same_job(name, preset):
-    job = standard_job(agents=70, steps=3, seed=2) | {"preset": preset}
+    job = standard_job(agents=70, steps=3, seed=55) | {"preset": preset}  # its graph has a dispute
     baseline = BASELINES[name](job, *starting_point(job))
     for _ in range(job["steps"]):
         baseline.step()

@@ -209,6 +209,10 @@ class TestFlip:
         assert (hasty.names, hasty.proved_smallest, "not proved" in str(hasty)) == (["b", "c", "d"], False, True)
         assert (proved.names, proved.proved_smallest) == (["e", "f"], True)
 
+    def test_the_last_public_argument_is_never_withdrawn(self):
+        scenario = one_group({"a": [0.9], "b": [0.9]}, debate={"private": {"a": "all"}}, steps=2)
+        assert credalsim.flip(scenario, "a", of="arguments") is None
+
     def test_certainty_is_tried_where_repair_undoes_less(self):
         found = credalsim.flip(one_group({"a": [0.1], "b": [0.95]}, attacks=[("b", "a")], steps=1), "a")
         assert (found.events[0]["opinion"], found.after, found.means) == (1, "accepted", (0.1, 1))

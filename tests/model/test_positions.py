@@ -77,6 +77,12 @@ def test_a_crowd_is_counted_across_tiles():
     assert list(run.positions.share) == approx([share, 1 - share])
 
 
+def test_a_dispute_that_nobody_holds_has_no_shares():
+    run = credalsim.evaluate(one_group({"a": [np.nan], "b": [np.nan], "c": [1]}, **PAIR, semantics="complete"))
+    assert run.positions.share.isna().all()
+    assert "nobody has an opinion" in str(run.why(extension="P3"))
+
+
 def mutual_attacks(pairs):
     attacks = [(f"{one}{n}", f"{other}{n}") for n in range(pairs) for one, other in ("ab", "ba")]
     return {

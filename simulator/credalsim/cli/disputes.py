@@ -6,6 +6,7 @@ from credalsim.argumentation.framework import natural_key
 from credalsim.cli.terminal import say, show_columns
 from credalsim.credal.explanation.positions import Row, disputes_of, percent
 from credalsim.credal.explanation.wording import from_logarithm
+from credalsim.io.values import CONTROL
 from credalsim.results.run import Run
 from credalsim.words import counted, listed, quoted
 
@@ -70,7 +71,7 @@ def _shares(run: Run, sides: Sequence[Row]) -> dict[str, list[str]]:
         groups = run.table("group_positions", [run.last_step], extension=labels).groupby("group", sort=False)
         for name, own in groups if 1 < len(groups) <= MOST_GROUPS else ():
             shares = own.set_index(index)["share"].to_dict()
-            columns[f"In {name!s:.16}"] = [percent(shares[key]) for key in keys]
+            columns[f"In {CONTROL.sub(' ', str(name))}"] = [percent(shares[key]) for key in keys]
     return columns
 
 

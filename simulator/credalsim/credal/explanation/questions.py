@@ -89,7 +89,8 @@ class StepResults:
             # A run that was saved without the sets' means has None.
             logs = np.array([row["log_lower"], row["log_upper"], row["log_mean"]], float)
             entry = entries.setdefault(label, SetSummary(self.members[label], logs, row["holders"], witnesses, []))
-            entry.places.append((_list_of(row), row["rank"]))
+            if row["rank"] is not None:
+                entry.places.append((_list_of(row), row["rank"]))
         snapshot = self.snapshot if isinstance(self.snapshot, Snapshot) else None
 
         def explained(asked: Sequence[str]) -> Explanation:

@@ -77,7 +77,7 @@ def explain_sets(
 def _describe(label: str, entry: SetSummary, agents: int) -> str:
     places = ", and ".join(f"{wording.ordinal(rank)} among the {sets}" for sets, rank in entry.places)
     size, bounds = counted(len(entry.members), "member"), _interval(*entry.logs[:2])
-    parts = [f"{label} has {size} and the bounds {bounds}; it is {places}."]
+    parts = [f"{label} has {size} and the bounds {bounds}; it is {places or 'unranked'}."]
     if not entry.members:
         parts.append("The empty set has those bounds by definition.")
     if entry.holders < agents:

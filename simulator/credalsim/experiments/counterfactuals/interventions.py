@@ -19,6 +19,7 @@ from credalsim.scenario.interventions import with_events
 from credalsim.scenario.scenario import Scenario
 
 PERSUADED_TO = {"accepted": 0.9, "rejected": 0.1}
+NO_PROGRESS = subsets.Progress(False, -np.inf, -np.inf)
 
 
 class Interventions:
@@ -35,6 +36,7 @@ class Interventions:
         if of == "agents" and argument in spec.debate.private:
             raise QuestionError(f"{argument} starts private, so nobody can be persuaded of it; try of='arguments'")
         self._cache, self._deadline = new_cache(), Deadline("the search for a flip", unit="runs")
+        self._first_public = set(spec.framework.arguments) - spec.debate.private.keys()
         self._before: dict[int, Simulation] = {}
 
     def steps_to_try(self, step: int | None, last_step: int) -> list[int]:
@@ -64,6 +66,8 @@ class Interventions:
     def attempt(self, step: int, first_steps: Mapping[str, int], chosen: tuple[str, ...]) -> subsets.Progress:
         """Run one intervention, unless it has been run."""
         key = step, frozenset(chosen)
+        if self._of == "arguments" and self._first_public <= key[1]:
+            return NO_PROGRESS  # a run cannot be left with no argument
         if key not in self.tried:
             self.tried[key] = self._progress(self._run(step, with_events(self._spec, self.events(first_steps, chosen))))
             self._deadline.found += 1
@@ -93,5 +97,5 @@ class Interventions:
         side, sign = ("believing", 1) if self.target == "accepted" else ("doubting", -1)
         succeeds, share, mean = trials.last_values(simulation, self._argument, [self.target, side, "mean"])
         if np.isnan(mean):
-            return subsets.Progress(False, -np.inf, -np.inf)
+            return NO_PROGRESS
         return subsets.Progress(succeeds == 1, share, round(sign * mean, 12))

@@ -67,6 +67,7 @@ nav:
       - explanations.md
       - constellation.md
       - counterfactuals.md
+      - viewer.md
       - figures.md
       - sweeps.md
       - fitting.md

@@ -8,7 +8,7 @@ from typing import Any
 from credalsim.io.staging import current
 
 WORKBOOKS = (".xlsx", ".xlsm")
-TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".parquet", ".xls", ".ods", *WORKBOOKS)
+TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".parquet", ".sav", ".zsav", ".dta", ".xls", ".ods", *WORKBOOKS)
 
 
 def names_a_file(given: Mapping[Any, Any]) -> bool:

@@ -24,7 +24,10 @@ from credalsim.scenario.scenario import Scenario
 
 # A framework this small is written into the scenario, where it can be edited.
 MOST_ARGUMENTS_WRITTEN, MOST_LINKS_WRITTEN, MOST_LETTERS_WRITTEN = 60, 120, 12_000
-IMPORTABLE = "a table (.csv, .tsv, .xlsx), a Pol.is folder, Argdown or AIF (.json), .graphml, .apx, .tgf, .af or .bag"
+IMPORTABLE = (
+    "a table (.csv, .tsv, .xlsx, .sav, .zsav, .dta), a Pol.is folder, Argdown or AIF (.json), "
+    ".graphml, .apx, .tgf, .af or .bag"
+)
 DYNAMICS = {"rule": DEFAULT_RULE, "steps": 50, "seed": 1}
 COMMENTS = {
     "attacks": "Each link is [source, target]. Nobody may believe both ends of an attack.",

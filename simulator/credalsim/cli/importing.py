@@ -4,15 +4,12 @@ import json
 import shlex
 import warnings
 from pathlib import Path
-from typing import Annotated, Any
-
-from cyclopts import Parameter
+from typing import Any
 
 import credalsim
 from credalsim.cli.commands import Repeated
-from credalsim.errors import CredalsimError, CredalsimWarning
-
-Text = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
+from credalsim.cli.options import Text, parse_blank, parse_columns, parse_pairs, parse_scale, parse_values, parse_where
+from credalsim.errors import CredalsimWarning
 
 
 def import_file(
@@ -24,10 +21,14 @@ def import_file(
     sheet: str | None = None,
     scale: Text = None,
     values: Text = None,
+    blank: Text = None,
     missing: str | None = None,
     unrated: str | None = None,
+    columns: Repeated = None,
     ignore: Repeated = None,
+    where: Repeated = None,
     agent: str | None = None,
+    groups: str | None = None,
     argument: str | None = None,
     value: str | None = None,
     latest: str | None = None,
@@ -44,7 +45,8 @@ def import_file(
     Parameters
     ----------
     path
-        Opinions or links (CSV, TSV, xlsx), a Pol.is folder, Argdown or AIF JSON, GraphML, .apx, .tgf, .af or .bag.
+        Opinions or links (CSV, TSV, xlsx, SPSS, Stata), a Pol.is folder, Argdown or AIF JSON, GraphML, .apx, .tgf,
+        .af or .bag.
     out
         The scenario to write. By default, a new .yaml file here, named after the source.
     framework
@@ -54,16 +56,25 @@ def import_file(
     scale
         For opinions: the number that means certainty, such as 100, or both ends, such as 1..5.
     values
-        For opinions: the probability of each answer, such as agree=0.9,pass=0.5,disagree=0.1.
+        For opinions: the probability of each answer, such as agree=0.9,pass=0.5,disagree=0.1. The usual
+        English agreement scales need none.
+    blank
+        For opinions: the codes and words that count as a blank, such as 77,99.
     missing
         For opinions: what a blank means. By default abstain, for no opinion; or a probability; mean, for the
         argument's; or drop, to leave the agent out.
     unrated
         For opinions: the probability of an argument that nobody rated.
+    columns
+        For opinions: the only columns to take, such as Q1,Q2 or 'Q1_*' or C1..C20. Q1=tram renames one. Repeatable.
     ignore
         For opinions: a column, or an argument, to pass over. Repeatable.
+    where
+        For opinions: keep only the rows with COLUMN=VALUE. Repeatable; values for one column are alternatives.
     agent
         For opinions: the column of names.
+    groups
+        For opinions: the column that says which group each person is in.
     argument
         For opinions in a long table: the column of arguments.
     value
@@ -87,9 +98,10 @@ def import_file(
     """
     from credalsim.cli.saving import new_file
 
-    options: dict[str, Any] = {"sheet": sheet, "scale": scale.split("..") if scale and ".." in scale else scale}
-    options |= {"values": values and _pairs("--values", values), "labels": labels and _pairs("--labels", labels)}
-    options |= {"missing": missing, "unrated": unrated, "ignore": ignore}
+    options: dict[str, Any] = {"sheet": sheet, "scale": parse_scale(scale), "values": parse_values(values)}
+    options |= {"blank": parse_blank(blank), "missing": missing, "unrated": unrated}
+    options |= {"columns": parse_columns(columns), "ignore": ignore, "where": parse_where(where) or None}
+    options |= {"groups": groups, "labels": parse_pairs("--labels", labels)}
     options |= {"agent": agent, "argument": argument, "value": value, "latest": latest}
     options |= {"source": source, "target": target, "relation": relation, "weight": weight, "links": links}
     path = path.expanduser()
@@ -129,10 +141,3 @@ def convert(source: str, /, *, out: Path, lossy: bool = False, overwrite: bool =
 def schema() -> None:
     """Print the JSON Schema of a scenario file, with which an editor completes and checks one."""
     print(json.dumps(credalsim.scenario_schema(), indent=1))
-
-
-def _pairs(flag: str, given: str) -> dict[str, str]:
-    parts = [part.rpartition("=") for part in given.split(",")]
-    if not all(word.strip() and meaning.strip() for word, _, meaning in parts):
-        raise CredalsimError(f"{flag} {given}: expected WORD=MEANING, with commas between them and points for decimals")
-    return {word.strip(): meaning.strip() for word, _, meaning in parts}

@@ -10,10 +10,13 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from credalsim.errors import InputError, Problem, first_few, unknown
+from credalsim.io.addresses import Pseudonyms
 from credalsim.io.blocks import RECOVER, AnyBlock, Fault, faults_of
 from credalsim.io.document import Document, KeyPath
 from credalsim.io.files import Files
 from credalsim.io.import_report import ImportReport
+from credalsim.io.table import FEW
+from credalsim.words import listed as in_words
 
 Value = TypeVar("Value")
 
@@ -34,11 +37,18 @@ class Checker:
         self.truth_needed: list[KeyPath] = []
         self.excused: set[str] = set()
         """Places whose problem is none after all: a table's extra column that turns out to be a parameter."""
+        self.pseudonyms = Pseudonyms()
+        self._alike: list[dict[Problem, str]] = []
         self._invalid: set[KeyPath] = set()
 
     def add(self, problems: Iterable[Problem]) -> None:
         """Note the first few of some problems of one kind."""
         self.problems += first_few(problems)
+
+    def add_alike(self, problems: dict[Problem, str]) -> None:
+        """Note problems with one cause, each with its subject. If many are not excused, one message names them all."""
+        self.problems += problems
+        self._alike.append(problems)
 
     def fault(self, path: KeyPath, cause: str) -> None:
         """Note a problem with the key at `path`."""
@@ -123,4 +133,10 @@ class Checker:
 
     def error(self) -> InputError:
         """All the problems, each once."""
-        return InputError(*dict.fromkeys(problem for problem in self.problems if problem.place not in self.excused))
+        problems = {problem: problem for problem in self.problems if problem.place not in self.excused}
+        for subjects in self._alike:
+            alike = [problem for problem in subjects if problem in problems]
+            if len(alike) > FEW:
+                first, others = alike[0], in_words([subjects[problems.pop(problem)] for problem in alike[1:]])
+                problems[first] = Problem(first.place, f"{first.cause}. The same goes for {others}")
+        return InputError(*problems.values())

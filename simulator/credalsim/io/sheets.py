@@ -1,4 +1,4 @@
-"""The one reader of table files: CSV and TSV as spreadsheets save them, Excel workbooks, and Parquet."""
+"""The one reader of table files: CSV and TSV as they are saved, Excel workbooks, Parquet, SPSS and Stata."""
 
 import csv
 import io
@@ -14,9 +14,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from credalsim._kernels.memory import gc_paused
-from credalsim.errors import InputError, Problem, raise_if_any
+from credalsim.errors import InputError, Problem
 from credalsim.io.files import WORKBOOKS
+from credalsim.io.labelled import LABELLED_ENDINGS, read_labelled
 from credalsim.io.limits import CELLS, FILE_SIZE
+from credalsim.io.surveys.platforms import is_export, with_one_header
 from credalsim.io.table import Row, Table, folded, frame_table, tidy
 from credalsim.io.text import read_text
 from credalsim.io.values import NUMBER
@@ -29,8 +31,9 @@ ROWS_SEARCHED, COLUMNS_SEARCHED, LETTERS_SEARCHED = 30, 1000, 2_000_000
 
 
 class Header(NamedTuple):
-    """A row that may be the header: if it has two of the usual titles, how many expected names, and so on."""
+    """A row that may be the header: if it is a survey platform's, if it has two of the usual titles, and so on."""
 
+    is_export: bool
     has_titles: bool
     expected: int
     is_full: bool
@@ -39,6 +42,8 @@ class Header(NamedTuple):
 
     def score(self) -> tuple[int, ...]:
         """Greater for a likelier header."""
+        if self.is_export:  # the questions under it may look more like a header
+            return 2, -self.position, self.width
         return self.has_titles, self.expected, self.is_full, -self.position, self.width
 
 
@@ -50,8 +55,12 @@ def read_table(
     path: Path, expected: Collection[str] = (), *, titles: Collection[str] = (), sheet: str | None = None
 ) -> Table:
     """Read a table file. Its header is the row with two of the usual `titles`, or else the most `expected` names."""
-    ending = path.suffix.lower()
     find_header = partial(_find_header, set(map(folded, expected)), set(map(folded, titles)))
+    return with_one_header(_read_cells(path, sheet, find_header))
+
+
+def _read_cells(path: Path, sheet: str | None, find_header: HeaderFinder) -> Table:
+    ending = path.suffix.lower()
     if ending in (".xls", ".ods"):
         raise InputError(Problem(str(path), "save this workbook as .xlsx, or its sheet as CSV (UTF-8)"))
     if sheet is not None and ending not in WORKBOOKS:
@@ -62,6 +71,8 @@ def read_table(
             size = pq.read_metadata(path)
             CELLS.check(size.num_rows * size.num_columns, path, "the table has")
             return frame_table(pd.read_parquet(path), str(path))
+        if ending in LABELLED_ENDINGS:
+            return read_labelled(path)
         if ending in WORKBOOKS:
             return _from_workbook(path, sheet, find_header)
         return _from_text(read_text(path), str(path), find_header)
@@ -76,8 +87,9 @@ def _find_header(expected: set[str], titles: set[str], rows: Iterable[Row]) -> H
     candidates = []
     for position, row in enumerate(first):
         has_titles, is_full = len(titles.intersection(row)) >= 2, any(row[1:]) and filled[position] >= max(filled) - 1
-        candidates.append(Header(has_titles, len(expected.intersection(row)), is_full, len(row), position))
-    return max(candidates, key=Header.score, default=Header(False, -1, False, 0, 0))
+        known = len(expected.intersection(row))
+        candidates.append(Header(is_export(row), has_titles, known, is_full, len(row), position))
+    return max(candidates, key=Header.score, default=Header(False, False, -1, False, 0, 0))
 
 
 def _from_text(text: str, source: str, find_header: HeaderFinder) -> Table:
@@ -123,7 +135,7 @@ def _refuse_open_quotes(rows: list[Row], source: str, delimiter: str) -> None:
 def _from_workbook(path: Path, name: str | None, find_header: HeaderFinder) -> Table:
     sheets = read_sheets(path, name)
     headers = {own: find_header(rows) for own, rows in sheets.items() if rows}
-    named = [own for own, header in headers.items() if header.has_titles or header.expected]
+    named = [own for own, header in headers.items() if header.is_export or header.has_titles or header.expected]
     # A sheet of notes has no row of several cells with another under it.
     tabular = [own for own, header in headers.items() if header.is_full and sheets[own][header.position + 1 :]]
     fitting = named or tabular or list(headers)
@@ -149,7 +161,9 @@ def _table(found: list[Row], header: int, source: str, delimiter: str) -> Table:
     CELLS.check(width * len(rows), source, "the table has")
     cause = f"the row has more cells than the header's {width}; is there a {delimiter!r} in a name or a number?"
     too_long = (line for line, row in found[header:] if len(row) > width and "".join(row[width:]).strip())
-    raise_if_any(Problem(f"{source}:{line}", cause) for line in too_long)
+    if faulty := list(map(str, too_long)):
+        others = f" The same goes for line{'s' * (len(faulty) > 2)} {listed(faulty[1:])}" if faulty[1:] else ""
+        raise InputError(Problem(f"{source}:{faulty[0]}", cause + others))
     grid = np.array([row if len(row) == width else (row + [""] * width)[:width] for row in rows], dtype=object)
     grid = grid[:, [any(map(str.strip, column)) for column in grid.T]]
     return Table(source, [tidy(cell) for cell in grid[0]], pd.DataFrame(grid[1:], dtype=object), lines, delimiter)

@@ -2,20 +2,23 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from credalsim.errors import InputError, Problem, first_few, unknown
-from credalsim.io.values import CONTROL
+from credalsim.errors import InputError, Problem, unknown
+from credalsim.io.addresses import without_addresses
+from credalsim.io.values import CONTROL, NUMBER, describe
 from credalsim.words import listed
 
 THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 NAME_TITLES = ("agent", "name", "id", "participant", "person", "respondent", "voter-id")
+# Up to this many faults of one kind each get a message, as they may be separate slips.
+FEW, MOST_FAULTS_READ = 3, 10
 
 Value = TypeVar("Value")
 # A line's number, and its cells.
@@ -41,6 +44,7 @@ class Table:
     """Cells under a header.
 
     `lines` holds the header's line and then each row's, where the table came from a file that has lines.
+    `texts` holds the questions by their columns' titles, and `labels` the words for each such column's codes.
     """
 
     source: str
@@ -48,6 +52,8 @@ class Table:
     cells: pd.DataFrame
     lines: Sequence[int] | None = None
     delimiter: str = ","
+    texts: Mapping[str, str] = field(default_factory=dict)
+    labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -93,22 +99,45 @@ class Table:
         merged, texts = pd.factorize(np.array([tidy(cell) for cell in cells.tolist()], object))
         return merged[codes], texts.tolist()
 
+    def words(self, position: int) -> list[str]:
+        """A column's different texts, other than numbers and the empty one."""
+        cells = self.cells.iloc[:, position]
+        if cells.dtype.kind in "fiu":
+            return []
+        texts = (tidy(cell) for cell in cells.unique().tolist() if not (type(cell) is str and NUMBER.fullmatch(cell)))
+        return [text for text in dict.fromkeys(texts) if text and not NUMBER.fullmatch(text)]
+
+    def labels_of(self, position: int) -> Mapping[str, str]:
+        """The words for a column's codes, where the file has any."""
+        return self.labels.get(self.header[position], {})
+
     def read(self, position: int, reader: Callable[[str], Value]) -> list[Value]:
         """A column's values. The reader sees each different text once, and raises ValueError with the cause."""
         codes, texts = self.distinct(position)
-        found, causes = np.empty(len(texts), object), {}
+        found = np.fromiter(self.read_distinct(position, codes, texts, reader), object, len(texts))
+        return found[codes].tolist()  # type: ignore[no-any-return]
+
+    def read_distinct(
+        self, position: int, codes: NDArray[np.intp], texts: list[str], reader: Callable[[str], Value]
+    ) -> list[Value]:
+        """The value of each text that `distinct` gave. A faulty text is reported once, at its first row."""
+        found, causes = [], {}
         for code, text in enumerate(texts):
             try:
-                found[code] = reader(text)
+                found.append(reader(text))
             except ValueError as error:
                 causes[code] = str(error)
-                if len(causes) > 100:
+                if len(causes) > MOST_FAULTS_READ:
                     break
-        if causes:
-            rows = np.flatnonzero(np.isin(codes, list(causes)))
-            places = (Problem(f"{self.place(row)}, column {self.header[position]}", causes[codes[row]]) for row in rows)
-            raise InputError(*first_few(places))
-        return found[codes].tolist()  # type: ignore[no-any-return]
+        if not causes:
+            return found
+        places = (f"{self.place(np.argmax(codes == code))}, column {self.header[position]}" for code in causes)
+        if len(causes) <= FEW:
+            raise InputError(*map(Problem, places, causes.values()))
+        first, *others = causes
+        named = ", ".join(describe(without_addresses(texts[code])) for code in others[:8])
+        rest = " and more" * (len(others) > 8)
+        raise InputError(Problem(next(places), f"{causes[first]}. Also at fault there: {named}{rest}"))
 
     def stacked(self, positions: Sequence[int], titles: tuple[str, str]) -> "Table":
         """Long from wide: those columns become rows, with two new columns for their titles and their cells."""
@@ -123,6 +152,10 @@ class Table:
     def rows(self, kept: NDArray[np.bool_]) -> "Table":
         """Only the rows that are marked."""
         return replace(self, cells=self.cells[kept].reset_index(drop=True), lines=self._lines_of(kept))
+
+    def head(self, count: int) -> "Table":
+        """Only the first rows."""
+        return replace(self, cells=self.cells.iloc[:count], lines=self.lines and self.lines[: count + 1])
 
     def _lines_of(self, rows: NDArray[Any]) -> list[int] | None:
         return None if self.lines is None else [self.lines[0], *np.array(self.lines[1:], int)[rows].tolist()]

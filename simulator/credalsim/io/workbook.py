@@ -15,13 +15,14 @@ XML_OVERHEAD = 4
 
 
 def read_sheets(path: Path, name: str | None) -> dict[str, list[Row]]:
-    """Each worksheet's rows that are not blank. If one sheet is named, the others are left empty."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
+    """Each worksheet's rows that are not blank. A hidden sheet is read only by name, and then no other is."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
         _check_extent(path)
         with CalamineWorkbook.from_path(path) as book:
-            names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+            sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+            names = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible or sheet.name == name]
             if name is not None and name not in names:
                 raise InputError(Problem(str(path), unknown("sheet", name, names)))
             return {own: _sheet_rows(book, own) if name in (None, own) else [] for own in names}

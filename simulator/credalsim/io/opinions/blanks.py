@@ -67,7 +67,8 @@ def settle_blanks(
     if not blank.any() or (keys.missing is None and table.lines is None):
         return grid
     if keys.missing is None:
-        checker.add(Problem(grid.place(*divmod(int(cell), len(required))), MISSING) for cell in np.flatnonzero(blank))
+        others = f". In all, {blank.sum():,} are missing" if blank.sum() > 1 else ""
+        checker.problems.append(Problem(grid.place(*divmod(int(blank.argmax()), len(required))), MISSING + others))
         return grid
     if keys.missing == "drop":
         return _without_agents(grid, np.asarray(blank.any(axis=1)), table, checker)

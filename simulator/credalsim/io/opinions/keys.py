@@ -1,16 +1,17 @@
 """The keys that say how to read a table of opinions."""
 
-from collections.abc import Collection
-from typing import Annotated
+from collections.abc import Collection, Mapping
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
-from pydantic import ConfigDict, Field, SkipValidation
+from pydantic import BeforeValidator, ConfigDict, Field, SkipValidation
 
 from credalsim.errors import InputError, Problem
-from credalsim.io.blocks import Probability, one_of
-from credalsim.io.forms import Either, FilePath, IfList, IfWord, Names
-from credalsim.io.ratings import Ratings
+from credalsim.io.blocks import Name, Probability, one_of
+from credalsim.io.forms import ByName, Either, FilePath, IfList, IfWord, Names
+from credalsim.io.ratings import Answers, Ratings
+from credalsim.io.surveys.platforms import is_export
 from credalsim.io.table import NAME_TITLES, Table, folded
 
 ARGUMENT_TITLES = ("argument", "statement", "claim", "item", "question", "comment-id")
@@ -20,6 +21,20 @@ POLICIES = ("abstain", "mean", "drop")
 
 # The cells are checked as a table's are.
 Rows = SkipValidation[list[list[Probability | None]]]
+
+
+def _as_mapping(given: Any) -> Any:
+    if isinstance(given, Mapping):
+        return given
+    choices = given if isinstance(given, list | tuple) else [given]
+    pairs = (choice.items() if isinstance(choice, Mapping) else [(str(choice), None)] for choice in choices)
+    return dict(pair for own in pairs for pair in own)
+
+
+NewNames = dict[str, Name | None]
+Columns = Annotated[
+    ByName[Name | None], BeforeValidator(_as_mapping, json_schema_input_type=Name | list[Name | NewNames] | NewNames)
+]
 
 
 class RatingsFile(Ratings):
@@ -41,6 +56,10 @@ class OpinionsFile(RatingsFile):
     """What a blank means: no opinion, the argument's mean, dropping the agent, or this probability."""
     unrated: Probability | None = None
     """For an argument on which nobody gave an opinion."""
+    columns: Columns = {}
+    """The only columns to read: a list of titles, or each title with the id of its argument."""
+    where: ByName[Answers] = {}
+    """The only rows to read: those with one of these values in each of these columns."""
     ignore: Names = []
     """The columns that hold no opinions."""
     agent: str | None = None
@@ -62,14 +81,21 @@ class OpinionsFile(RatingsFile):
     @property
     def set_apart(self) -> list[str]:
         """The columns that are said to hold no opinions."""
-        return [*self.ignore, *filter(None, [self.groups])]
+        return [*self.ignore, *filter(None, [self.groups]), *self.where]
 
     def long_columns(self, table: Table, arguments: Collection[str] = ()) -> tuple[int, int] | None:
         """Those of the argument and of the value, if the table is long."""
         matches = zip(table.header, table.columns_for(arguments), strict=True)
         titles = {folded(title) for title, argument in matches if argument is None}
-        if not (self.argument or self.value or (titles & set(ARGUMENT_TITLES) and titles & set(VALUE_TITLES))):
+        looks_long = titles & set(ARGUMENT_TITLES) and titles & set(VALUE_TITLES) and not is_export(table.header)
+        if not (self.argument or self.value or looks_long):
             return None
+        if self.columns:
+            if not (self.argument or self.value):
+                return None
+            raise InputError(
+                Problem(table.source, "`columns` is for a wide table; choose a long one's rows with `where`")
+            )
         argument = table.find(ARGUMENT_TITLES, self.argument, "argument")
         value = table.find(VALUE_TITLES, self.value, "value")
         if argument is None or value is None:

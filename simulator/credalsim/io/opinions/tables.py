@@ -1,25 +1,37 @@
 """Opinions from a table: wide, with a row per agent and a column per argument, or long, with a row per opinion."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from credalsim._kernels.arrays import Flags, Floats
+from credalsim._kernels.arrays import Flags, Floats, Ints
 from credalsim.argumentation.framework import Framework
 from credalsim.errors import InputError, Problem, raise_if_any, unknown
 from credalsim.io import values
+from credalsim.io.addresses import has_address, without_addresses, without_emails
 from credalsim.io.checker import Checker
 from credalsim.io.opinions.blanks import OpinionGrid, settle_blanks
 from credalsim.io.opinions.keys import OpinionsFile
 from credalsim.io.ratings import BLANKS
-from credalsim.io.table import NAME_TITLES, Table, folded, matched, tidy
+from credalsim.io.surveys.columns import (
+    bookkeeping_columns,
+    chosen_columns,
+    person_column,
+    person_names,
+    safe_names,
+    titled_person_column,
+)
+from credalsim.io.surveys.faults import cell_problems
+from credalsim.io.surveys.rows import responses
+from credalsim.io.table import FEW, NAME_TITLES, Table, matched, tidy
 from credalsim.words import counted, listed
 
 UNGROUPED = "ungrouped"
-SUMMARIES = ("total", "totals", "grand total", "sum", "average", "avg", "mean", "median")
+MOST_STRAYS_MATCHED = 20
 
 
 class OpinionLayout(NamedTuple):
@@ -34,8 +46,7 @@ class OpinionLayout(NamedTuple):
 
 def table_opinions(table: Table, keys: OpinionsFile, layout: OpinionLayout, checker: Checker) -> OpinionGrid:
     """The agents' names, if the table has any, and their opinions."""
-    if keys.scale and keys.values:
-        raise InputError(Problem(table.source, "give a `scale` or `values`, not both"))
+    table = responses(table, keys.where, checker.report)
     if not len(table):
         raise InputError(Problem(table.place(), "the table has no agents"))
     framework, required = layout.framework, layout.required
@@ -53,33 +64,69 @@ def table_opinions(table: Table, keys: OpinionsFile, layout: OpinionLayout, chec
     if keys.values:
         meanings = [f"{answer} is {probability:g}" for answer, probability in keys.values.items()]
         checker.report.stated.append(f"as probabilities, the answer {listed(meanings, 20)}")
+    if keys.blank:
+        checker.report.stated.append(f"an answer of {listed(keys.blank, 20)} is a blank")
     return settle_blanks(grid, keys, required, framework, table, checker)
 
 
 def _wide(table: Table, keys: OpinionsFile, layout: OpinionLayout, checker: Checker) -> OpinionGrid:
     """A row for each agent, and a column for each argument."""
     framework = layout.framework
+    names_at, used = (_chosen if keys.columns else _titled)(table, keys, framework, checker)
+    if repeated := [argument for argument, count in Counter(used.values()).items() if count > 1]:
+        raise InputError(Problem(table.place(), f"there is more than one column for {listed(repeated)}"))
+    opinions = layout.blank(len(table))
+    names = _row_names(table, names_at, checker)
+    columns, own = list(used), [framework.index[argument] for argument in used.values()]
+    titles = {at: table.header[column] for at, column in zip(own, columns, strict=True)} if keys.columns else {}
+
+    def place(row: int, column: int) -> str:
+        agent = f", agent {names[row]}" if names else ""
+        return f"{table.place(row)}{agent}, column {titles.get(column, framework.arguments[column])}"
+
+    opinions[:, own], faulty = keys.read(table, columns)
+    raise_if_any(cell_problems(table, columns, faulty, keys, lambda row, at: place(row, own[at])))
+    groups = _groups(table, keys)
+    of_each = groups and [groups[1][code] for code in groups[0].tolist()]
+    return OpinionGrid(names, opinions, np.isin(np.arange(opinions.shape[1]), own), place, of_each)
+
+
+def _titled(
+    table: Table, keys: OpinionsFile, framework: Framework, checker: Checker
+) -> tuple[int | None, dict[int, str]]:
+    """The column of names, and the argument of each column that has one's id as its title."""
     columns, ignored = table.columns_for(framework.index), table.columns_for(keys.set_apart)
     taken = [argument or other for argument, other in zip(columns, ignored, strict=True)]
     names_at = table.find((), keys.agent, "agent") if keys.agent else name_column(table, taken)
     rest = [at for at in range(len(columns)) if at != names_at and not ignored[at]]
     used = {at: argument for at in rest if (argument := columns[at])}
-    strays = (at for at in rest if at not in used)
-    checker.add(Problem(stray_column(table, at), _stray_cause(table.header[at], framework)) for at in strays)
-    if repeated := [argument for argument, count in Counter(used.values()).items() if count > 1]:
-        raise InputError(Problem(table.place(), f"there is more than one column for {listed(repeated)}"))
-    opinions = layout.blank(len(table))
-    names = _row_names(table, names_at, checker)
+    if strays := [at for at in rest if at not in used]:
+        bookkeeping = bookkeeping_columns(table)
+        _note_strays({at: table.header[at] for at in strays if at not in bookkeeping}, table, framework, checker)
+    return names_at, used
 
-    def place(row: int, column: int) -> str:
-        agent = f", agent {names[row]}" if names else ""
-        return f"{table.place(row)}{agent}, column {framework.arguments[column]}"
 
-    own, cells = [framework.index[argument] for argument in used.values()], table.cells.iloc[:, list(used)]
-    opinions[:, own], faulty = keys.probabilities(cells)
-    found = (divmod(int(cell), len(own)) for cell in np.flatnonzero(faulty))
-    raise_if_any(Problem(place(row, own[at]), keys.fault(cells.iat[row, at])) for row, at in found)
-    return OpinionGrid(names, opinions, np.isin(np.arange(opinions.shape[1]), own), place, _group_cells(table, keys))
+def _chosen(
+    table: Table, keys: OpinionsFile, framework: Framework, checker: Checker
+) -> tuple[int | None, dict[int, str]]:
+    """The same, where `columns` says which are read."""
+    ignored = {at for at, title in enumerate(table.columns_for(keys.set_apart)) if title}
+    chosen = {at: name for at, name in chosen_columns(table, keys.columns).items() if at not in ignored}
+    names_at = table.find((), keys.agent, "agent") if keys.agent else person_column(table, {*chosen, *ignored}, keys)
+    chosen = {at: name for at, name in chosen.items() if at != names_at}
+    arguments = zip(chosen, matched(list(chosen.values()), framework.index), strict=True)
+    used = {at: argument for at, argument in arguments if argument}
+    _note_strays({at: name for at, name in chosen.items() if at not in used}, table, framework, checker)
+    return names_at, used
+
+
+def _note_strays(names: dict[int, str], table: Table, framework: Framework, checker: Checker) -> None:
+    """Seeking a close match is slow, so only those that may get a message of their own have one."""
+    problems = {}
+    for count, (at, name) in enumerate(names.items()):
+        cause = _stray_cause(name, framework.arguments if count < MOST_STRAYS_MATCHED else ())
+        problems[Problem(stray_column(table, at), cause)] = without_addresses(name)
+    checker.add_alike(problems)
 
 
 def _row_names(table: Table, names_at: int | None, checker: Checker) -> list[str] | None:
@@ -87,11 +134,7 @@ def _row_names(table: Table, names_at: int | None, checker: Checker) -> list[str
     if names_at is None:
         has_index = table.lines is None and not table.cells.index.equals(pd.RangeIndex(len(table)))
         return read_names(table, table.cells.index.tolist(), checker) if has_index else None
-    names = read_names(table, table.cells.iloc[:, names_at].tolist(), checker)
-    if table.lines is not None and len(names) > 2 and names[-1].casefold().rstrip(":") in SUMMARIES:
-        cause = f"the row {names[-1]} looks like a summary, and not an agent; remove it, or rename the agent"
-        raise InputError(Problem(table.place(len(names) - 1), cause))
-    return names
+    return read_names(table, table.cells.iloc[:, names_at].tolist(), checker)
 
 
 def _long(
@@ -100,46 +143,30 @@ def _long(
     """A row for each opinion. `long` has the columns of the argument and of the value."""
     framework = layout.framework
     arguments_at, values_at = long
-    names_at = table.find(NAME_TITLES, keys.agent, "agent")
-    if names_at is None:
-        raise InputError(Problem(table.place(), "a long table needs a column of agents; name it as `agent`"))
-    order_at = table.find((), keys.latest, "latest")
-    agents, names = pd.factorize(np.array(table.read(names_at, values.identifier), object))
+    names_at, order_at = long_name_column(table, keys, long), table.find((), keys.latest, "latest")
+    agents, names = person_names(table, names_at, checker.report, checker.pseudonyms)
+    table.read_distinct(names_at, agents, names, values.identifier)
     checker.report.note_look_alikes(names)
-    opinions, texts = layout.blank(len(names)), table.distinct(arguments_at)[1]
-    known = dict(zip(texts, matched(texts, framework.index), strict=True))
+    opinions = layout.blank(len(names))
+    columns = _argument_of_each(table, arguments_at, keys, framework)
+    shares, faulty = keys.read(table, [values_at])
 
-    def column_of(text: str) -> int:
-        if text in keys.ignore:
-            return -1
-        if (argument := known[text]) is None:
-            raise ValueError(_stray_cause(text, framework))
-        return framework.index[argument]
-
-    columns = np.array(table.read(arguments_at, column_of))
-    order = np.array(table.read(order_at, values.number)) if order_at is not None else np.zeros(len(table))
-    rows = pd.DataFrame({"agent": agents, "column": columns, "order": order})[columns >= 0]
-    cells = table.cells.iloc[:, [values_at]]
-    shares, faulty = keys.probabilities(cells)
-
-    def place(row: int) -> str:
+    def place(row: int, _: int = 0) -> str:
         return f"{table.place(row)}, agent {names[agents[row]]}, argument {framework.arguments[columns[row]]}"
 
-    def problems() -> Iterator[Problem]:
-        for row in np.flatnonzero(faulty[:, 0] & (columns >= 0)).tolist():
-            yield Problem(place(row), keys.fault(cells.iat[row, 0]))
-        cure = "remove one, or name as `latest` a column of numbers that says which is later"
-        repeated = rows.index[rows.duplicated()] if order_at is None else ()
-        yield from (Problem(place(row), f"this opinion is repeated; {cure}") for row in repeated)
-
-    raise_if_any(problems())
-    last = rows.sort_values("order", kind="stable").drop_duplicates(["agent", "column"], keep="last").index
-    opinions[agents[last], columns[last]] = shares[last, 0]
-    if replaced := len(rows) - len(last):
-        checker.report.left_out.append(f"{counted(replaced, 'opinion')} that a later one replaces")
-        # With equal answers, the order does not matter.
-        if rows[~rows.assign(share=shares[rows.index, 0]).duplicated()].duplicated().any():
-            checker.report.assumed.append(f"of two opinions with one {keys.latest}, the later row counts")
+    problems = cell_problems(table, [values_at], faulty & (columns >= 0)[:, None], keys, place)
+    rows = np.flatnonzero(columns >= 0)
+    cells = pd.Index(agents[rows] * opinions.shape[1] + columns[rows])
+    if order_at is not None:
+        order = np.array(table.read(order_at, values.number))[rows]
+        rows = rows[_latest(cells, order, shares[rows, 0], keys, checker)]
+    elif np.bincount(cells).max(initial=0) > 1:
+        repeated = rows[cells.duplicated()]
+        cure = "remove one, choose rows with `where`, or name as `latest` a column of numbers that says which is later"
+        others = f". In all, {len(repeated):,} rows repeat one" if len(repeated) > 1 else ""
+        problems.append(Problem(place(repeated[0]), f"this opinion is repeated; {cure}{others}"))
+    raise_if_any(problems)
+    opinions[agents[rows], columns[rows]] = shares[rows, 0]
     ignored, used = table.columns_for(keys.set_apart), (arguments_at, values_at, names_at, order_at)
     if unused := [title for at, title in enumerate(table.header) if not ignored[at] and at not in used]:
         checker.report.left_out.append(f"the columns {listed(unused)}")
@@ -147,32 +174,78 @@ def _long(
     def place_of_blank(agent: int, column: int) -> str:
         return f"{table.source}, agent {names[agent]}, argument {framework.arguments[column]}"
 
-    in_table = np.isin(np.arange(opinions.shape[1]), columns)
-    groups = _group_of_each(table, keys, names[agents].tolist())
-    return OpinionGrid(names.tolist(), opinions, in_table, place_of_blank, groups)
+    in_table = np.bincount(columns[rows], minlength=opinions.shape[1]) > 0
+    return OpinionGrid(names, opinions, in_table, place_of_blank, _group_of_each(table, keys, agents, names))
 
 
-def _group_cells(table: Table, keys: OpinionsFile) -> list[str] | None:
-    """The name of each row's group. A bare number would be taken for an agent's, so it gets a prefix."""
+def long_name_column(table: Table, keys: OpinionsFile, long: tuple[int, int]) -> int:
+    """The column of a long table that names the agents."""
+    position = table.find(NAME_TITLES, keys.agent, "agent")
+    position = titled_person_column(table, long) if position is None else position
+    if position is None:
+        raise InputError(Problem(table.place(), "a long table needs a column of agents; name it as `agent`"))
+    return position
+
+
+def _argument_of_each(table: Table, position: int, keys: OpinionsFile, framework: Framework) -> Ints:
+    """Each row's place among the framework's arguments, or -1 if it is ignored."""
+    codes, texts = table.distinct(position)
+    known, ignored = dict(zip(texts, matched(texts, framework.index), strict=True)), set(keys.ignore)
+
+    def column_of(text: str) -> int:
+        if text in ignored:
+            return -1
+        if (argument := known[text]) is None:
+            raise ValueError(_stray_cause(text, framework.arguments))
+        return framework.index[argument]
+
+    return np.array(table.read_distinct(position, codes, texts, column_of))[codes]
+
+
+def _latest(cells: "pd.Index[int]", order: Floats, shares: Floats, keys: OpinionsFile, checker: Checker) -> Ints:
+    """Which of the opinions count, given the cell of the grid that each is for."""
+    by_time = np.argsort(order, kind="stable")
+    last = by_time[~cells[by_time].duplicated(keep="last")]
+    if replaced := len(cells) - len(last):
+        checker.report.left_out.append(f"{counted(replaced, 'opinion')} that a later one replaces")
+        rivals = pd.DataFrame({"cell": cells, "order": order, "share": shares})[cells.duplicated(keep=False)]
+        # With equal answers, the order does not matter.
+        if rivals.drop_duplicates().duplicated(["cell", "order"]).any():
+            checker.report.assumed.append(f"of two opinions with one {keys.latest}, the later row counts")
+    return last
+
+
+def _groups(table: Table, keys: OpinionsFile) -> tuple[Ints, list[str]] | None:
+    """Each row's group, and the groups' names. A bare number would be taken for an agent's, so it gets a prefix."""
+    position = table.find((), keys.groups, "groups")
+    if position is None:
+        return None
+    labels = table.labels_of(position)
 
     def name(cell: str) -> str:
+        cell = labels.get(cell) or cell
         if cell.casefold() in BLANKS:
             return UNGROUPED
         return f"group-{cell.removesuffix('.0')}" if values.NUMBER.fullmatch(cell) else cell
 
-    position = table.find((), keys.groups, "groups")
-    return None if position is None else table.read(position, name)
+    codes, cells = table.distinct(position)
+    merged, names = pd.factorize(np.array(list(map(name, cells)), object))
+    if any(map(has_address, names)):
+        cause = "an e-mail or IP address cannot name a group; give another column as `groups`"
+        raise InputError(Problem(f"{table.place()}, column {table.header[position]}", cause))
+    return merged[codes], names.tolist()
 
 
-def _group_of_each(table: Table, keys: OpinionsFile, agents: list[str]) -> list[str] | None:
-    """Of a long table, given each row's agent. In the order in which they first appear."""
-    if (cells := _group_cells(table, keys)) is None:
+def _group_of_each(table: Table, keys: OpinionsFile, agents: Ints, names: list[str]) -> list[str] | None:
+    """Of a long table, given each row's agent. In the order of `names`."""
+    if (found := _groups(table, keys)) is None:
         return None
-    groups: dict[str, str] = {}
-    for row, (agent, group) in enumerate(zip(agents, cells, strict=True)):
-        if groups.setdefault(agent, group) != group:
-            raise InputError(Problem(table.place(row), f"{agent} is in both {groups[agent]} and {group}"))
-    return list(groups.values())
+    codes, groups = found
+    first = codes[np.unique(agents, return_index=True)[1]]
+    for row in np.flatnonzero(first[agents] != codes)[:1]:
+        cause = f"{names[agents[row]]} is in both {groups[first[agents[row]]]} and {groups[codes[row]]}"
+        raise InputError(Problem(table.place(row), f"{cause}; correct one, or give another column as `groups`"))
+    return [groups[code] for code in first.tolist()]
 
 
 def _check_scale(opinions: Floats, keys: OpinionsFile, table: Table) -> None:
@@ -184,16 +257,19 @@ def _check_scale(opinions: Floats, keys: OpinionsFile, table: Table) -> None:
             raise InputError(Problem(table.source, f"{cause}; if they are probabilities, leave it out"))
 
 
-def _stray_cause(title: str, framework: Framework) -> str:
-    return f"{unknown('argument', title, framework.arguments)} (`ignore` lists what to pass over)"
+def _stray_cause(title: str, arguments: Sequence[str]) -> str:
+    return f"{unknown('argument', without_emails(title), arguments)} (`ignore` lists what to pass over)"
 
 
 def name_column(table: Table, columns: list[str | None]) -> int | None:
-    """A column titled as one for names, or else the first, unless that is needed for something else."""
-    for position, title in enumerate(table.header):
-        if columns[position] is None and folded(title) in NAME_TITLES:
-            return position
-    return 0 if columns and (columns[0] is None or columns[0] in columns[1:]) else None
+    """A column titled as one for names, or else the first, unless that is bookkeeping or needed for something else."""
+    if (titled := titled_person_column(table, set(compress(range(len(columns)), columns)))) is not None:
+        return titled
+    if not columns or (columns[0] is not None and columns[0] not in columns[1:]):
+        return None
+    # Addresses tell people apart, here and in other tables, and get pseudonyms.
+    is_address = any(map(has_address, table.head(1).words(0)))
+    return 0 if is_address or 0 not in bookkeeping_columns(table) else None
 
 
 def stray_column(table: Table, position: int) -> str:
@@ -202,18 +278,23 @@ def stray_column(table: Table, position: int) -> str:
 
 
 def read_names(table: Table, cells: list[Any], checker: Checker) -> list[str]:
-    """Each row's agent. A name that is faulty or repeated goes to the checker as a problem."""
-    names: list[str] = []
-    first_row: dict[str, int] = {}
-    faults = []
+    """Each row's agent. The names that are faulty, and those that are repeated, go to the checker as problems."""
+    names, faulty = [], {}
     for row, cell in enumerate(cells):
         try:
             names.append(values.identifier(cell if table.lines is None else tidy(cell)))
         except ValueError as error:
             names.append(f"(row {row + 1})")
-            faults.append((row, str(error)))
-        if first_row.setdefault(names[-1], row) != row:
-            earlier = table.place(first_row[names[-1]])
-            faults.append((row, f"the agent {names[-1]!r} is repeated from {earlier}; remove or rename one"))
-    checker.add(Problem(table.place(row), cause) for row, cause in faults)
+            faulty[row] = f"{without_addresses(str(error))}; fill it in, or give another column as `agent`"
+    names = safe_names(names, checker.pseudonyms, checker.report)
+    repeated = {}
+    if len(set(names)) < len(names):
+        cure = "remove or rename one, choose rows with `where`, or give another column as `agent`"
+        first_row: dict[str, int] = {}
+        for row, name in enumerate(names):
+            if first_row.setdefault(name, row) != row:
+                repeated[row] = f"the agent {name!r} is repeated from {table.place(first_row[name])}; {cure}"
+    for causes in (faulty, repeated):
+        others = f". In all, {len(causes):,} rows are so" if len(causes) > FEW else ""
+        checker.add(Problem(table.place(row), causes[row] + others) for row in list(causes)[: 1 if others else FEW])
     return names

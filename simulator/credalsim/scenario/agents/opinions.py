@@ -77,7 +77,8 @@ def read_opinions(keys: OpinionsKey, path: KeyPath, layout: OpinionLayout, check
         scores = checker.validate(ByName[AgentOpinions], {file.stem: read_contents(file, {}).base_scores}, path)
         return _inline(scores, path, layout, checker)
     else:
-        table = read_table(checker.file(keys.file, path), framework.arguments, titles=keys.titles, sheet=keys.sheet)
+        expected = keys.columns or framework.arguments
+        table = read_table(checker.file(keys.file, path), expected, titles=keys.titles, sheet=keys.sheet)
     sheet = table_opinions(table, keys, layout, checker)
     return GivenOpinions(sheet.names, framework.arguments, sheet.opinions, inline=False, groups=sheet.groups)
 

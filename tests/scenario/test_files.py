@@ -72,8 +72,8 @@ def test_a_faulty_table(with_opinions, text, cause):
 
 def test_a_table_on_the_wrong_scale_is_reported_in_brief(with_opinions):
     problems = problems_of(with_opinions("agent,A,B\n" + "".join(f"p{n},40,60\n" for n in range(1000))))
-    assert len(problems) == 51
-    assert "more problems follow" in problems[-1]
+    assert len(problems) == 1
+    assert "In all, 2,000 cells in A, B hold 40, 60" in problems[0]
 
 
 class TestTies:

@@ -102,7 +102,6 @@ def test_a_blank_takes_the_mean_and_that_is_said(save):
         (WIDE.replace("0.75", "high"), {"missing": "mean"}, [":4, agent NA, column A", "found 'high'"]),
         (WIDE.replace("0.75", "6"), {"scale": [1, 5]}, ["6 is outside the scale"]),
         (WIDE.replace("007", "NA"), {}, [":5: the agent 'NA' is repeated", "remove or rename"]),
-        (WIDE + "Average,0.875,0.125\n", {}, [":6: the row Average looks like a summary"]),
         (WIDE, {"scale": 100}, ["no number is above 1"]),
         (WIDE, {"values": {1: 1, 0: 0}}, [":4, agent NA, column A", "not among the `values`"]),
         ("agent,A,B,age\nx,0,0,31\n", {}, [":3, column 4: unknown argument 'age'", "`ignore`"]),

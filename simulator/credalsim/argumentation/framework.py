@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 from operator import itemgetter
 from types import MappingProxyType
@@ -36,6 +36,7 @@ class Causality(NamedTuple):
     isolated: frozenset[str]
 
 
+@lru_cache(maxsize=2**14)
 def natural_key(name: str) -> tuple[str, str]:
     """Sort ids as people do: s2 before s10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name
@@ -328,4 +329,9 @@ def numbered_framework(texts: Mapping[str, str], attacks: Iterable[tuple[int, in
 def _links(links: Iterable[Sequence[Any]]) -> list[Link]:
     # Link's own constructor would take longer than the search for a dense graph's extensions.
     make = tuple.__new__
-    return [make(Link, (str(link[0]), str(link[1]), link[2] if len(link) > 2 else 1.0)) for link in links]
+    return [
+        link  # so that the frameworks of a timeline share theirs
+        if type(link) is Link and type(link[0]) is type(link[1]) is str
+        else make(Link, (str(link[0]), str(link[1]), link[2] if len(link) > 2 else 1.0))
+        for link in links
+    ]

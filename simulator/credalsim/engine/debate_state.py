@@ -32,6 +32,8 @@ class DebateState:
         self.knowers = {argument: _among(names, everyone) for argument, names in known_to.items()}
         self.opinions: dict[str, Floats] = {}
         self.last_spoke = np.zeros(len(everyone), np.int64)
+        if not known_to:
+            return
         drawn = _among([group.name for group in spec.population.groups if group.given is None], everyone)
         for argument in sorted(known_to, key=natural_key):
             self.opinions[argument] = opinions = np.full(len(everyone), np.nan)
@@ -48,7 +50,7 @@ class DebateState:
         """Note the opinions that are given for newcomers."""
         if group.given is not None:
             for argument, held in self.opinions.items():
-                held[group.agent_ids.start : group.agent_ids.stop] = group.opinions([argument], seed)[:, 0]
+                held[group.span] = group.opinions([argument], seed)[:, 0]
 
 
 def _among(names: Sequence[str], everyone: Population) -> Flags:

@@ -19,8 +19,8 @@ class Segment:
 
     Attributes
     ----------
-    agent_ids, agents
-        Each row's place in `spec.everyone`, and its name.
+    agent_ids, names
+        Each row's place in `spec.everyone`, and the name at each such place.
     groups
         The rows of each group that gets bounds of its own.
     elicited
@@ -34,7 +34,7 @@ class Segment:
     first_step: int
     framework: Framework
     agent_ids: Ints
-    agents: pa.Array
+    names: pa.Array
     groups: Mapping[str, slice]
     elicited: Mapping[str, Likelihoods]
     catalogue: Catalogue
@@ -46,8 +46,13 @@ class Segment:
         return pa.array(self.framework.arguments, pa.string())
 
     @cached_property
+    def agents(self) -> pa.Array:
+        """Each row's name."""
+        return self.names if len(self.agent_ids) == len(self.names) else self.names.take(self.agent_ids)
+
+    @cached_property
     def agent_names(self) -> list[str]:
-        """Each row's name, as Python text."""
+        """The same, as Python text."""
         return list(self.agents.to_pylist())
 
     def __deepcopy__(self, memo: Any) -> Self:

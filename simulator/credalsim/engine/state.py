@@ -152,7 +152,7 @@ class State:
     def groups(self) -> Mapping[Group, slice]:
         """The rows of each group that has agents present."""
         groups = self.spec.everyone.groups
-        starts = self.agent_ids.searchsorted([group.agent_ids.start for group in groups]).tolist()
+        starts = self.agent_ids.searchsorted(self.spec.everyone.first_ids).tolist()
         stops = [*starts[1:], len(self.agent_ids)]
         return {
             group: slice(start, stop) for group, start, stop in zip(groups, starts, stops, strict=True) if start < stop
@@ -169,21 +169,16 @@ class State:
 
     def movable_rows(self) -> Ints:
         """The rows of all but zealots."""
-        spans = [np.arange(rows.start, rows.stop) for group, rows in self.groups.items() if not group.zealots]
-        return np.concatenate([np.empty(0, np.int64), *spans])
+        return np.flatnonzero(~self.spec.everyone.is_zealot[self.agent_ids])
 
-    def per_agent(self, given: PerAgent, *purpose: str) -> Floats:
-        """A value for each row. `purpose` names the random stream, if it is drawn."""
-        return self.per_group(dict.fromkeys(self.groups, given), *purpose)
-
-    def per_group(self, given: Mapping[Group, PerAgent], *purpose: str) -> Floats:
-        """A value for each row of some groups, and NaN for the rest."""
-        result = np.full(len(self.agent_ids), np.nan)
-        for group, rows in self.groups.items():
-            if group in given:
-                values = group_values(given[group], group, self.seed, *purpose)
-                result[rows] = values[self.agent_ids[rows] - group.agent_ids.start]
-        return result
+    def per_agent(self, given: PerAgent, agent_ids: Ints, *purpose: str) -> Floats:
+        """A value for each of some ascending ids. `purpose` names the random stream, if it is drawn."""
+        if isinstance(given, float):
+            return np.full(len(agent_ids), given)
+        by_id = np.empty(len(self.spec.everyone))
+        for group in self.spec.everyone.groups_of(agent_ids):
+            by_id[group.span] = group_values(given, group, self.seed, *purpose)
+        return by_id[agent_ids]
 
     def elicited(self) -> dict[str, Likelihoods]:
         """The likelihoods by row, if the strength reads them."""
@@ -279,8 +274,8 @@ class State:
         stays = ~np.isin(self.agent_ids, agent_ids)
         if not stays.any():
             raise CredalsimError("every agent has been removed, so there is nobody left to deliberate")
-        self.opinions = self.opinions[stays]
-        self.memories = {name: values[stays] for name, values in self.memories.items()}
+        self.opinions = self.opinions.compress(stays, axis=0)
+        self.memories = {name: values.compress(stays, axis=0) for name, values in self.memories.items()}
         if self.last_found is not None:
             self.last_found.keep_rows(stays)
         self._set_agent_ids(self.agent_ids[stays])

@@ -1,7 +1,11 @@
 """Keeping a model's Mesa agents in step with the rows of its state."""
 
+from itertools import compress
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from credalsim._kernels.arrays import Ints
 from credalsim.engine.state import ChangeDetector
 from credalsim.model.agents import Deliberator, agent_class
 
@@ -25,6 +29,7 @@ class Roster:
         self.is_admitting = False
         self._model = model
         self._agents: list[Deliberator] = []
+        self._ids = np.empty(0, np.int64)
         self._present = ChangeDetector("agents")
 
     def update(self) -> list[Deliberator]:
@@ -42,18 +47,26 @@ class Roster:
         return self._agents
 
     def _match_rows(self) -> None:
-        state, names = self._model.state, self._model.spec.everyone.names
-        earlier = {agent._id: agent for agent in self._agents}
-        self._agents = []
-        for group, rows in state.groups.items():
-            make = agent_class(state.rules[group.name])
-            for row, agent_id in enumerate(state.agent_ids[rows].tolist(), rows.start):
-                agent = earlier.pop(agent_id, None)
-                if agent is None:
-                    agent = make(self._model)
-                    agent.name, agent._group, agent._id = names[agent_id], group.name, agent_id
+        """Those who stay keep their order, and newcomers have the last rows."""
+        ids = self._model.state.agent_ids
+        stays = np.isin(self._ids, ids)
+        gone = [self._agents[row] for row in np.flatnonzero(~stays)]
+        if gone:
+            self._agents = list(compress(self._agents, stays.tolist()))
+            for row, agent in enumerate(self._agents):
                 agent.row = row
-                self._agents.append(agent)
-        for agent in earlier.values():
+        self._ids = ids
+        self._admit(ids[len(self._agents) :])
+        for agent in gone:
             agent.row = None
             agent.remove()
+
+    def _admit(self, ids: Ints) -> None:
+        model, agents, everyone = self._model, self._agents, self._model.spec.everyone
+        for group in everyone.groups_of(ids):
+            make, names = agent_class(model.state.rules[group.name]), everyone.names
+            first, end = ids.searchsorted([group.agent_ids.start, group.agent_ids.stop])
+            for agent_id in ids[first:end].tolist():
+                agent = make(model)
+                agent.name, agent._group, agent._id, agent.row = names[agent_id], group.name, agent_id, len(agents)
+                agents.append(agent)

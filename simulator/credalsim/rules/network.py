@@ -15,8 +15,6 @@ from credalsim.rules.tie_lists import label_components, pairs_at_tables, sort_by
 
 # Above this, a table is averaged as a complete network of its own, in less than quadratic time.
 LARGEST_SMALL_TABLE = 100
-# Above this, a listener's ties are not left to be sorted by insertion.
-MOST_TIES_INSERTED = 200
 
 
 class TieLists(NamedTuple):
@@ -161,18 +159,8 @@ class SparseNetwork(_PartialNetwork):
         loops = np.flatnonzero(pairs[:, 0] == pairs[:, 1])
         self.own_weights = np.ones(agents)
         self.own_weights[pairs[loops, 0]] = weights[loops]
-        listeners = pairs[:, 1:] if directed else pairs
-        heard = np.bincount(listeners.ravel(), minlength=agents)
-        heard -= np.bincount(listeners[loops].ravel(), minlength=agents)
-        order = None
-        if heard.max() > MOST_TIES_INSERTED:
-            order = np.lexsort(pairs.T[::-1] if directed else np.sort(pairs, axis=1).T)
-            pairs, weights = pairs[order], weights[order]
-        starts = np.concatenate([[0], heard.cumsum()])
-        speakers, places = np.empty((2, starts[-1]), np.int64)
-        self.lists = TieLists(starts, speakers, np.empty(starts[-1]), self.own_weights)
-        sort_by_listener(pairs, weights, directed, np.tile(starts, (2, 1)), speakers, self.lists.weights, places)
-        self.places = places if order is None else order[places]
+        starts, speakers, self.places = sort_by_listener(agents, pairs, directed)
+        self.lists = TieLists(starts, speakers, weights.take(self.places), self.own_weights)
         self.directed, self.mean_size = directed, 1 + len(speakers) // agents
 
     @cached_property

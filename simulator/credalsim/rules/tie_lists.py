@@ -1,32 +1,54 @@
 """Kernels on the shape of a network alone: sorting its ties by listener, and finding its components."""
 
+from typing import Any
+
 import numpy as np
 
 from credalsim._kernels.arrays import Floats, Ints
 from credalsim._kernels.compiled import borrowing_kernel, inlined
 
 
-@borrowing_kernel
-def sort_by_listener(
-    pairs: Ints, weights: Floats, directed: bool, ends: Ints, speakers: Ints, sorted_weights: Floats, places: Ints
-) -> None:
-    """Fill each listener's stretch of the last three arrays, in order of speaker. `places` are rows of `pairs`.
+def sort_by_listener(agents: int, pairs: Ints, directed: bool) -> tuple[Ints, Ints, Ints]:
+    """Where each listener's stretch starts, its speakers in ascending order, and those ties' rows in `pairs`.
 
-    `ends` has two rows, which start as the stretches' starts. The second ends as their stops.
+    Ties to oneself are left out. Two counting sorts, by speaker and then by listener, have no branch to mispredict.
     """
+    starts = np.zeros((2, agents + 1), np.int64)
+    _count_ends(pairs, directed, starts)
+    narrowest: Any = np.uint32 if starts[0, -1] + agents < 2**32 else np.int64
+    by_speaker = np.empty((starts[0, -1], 2), narrowest)
+    speakers, places = np.empty((2, len(by_speaker)), np.int64)
+    _place_ties(pairs, directed, starts.astype(narrowest), by_speaker, speakers, places)
+    return starts[1], speakers, places
+
+
+@borrowing_kernel
+def _count_ends(pairs: Ints, directed: bool, starts: Ints) -> None:
+    """The two rows of `starts` become running totals of the ties from each agent, and of those to it."""
+    for place in range(len(pairs)):
+        speaker, listener = np.uint64(pairs[place, 0] + 1), np.uint64(pairs[place, 1] + 1)
+        starts[0, speaker] += speaker != listener
+        starts[1, listener] += speaker != listener
+    for agent in range(1, starts.shape[1]):
+        spoken, heard = starts[0, agent], starts[1, agent]
+        starts[0, agent] = starts[0, agent - 1] + (spoken if directed else spoken + heard)
+        starts[1, agent] = starts[1, agent - 1] + (heard if directed else spoken + heard)
+
+
+@borrowing_kernel
+def _place_ties(pairs: Ints, directed: bool, free: Ints, by_speaker: Ints, speakers: Ints, places: Ints) -> None:
+    """`free` starts as `starts`, and has the next free place in each stretch."""
     for place in range(len(pairs)):
         for end in range(1 if directed else 2):
-            speaker, listener = pairs[place, end], pairs[place, 1 - end]
-            if speaker == listener:
-                continue
-            tie = ends[1, listener]
-            ends[1, listener] += 1
-            while tie > ends[0, listener] and speakers[tie - 1] > speaker:
-                speakers[tie], places[tie] = speakers[tie - 1], places[tie - 1]
-                tie -= 1
-            speakers[tie], places[tie] = speaker, place
-    for tie in range(len(places)):
-        sorted_weights[tie] = weights[places[tie]]
+            speaker, listener = np.uint64(pairs[place, end]), np.uint64(pairs[place, 1 - end])
+            if speaker != listener:
+                tie = free[0, speaker]
+                by_speaker[tie, 0], by_speaker[tie, 1], free[0, speaker] = listener, place, tie + 1
+    for earlier in range(len(by_speaker)):
+        listener, place = by_speaker[earlier, 0], by_speaker[earlier, 1]
+        tie = free[1, listener]
+        speakers[tie] = pairs[place, 0] + pairs[place, 1] - np.int64(listener)
+        places[tie], free[1, listener] = place, tie + 1
 
 
 @borrowing_kernel

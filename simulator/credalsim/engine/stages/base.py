@@ -1,6 +1,7 @@
 """What a stage must do."""
 
 from abc import ABC, abstractmethod
+from math import prod
 from typing import ClassVar
 
 import numpy as np
@@ -37,5 +38,7 @@ class Stage(ABC):
 
 
 def reused(spare: Floats, shape: tuple[int, ...]) -> Floats:
-    """The spare array if it fits, or else a new one. Fresh memory at each step would cost more than the arithmetic."""
-    return spare if spare.shape == shape else np.empty(shape)
+    """The spare array's memory if it is enough, since fresh memory at each step would cost more than the arithmetic."""
+    if spare.shape == shape:
+        return spare
+    return spare.ravel()[: prod(shape)].reshape(shape) if spare.size >= prod(shape) else np.empty(shape)

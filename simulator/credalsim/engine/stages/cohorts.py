@@ -1,7 +1,8 @@
 """From the groups' rules to cohorts: the agents whom one kernel revises together."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +13,10 @@ from credalsim.engine.state import State
 from credalsim.rules import RULES
 from credalsim.rules.base import Rule
 from credalsim.rules.custom import Custom
+from credalsim.scenario.agents.per_agent import group_values
 from credalsim.scenario.agents.population import Group
 from credalsim.scenario.code import code_name, load_code
-from credalsim.scenario.dynamics.rule_keys import CUSTOM, FIXED, RuleKeys, in_order, varies_by_agent
+from credalsim.scenario.dynamics.rule_keys import CUSTOM, FIXED, RuleKeys, Rules, in_order, varies_by_agent
 from credalsim.scenario.streams import stream_seed
 
 
@@ -26,47 +28,98 @@ class Cohort(NamedTuple):
     seed: int
 
 
-def cohorts_in_order(state: State, options: RunOptions) -> list[list[Cohort]]:
-    """Item k runs the kth rule of every group. Groups with the same kind of rule and options are one cohort."""
-    longest = max(len(in_order(state.rules[group.name])) for group in state.groups)
-    return [_cohorts_at(position, state, options) for position in range(longest)]
+class _Likeness(NamedTuple):
+    """What the groups of a cohort have in common: the rule's place in their lists, its stream's name, its options."""
+
+    position: int
+    name: tuple[str, ...]
+    keywords: tuple[str, ...]
 
 
-def _cohorts_at(position: int, state: State, options: RunOptions) -> list[Cohort]:
-    alike: dict[tuple[tuple[str, ...], Hashable], dict[Group, RuleKeys]] = defaultdict(dict)
-    for group in state.groups:
-        rules = in_order(state.rules[group.name])
-        keys = rules[position] if position < len(rules) else FIXED
+class _Followers:
+    """By id, who follows a rule, and their parameters. Others have NaN."""
+
+    def __init__(self, ids: int) -> None:
+        self.follows = np.zeros(ids, bool)
+        self.parameters: dict[str, Floats] = defaultdict(partial(np.full, ids, np.nan))
+
+    def add(self, group: Group, keys: RuleKeys, name: tuple[str, ...], seed: int) -> None:
+        self.keys = keys
+        self.follows[group.span] = True
+        for key in _by_agent(keys):
+            self.parameters[key][group.span] = group_values(keys[key], group, seed, "parameter", *name, key)
+
+    def remove(self, group: Group) -> None:
+        self.follows[group.span] = False
+        for values in self.parameters.values():
+            values[group.span] = np.nan
+
+
+class Cohorts:
+    """Who follows what. A group's rules are read again only when they change, however others come and go."""
+
+    def __init__(self, ids: int, options: RunOptions) -> None:
+        self._options = options
+        self._rules: dict[str, Rules] = {}
+        self._followers: dict[_Likeness, _Followers] = defaultdict(partial(_Followers, ids))
+
+    def in_order(self, state: State) -> list[list[Cohort]]:
+        """Item k runs the kth rule of every group. Those who have no kth rule keep their opinions there."""
+        for group in [group for group, rules in state.rules.items() if rules is not self._rules.get(group)]:
+            self._read(state.spec.everyone.group_called[group], state.rules[group], state.seed)
+        by_position: dict[int, list[Cohort]] = defaultdict(list)
+        for (position, name, _), followers in self._followers.items():
+            if len(rows := np.flatnonzero(followers.follows[state.agent_ids])):
+                seed = stream_seed(state.seed, "rule", *name)
+                by_position[position].append(Cohort(self._build_rule(followers, name, state), rows, seed))
+        return [_for_everyone(by_position[position], len(state.agent_ids)) for position in sorted(by_position)]
+
+    def _read(self, group: Group, rules: Rules, seed: int) -> None:
+        for likeness, _ in _likenesses(group, self._rules[group.name]) if group.name in self._rules else ():
+            self._followers[likeness].remove(group)
+        for likeness, keys in _likenesses(group, rules):
+            self._followers[likeness].add(group, keys, likeness.name, seed)
+        self._rules[group.name] = rules
+
+    def _build_rule(self, followers: _Followers, name: tuple[str, ...], state: State) -> Rule:
+        keys = followers.keys
+        by_row = {key: followers.parameters[key][state.agent_ids] for key in _by_agent(keys)}
+        if keys["kind"] != CUSTOM:
+            rule = RULES[keys["kind"]]
+            return rule(**{key: keys[key] for key in rule.options()}, **by_row)
+        return Custom(
+            name=code_name(keys["code"]),
+            code=load_code(keys["code"]),
+            constants={key: value for key, value in keys.items() if key not in ("kind", "code", *by_row)},
+            per_agent=by_row,
+            memory=state.function_memories.setdefault((*name, code_name(keys["code"])), {}),
+            name_of=state.name_of,
+            mesa_agents=self._options.mesa_agents,
+        )
+
+
+def _likenesses(group: Group, given: Rules) -> Iterator[tuple[_Likeness, RuleKeys]]:
+    rules = in_order(given)
+    for position, keys in enumerate(rules):
         # A stream is named by its rule's kind, so another kind in the list does not shift it.
         repeats = sum(rule["kind"] == keys["kind"] for rule in rules[:position])
         name: tuple[str, ...] = (keys["kind"], str(repeats))
         if keys["kind"] == CUSTOM:
             name += (group.name,)
-        keywords = tuple(value for value in keys.values() if isinstance(value, str))
-        alike[name, keywords][group] = keys
-
-    cohorts = []
-    for (name, _), members in alike.items():
-        rows = np.concatenate([np.arange(state.groups[group].start, state.groups[group].stop) for group in members])
-        cohorts.append(Cohort(_build_rule(members, name, state, options), rows, stream_seed(state.seed, "rule", *name)))
-    return cohorts
+        yield _Likeness(position, name, tuple(value for value in keys.values() if isinstance(value, str))), keys
 
 
-def _build_rule(members: Mapping[Group, RuleKeys], name: tuple[str, ...], state: State, options: RunOptions) -> Rule:
-    def by_row(key: str) -> Floats:
-        return state.per_group({group: keys[key] for group, keys in members.items()}, "parameter", *name, key)
-
-    keys = next(iter(members.values()))
+def _by_agent(keys: RuleKeys) -> list[str]:
+    """The keys for which the rule takes an array."""
     if keys["kind"] != CUSTOM:
-        rule = RULES[keys["kind"]]
-        return rule(**{key: keys[key] for key in rule.options()}, **{key: by_row(key) for key in rule.parameters()})
-    given = {key: value for key, value in keys.items() if key not in ("kind", "code")}
-    return Custom(
-        name=code_name(keys["code"]),
-        code=load_code(keys["code"]),
-        constants={key: value for key, value in given.items() if not varies_by_agent(value)},
-        per_agent={key: by_row(key) for key, value in given.items() if varies_by_agent(value)},
-        memory=state.function_memories.setdefault((*name, code_name(keys["code"])), {}),
-        name_of=state.name_of,
-        mesa_agents=options.mesa_agents,
-    )
+        return list(RULES[keys["kind"]].parameters())
+    return [key for key, value in keys.items() if key not in ("kind", "code") and varies_by_agent(value)]
+
+
+def _for_everyone(cohorts: list[Cohort], agents: int) -> list[Cohort]:
+    """In order of their first rows, and then one that leaves the rest as they are."""
+    is_left = np.ones(agents, bool)
+    for cohort in cohorts:
+        is_left[cohort.rows] = False
+    rest = [Cohort(RULES[FIXED["kind"]](), np.flatnonzero(is_left), 0)] if is_left.any() else []
+    return sorted(cohorts, key=lambda cohort: cohort.rows[0]) + rest

@@ -46,7 +46,8 @@ class EventStage(Stage):
 def _apply(outcome: Outcome, state: State) -> None:
     match outcome:
         case GraphChange():
-            beliefs = {a: state.per_agent(given, "first belief", a) for a, given in outcome.first_beliefs.items()}
+            firsts = outcome.first_beliefs.items()
+            beliefs = {a: state.per_agent(given, state.agent_ids, "first belief", a) for a, given in firsts}
             state.set_framework(outcome.framework, beliefs)
             state.set_likelihoods(outcome.conditionals, state.agent_ids)
         case Evidence():
@@ -88,7 +89,8 @@ def _change_ties(change: NewNetwork | NewRewiring | NewTies | CutTies, state: St
 def _give_evidence(evidence: Evidence, state: State) -> None:
     rows = state.movable_rows()
     rows = rows[np.isin(state.agent_ids[rows], evidence.agent_ids)]
-    ratios = state.per_agent(evidence.likelihood_ratio, "evidence", evidence.argument, str(state.step))[rows]
+    purpose = "evidence", evidence.argument, str(state.step)
+    ratios = state.per_agent(evidence.likelihood_ratio, state.agent_ids[rows], *purpose)
     column = state.framework.index[evidence.argument]
     update_column(state.opinions, rows, column, ratios)
     # Evidence is knowledge at first hand, which an agent can then pass on in an exchange.
@@ -98,7 +100,8 @@ def _give_evidence(evidence: Evidence, state: State) -> None:
 
 def _persuade(persuasion: Persuasion, state: State) -> None:
     rows = np.flatnonzero(np.isin(state.agent_ids, persuasion.agent_ids))
-    opinions = state.per_agent(persuasion.opinion, "persuasion", persuasion.argument, str(state.step))[rows]
+    purpose = "persuasion", persuasion.argument, str(state.step)
+    opinions = state.per_agent(persuasion.opinion, state.agent_ids[rows], *purpose)
     column = state.framework.index[persuasion.argument]
     is_first = np.isnan(state.opinions[rows, column])
     state.opinions[rows, column] = opinions

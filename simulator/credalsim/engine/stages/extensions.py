@@ -1,8 +1,9 @@
 """Whenever the arguments or the agents change, a new segment starts, with the extensions of its graph."""
 
 import numpy as np
-import pyarrow as pa
 
+from credalsim._kernels.arrays import Floats, Ints
+from credalsim._kernels.compiled import borrowing_kernel
 from credalsim.argumentation.catalogue import ExtensionSolver, catalogue_of
 from credalsim.credal.ranking import UNRANKED
 from credalsim.engine.options import RunOptions
@@ -45,9 +46,12 @@ class ExtensionStage(Stage):
                 self._solver.solve(framework, step)
 
     def _new_segment(self, state: State) -> Segment:
-        spec, names = state.spec, state.spec.everyone.names
-        solutions = self._solver.solve(state.framework, state.step)
-        catalogue = catalogue_of(state.framework, solutions, spec.tracked, state.set_labels)
+        spec = state.spec
+        if state.step and state.segment.framework is state.framework:
+            catalogue = state.segment.catalogue
+        else:
+            solutions = self._solver.solve(state.framework, state.step)
+            catalogue = catalogue_of(state.framework, solutions, spec.tracked, state.set_labels)
         new_labels = [label for label in catalogue.members if label not in state.labels_used]
         state.labels_used.update(new_labels)
         by_group = self.settings.by_group and len(spec.everyone.groups) > 1
@@ -55,7 +59,7 @@ class ExtensionStage(Stage):
             first_step=state.step,
             framework=state.framework,
             agent_ids=state.agent_ids,
-            agents=pa.array([names[agent] for agent in state.agent_ids.tolist()], pa.string()),
+            names=spec.everyone.name_column,
             groups={group.name: rows for group, rows in state.groups.items()} if by_group else {},
             elicited=state.elicited(),
             catalogue=catalogue,
@@ -66,14 +70,21 @@ class ExtensionStage(Stage):
 def _lay_out_previous_step(state: State, new: Segment) -> None:
     """With NaN and UNRANKED for what was not there."""
     arguments = new.framework.arguments
-    credal = np.full((len(arguments), len(new.agent_ids)), np.nan)
-    rank = np.full(len(arguments), UNRANKED)
+    credal, rank = np.empty((len(arguments), len(new.agent_ids))), np.full(len(arguments), UNRANKED)
+    stayers = 0
     if state.step:
         old = state.segment
         places = np.array([old.framework.index.get(argument, -1) for argument in arguments])
-        columns = np.flatnonzero(places >= 0)
-        old_columns = places[columns]
-        _, rows, old_rows = np.intersect1d(new.agent_ids, old.agent_ids, assume_unique=True, return_indices=True)
-        credal[np.ix_(columns, rows)] = state.credal[np.ix_(old_columns, old_rows)]
-        rank[columns] = state.rank[old_columns]
+        old_rows = np.flatnonzero(np.isin(old.agent_ids, new.agent_ids))
+        _gather(state.credal, places, old_rows, credal)
+        rank, stayers = np.where(places >= 0, state.rank[places], UNRANKED), len(old_rows)
+    credal[:, stayers:] = np.nan
     state.credal, state.rank = credal, rank
+
+
+@borrowing_kernel
+def _gather(old: Floats, places: Ints, old_rows: Ints, new: Floats) -> None:
+    """Those who stay have the first rows. A new argument has the place -1."""
+    for column, place in enumerate(places):
+        for row in range(len(old_rows)):
+            new[column, row] = old[place, np.uint64(old_rows[row])] if place >= 0 else np.nan

@@ -8,11 +8,12 @@ import numpy as np
 from credalsim._kernels.arrays import Floats, Words
 from credalsim.engine.options import RunOptions
 from credalsim.engine.stages.base import Stage, reused
-from credalsim.engine.stages.cohorts import Cohort, cohorts_in_order
+from credalsim.engine.stages.cohorts import Cohort, Cohorts
 from credalsim.engine.state import ChangeDetector, State
 from credalsim.rules.adoption import adoptions, take_adopted
 from credalsim.rules.base import RuleContext
 from credalsim.rules.rng import GOLDEN, RandomKeys
+from credalsim.scenario.agents.population import Population
 from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.streams import stream_seed
 
@@ -26,6 +27,8 @@ class RevisionStage(Stage):
         super().__init__(spec, options)
         self._graph = ChangeDetector("framework")
         self._followers = ChangeDetector("agents", "rules")
+        self._following = Cohorts(len(spec.everyone), options)
+        self._keys_by_id = _agent_keys(spec.everyone)
         self._spare: Floats = np.empty((0, 0))
         self._adopted: Floats = np.empty((0, 0))
 
@@ -53,8 +56,8 @@ class RevisionStage(Stage):
             self._truth = np.array([state.spec.truth.get(argument, np.nan) for argument in arguments])
             self._argument_keys = np.array([_name_key(argument) for argument in arguments], np.uint64)
         if self._followers.changed(state):
-            self._agent_keys = _agent_keys(state)
-            self._cohorts = cohorts_in_order(state, self.options)
+            self._agent_keys = self._keys_by_id[state.agent_ids]
+            self._cohorts = self._following.in_order(state)
 
     def _draw_adoptions(self, state: State) -> bool:
         self._adopted = reused(self._adopted, state.opinions.shape)
@@ -103,10 +106,9 @@ def _name_key(name: str) -> np.uint64:
     return _key(0, name)
 
 
-def _agent_keys(state: State) -> Words:
+def _agent_keys(everyone: Population) -> Words:
     """From each agent's group and its place there, so that others who come or go leave its draws alone."""
-    keys = np.empty(len(state.agent_ids), np.uint64)
-    for group, rows in state.groups.items():
-        places = (state.agent_ids[rows] - group.agent_ids.start).astype(np.uint64)
-        keys[rows] = _name_key(group.name) + places * GOLDEN
+    keys = np.empty(len(everyone), np.uint64)
+    for group in everyone.groups:
+        keys[group.span] = _name_key(group.name) + np.arange(len(group.agent_ids), dtype=np.uint64) * GOLDEN
     return keys

@@ -31,4 +31,4 @@ def is_over(state: State) -> bool:
 
 
 def _is_more_to_come(state: State) -> bool:
-    return any(event.step > state.step for event in state.spec.events) or has_more_to_hear(state)
+    return any(event.step > state.step for event in reversed(state.spec.events)) or has_more_to_hear(state)

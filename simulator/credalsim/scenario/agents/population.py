@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from credalsim._kernels.arrays import Floats
+from credalsim._kernels.arrays import Flags, Floats, Ints
 from credalsim.credal.intervals import NO_OPINION
 from credalsim.errors import unknown
 from credalsim.scenario.agents.distributions import Uniform, ValueSource
@@ -38,6 +39,11 @@ class Group:
     """How the scenario described the draws."""
     holds: Mapping[str, float] = field(default_factory=dict)
     """The chance that an agent draws any opinion on an argument, where that is below 1."""
+
+    @property
+    def span(self) -> slice:
+        """Its part of an array by id."""
+        return slice(self.agent_ids.start, self.agent_ids.stop)
 
     @cached_property
     def agent_names(self) -> list[str]:
@@ -96,6 +102,11 @@ class Population:
         return [name for group in self.groups for name in group.agent_names]
 
     @cached_property
+    def name_column(self) -> pa.Array:
+        """The same, as Arrow."""
+        return pa.array(self.names, pa.string())
+
+    @cached_property
     def id_of(self) -> dict[str, int]:
         """The agents' ids, by name."""
         return {name: row for row, name in enumerate(self.names)}
@@ -104,6 +115,28 @@ class Population:
     def group_called(self) -> dict[str, Group]:
         """The groups, by name."""
         return {group.name: group for group in self.groups}
+
+    @cached_property
+    def first_ids(self) -> Ints:
+        """Where each group starts."""
+        return np.array([group.agent_ids.start for group in self.groups], np.int64)
+
+    @cached_property
+    def is_zealot(self) -> Flags:
+        """By id."""
+        return np.repeat([group.zealots for group in self.groups], np.diff(self.first_ids, append=len(self)))
+
+    def groups_of(self, agent_ids: Ints) -> list[Group]:
+        """The groups to which any of some ascending ids belongs."""
+        members = np.diff(agent_ids.searchsorted(self.first_ids), append=len(agent_ids))
+        return [self.groups[place] for place in np.flatnonzero(members).tolist()]
+
+    def with_group(self, group: Group) -> "Population":
+        """With one more group at the end."""
+        larger = Population((*self.groups, group))
+        if "id_of" in vars(self):  # copying it is many times quicker than making it again
+            vars(larger)["id_of"] = self.id_of | dict(zip(group.agent_names, group.agent_ids, strict=True))
+        return larger
 
     def ids_of(self, name: str) -> range:
         """The ids of a group's agents, or that of one agent."""
@@ -126,5 +159,5 @@ class Population:
         """Agents x arguments, before any repair."""
         opinions = np.empty((len(self), len(arguments)))
         for group in self.groups:
-            opinions[group.agent_ids.start : group.agent_ids.stop] = group.opinions(arguments, seed)
+            opinions[group.span] = group.opinions(arguments, seed)
         return opinions

@@ -1,8 +1,8 @@
-"""Generated networks, through networkx. Node i is the agent with id i."""
+"""Generated networks. Node i is the agent with id i."""
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from itertools import chain, combinations_with_replacement
+from itertools import chain
 from math import ceil, sqrt
 
 import networkx as nx
@@ -10,8 +10,13 @@ import numpy as np
 
 from credalsim._kernels.arrays import Ints
 from credalsim.io.blocks import Block, Count, Positive, Probability, by_kind
+from credalsim.scenario.agents import random_graphs
+from credalsim.scenario.agents.first_draws import first_draws
 from credalsim.scenario.agents.population import Population
-from credalsim.scenario.streams import stream_seed
+from credalsim.scenario.streams import stream_seed, stream_seeds
+
+# With more groups than this to pair with, it pays to find out first which of those pairs can have no tie.
+MOST_BLOCKS_TRIED = 30
 
 
 class Rewire(Block):
@@ -40,10 +45,10 @@ class Topology(Block):
 
 class _OneGraph(Topology):
     @abstractmethod
-    def _graph(self, agents: int, seed: int) -> nx.Graph: ...
+    def _pairs(self, agents: int, seed: int) -> Ints: ...
 
     def pairs(self, population: Population, seed: int) -> Ints:
-        return _edges(self._graph(len(population), stream_seed(seed, "network")))
+        return self._pairs(len(population), stream_seed(seed, "network"))
 
 
 def _edges(graph: nx.Graph) -> Ints:
@@ -70,8 +75,8 @@ class Ring(_OneGraph):
         _at_most("k", self.k, len(population), len(population))
         return self.k
 
-    def _graph(self, agents: int, seed: int) -> nx.Graph:
-        return nx.watts_strogatz_graph(agents, self.k, 0, seed)
+    def _pairs(self, agents: int, seed: int) -> Ints:
+        return random_graphs.watts_strogatz(agents, self.k, 0, seed)
 
 
 class WattsStrogatz(Ring):
@@ -83,8 +88,8 @@ class WattsStrogatz(Ring):
     p: Probability = 0.1
     """The chance that a tie is rewired."""
 
-    def _graph(self, agents: int, seed: int) -> nx.Graph:
-        return nx.watts_strogatz_graph(agents, self.k, self.p, seed)
+    def _pairs(self, agents: int, seed: int) -> Ints:
+        return random_graphs.watts_strogatz(agents, self.k, self.p, seed)
 
 
 class ErdosRenyi(_OneGraph):
@@ -97,8 +102,8 @@ class ErdosRenyi(_OneGraph):
     def mean_degree(self, population: Population) -> float:
         return self.p * (len(population) - 1)
 
-    def _graph(self, agents: int, seed: int) -> nx.Graph:
-        return nx.fast_gnp_random_graph(agents, self.p, seed)
+    def _pairs(self, agents: int, seed: int) -> Ints:
+        return random_graphs.erdos_renyi(agents, self.p, seed)
 
 
 class BarabasiAlbert(_OneGraph):
@@ -112,8 +117,8 @@ class BarabasiAlbert(_OneGraph):
         _at_most("m", self.m, len(population) - 1, len(population))
         return 2 * self.m
 
-    def _graph(self, agents: int, seed: int) -> nx.Graph:
-        return nx.barabasi_albert_graph(agents, self.m, seed)
+    def _pairs(self, agents: int, seed: int) -> Ints:
+        return _edges(nx.barabasi_albert_graph(agents, self.m, seed))
 
 
 class RandomRegular(_OneGraph):
@@ -129,11 +134,11 @@ class RandomRegular(_OneGraph):
             raise ValueError("k and the number of agents cannot both be odd")
         return self.k
 
-    def _graph(self, agents: int, seed: int) -> nx.Graph:
+    def _pairs(self, agents: int, seed: int) -> Ints:
         # networkx's method all but stalls on dense graphs, whose complements are sparse.
         if 2 * self.k > agents:
-            return nx.complement(nx.random_regular_graph(agents - 1 - self.k, agents, seed))
-        return nx.random_regular_graph(self.k, agents, seed)
+            return _edges(nx.complement(nx.random_regular_graph(agents - 1 - self.k, agents, seed)))
+        return _edges(nx.random_regular_graph(self.k, agents, seed))
 
 
 class Star(_OneGraph):
@@ -144,8 +149,8 @@ class Star(_OneGraph):
     def mean_degree(self, population: Population) -> float:
         return 2
 
-    def _graph(self, agents: int, seed: int) -> nx.Graph:
-        return nx.star_graph(agents - 1)
+    def _pairs(self, agents: int, seed: int) -> Ints:
+        return np.column_stack([np.zeros(agents - 1, np.int64), np.arange(1, agents)])
 
 
 class Grid(_OneGraph):
@@ -156,11 +161,11 @@ class Grid(_OneGraph):
     def mean_degree(self, population: Population) -> float:
         return 4
 
-    def _graph(self, agents: int, seed: int) -> nx.Graph:
-        width = ceil(sqrt(agents))
-        graph = nx.convert_node_labels_to_integers(nx.grid_2d_graph(ceil(agents / width), width))
-        graph.remove_nodes_from(range(agents, len(graph)))
-        return graph
+    def _pairs(self, agents: int, seed: int) -> Ints:
+        width, ids = ceil(sqrt(agents)), np.arange(agents)
+        below, beside = ids + width, np.where((ids + 1) % width, ids + 1, agents)
+        pairs = np.column_stack([ids, below, ids, beside]).reshape(-1, 2)
+        return pairs.compress(pairs[:, 1] < agents, axis=0)
 
 
 class StochasticBlocks(Topology):
@@ -182,13 +187,17 @@ class StochasticBlocks(Topology):
     def _blocks(self, population: Population, seed: int) -> Iterator[Ints]:
         """Each pair of groups has its own stream, so one more group leaves the others' ties alone."""
         groups = sorted((group for group in population.groups if group.agent_ids), key=lambda group: group.name)
-        for one, other in combinations_with_replacement(groups, 2):
-            block_seed = stream_seed(seed, "network", one.name, other.name)
-            if one is other:
-                graph = nx.fast_gnp_random_graph(len(one.agent_ids), self.within, block_seed)
-            else:
-                graph = nx.bipartite.random_graph(len(one.agent_ids), len(other.agent_ids), self.between, block_seed)
-            yield np.array([*one.agent_ids, *other.agent_ids], np.int64)[_edges(graph)]
+        names, sizes = [group.name for group in groups], np.array([len(group.agent_ids) for group in groups])
+        for later, one in enumerate(groups, 1):
+            ids, own_seed = one.agent_ids, stream_seed(seed, "network", one.name, one.name)
+            yield ids.start + random_graphs.erdos_renyi(len(ids), self.within, own_seed)
+            others = groups[later:] if self.between else []
+            if len(others) > MOST_BLOCKS_TRIED:
+                draws = first_draws(stream_seeds(seed, "network", one.name, endings=names[later:]))
+                others = [others[at] for at in random_graphs.may_succeed(len(ids) * sizes[later:], self.between, draws)]
+            for other in others:
+                block_seed = stream_seed(seed, "network", one.name, other.name)
+                yield random_graphs.bipartite(ids, other.agent_ids, self.between, block_seed)
 
 
 TOPOLOGIES = by_kind(Ring, WattsStrogatz, ErdosRenyi, BarabasiAlbert, RandomRegular, Star, Grid, StochasticBlocks)

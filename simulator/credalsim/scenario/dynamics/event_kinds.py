@@ -15,7 +15,6 @@ from credalsim.io.forms import AgentNames, ByName, or_else
 from credalsim.io.opinions.keys import OpinionsFile
 from credalsim.scenario.agents.groups import GroupKeys
 from credalsim.scenario.agents.per_agent import PerAgent, PerAgentKey, per_agent, read_per_agent
-from credalsim.scenario.agents.population import Population
 from credalsim.scenario.dynamics.events import Arrival, Departure, Event, Evidence, GraphChange, NewSettings, Persuasion
 from credalsim.scenario.dynamics.network_changes import is_under
 from credalsim.scenario.dynamics.tie_events import AddTiesKeys, CutTiesKeys
@@ -49,7 +48,7 @@ class _GraphEvent(_WithConditionals):
         """`keys` are the event's, as checked. An `opinion` among them is the first on its `argument`."""
         old = timeline.framework
         timeline.frameworks.append(new)
-        brought = self._conditionals(timeline, np.flatnonzero(timeline.is_present), path)
+        brought = self._conditionals(timeline, timeline.present, path)
         conditionals = dict(brought)
         is_valid = timeline.checker.is_valid((*path, "conditionals"))
         for argument in sorted(timeline.elicited - brought.keys()):
@@ -80,7 +79,7 @@ class AddArgument(LinkKeys, _GraphEvent):
         if self.argument in old.index:
             timeline.checker.fault((*path, "argument"), f"{self.argument} is already there at step {self.step}")
             return None
-        groups = timeline.groups_of(np.flatnonzero(timeline.is_present))
+        groups = timeline.everyone.groups_of(timeline.present)
         opinion = read_per_agent(self.opinion, groups, (*path, "opinion"), timeline.checker)
         new = add_links({**old.texts, self.argument: self.text}, old, self, path, timeline.checker)
         keys = {"argument": self.argument, "text": self.text, "opinion": opinion, **_links_beyond(new, old)}
@@ -154,11 +153,12 @@ class _OpinionEvent(EventKeys):
             cause = f"{self.argument} starts private, so it may be absent at step {self.step}"
             checker.fault((*path, "argument"), cause)
         names, agent_ids = timeline.named_agents(self.agents, self.step, path)
-        reached = timeline.groups_of(agent_ids)
+        reached = timeline.everyone.groups_of(agent_ids)
         whole = [group for group in reached if not names or group.name in names]
         given = read_per_agent(getattr(self, key), whole, (*path, key), checker)
-        if isinstance(given, dict):
-            covered = {name for group in reached if group in whole or group.name in given for name in group.agent_names}
+        if isinstance(given, dict) and names:
+            valued = [group for group in reached if group.name in names or group.name in given]
+            covered = {name for group in valued for name in group.agent_names}
             covered.update(given, timeline.everyone.group_called)
             if uncovered := [name for name in names if name not in covered]:
                 checker.fault((*path, key), f"there is no value for {words.listed(uncovered)}")
@@ -212,10 +212,11 @@ class Join(GroupKeys, _WithConditionals):
         group = next(iter(timeline.groups.read(self.group, self, timeline.framework, path)), None)
         if group is None:
             return None
-        timeline.everyone = Population(tuple(timeline.groups.groups))
-        timeline.is_present = np.concatenate([timeline.is_present, np.ones(len(group.agent_ids), bool)])
+        agent_ids = np.arange(group.agent_ids.start, group.agent_ids.stop)
+        timeline.everyone = timeline.everyone.with_group(group)
+        timeline.present = np.concatenate([timeline.present, agent_ids])
         rules = timeline.rulebook.enrol(group, self.rule, path)
-        conditionals = self._conditionals(timeline, np.array(group.agent_ids, np.int64), path)
+        conditionals = self._conditionals(timeline, agent_ids, path)
         are_complete = conditionals.keys() == timeline.elicited and None not in conditionals.values()
         if not are_complete and checker.is_valid((*path, "conditionals")):
             needed = words.listed(sorted(timeline.elicited)) or "no argument"
@@ -237,11 +238,11 @@ class Leave(EventKeys):
                 timeline.checker.fault((*path, "agents"), "name the groups or agents who leave")
             return None
         names, agent_ids = timeline.named_agents(self.agents, self.step, path)
-        if len(agent_ids) == timeline.is_present.sum():
+        if len(agent_ids) == len(timeline.present):
             cause = f"this leaves no agent at step {self.step}; if others join then, list that first"
             timeline.checker.fault(path, cause)
             return None
-        timeline.is_present[agent_ids] = False
+        timeline.present = np.delete(timeline.present, timeline.present.searchsorted(agent_ids))
         return self._event(f"{words.listed(names)} leave ({len(agent_ids):,})", Departure(agent_ids), {"agents": names})
 
 
@@ -257,10 +258,11 @@ class SetValues(EventKeys):
         if not self.values:
             timeline.checker.fault(path, "give the keys to change")
         of_network = {key: new for key, new in (self.values or {}).items() if is_under(key, "network")}
-        changed = rulebook.change({key: new for key, new in (self.values or {}).items() if key not in of_network}, path)
+        others = {key: new for key, new in (self.values or {}).items() if key not in of_network}
+        rules, changed = rulebook.change(others, path)
         network, checked = timeline.network.change(of_network, timeline.everyone, path)
         changed |= checked
-        outcome = NewSettings(rulebook.by_group(), rulebook.policy, network)
+        outcome = NewSettings(rules, rulebook.policy, network)
         return self._event(", ".join(starmap(_setting_in_words, changed.items())), outcome, {"values": changed})
 
 

@@ -96,7 +96,7 @@ class NewSettings:
     """The rules, the rationality policy or the network change."""
 
     rules: Mapping[str, Rules]
-    """By group."""
+    """Of the groups whose rules change."""
     policy: Policy
     network: NewNetwork | NewRewiring | None = None
 

@@ -58,28 +58,37 @@ class Rulebook:
         """The groups that follow the scenario's own `rule`."""
         return [group for name, group in self._groups.items() if name not in self.own and not group.zealots]
 
-    def change(self, assignments: Mapping[str, Any], path: KeyPath) -> dict[str, Any]:
-        """Apply a `set` event, and return its values as checked."""
+    def change(self, assignments: Mapping[str, Any], path: KeyPath) -> tuple[dict[str, Rules], dict[str, Any]]:
+        """Apply a `set` event. Return the rules of the groups that it reaches, and its values as checked."""
         checker = self._checker
         checked: dict[str, Any] = {}
+        reached: list[Group] = []
         for dotted, value in assignments.items():
             at = (*path, dotted)
-            named = (group for name, group in self._groups.items() if f"{dotted}.".startswith(f"agents.{name}.rule."))
-            group = next(named, None)
+            group = self._group_under(dotted)
             if dotted == "rationality":
                 self.policy = checked[dotted] = checker.validate(Rationality, value, at) or self.policy
             elif group is not None and not group.zealots:
                 parts = dotted.removeprefix(f"agents.{group.name}.").split(".")
                 self.own[group.name], checked[dotted] = self._edit(self._rules_of(group), parts, value, [group], at)
+                reached.append(group)
             elif f"{dotted}.".startswith("rule.") and self.followers:
                 self.default, checked[dotted] = self._edit(self.default, dotted.split("."), value, self.followers, at)
+                reached += self.followers
             else:
                 cause = "during a run, set `network`, `rationality`, a `rule` that is followed, or `agents.GROUP.rule`"
                 checker.fault(at, cause)
-        for name, rules in self.by_group().items():
+        changed = {group.name: self._rules_of(group) for group in reached}
+        for name, rules in changed.items():
             if not agent_classes(rules) <= self._classes[name]:
                 checker.fault(path, f"the agents of {name} already exist, so they cannot take another class")
-        return checked
+        return changed, checked
+
+    def _group_under(self, dotted: str) -> Group | None:
+        """The GROUP of a path under `agents.GROUP.rule`. Its name may have dots."""
+        first, *parts = dotted.split(".")
+        names = (".".join(parts[:place]) for place, part in enumerate(parts) if part == "rule" and first == "agents")
+        return next((self._groups[name] for name in names if name in self._groups), None)
 
     def _rules_of(self, group: Group) -> Rules:
         return FIXED if group.zealots else self.own.get(group.name, self.default)

@@ -12,7 +12,7 @@ from credalsim.errors import unknown
 from credalsim.io.blocks import Block, Count
 from credalsim.io.document import KeyPath
 from credalsim.scenario.agents.groups import GroupReader
-from credalsim.scenario.agents.population import Group, Population
+from credalsim.scenario.agents.population import Population
 from credalsim.scenario.dynamics.events import Event, Outcome
 from credalsim.scenario.dynamics.network_changes import NetworkChanges
 from credalsim.scenario.dynamics.rulebook import Rulebook
@@ -47,7 +47,8 @@ class Timeline:
         self.frameworks = [framework]
         """Each that there has been."""
         self.everyone = Population(tuple(groups.groups))
-        self.is_present = np.ones(len(self.everyone), bool)
+        self.present = np.arange(len(self.everyone))
+        """The ids of those who have not left. Events share it, so it is replaced and never changed."""
         self.private = set(groups.private)
         self.elicited = set(elicited)
         """The arguments that have conditionals."""
@@ -85,17 +86,13 @@ class Timeline:
     def named_agents(self, given: list[str] | None, step: int, path: KeyPath) -> tuple[list[str], Ints]:
         """The known names among an event's `agents`, and the ids of those present. None means everyone."""
         if given is None:
-            return [], np.flatnonzero(self.is_present)
-        is_named = np.zeros_like(self.is_present)
+            return [], self.present
         names = self.checker.names(given, self.everyone.name_fault, (*path, "agents"))
+        found = [self.present[:0]]
         for name in names:
             ids = self.everyone.ids_of(name)
-            if ids and not self.is_present[ids.start : ids.stop].any():
+            first, end = self.present.searchsorted([ids.start, ids.stop])
+            if ids and first == end:
                 self.checker.fault((*path, "agents"), f"{name} has left by step {step}")
-            is_named[ids.start : ids.stop] = True
-        return names, np.flatnonzero(is_named & self.is_present)
-
-    def groups_of(self, agent_ids: Ints) -> list[Group]:
-        """The groups to which any of these agents belongs."""
-        groups = self.everyone.groups
-        return [g for g in groups if np.any((agent_ids >= g.agent_ids.start) & (agent_ids < g.agent_ids.stop))]
+            found.append(self.present[first:end])
+        return names, np.unique(np.concatenate(found))

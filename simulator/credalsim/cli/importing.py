@@ -111,7 +111,7 @@ def import_file(
         print(credalsim.import_scenario(path, out, framework=framework, overwrite=overwrite, **given))
     except credalsim.InputError as error:
         if flags := [f"--{key}" for key in (*options, "framework") if f"`{key}`" in str(error)]:
-            error.add_note(f"With import, give {' and '.join(flags)}; credalsim import --help shows how.")
+            error.add_note(f"With import, give {' or '.join(flags)} as needed; credalsim import --help shows how.")
         raise
     print(f"Saved {out}. Edit it, or run it as it is: {shlex.join(['credalsim', 'run', str(out)])}")
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from credalsim.errors import InputError, Problem
+from credalsim.io.addresses import without_addresses
 from credalsim.io.limits import CELLS
 from credalsim.io.table import Table, tidy
 
@@ -41,7 +42,7 @@ def read_labelled(path: Path) -> Table:
         # Stata's missing codes are letters.
         kept = [code for code in own if not (_is_missing(code, missing) or (is_stata and isinstance(code, str)))]
         if kept:
-            labels[name] = {tidy(code): tidy(own[code]) for code in kept}
+            labels[name] = {tidy(code): without_addresses(tidy(own[code])) for code in kept}
     questions = {name: tidy(text) for name, text in about.column_names_to_labels.items() if text}
     return Table(str(path), list(frame.columns), pd.DataFrame(cells, dtype=object), texts=questions, labels=labels)
 

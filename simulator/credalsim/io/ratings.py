@@ -8,9 +8,11 @@ from typing import Annotated, Any, ClassVar
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
 from pydantic import BeforeValidator
 
-from credalsim._kernels.arrays import Flags, Floats
+from credalsim._kernels.arrays import Flags, Floats, Ints
 from credalsim.io import values as typed
 from credalsim.io.blocks import Block, Number, Probability
 from credalsim.io.table import Table, tidy
@@ -40,6 +42,19 @@ def _label(cell: Any) -> str | float:
 @lru_cache(maxsize=16)
 def _meanings(values: tuple[tuple[Any, float], ...], blank: tuple[str, ...]) -> Mapping[str | float, float]:
     return {_label(answer): share for answer, share in values} | dict.fromkeys(map(_label, blank), nan)
+
+
+def _distinct(cells: pd.DataFrame) -> tuple[Ints, NDArray[np.object_]]:
+    """Which text each cell has, column after column; and the texts."""
+    if set(cells.dtypes) == {pd.ArrowDtype(pa.string())}:
+        flat = pd.concat([column for _, column in cells.items()], ignore_index=True)
+        if not flat.hasnans:
+            codes, texts = pd.factorize(flat)
+            return codes, texts.to_numpy(object)
+    objects = cells.to_numpy(object).ravel("F")
+    if pd.api.types.infer_dtype(objects, skipna=False) != "string":
+        objects = np.array(list(map(tidy, objects)), object)
+    return pd.factorize(objects)
 
 
 def _read_answers(given: Any) -> list[str]:
@@ -96,10 +111,7 @@ class Ratings(Block):
             numbers = np.where(np.isin(numbers, self._blank_codes), nan, numbers) if self.blank else numbers
             shares = self._scaled(numbers)
             return shares, np.isnan(shares) & ~np.isnan(numbers)
-        flat = cells.to_numpy(object).ravel()
-        if pd.api.types.infer_dtype(flat, skipna=False) != "string":
-            flat = np.array(list(map(tidy, flat)), object)
-        codes, texts = pd.factorize(flat)
+        codes, texts = _distinct(cells)
         shares, faulty = np.full(len(texts), nan), np.zeros(len(texts), bool)
         # Plain decimals, as most are, convert many times faster in one go.
         with suppress(ValueError):
@@ -111,7 +123,8 @@ class Ratings(Block):
                 shares[code] = self._probability(texts[code])
             except ValueError:
                 faulty[code] = True
-        return shares[codes].reshape(cells.shape), faulty[codes].reshape(cells.shape)
+        grid = codes.reshape(cells.shape, order="F")
+        return shares[grid], faulty[grid]
 
     def probability(self, cell: Any) -> float:
         """One cell as a probability, NaN for a blank, or ValueError with the cause and the cure."""
@@ -140,7 +153,8 @@ class Ratings(Block):
             return nan
         if self.values and not self.scale:
             cause = f"{typed.describe(text)} is not among the `values`: {listed(list(map(str, self.values)))}"
-            raise ValueError(f"{cause}; give them all with it, or list it as `blank` if it means no opinion")
+            cure = "add it to those, or state a `scale`" if isinstance(_label(text), float) else "add it to those"
+            raise ValueError(f"{cause}; {cure}, or list it as `blank` if it means no opinion")
         if text.rstrip().endswith("%"):
             return typed.probability(text)
         low, high = self.scale or (0, 1)

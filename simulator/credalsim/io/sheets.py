@@ -18,6 +18,7 @@ from credalsim.errors import InputError, Problem
 from credalsim.io.files import WORKBOOKS
 from credalsim.io.labelled import LABELLED_ENDINGS, read_labelled
 from credalsim.io.limits import CELLS, FILE_SIZE
+from credalsim.io.regular_csv import read_regular
 from credalsim.io.surveys.platforms import is_export, with_one_header
 from credalsim.io.table import Row, Table, folded, frame_table, tidy
 from credalsim.io.text import read_text
@@ -28,6 +29,8 @@ from credalsim.words import listed
 DELIMITERS = ",;\t|"
 # For the header.
 ROWS_SEARCHED, COLUMNS_SEARCHED, LETTERS_SEARCHED = 30, 1000, 2_000_000
+# From this many lines on, reading in bulk repays what it costs for each column.
+MANY_LINES = 2000
 
 
 class Header(NamedTuple):
@@ -95,10 +98,16 @@ def _find_header(expected: set[str], titles: set[str], rows: Iterable[Row]) -> H
 def _from_text(text: str, source: str, find_header: HeaderFinder) -> Table:
     """The delimiter is the one that gives the likeliest header."""
     present = [delimiter for delimiter in DELIMITERS if delimiter in text or delimiter == ","]
-    CELLS.check(max(map(text.count, [*present, "\n"])), source, "the table has")
+    lines = text.count("\n")
+    CELLS.check(max(lines, *map(text.count, present)), source, "the table has")
     headers = {delimiter: find_header(_rows(text[:LETTERS_SEARCHED], delimiter)) for delimiter in present}
     delimiter = max(present, key=lambda delimiter: (headers[delimiter].score(), delimiter))
     position = headers[delimiter].position
+    if lines >= MANY_LINES and (top := list(islice(_rows(text[:LETTERS_SEARCHED], delimiter), position + 1))):
+        _refuse_data_above(top, position, source)
+        CELLS.check(len(top[-1][1]) * lines, source, "the table has")
+        if (table := read_regular(text, top[-1], source, delimiter)) is not None:
+            return table
     if delimiter == "\t" and '"' in text and not _quotes_pair_up(text):
         return _table(list(_rows(text, delimiter, quoting=csv.QUOTE_NONE)), position, source, delimiter)
     rows = list(_rows(text, delimiter))
@@ -147,16 +156,19 @@ def _from_workbook(path: Path, name: str | None, find_header: HeaderFinder) -> T
     return _table(sheets[fitting[0]], headers[fitting[0]].position, source, ",")
 
 
+def _refuse_data_above(found: list[Row], header: int, source: str) -> None:
+    for line, row in found[:header]:
+        cells = [cell.strip() for cell in row[1:] if cell.strip()]
+        if cells and len(cells) >= sum(map(bool, found[header][1][1:])) and all(map(NUMBER.fullmatch, cells)):
+            raise InputError(Problem(f"{source}:{line}", "this looks like data, but it is above the header"))
+
+
 def _table(found: list[Row], header: int, source: str, delimiter: str) -> Table:
     """The rows from the header down, padded to its width, and without the columns that are wholly blank."""
     if len(found) <= header:
         raise InputError(Problem(source, "the file is empty"))
     lines, rows = zip(*found[header:], strict=True)
-    for line, row in found[:header]:
-        cells = [cell.strip() for cell in row[1:] if cell.strip()]
-        if cells and len(cells) >= sum(map(bool, rows[0][1:])) and all(map(NUMBER.fullmatch, cells)):
-            raise InputError(Problem(f"{source}:{line}", "this looks like data, but it is above the header"))
-
+    _refuse_data_above(found, header, source)
     width = len(rows[0])
     CELLS.check(width * len(rows), source, "the table has")
     cause = f"the row has more cells than the header's {width}; is there a {delimiter!r} in a name or a number?"

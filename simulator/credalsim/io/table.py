@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from credalsim.errors import InputError, Problem, unknown
@@ -54,15 +56,24 @@ class Table:
     delimiter: str = ","
     texts: Mapping[str, str] = field(default_factory=dict)
     labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    origins: NDArray[np.intp] | None = None
+    """Without `lines`, where each row was before rows were chosen or stacked."""
 
     def __len__(self) -> int:
         return len(self.cells)
+
+    @property
+    def has_index(self) -> bool:
+        """Whether this is a frame whose index does more than count its rows."""
+        return self.lines is None and not self.cells.index.equals(pd.RangeIndex(len(self)))
 
     def place(self, row: int | np.integer[Any] | None = None) -> str:
         """Where a row is, or the header."""
         if self.lines is not None:
             return f"{self.source}:{self.lines[0 if row is None else row + 1]}"
-        return self.source if row is None else f"{self.source}, row {row + 1}"
+        if row is None:
+            return self.source
+        return f"{self.source}, row {(row if self.origins is None else self.origins[row]) + 1}"
 
     def check_separators(self, position: int) -> None:
         """Refuse 1.200 in a column of large numbers, where the file suggests that it may mean 1200."""
@@ -104,8 +115,16 @@ class Table:
         cells = self.cells.iloc[:, position]
         if cells.dtype.kind in "fiu":
             return []
-        texts = (tidy(cell) for cell in cells.unique().tolist() if not (type(cell) is str and NUMBER.fullmatch(cell)))
-        return [text for text in dict.fromkeys(texts) if text and not NUMBER.fullmatch(text)]
+        found = cells.unique()
+        if self.lines is not None:  # all are text, and most are plain numbers
+            found = pa.array(found, pa.string())
+            found = found.filter(pc.invert(pc.match_substring_regex(found, r"^-?\d+([.,]\d+)?$")))
+        return [text for text in dict.fromkeys(map(tidy, found.tolist())) if text and not NUMBER.fullmatch(text)]
+
+    def has_numbers(self, position: int) -> bool:
+        """Whether any cell of a column is a number."""
+        cells = self.cells.iloc[:, position].unique()
+        return any(NUMBER.fullmatch(str(cell).strip().replace("\N{MINUS SIGN}", "-")) for cell in cells)
 
     def labels_of(self, position: int) -> Mapping[str, str]:
         """The words for a column's codes, where the file has any."""
@@ -147,18 +166,21 @@ class Table:
         cells[len(kept)] = np.tile(np.array(self.header, object)[list(positions)], len(self))
         cells[len(kept) + 1] = self.cells.iloc[:, list(positions)].to_numpy(object).ravel()
         header = [*(self.header[position] for position in kept), *titles]
-        return replace(self, header=header, cells=cells, lines=self._lines_of(rows))
+        return replace(self._placed_as(rows), header=header, cells=cells)
 
     def rows(self, kept: NDArray[np.bool_]) -> "Table":
-        """Only the rows that are marked."""
-        return replace(self, cells=self.cells[kept].reset_index(drop=True), lines=self._lines_of(kept))
+        """Only the rows that are marked. A frame's own index stays, since it names them."""
+        cells = self.cells[kept]
+        return replace(self._placed_as(kept), cells=cells if self.has_index else cells.reset_index(drop=True))
 
     def head(self, count: int) -> "Table":
         """Only the first rows."""
         return replace(self, cells=self.cells.iloc[:count], lines=self.lines and self.lines[: count + 1])
 
-    def _lines_of(self, rows: NDArray[Any]) -> list[int] | None:
-        return None if self.lines is None else [self.lines[0], *np.array(self.lines[1:], int)[rows].tolist()]
+    def _placed_as(self, rows: NDArray[Any]) -> "Table":
+        if self.lines is None:
+            return replace(self, origins=(np.arange(len(self)) if self.origins is None else self.origins)[rows])
+        return replace(self, lines=[self.lines[0], *np.array(self.lines[1:], int)[rows].tolist()])
 
     def as_pairs(self, title: str) -> "Table | None":
         """A square matrix as rows of `source`, `target` and `title`, without its blanks and zeros."""

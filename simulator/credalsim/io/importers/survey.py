@@ -30,7 +30,8 @@ def opinion_keys(
     if not len(table):
         raise InputError(Problem(table.place(), "the table has no agents"))
     if long := keys.long_columns(table):
-        texts = dict.fromkeys(_long_arguments(table, long[0], keys, report), "")
+        labels = table.labels_of(long[0])
+        texts = {name: labels.get(name, "") for name in _long_arguments(table, long[0], keys, report)}
         columns, agents = [long[1]], len(table.distinct(long_name_column(table, keys, long))[1])
     else:
         chosen, of_columns = _wide_arguments(table, keys, report, has_framework)
@@ -40,6 +41,9 @@ def opinion_keys(
         columns, agents, found = list(chosen), len(table), found | of_columns
     ratings = choose_ratings(table, columns, keys, report)
     found |= {key: getattr(ratings, key) for key in ("values", "blank") if getattr(ratings, key) != getattr(keys, key)}
+    if ratings.scale:
+        low, high = (int(end) if end.is_integer() else end for end in ratings.scale)
+        found["scale"] = [low, high] if low else high
     if not has_framework:
         taken = [cut(quoted(name, text, 60)) for name, text in texts.items()]
         report.read.append(f"the argument{'s' * (len(taken) != 1)} {listed(taken, MOST_LISTED)}")
@@ -115,5 +119,6 @@ def _rated(table: Table, columns: list[int], keys: OpinionsFile, report: ImportR
     if others:
         titles = listed([cut(table.header[at], 60) for at in others], MOST_LISTED)
         report.left_out.append(f"columns that hold no opinion: {titles}")
-        report.chosen.append("the columns to take; `columns` chooses others")
+        cure = "" if keys.scale or not any(map(table.has_numbers, others)) else ", and `scale` reads numbers"
+        report.chosen.append(f"no other column holds opinions; `columns` chooses others{cure}")
     return rated, [table.header[at] for at in others]

@@ -132,8 +132,7 @@ def _note_strays(names: dict[int, str], table: Table, framework: Framework, chec
 def _row_names(table: Table, names_at: int | None, checker: Checker) -> list[str] | None:
     """The agents of a wide table: from its column of names, or else from a DataFrame's own index."""
     if names_at is None:
-        has_index = table.lines is None and not table.cells.index.equals(pd.RangeIndex(len(table)))
-        return read_names(table, table.cells.index.tolist(), checker) if has_index else None
+        return read_names(table, table.cells.index.tolist(), checker) if table.has_index else None
     return read_names(table, table.cells.iloc[:, names_at].tolist(), checker)
 
 
@@ -285,16 +284,22 @@ def read_names(table: Table, cells: list[Any], checker: Checker) -> list[str]:
             names.append(values.identifier(cell if table.lines is None else tidy(cell)))
         except ValueError as error:
             names.append(f"(row {row + 1})")
-            faulty[row] = f"{without_addresses(str(error))}; fill it in, or give another column as `agent`"
+            faulty[row] = (
+                f"{without_addresses(str(error))}; fill it in, `ignore` the column, or name another as `agent`"
+            )
     names = safe_names(names, checker.pseudonyms, checker.report)
     repeated = {}
     if len(set(names)) < len(names):
-        cure = "remove or rename one, choose rows with `where`, or give another column as `agent`"
+        cure = "remove or rename one, choose rows with `where`, `ignore` the column, or name another as `agent`"
         first_row: dict[str, int] = {}
         for row, name in enumerate(names):
             if first_row.setdefault(name, row) != row:
                 repeated[row] = f"the agent {name!r} is repeated from {table.place(first_row[name])}; {cure}"
+        row = next(iter(repeated))
+        pair = table.cells.iloc[[first_row[names[row]], row]].to_numpy(object).T
+        if differing := [title for title, own in zip(table.header, pair, strict=True) if tidy(own[0]) != tidy(own[1])]:
+            repeated[row] += f". The two rows differ in {listed(differing, 3)}"
     for causes in (faulty, repeated):
-        others = f". In all, {len(causes):,} rows are so" if len(causes) > FEW else ""
+        others = f". In all, {len(causes):,} rows have this fault" if len(causes) > FEW else ""
         checker.add(Problem(table.place(row), causes[row] + others) for row in list(causes)[: 1 if others else FEW])
     return names

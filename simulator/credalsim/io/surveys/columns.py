@@ -11,18 +11,19 @@ from credalsim.errors import InputError, Problem, raise_if_any, unknown
 from credalsim.io.addresses import Pseudonyms, has_address
 from credalsim.io.import_report import ImportReport
 from credalsim.io.ratings import BLANKS, Ratings
-from credalsim.io.surveys.answers import agreement, is_no_opinion
-from credalsim.io.surveys.platforms import EVERYDAY, PLATFORM_TITLES, bare, is_export
-from credalsim.io.table import NAME_TITLES, Table, folded
+from credalsim.io.surveys.answers import PLAIN, agreement, is_no_opinion
+from credalsim.io.surveys.platforms import PLATFORM_TITLES, bare, is_export
+from credalsim.io.table import FEW, NAME_TITLES, Table, folded
 from credalsim.io.values import NUMBER
 
 ID_TITLES = (
     *("responseid", "respondentid", "participantid", "personid", "subjectid", "userid", "caseid", "respid"),
-    *("pid", "pnum", "idno"),
+    *("pnum", "idno"),
 )
 BOOKKEEPING = re.compile(
     r"timestamp|(start|end|completion|lastmodified)time|(your)?emailaddress|(your)?email|ip|username|totalscore"
     r"|(first|last|sur)name|(tele)?phone(number)?|latitude|longitude|prolificpid|(worker|assignment|hit|collector)id"
+    r"|duration(in)?(seconds|secs?|s|minutes|mins?)?|timetaken|responsetime"
 )
 # Timers, display orders, fraud scores, quiz scores and the participant's attributes.
 IN_AN_EXPORT = re.compile(
@@ -33,6 +34,8 @@ BACKGROUND = re.compile(
     r"(whatis)?(your)?(age|gender|sex|yearofbirth|birthyear|zipcode|zip|postcode|postalcode)(inyears)?|howoldareyou"
     r"|(group|panel|wave|round|stage|session|study)(id|no|number)?|(survey|sample|sampling)weight|weight"
 )
+CONSENT = re.compile(r"consent|to (take part|participate)", re.IGNORECASE)
+SHARE = re.compile(r"0?[.,]\d+|[01]([.,]0+)?|\d\d?([.,]\d+)? ?%|100 ?%")
 MOMENT = re.compile(r"(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d\d){1,2})([ T,]+\d\d?[:.]\d\d.*)?")
 # What a column holds is judged by its first rows.
 ROWS_SAMPLED = 200
@@ -44,17 +47,16 @@ def bookkeeping_columns(table: Table) -> set[int]:
     top = table.head(ROWS_SAMPLED)
 
     def is_bookkeeping(position: int, title: str) -> bool:
-        own = bare(title)
-        if BOOKKEEPING.fullmatch(own) or own in PLATFORM_TITLES - EVERYDAY:
-            return True
+        is_own = bool(BOOKKEEPING.fullmatch(bare(title))) or bare(title) in PLATFORM_TITLES
         # LimeSurvey times a question Q1 in a column Q1Time.
         is_timer = title.endswith("Time") and "interviewtime" in titles
-        if exported and (own in EVERYDAY or is_timer or IN_AN_EXPORT.fullmatch(title)):
+        if exported and (is_own or is_timer or IN_AN_EXPORT.fullmatch(title)):
             return True
-        cells = [cell for cell in top.words(position) if cell.casefold() not in BLANKS]
-        return 2 * sum(has_address(cell) or bool(MOMENT.fullmatch(cell)) for cell in cells) > len(
-            top.distinct(position)[1]
-        )
+        if is_own:
+            return not _is_plainly_rated(top, position)
+        if not (marked := sum(has_address(word) or bool(MOMENT.fullmatch(word)) for word in top.words(position))):
+            return False
+        return 2 * marked > sum(cell.casefold() not in BLANKS for cell in top.distinct(position)[1])
 
     return {position for position, title in enumerate(table.header) if is_bookkeeping(position, title)}
 
@@ -105,20 +107,36 @@ def safe_names(names: list[str], pseudonyms: Pseudonyms, report: ImportReport) -
 def rating_columns(table: Table, among: Iterable[int], given: Ratings) -> list[int]:
     """Those of some columns that hold ratings, and are neither bookkeeping nor background such as age.
 
-    A column with even one number counts, so that a slip in it is reported. But where some columns are in words of
-    agreement and no `scale` is given, only they count.
+    A column with even one number counts, so that a slip in it is reported, unless it is mostly free text. But where
+    some columns are in words of agreement and no `scale` is given, only they and plain probabilities count.
     """
     bookkeeping = bookkeeping_columns(table)
     columns = [at for at in among if at not in bookkeeping and not _is_background(table, at)]
     in_words = {at for at in columns if _is_in_words(table, at, given)}
     if not given.scale and (in_words or given.values):
-        return [at for at in columns if at in in_words]
+        return [at for at in columns if at in in_words or (not given.values and _has_shares(table, at))]
     return [at for at in columns if at in in_words or _is_in_numbers(table, at, given)]
 
 
 def _is_background(table: Table, position: int) -> bool:
-    title = table.header[position]
-    return any(BACKGROUND.fullmatch(bare(own)) or bare(own) in ID_TITLES for own in (title, table.texts.get(title, "")))
+    titles = (table.header[position], table.texts.get(table.header[position], ""))
+    if any(map(CONSENT.search, titles)):
+        answers = list(table.labels_of(position).values()) or table.words(position)
+        if answers and all(agreement(answer) in (PLAIN, -PLAIN, None) for answer in answers):
+            return True
+    is_titled = any(BACKGROUND.fullmatch(own) or own in ID_TITLES for own in map(bare, titles))
+    return is_titled and not _is_plainly_rated(table, position)
+
+
+def _is_plainly_rated(table: Table, position: int) -> bool:
+    """So plainly that a title such as Progress or Weight must be an argument's."""
+    return _has_shares(table, position) or _is_in_words(table, position, Ratings())
+
+
+def _has_shares(table: Table, position: int) -> bool:
+    """Whether its numbers are all from 0 to 1, and not just those two."""
+    numbers = set(filter(NUMBER.fullmatch, table.distinct(position)[1]))
+    return all(map(SHARE.fullmatch, numbers)) and not numbers <= {"0", "1"}
 
 
 def _is_in_words(table: Table, position: int, given: Ratings) -> bool:
@@ -132,13 +150,16 @@ def _is_in_words(table: Table, position: int, given: Ratings) -> bool:
 
 def _is_in_numbers(table: Table, position: int, given: Ratings) -> bool:
     """Codes that all have labels, but do not reach across the scale, are categories."""
-    cells, labels = table.cells.iloc[:, position], table.labels_of(position)
+    labels = table.labels_of(position)
     if labels and given.scale and not {f"{end:g}" for end in given.scale} <= labels.keys():
         rated = {code for code, label in labels.items() if not (given.names(code, label) or is_no_opinion(label))}
         codes = {code for code in table.distinct(position)[1] if not given.is_blank(code)}
         if rated and codes <= labels.keys():
             return False
-    return any(NUMBER.fullmatch(str(cell).strip().replace("\N{MINUS SIGN}", "-")) for cell in cells.to_numpy(object))
+    prose = [word for word in table.words(position) if not (given.is_blank(word) or is_no_opinion(word))]
+    if len(prose) > FEW and 2 * sum(not NUMBER.match(word) for word in prose) > len(table.distinct(position)[1]):
+        return False
+    return table.has_numbers(position)
 
 
 def chosen_columns(table: Table, wanted: Mapping[str, str | None]) -> dict[int, str]:

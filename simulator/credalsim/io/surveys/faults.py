@@ -53,7 +53,7 @@ def cell_problems(
         if len(alike) > 1:
             cause += f". In all, {counted(len(alike), 'cell')} in {listed(titles, 6)} hold "
             cause += _in_brief([texts[code] for code in np.unique(codes[alike])], bool(is_number[alike[0]]))
-        if len(titles) < len(columns) and (faulty[:, at].sum() > max(1, len(table) / 2)):
+        if len(titles) < len(columns) and faulty[:, at].sum() > max(1, min(len(table) / 2, 5)):
             cause += f". {ratings.column_cure}"
         where = place(row, at) if place else f"{table.place(row)}, column {table.header[columns[at]]}"
         problems.append(Problem(where, cause))

@@ -54,11 +54,20 @@ def _without_question_rows(table: Table) -> Table:
     """Qualtrics has the questions in a second row, and, except in a workbook, its own ids in a third."""
     first = [list(map(tidy, row)) for row in table.cells.iloc[:2].to_numpy(object).tolist()]
     ids = [row for row, cells in enumerate(first) if any(re.match(r"""\{['"]+ImportId""", cell) for cell in cells)]
-    has_questions = ids == [1] or any(map(is_export, first[:1]))
+    has_questions = ids == [1] or (bool(first) and _are_questions(table.header, first))
     if not (ids or has_questions):
         return table
     texts = {title: text for title, text in zip(table.header, first[0], strict=True) if text and has_questions}
     return replace(table.rows(np.arange(len(table)) > max(ids, default=0)), texts=texts)
+
+
+def _are_questions(header: list[str], first: list[list[str]]) -> bool:
+    """Whether the first row spells the platform's titles out, in English or else in place of a response's id."""
+    cells = {
+        bare(title): own for title, *own in zip(header, *first, strict=True) if bare(title) in QUALTRICS - EVERYDAY
+    }
+    is_id = [cell.startswith("R_") for cell in cells.get("responseid", ()) if cell]
+    return any(bare(own[0]) == title for title, own in cells.items()) or is_id == [False, True]
 
 
 def _with_codes_as_titles(table: Table) -> Table:

@@ -8,13 +8,18 @@ import numpy as np
 from credalsim.errors import InputError, Problem, unknown
 from credalsim.io.addresses import has_address, without_addresses
 from credalsim.io.import_report import ImportReport
+from credalsim.io.surveys.answers import agreement, is_no_opinion
 from credalsim.io.surveys.columns import MOMENT, titled_person_column
 from credalsim.io.surveys.platforms import bare, is_export
 from credalsim.io.table import Table, tidy
 from credalsim.io.values import NUMBER
 from credalsim.words import counted, listed
 
-SUMMARY = re.compile(r"(grand|column|overall|sub)?(totals?|sum|averages?|avg|means?|median)(score|rating|ofall)?")
+SUMMARY = re.compile(
+    r"\s*((grand|column|overall|group|sub)[ -]?)?(totals?|sum|averages?|avg|means?|median)"
+    r"( score| rating)?( ?\(.*\))?[.:]?\s*",
+    re.IGNORECASE,
+)
 # These could be names too, so they count only beside a summary.
 STATISTIC = re.compile(r"n|count|sd|std|stdev|stddev|standarddeviation|variance|mode|min|max|minimum|maximum")
 REMARK = re.compile(
@@ -27,7 +32,7 @@ LONGEST_FOOTER = 12
 
 def responses(table: Table, where: Mapping[str, Sequence[str]], report: ImportReport) -> Table:
     """The rows that are responses, and have one of the listed values in each column of `where`."""
-    table = _without_previews(_without_footer(table, report), report)
+    table = _without_previews(_without_summaries(table, report), report)
     kept = np.ones(len(table), bool)
     for title, wanted in where.items():
         position = table.find((), title, "where")
@@ -66,26 +71,39 @@ def _without_previews(table: Table, report: ImportReport) -> Table:
     return table.rows(~dropped)
 
 
-def _without_footer(table: Table, report: ImportReport) -> Table:
-    """Totals, averages and remarks under the last response."""
+def _without_summaries(table: Table, report: ImportReport) -> Table:
+    """Totals and averages in the column of names, and those and remarks under the last response."""
     if table.lines is None or len(table) < 2:
         return table
+    names_at = titled_person_column(table)
+    dropped = np.arange(len(table)) >= _footer_start(table, names_at or 0)
+    if names_at is not None:
+        names = table.cells.iloc[:, names_at]
+        if summaries := [name for name in names.unique().tolist() if SUMMARY.fullmatch(name)]:
+            dropped |= names.isin(summaries).to_numpy(bool)
+    if not dropped.any():
+        return table
+    lines = [str(table.lines[row + 1]) for row in np.flatnonzero(dropped)]
+    report.left_out.append(f"a summary or a footer, on line{'s' * (len(lines) > 1)} {listed(lines)}")
+    return table.rows(~dropped)
+
+
+def _footer_start(table: Table, key: int) -> int:
+    """The first row of the footer, or the table's length. `key` is the column in which a row's heading would be."""
+    assert table.lines is not None
     start = max(len(table) - LONGEST_FOOTER, 1)
     first, *last = (list(map(tidy, row)) for row in table.cells.iloc[[0, *range(start, len(table))]].to_numpy(object))
-    key = titled_person_column(table) or 0
-    has_summary = any(SUMMARY.fullmatch(bare(_heading(row))) for row in last)
-    end = len(table)
-    while end > start:
-        row, is_set_apart = last[end - 1 - start], table.lines[end] - table.lines[end - 1] > 1
-        is_statistic = has_summary and STATISTIC.fullmatch(bare(_heading(row)))
+    has_summary = any(SUMMARY.fullmatch(_heading(row)) for row in last)
+    for at in reversed(range(start, len(table))):
+        row = last[at - start]
+        is_set_apart = table.lines[at + 1] - table.lines[at] > 1
+        is_statistic = (has_summary or is_set_apart) and STATISTIC.fullmatch(bare(_heading(row)))
         if not (is_statistic or _is_summary(row, first, key) or _is_remark(row, first, key, is_set_apart)):
-            break
-        end -= 1
-    if end == len(table):
-        return table
-    lines = [str(line) for line in table.lines[end + 1 :]]
-    report.left_out.append(f"the footer, on line{'s' * (len(lines) > 1)} {listed(lines, LONGEST_FOOTER)}")
-    return table.head(end)
+            return at + 1
+        # What an earlier row has in the same column is an answer, such as Average, or a name.
+        if not NUMBER.fullmatch(_heading(row)) and _heading(row) in table.head(at).words(row.index(_heading(row))):
+            return at + 1
+    return start
 
 
 def _heading(row: list[str]) -> str:
@@ -93,20 +111,26 @@ def _heading(row: list[str]) -> str:
 
 
 def _is_summary(row: list[str], first: list[str], key: int) -> bool:
-    """It says so, or it has numbers alone where a response has the time at which it was sent."""
-    if SUMMARY.fullmatch(bare(re.sub(r"\(.*\)", "", _heading(row)))):
-        return row.index(_heading(row)) <= key or not row[key]
-    is_undated = bool(MOMENT.fullmatch(first[0])) and not row[0] and not row[key]
-    return is_undated and all(map(NUMBER.fullmatch, filter(None, row)))
+    """It says so, or it has fractions alone where a response has whole numbers and the time at which it was sent."""
+    heading, *others = list(filter(None, row)) or [""]
+    if SUMMARY.fullmatch(heading):
+        return (row.index(heading) <= key or not row[key]) and (not others or any(map(NUMBER.fullmatch, others)))
+    if not MOMENT.fullmatch(first[0]) or row[0] or row[key] or not all(map(NUMBER.fullmatch, [heading, *others])):
+        return False
+    return any(cell and not cell.isdecimal() and above.isdecimal() for cell, above in zip(row, first, strict=True))
 
 
 def _is_remark(row: list[str], first: list[str], key: int, is_set_apart: bool) -> bool:
-    """A line of text alone, and unlike the name of someone who answered nothing."""
-    text, above = _heading(row), first[row.index(_heading(row))]
-    if sum(map(bool, row)) > 1 or len(row) < 2 or row.index(text) > key:
+    """A line of text, and unlike the name of someone who answered nothing."""
+    text, filled = _heading(row), sum(map(bool, row))
+    above = first[row.index(text)]
+    if not text or filled > 2 or filled >= sum(map(bool, first)) or row.index(text) > key:
         return False
-    if NUMBER.fullmatch(text) or MOMENT.fullmatch(text) or has_address(text.split()[0]):
+    if NUMBER.fullmatch(text) or MOMENT.fullmatch(text) or agreement(text) is not None or is_no_opinion(text):
         return False
-    is_wordier = len(text.split()) > len(above.split()) + (0 if is_set_apart else 3)
-    is_out_of_place = bool(MOMENT.fullmatch(above)) or (bool(NUMBER.fullmatch(above)) and " " in text)
-    return is_wordier or is_out_of_place or bool(REMARK.fullmatch(text) and not REMARK.fullmatch(above))
+    if REMARK.fullmatch(text) and not (REMARK.fullmatch(above) or has_address(above)):
+        return True
+    is_wordier = len(text.split()) > len(above.split()) + 3
+    is_id, was_id = (bool(re.fullmatch(r"\S*[\d_@]\S*", own)) for own in (text, above))
+    is_out_of_place = bool(MOMENT.fullmatch(above)) or (was_id and " " in text) or (is_set_apart and not is_id)
+    return filled == 1 and (is_wordier or is_out_of_place)

@@ -54,8 +54,16 @@ def choose_ratings(table: Table, columns: Sequence[int], given: AnyRatings, repo
             word for at in columns if not _has_bare_numbers(table, at, given) for word in words[at]
         )
     if values:
-        report.chosen.append("the answers in words are an agreement scale, in even steps; `values` changes that")
-    return given.model_copy(update={"values": given.values or values, "blank": [*given.blank, *blank]})
+        meanings = listed([f"{answer} is {share:.3g}" for answer, share in values.items()], 20)
+        report.chosen.append(f"on an agreement scale in even steps, {meanings}; `values` changes that")
+    # Beside `values`, numbers are read only on a stated scale.
+    has_numbers = (
+        bool(values)
+        and not given.scale
+        and any(table.has_numbers(at) for at in columns if not agreement_values(words[at]))
+    )
+    scale = (0.0, 1.0) if has_numbers else given.scale
+    return given.model_copy(update={"scale": scale, "values": given.values or values, "blank": [*given.blank, *blank]})
 
 
 def _has_bare_numbers(table: Table, position: int, given: Ratings) -> bool:

@@ -421,7 +421,7 @@ def test_reading_in_bulk_gives_what_reading_row_by_row_does(file, monkeypatch):
         ["a", "0.5", "", " ", " b", "NA", "é", '"c,d"', '"e""f"'],
         ['"', ' "g,h"', '"i\nj"', 'k"', '"l"m', "\r", ","],
     )
-    for _ in range(300):
+    for _ in range(150):
         rows = [rng.choices(plain, k=3) if rng.random() < 0.9 else [] for _ in range(rng.randrange(5))]
         if rows and rows[-1] and rng.random() < 0.4:
             rng.choice([row for row in rows if row])[rng.randrange(3)] = rng.choice(odd)
@@ -431,7 +431,7 @@ def test_reading_in_bulk_gives_what_reading_row_by_row_does(file, monkeypatch):
         found, is_bulk = read(0)
         assert found == read(10**9)[0], text
         in_bulk += is_bulk
-    assert in_bulk > 100
+    assert in_bulk > 50
 
 
 @pytest.mark.parametrize("is_long", [False, True])

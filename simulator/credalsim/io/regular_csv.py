@@ -33,7 +33,7 @@ def read_regular(text: str, header: Row, source: str, delimiter: str) -> Table |
     if len(body) != last - line:
         return None
 
-    filled = [pc.not_equal(pc.utf8_trim_whitespace(column), "") for column in body.columns]
+    filled = [pc.and_not(pc.not_equal(column, ""), pc.utf8_is_space(column)) for column in body.columns]
     columns = [at for at, title in enumerate(titles) if title.strip() or pc.any(filled[at]).as_py()]
     is_kept = reduce(pc.or_, filled).to_numpy()
     lines: Sequence[int] = range(line, last + 1)

@@ -33,6 +33,8 @@ def tidy(cell: Any) -> str:
         if pd.isna(cell) is True:
             return ""
         return str(int(cell)) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e16 else str(cell)
+    if cell.isascii() and cell.isalnum():  # as most names are
+        return cell
     return " ".join(CONTROL.sub(" ", unicodedata.normalize("NFC", cell)).split())
 
 
@@ -58,6 +60,7 @@ class Table:
     labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     origins: NDArray[np.intp] | None = None
     """Without `lines`, where each row was before rows were chosen or stacked."""
+    _distinct: dict[int, tuple[NDArray[np.intp], list[str]]] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -105,10 +108,11 @@ class Table:
         return found[0] if found else None
 
     def distinct(self, position: int) -> tuple[NDArray[np.intp], list[str]]:
-        """A column's tidy texts, each once and in order, and which of them each row has."""
-        codes, cells = pd.factorize(self.cells.iloc[:, position], use_na_sentinel=False)
-        merged, texts = pd.factorize(np.array([tidy(cell) for cell in cells.tolist()], object))
-        return merged[codes], texts.tolist()
+        """A column's tidy texts, each once and in order, and which of them each row has. Neither may be changed."""
+        if position not in self._distinct:
+            codes, cells = pd.factorize(self.cells.iloc[:, position], use_na_sentinel=False)
+            self._distinct[position] = merged(codes, [tidy(cell) for cell in cells.tolist()])
+        return self._distinct[position]
 
     def words(self, position: int) -> list[str]:
         """A column's different texts, other than numbers and the empty one."""
@@ -190,6 +194,14 @@ class Table:
         pairs = matrix.stacked(range(1, len(self.header)), ("target", title))
         codes, texts = pairs.distinct(2)
         return pairs.rows(np.array([not re.fullmatch(r"0?([.,]0+)?", text) for text in texts], bool)[codes])
+
+
+def merged(codes: NDArray[np.intp], texts: list[str]) -> tuple[NDArray[np.intp], list[str]]:
+    """Codes and their texts, with one code for texts that are equal."""
+    if len(set(texts)) == len(texts):
+        return codes, texts
+    new_codes, kept = pd.factorize(np.array(texts, object))
+    return new_codes[codes], kept.tolist()
 
 
 def matched(titles: Sequence[str], names: Collection[str]) -> list[str | None]:

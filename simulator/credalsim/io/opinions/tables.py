@@ -27,7 +27,7 @@ from credalsim.io.surveys.columns import (
 )
 from credalsim.io.surveys.faults import cell_problems
 from credalsim.io.surveys.rows import responses
-from credalsim.io.table import FEW, NAME_TITLES, Table, matched, tidy
+from credalsim.io.table import FEW, NAME_TITLES, Table, matched, merged, tidy
 from credalsim.words import counted, listed
 
 UNGROUPED = "ungrouped"
@@ -154,18 +154,20 @@ def _long(
         return f"{table.place(row)}, agent {names[agents[row]]}, argument {framework.arguments[columns[row]]}"
 
     problems = cell_problems(table, [values_at], faulty & (columns >= 0)[:, None], keys, place)
-    rows = np.flatnonzero(columns >= 0)
-    cells = pd.Index(agents[rows] * opinions.shape[1] + columns[rows])
+    rows = np.flatnonzero(columns >= 0) if keys.ignore else slice(None)
+    cells, given = (agents * opinions.shape[1] + columns)[rows], shares[rows, 0]
     if order_at is not None:
-        order = np.array(table.read(order_at, values.number))[rows]
-        rows = rows[_latest(cells, order, shares[rows, 0], keys, checker)]
-    elif np.bincount(cells).max(initial=0) > 1:
-        repeated = rows[cells.duplicated()]
+        last = _latest(pd.Index(cells), np.array(table.read(order_at, values.number))[rows], given, keys, checker)
+        cells, given = cells[last], given[last]
+    is_given = np.zeros(opinions.shape, bool)
+    is_given.put(cells, True)
+    if np.count_nonzero(is_given) < len(cells):
+        repeated = np.arange(len(table))[rows][pd.Index(cells).duplicated()]
         cure = "remove one, choose rows with `where`, or name as `latest` a column of numbers that says which is later"
         others = f". In all, {len(repeated):,} rows repeat one" if len(repeated) > 1 else ""
         problems.append(Problem(place(repeated[0]), f"this opinion is repeated; {cure}{others}"))
     raise_if_any(problems)
-    opinions[agents[rows], columns[rows]] = shares[rows, 0]
+    opinions.put(cells, given)
     ignored, used = table.columns_for(keys.set_apart), (arguments_at, values_at, names_at, order_at)
     if unused := [title for at, title in enumerate(table.header) if not ignored[at] and at not in used]:
         checker.report.left_out.append(f"the columns {listed(unused)}")
@@ -173,7 +175,7 @@ def _long(
     def place_of_blank(agent: int, column: int) -> str:
         return f"{table.source}, agent {names[agent]}, argument {framework.arguments[column]}"
 
-    in_table = np.bincount(columns[rows], minlength=opinions.shape[1]) > 0
+    in_table = np.asarray(is_given.any(axis=0))
     return OpinionGrid(names, opinions, in_table, place_of_blank, _group_of_each(table, keys, agents, names))
 
 
@@ -228,11 +230,11 @@ def _groups(table: Table, keys: OpinionsFile) -> tuple[Ints, list[str]] | None:
         return f"group-{cell.removesuffix('.0')}" if values.NUMBER.fullmatch(cell) else cell
 
     codes, cells = table.distinct(position)
-    merged, names = pd.factorize(np.array(list(map(name, cells)), object))
+    codes, names = merged(codes, list(map(name, cells)))
     if any(map(has_address, names)):
         cause = "an e-mail or IP address cannot name a group; give another column as `groups`"
         raise InputError(Problem(f"{table.place()}, column {table.header[position]}", cause))
-    return merged[codes], names.tolist()
+    return codes, names
 
 
 def _group_of_each(table: Table, keys: OpinionsFile, agents: Ints, names: list[str]) -> list[str] | None:

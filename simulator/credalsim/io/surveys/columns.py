@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from credalsim.errors import InputError, Problem, raise_if_any, unknown
@@ -13,7 +12,7 @@ from credalsim.io.import_report import ImportReport
 from credalsim.io.ratings import BLANKS, Ratings
 from credalsim.io.surveys.answers import PLAIN, agreement, is_no_opinion
 from credalsim.io.surveys.platforms import PLATFORM_TITLES, bare, is_export
-from credalsim.io.table import FEW, NAME_TITLES, Table, folded
+from credalsim.io.table import FEW, NAME_TITLES, Table, folded, merged
 from credalsim.io.values import NUMBER
 
 ID_TITLES = (
@@ -75,16 +74,17 @@ def person_column(table: Table, taken: Collection[int] = (), given: Ratings | No
         return titled
     if not table.header or 0 in taken or 0 in bookkeeping_columns(table) or BACKGROUND.fullmatch(bare(table.header[0])):
         return None
-    texts = [text for text in table.distinct(0)[1] if text.casefold() not in BLANKS]
-    numbers = sum(bool(NUMBER.fullmatch(text)) for text in texts)
     if not table.header[0]:
         return 0
-    if not numbers:
-        return None if not texts or _is_in_words(table, 0, given or Ratings()) else 0
-    if numbers == len(texts):
-        counts_rows = len(texts) == len(table) > 2 and all(text.isdecimal() and len(text) < 19 for text in texts)
-        return 0 if counts_rows and (np.diff(list(map(int, texts))) == 1).all() and not table.labels_of(0) else None
-    return 0 if len(texts) >= len(table) - 1 and not _is_in_words(table, 0, given or Ratings()) else None
+    given = given or Ratings()
+    texts = [text for text in table.distinct(0)[1] if not (given.is_blank(text) or is_no_opinion(text))]
+    numbers = list(filter(NUMBER.fullmatch, texts))
+    if table.labels_of(0) or not all(map(str.isdecimal, numbers)):
+        return None
+    if len(numbers) == len(texts):
+        counts_rows = len(texts) == len(table) > 2 and all(len(text) < 19 for text in texts)
+        return 0 if counts_rows and (np.diff(list(map(int, texts))) == 1).all() else None
+    return None if (numbers and len(texts) < len(table) - 1) or _is_in_words(table, 0, given) else 0
 
 
 def person_names(
@@ -92,8 +92,7 @@ def person_names(
 ) -> tuple[NDArray[np.intp], list[str]]:
     """As `Table.distinct`, but with a number, such as `person-1`, in place of a name that holds an address."""
     codes, names = table.distinct(position)
-    merged, found = pd.factorize(np.array(safe_names(names, pseudonyms or Pseudonyms(), report), object))
-    return merged[codes], found.tolist()
+    return merged(codes, safe_names(names, pseudonyms or Pseudonyms(), report))
 
 
 def safe_names(names: list[str], pseudonyms: Pseudonyms, report: ImportReport) -> list[str]:

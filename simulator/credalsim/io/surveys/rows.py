@@ -10,7 +10,7 @@ from credalsim.io.addresses import has_address, without_addresses
 from credalsim.io.import_report import ImportReport
 from credalsim.io.surveys.answers import agreement, is_no_opinion
 from credalsim.io.surveys.columns import MOMENT, titled_person_column
-from credalsim.io.surveys.platforms import bare, is_export
+from credalsim.io.surveys.platforms import bare
 from credalsim.io.table import Table, tidy
 from credalsim.io.values import NUMBER
 from credalsim.words import counted, listed
@@ -33,6 +33,10 @@ LONGEST_FOOTER = 12
 def responses(table: Table, where: Mapping[str, Sequence[str]], report: ImportReport) -> Table:
     """The rows that are responses, and have one of the listed values in each column of `where`."""
     table = _without_previews(_without_summaries(table, report), report)
+    return _only_where(table, where, report) if where else table
+
+
+def _only_where(table: Table, where: Mapping[str, Sequence[str]], report: ImportReport) -> Table:
     kept = np.ones(len(table), bool)
     for title, wanted in where.items():
         position = table.find((), title, "where")
@@ -50,20 +54,22 @@ def responses(table: Table, where: Mapping[str, Sequence[str]], report: ImportRe
                 raise InputError(Problem(f"{table.source}, column {title}", unknown("value", value, known)))
             is_wanted |= fits
         kept &= is_wanted[codes]
-    if where:
-        conditions = " and ".join(f"{title} is {' or '.join(wanted)}" for title, wanted in where.items())
-        if not kept.any():
-            raise InputError(Problem(table.source, f"there is no row where {conditions}"))
-        report.stated.append(f"only the {kept.sum():,} of {len(table):,} rows where {conditions} are read")
-    return table if kept.all() else table.rows(kept)
+    conditions = " and ".join(f"{title} is {' or '.join(wanted)}" for title, wanted in where.items())
+    if not kept.any():
+        raise InputError(Problem(table.source, f"there is no row where {conditions}"))
+    report.stated.append(f"only the {kept.sum():,} of {len(table):,} rows where {conditions} are read")
+    return table.rows(kept)
 
 
 def _without_previews(table: Table, report: ImportReport) -> Table:
     titles = list(map(bare, table.header))
-    if not ({"status", "responseid"} <= set(titles) and is_export(table.header)):
+    if not ({"startdate", "status", "responseid"} <= set(titles)):
         return table
     codes, texts = table.distinct(titles.index("status"))
     dropped = np.array([bare(text) in NOT_RESPONSES for text in texts], bool)[codes]
+    if len(table) and dropped.all():
+        cause = "Qualtrics marks every response as a preview, a test or spam; to read them, remove the column Status"
+        raise InputError(Problem(table.source, cause))
     if dropped.any():
         report.left_out.append(
             f"{counted(int(dropped.sum()), 'response')} that Qualtrics marks as preview, test or spam"
@@ -76,14 +82,15 @@ def _without_summaries(table: Table, report: ImportReport) -> Table:
     if table.lines is None or len(table) < 2:
         return table
     names_at = titled_person_column(table)
-    dropped = np.arange(len(table)) >= _footer_start(table, names_at or 0)
+    dropped = np.zeros(len(table), bool)
+    dropped[_footer_start(table, names_at or 0) :] = True
     if names_at is not None:
-        names = table.cells.iloc[:, names_at]
-        if summaries := [name for name in names.unique().tolist() if SUMMARY.fullmatch(name)]:
-            dropped |= names.isin(summaries).to_numpy(bool)
+        codes, names = table.distinct(names_at)
+        if summaries := [code for code, name in enumerate(names) if SUMMARY.fullmatch(name)]:
+            dropped |= np.isin(codes, summaries)
     if not dropped.any():
         return table
-    lines = [str(table.lines[row + 1]) for row in np.flatnonzero(dropped)]
+    lines = [str(table.lines[row + 1]) for row in np.flatnonzero(dropped).tolist()]
     report.left_out.append(f"a summary or a footer, on line{'s' * (len(lines) > 1)} {listed(lines)}")
     return table.rows(~dropped)
 
@@ -128,7 +135,7 @@ def _is_remark(row: list[str], first: list[str], key: int, is_set_apart: bool) -
         return False
     if NUMBER.fullmatch(text) or MOMENT.fullmatch(text) or agreement(text) is not None or is_no_opinion(text):
         return False
-    if REMARK.fullmatch(text) and not (REMARK.fullmatch(above) or has_address(above)):
+    if REMARK.fullmatch(text) and (MOMENT.fullmatch(above) or not (REMARK.fullmatch(above) or has_address(above))):
         return True
     is_wordier = len(text.split()) > len(above.split()) + 3
     is_id, was_id = (bool(re.fullmatch(r"\S*[\d_@]\S*", own)) for own in (text, above))

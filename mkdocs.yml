@@ -59,6 +59,7 @@ nav:
   - Manual:
       - scenarios.md
       - files.md
+      - surveys.md
       - frameworks.md
       - rules.md
       - networks.md

@@ -453,3 +453,13 @@ def test_an_assembly_before_it_met(tmp_path):
     opinions = credalsim.evaluate(found).opinions(0).rename(int)
     np.testing.assert_allclose(opinions.loc[rows.index], (rows.loc[:, "C1":"C42"] - 1) / 6)
     assert {group.name: len(group.agent_ids) for group in found.population.groups} == dict(rows.case.value_counts())
+
+
+def test_a_saved_run_keeps_the_names_that_it_has(file, monkeypatch):
+    save(file, "agent,A\na@example.org,0\nb@example.org,1\n")
+    rule = {"kind": "degroot", "rate": {"a@example.org": 1, "b@example.org": 0}}
+    with monkeypatch.context() as earlier:
+        earlier.setattr("credalsim.io.addresses.Pseudonyms.of", lambda self, names: names)
+        run = credalsim.run({"arguments": ["A"], "agents": {"all": {"opinions": file}}, "rule": rule, "steps": 1})
+        run.save(file.with_name("run"))
+    assert credalsim.run(file.with_name("run")).opinions().A.to_dict() == {"a@example.org": 0.5, "b@example.org": 1}

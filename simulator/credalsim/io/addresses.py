@@ -33,17 +33,20 @@ def without_emails(text: str) -> str:
 class Pseudonyms:
     """Names for people whom tables name by an address. They are numbered, since a hash can be undone by guessing.
 
+    With `keep`, every name stays as it is.
+
     >>> Pseudonyms().of(["b@example.org", "person-1", "B@example.org"])
     ['person-2', 'person-1', 'person-2']
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, keep: bool = False) -> None:
+        self._keep = keep
         self._given: dict[str, str] = {}
         self._numbers = count(1)
 
     def of(self, names: list[str]) -> list[str]:
         """The names, with the same stand-in for an address wherever it is met. The others stay as they are."""
-        if not (private := dict.fromkeys(filter(has_address, names))):
+        if self._keep or not (private := dict.fromkeys(filter(has_address, names))):
             return names
         taken = set(names)
         free = (name for number in self._numbers if (name := f"person-{number}") not in taken)

@@ -15,6 +15,7 @@ from credalsim.io.blocks import RECOVER, AnyBlock, Fault, faults_of
 from credalsim.io.document import Document, KeyPath
 from credalsim.io.files import Files
 from credalsim.io.import_report import ImportReport
+from credalsim.io.manifest import MANIFEST
 from credalsim.io.table import FEW
 from credalsim.words import listed as in_words
 
@@ -37,7 +38,8 @@ class Checker:
         self.truth_needed: list[KeyPath] = []
         self.excused: set[str] = set()
         """Places whose problem is none after all: a table's extra column that turns out to be a parameter."""
-        self.pseudonyms = Pseudonyms()
+        # A saved run must rerun under the names that it has.
+        self.pseudonyms = Pseudonyms(keep=Path(document.source).name == MANIFEST)
         self._alike: list[dict[Problem, str]] = []
         self._invalid: set[KeyPath] = set()
 

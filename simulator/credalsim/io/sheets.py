@@ -59,7 +59,7 @@ def read_table(
 ) -> Table:
     """Read a table file. Its header is the row with two of the usual `titles`, or else the most `expected` names."""
     find_header = partial(_find_header, set(map(folded, expected)), set(map(folded, titles)))
-    return with_one_header(_read_cells(path, sheet, find_header))
+    return with_one_header(_read_cells(path, sheet, find_header), set(expected))
 
 
 def _read_cells(path: Path, sheet: str | None, find_header: HeaderFinder) -> Table:

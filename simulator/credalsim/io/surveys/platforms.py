@@ -1,7 +1,7 @@
 """What Qualtrics, LimeSurvey and Google Forms put around the answers: their own columns, and further header rows."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -38,15 +38,18 @@ def is_export(titles: Iterable[str]) -> bool:
     return len(known) >= 2 and not known <= EVERYDAY
 
 
-def with_one_header(table: Table) -> Table:
-    """The table with a short title for each column, and the questions that an export gives as its `texts`."""
+def with_one_header(table: Table, expected: Collection[str]) -> Table:
+    """The table with a short title for each column, and the questions that an export gives as its `texts`.
+
+    A title loses its e-mail addresses, unless the scenario already has it among the `expected` names.
+    """
     if table.lines is not None:
         table = _without_question_rows(table)
         if is_export(table.header):
             table = _with_codes_as_titles(table)
     texts = {without_emails(title): without_addresses(text) for title, text in table.texts.items() if text != title}
     # A title that is just an address names someone, as in a matrix of ties, and gets a pseudonym there.
-    header = [title if EMAIL.fullmatch(title) else without_emails(title) for title in table.header]
+    header = [title if title in expected or EMAIL.fullmatch(title) else without_emails(title) for title in table.header]
     return replace(table, header=header, texts=texts)
 
 

@@ -106,6 +106,17 @@ def test_qualtrics(path, header_rows):
     assert "Left out: 1 response that Qualtrics marks as preview, test or spam." in run.notes
 
 
+def test_qualtrics_after_its_titles_were_tidied(file):
+    titles, *rows = qualtrics(3)
+    run, _ = imported(save(file, [[title.lower().replace(" ", "_") for title in titles], *rows]), scale=100)
+    assert_opinions(run, {"q1": SHARES["Q1"], "q2": SHARES["Q2"]}, ["R_a", "R_b", "R_c"])
+
+
+def test_a_comment_in_the_first_column_is_no_name(file):
+    run, _ = imported(save(file, "Comments,Timestamp,A\nFine,1/5/2026 10:00,Agree\n,1/5/2026 10:07,Neutral\n"))
+    assert_opinions(run, {"A": [0.75, 0.5]}, ["people-1", "people-2"])
+
+
 def test_qualtrics_in_another_language(path):
     text = "StartDate,ResponseId,Q1\nStartdatum,Antwort-ID,Die Tram lohnt sich\n2026-01-05 10:00:00,R_a,80\n"
     run, _ = imported(save(path, text), scale=100)
@@ -182,6 +193,7 @@ def test_limesurvey(path, heading):
         (["Strongly disagree", "4", "Strongly agree"], {"scale": [1, 5]}, [0, 0.75, 1]),
         (["Yes", "Don't know", "Pass"], {"values": {"yes": 1, "don't know": 0.5}, "blank": "pass"}, [1, 0.5, nan]),
         (["8", "77", "99.0", "-9", "Pass"], {"scale": 10, "blank": [77, 99, -9, "pass"]}, [0.8, nan, nan, nan, nan]),
+        (["Agree", "Not sure", "No answer"], {"values": {"not sure": 0.4}}, [0.75, 0.4, nan]),
         (["80", "99", "99.0"], {"scale": 100, "blank": 99}, [0.8, nan, nan]),
     ],
 )
@@ -285,6 +297,7 @@ def test_renamed_columns_meet_a_framework(file):
         "Source: town survey",
         "\nConfidential",
         "Thank you all,,",
+        "-----",
         "Respondents:,2",
         "Mean (all),3,#DIV/0!\n\nExported on 5 January 2026",
     ],

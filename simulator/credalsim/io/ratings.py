@@ -153,7 +153,9 @@ class Ratings(Block):
             return nan
         if self.values and not self.scale:
             cause = f"{typed.describe(text)} is not among the `values`: {listed(list(map(str, self.values)))}"
-            cure = "add it to those, or state a `scale`" if isinstance(_label(text), float) else "add it to those"
+            cure = "give `values` for every answer" + (
+                ", or state a `scale`" if isinstance(_label(text), float) else ""
+            )
             raise ValueError(f"{cause}; {cure}, or list it as `blank` if it means no opinion")
         if text.rstrip().endswith("%"):
             return typed.probability(text)

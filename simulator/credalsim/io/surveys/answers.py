@@ -54,6 +54,11 @@ def is_no_opinion(answer: str) -> bool:
     return bool(parts & NO_OPINION) and parts <= {*NO_OPINION, "na", "n", "a"}
 
 
+def are_a_scale(answers: Iterable[object]) -> bool:
+    """Whether a user's `values` do more than give a probability to answers such as `Don't know`."""
+    return not all(is_no_opinion(str(answer)) for answer in answers)
+
+
 def agreement_values(answers: Iterable[str]) -> dict[str, float]:
     """The probabilities of those answers that are on an agreement scale, in even steps as its numbers would give.
 

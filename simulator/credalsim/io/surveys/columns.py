@@ -10,7 +10,7 @@ from credalsim.errors import InputError, Problem, raise_if_any, unknown
 from credalsim.io.addresses import Pseudonyms, has_address
 from credalsim.io.import_report import ImportReport
 from credalsim.io.ratings import BLANKS, Ratings
-from credalsim.io.surveys.answers import PLAIN, agreement, is_no_opinion
+from credalsim.io.surveys.answers import PLAIN, agreement, are_a_scale, is_no_opinion
 from credalsim.io.surveys.platforms import PLATFORM_TITLES, bare, is_export
 from credalsim.io.table import FEW, NAME_TITLES, Table, folded, merged
 from credalsim.io.values import NUMBER
@@ -26,8 +26,10 @@ BOOKKEEPING = re.compile(
 )
 # Timers, display orders, fraud scores, quiz scores and the participant's attributes.
 IN_AN_EXPORT = re.compile(
-    r".*[_ ](First.Click|Last.Click|Page.Submit|Click.Count|TEXT|NPS_GROUP)|.*_DO(_.*)?|Q_[A-Z][A-Za-z]{2,}|SC\d+"
-    r"|groupTime\d+|(Group|Question) time:.*|attribute_\d+|.*\[(other|comment)\]"
+    r".*[_ ](first.?click|last.?click|page.?submit|click.?count|nps.group)|(?-i:.*_TEXT|.*_DO(_.*)?|SC\d+)"
+    r"|q[_ ]?(recaptcha|relevant.?id|total.?duration|ballot|terminate|straightlining|unanswered|duplicate).*"
+    r"|group.?time\d+|(group|question) time:.*|attribute_\d+|.*\[(other|comment)\]",
+    re.IGNORECASE,
 )
 BACKGROUND = re.compile(
     r"(whatis)?(your)?(age|gender|sex|yearofbirth|birthyear|zipcode|zip|postcode|postalcode)(inyears)?|howoldareyou"
@@ -42,13 +44,13 @@ ROWS_SAMPLED = 200
 
 def bookkeeping_columns(table: Table) -> set[int]:
     """Those that a platform keeps for itself, and those of times, addresses and other personal details."""
-    exported, titles = is_export(table.header), set(table.header)
+    exported, has_timers = is_export(table.header), "interviewtime" in map(bare, table.header)
     top = table.head(ROWS_SAMPLED)
 
     def is_bookkeeping(position: int, title: str) -> bool:
         is_own = bool(BOOKKEEPING.fullmatch(bare(title))) or bare(title) in PLATFORM_TITLES
         # LimeSurvey times a question Q1 in a column Q1Time.
-        is_timer = title.endswith("Time") and "interviewtime" in titles
+        is_timer = has_timers and bare(title).endswith("time")
         if exported and (is_own or is_timer or IN_AN_EXPORT.fullmatch(title)):
             return True
         if is_own:
@@ -72,7 +74,11 @@ def person_column(table: Table, taken: Collection[int] = (), given: Ratings | No
     """One with a usual title. Or else the first, unless it holds ratings or is bookkeeping. It is none of `taken`."""
     if (titled := titled_person_column(table, taken)) is not None:
         return titled
-    if not table.header or 0 in taken or 0 in bookkeeping_columns(table) or BACKGROUND.fullmatch(bare(table.header[0])):
+    bookkeeping = bookkeeping_columns(table)
+    if not table.header or 0 in taken or 0 in bookkeeping or BACKGROUND.fullmatch(bare(table.header[0])):
+        return None
+    # In a form, a text that some people leave out is a comment.
+    if bookkeeping and "" in table.distinct(0)[1]:
         return None
     if not table.header[0]:
         return 0
@@ -112,8 +118,9 @@ def rating_columns(table: Table, among: Iterable[int], given: Ratings) -> list[i
     bookkeeping = bookkeeping_columns(table)
     columns = [at for at in among if at not in bookkeeping and not _is_background(table, at)]
     in_words = {at for at in columns if _is_in_words(table, at, given)}
-    if not given.scale and (in_words or given.values):
-        return [at for at in columns if at in in_words or (not given.values and _has_shares(table, at))]
+    has_values = are_a_scale(given.values)
+    if not given.scale and (in_words or has_values):
+        return [at for at in columns if at in in_words or (not has_values and _has_shares(table, at))]
     return [at for at in columns if at in in_words or _is_in_numbers(table, at, given)]
 
 
@@ -141,7 +148,7 @@ def _has_shares(table: Table, position: int) -> bool:
 def _is_in_words(table: Table, position: int, given: Ratings) -> bool:
     """Whether it has one of the user's `values`, or else is on an agreement scale, as free text is not."""
     labels = list(table.labels_of(position).values())
-    if given.values:
+    if are_a_scale(given.values):
         return any(map(given.has_value, [*labels, *table.distinct(position)[1]]))
     words = [word for word in labels or table.words(position) if not (given.is_blank(word) or is_no_opinion(word))]
     return 2 * sum(agreement(word) is not None for word in words) >= max(len(words), 1)

@@ -75,7 +75,7 @@ def _are_questions(header: list[str], first: list[list[str]]) -> bool:
 
 def _with_codes_as_titles(table: Table) -> Table:
     parts = [CODE_AND_TEXT.fullmatch(title) for title in table.header]
-    if not any(part and part[1] in LIMESURVEY for part in parts):
+    if not any(part and bare(part[1]) in LIMESURVEY for part in parts):
         return table
     header = [part[1] if part else title for part, title in zip(parts, table.header, strict=True)]
     return replace(table, header=header, texts={part[1]: part[2] for part in parts if part and part[2]})

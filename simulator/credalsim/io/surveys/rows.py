@@ -23,7 +23,7 @@ SUMMARY = re.compile(
 # These could be names too, so they count only beside a summary.
 STATISTIC = re.compile(r"n|count|sd|std|stdev|stddev|standarddeviation|variance|mode|min|max|minimum|maximum")
 REMARK = re.compile(
-    r"[*#©†(].*|.*\w ?[:=] ?.*|(source|notes?|exported|generated|printed|page|end of)\b.+", re.IGNORECASE
+    r"[*#©†(].*|\W+|.*\w ?[:=] ?.*|(source|notes?|exported|generated|printed|page|end of)\b.+", re.IGNORECASE
 )
 # Qualtrics' Status, as a word and as a code.
 NOT_RESPONSES = {"surveypreview", "surveytest", "spam", "surveypreviewspam", "importedspam", "1", "2", "8", "9", "12"}

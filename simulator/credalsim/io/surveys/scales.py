@@ -6,7 +6,14 @@ from typing import TypeVar
 from credalsim.errors import InputError, Problem
 from credalsim.io.import_report import ImportReport
 from credalsim.io.ratings import Ratings
-from credalsim.io.surveys.answers import STRONG, agreement, agreement_values, is_no_opinion, number_and_words
+from credalsim.io.surveys.answers import (
+    STRONG,
+    agreement,
+    agreement_values,
+    are_a_scale,
+    is_no_opinion,
+    number_and_words,
+)
 from credalsim.io.table import Table
 from credalsim.words import listed
 
@@ -45,11 +52,12 @@ def choose_ratings(table: Table, columns: Sequence[int], given: AnyRatings, repo
     if blank:
         report.chosen.append(f"these answers are blanks: {listed(blank)}; `values` can give them a probability")
     values: dict[str, float] = {}
-    if given.scale and not given.values:
+    has_values = are_a_scale(given.values)
+    if given.scale and not has_values:
         for at in columns:
             _check_ends(table, at, given)
         values = _on_scale([word for at in columns for word in written[at]], given)
-    elif not given.values:
+    elif not has_values:
         values = agreement_values(
             word for at in columns if not _has_bare_numbers(table, at, given) for word in words[at]
         )
@@ -63,7 +71,7 @@ def choose_ratings(table: Table, columns: Sequence[int], given: AnyRatings, repo
         and any(table.has_numbers(at) for at in columns if not agreement_values(words[at]))
     )
     scale = (0.0, 1.0) if has_numbers else given.scale
-    return given.model_copy(update={"scale": scale, "values": given.values or values, "blank": [*given.blank, *blank]})
+    return given.model_copy(update={"scale": scale, "values": values | given.values, "blank": [*given.blank, *blank]})
 
 
 def _has_bare_numbers(table: Table, position: int, given: Ratings) -> bool:

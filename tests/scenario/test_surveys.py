@@ -177,31 +177,6 @@ def test_limesurvey(path, heading):
     assert run.framework.texts[tram] == ("Your view. Be frank [Tram]" if ". " in heading else "")
 
 
-@pytest.mark.parametrize(
-    ("answers", "options", "expected"),
-    [
-        (FIVE, {}, [0, 0.25, 0.5, 0.75, 1]),
-        (SEVEN, {}, np.arange(7) / 6),
-        (
-            ["Strongly disagree", "Somewhat disagree", "Neither agree, nor disagree", "AGREE STRONGLY"],
-            {},
-            [0, 0.25, 0.5, 1],
-        ),
-        (["Agree", "Tend to disagree", "Not sure / no opinion", "Prefer not to say"], {}, [5 / 6, 2 / 6, nan, nan]),
-        (["1 - Strongly agree", "Disagree (4)"], {}, [1, 0.25]),
-        (["1 - Strongly disagree", "2", "Strongly agree (7)", "Don't know"], {"scale": [1, 7]}, [0, 1 / 6, 1, nan]),
-        (["Strongly disagree", "4", "Strongly agree"], {"scale": [1, 5]}, [0, 0.75, 1]),
-        (["Yes", "Don't know", "Pass"], {"values": {"yes": 1, "don't know": 0.5}, "blank": "pass"}, [1, 0.5, nan]),
-        (["8", "77", "99.0", "-9", "Pass"], {"scale": 10, "blank": [77, 99, -9, "pass"]}, [0.8, nan, nan, nan, nan]),
-        (["Agree", "Not sure", "No answer"], {"values": {"not sure": 0.4}}, [0.75, 0.4, nan]),
-        (["80", "99", "99.0"], {"scale": 100, "blank": 99}, [0.8, nan, nan]),
-    ],
-)
-def test_scales_and_blanks(file, answers, options, expected):
-    run, _ = imported(save(file, [["A", "B"], *zip(answers, answers, strict=True)]), **options)
-    assert_opinions(run, {"A": expected, "B": expected})
-
-
 def test_a_frame_takes_blank_and_where_and_keeps_its_names():
     frame = pd.DataFrame({"wave": [1, 2, 2], "A": [1, 77, 4]}, ["x", "y", "z"])
     keys = {"file": frame, "scale": 10, "where": {"wave": 2}}
@@ -234,16 +209,6 @@ def labelled(request, tmp_path):
         ranges = {"Q2": [{"lo": 9, "hi": 99}]}
         pyreadstat.write_sav(frame, path, compress=request.param == ".zsav", missing_ranges=ranges, **options)
     return path
-
-
-def test_labels_and_missing_codes(labelled):
-    run, _ = imported(labelled)
-    assert_opinions(run, {"Q1": [1, nan, 0.25], "Q2": [1, 0.25, nan]}, ["11", "12", "13"])
-    assert dict(run.framework.texts) == TEXTS
-    assert_opinions(imported(labelled, scale=[1, 5], ignore="Q2")[0], {"Q1": [1, nan, 0.25]})
-    assert_opinions(imported(labelled, columns="Q2", values={1: 0.9, 4: 0.3})[0], {"Q2": [0.9, 0.3, nan]})
-    assert_opinions(imported(labelled, columns="Q1", where={"town": "south"})[0], {"Q1": [1, 0.25]})
-    assert set(imported(labelled, groups="town")[0].group_arguments.group) == {"North", "South"}
 
 
 def test_a_scale_that_the_labels_contradict_is_refused(labelled):

@@ -61,6 +61,7 @@ class Table:
     origins: NDArray[np.intp] | None = None
     """Without `lines`, where each row was before rows were chosen or stacked."""
     _distinct: dict[int, tuple[NDArray[np.intp], list[str]]] = field(default_factory=dict, init=False, repr=False)
+    _words: dict[int, list[str]] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -115,7 +116,12 @@ class Table:
         return self._distinct[position]
 
     def words(self, position: int) -> list[str]:
-        """A column's different texts, other than numbers and the empty one."""
+        """A column's different texts, other than numbers and the empty one. They may not be changed."""
+        if position not in self._words:
+            self._words[position] = self._find_words(position)
+        return self._words[position]
+
+    def _find_words(self, position: int) -> list[str]:
         cells = self.cells.iloc[:, position]
         if cells.dtype.kind in "fiu":
             return []
@@ -179,6 +185,8 @@ class Table:
 
     def head(self, count: int) -> "Table":
         """Only the first rows."""
+        if count >= len(self):
+            return self
         return replace(self, cells=self.cells.iloc[:count], lines=self.lines and self.lines[: count + 1])
 
     def _placed_as(self, rows: NDArray[Any]) -> "Table":

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from credalsim.io.surveys.platforms import bare
 
@@ -33,6 +34,7 @@ def number_and_words(answer: str) -> tuple[int | None, str]:
     return (int(match[1] or match[4]), match[2] or match[3]) if match else (None, answer)
 
 
+@lru_cache(maxsize=1000)
 def agreement(answer: str) -> int | None:
     """Greater for more agreement, and 0 for neither; or None if this is no answer on an agreement scale.
 
@@ -47,6 +49,7 @@ def agreement(answer: str) -> int | None:
     return degree and (degree if verb == "agree" else -degree)
 
 
+@lru_cache(maxsize=1000)
 def is_no_opinion(answer: str) -> bool:
     """Whether an answer is one such as `Don't know`, or `Not sure / no opinion`."""
     words = number_and_words(answer)[1]

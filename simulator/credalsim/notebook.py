@@ -11,7 +11,7 @@ def card(
     title: str, lines: Iterable[str], header: Sequence[str] = (), rows: Iterable[Iterable[object]] = (), total: int = 0
 ) -> str:
     """A title, some sentences and the start of a table. The classes keep MathJax off a user's dollar signs."""
-    parts = [f"<p><b>{escape(title)}</b></p>", *(f"<p>{escape(line)}</p>" for line in lines if line)]
+    parts = [f"<p dir=auto><b>{escape(title)}</b></p>", *(f"<p dir=auto>{escape(line)}</p>" for line in lines if line)]
     if header:
         body = "".join(_row("td", row) for row in islice(rows, ROWS_SHOWN))
         parts.append(f"<table><thead>{_row('th', header)}</thead><tbody>{body}</tbody></table>")
@@ -22,4 +22,10 @@ def card(
 
 def _row(tag: str, cells: Iterable[object]) -> str:
     texts = (f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in cells)
-    return "<tr>" + "".join(f'<{tag} style="text-align: left">{escape(text)}</{tag}>' for text in texts) + "</tr>"
+    return (
+        "<tr>"
+        + "".join(
+            f'<{tag} dir=auto style="text-align: start; white-space: pre-line">{escape(text)}</{tag}>' for text in texts
+        )
+        + "</tr>"
+    )

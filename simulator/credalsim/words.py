@@ -1,7 +1,7 @@
 """Counts and lists in words."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 
 def listed(names: Sequence[str], most: int = 10) -> str:
@@ -28,6 +28,20 @@ def quoted(name: str, text: str, longest: int = 120) -> str:
 def cut(text: str, longest: int = 120) -> str:
     """The text, ending in an ellipsis if it is too long."""
     return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
+def rounded_apart(numbers: Iterable[float]) -> dict[float, str]:
+    """Each number to three significant digits, or to as many more as keep them all different.
+
+    >>> list(rounded_apart([0.466666666667, 1500]).values()), list(rounded_apart([0.10011, 0.10024]).values())
+    (['0.467', '1,500'], ['0.1001', '0.1002'])
+    """
+    distinct = dict.fromkeys(numbers)
+    for digits in range(3, 18):
+        texts = {n: format(n, f",.{max(digits, len(f'{abs(n):.0f}'))}g") for n in distinct}
+        if len(set(texts.values())) == len(texts):
+            break
+    return texts
 
 
 def told_apart(sets: Mapping[str, Sequence[str]], most: int = 4) -> dict[str, str]:

@@ -87,7 +87,7 @@ def test_a_crowd_shows_where_most_agents_are():
 def test_intervals_and_the_plane_by_hand():
     run = credalsim.evaluate(one_group({"wide": [0.2, 0.8], "narrow": [0.6, 0.7]}))
     axes = credalsim.plot_intervals(run)
-    assert [label.get_text() for label in axes.get_yticklabels()] == ["1. narrow", "2. wide"]
+    assert [label.get_text() for label in axes.get_yticklabels()] == ["1st · narrow", "2nd · wide"]
     assert [end for bar in axes.containers[0] for end in bar.get_bbox().intervalx] == approx([0.6, 0.7, 0.2, 0.8])
     axes = credalsim.plot_plane(run)
     assert axes.collections[-1].get_offsets().ravel().tolist() == approx([0.9, 0.65, 0.4, 0.5])

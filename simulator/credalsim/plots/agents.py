@@ -58,7 +58,7 @@ def plot_agents(run: RunLike, argument: Names = None, *, ax: Axes | None = None)
         marks.over_steps(axes, view.run.last_step, view.event_steps)
         drawn = _draw_density(axes, view, name) if view.is_crowd else _draw_lines(axes, view, name)
         thinned = f"Drawn from {drawn} of the steps." if drawn < len(view.steps) or drawn == MOST_STEPS else ""
-        text = f"{name}: {view.texts[name][:200].rstrip('.')}." if view.texts[name] else ""
+        text = view.spelt_out(name)
         caption_over_steps(axes, view, f"Agents on {name}", "opinion", text, chosen.remark("Argument"), thinned)
     return axes
 

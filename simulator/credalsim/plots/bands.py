@@ -15,7 +15,7 @@ from credalsim.plots.parts.run_view import MOST_STEPS, Names, RunLike, RunView, 
 from credalsim.plots.parts.style import caption, name_axes, styled_axes
 from credalsim.words import listed
 
-MOST_BANDS, MOST_EVENTS_NAMED = 4, 2
+MOST_BANDS, MOST_EVENTS_NAMED = 4, 6
 MIDDLE_SHARE = 0.9
 
 
@@ -177,10 +177,12 @@ def plot_extensions(
     with styled_axes(ax) as axes:
         if bands and (any(map(is_tiny, histories)) if log is None else log):
             exponents = ExponentAxis.around(histories)
-            exponents.scale(axes, ticks=6)
+            scale = exponents.scale(ticks=6)
+            axes.set_yticks(list(scale.ticks), scale.ticks.values())
+            axes.set_ylim(scale.limits)
             _draw(axes, view, bands, exponents.of)
             zero = "A bound of 0 runs off the axis." if exponents.has_zero else ""
-            caption_over_steps(axes, view, "Extensions", "probability (log scale)", zero, *remarks)
+            caption_over_steps(axes, view, "Extensions", scale.name, zero, *remarks)
         else:
             marks.probability_scale(axes)
             _draw(axes, view, bands, marks.plain_bounds)
@@ -200,7 +202,7 @@ def _events(view: RunView) -> str:
     events = view.run.events
     if len(view.event_steps) > MOST_EVENT_LINES:
         return "Ticks along the top mark events."
-    if len(events) > MOST_EVENTS_NAMED or events["description"].str.len().sum() > 120:
+    if len(events) > MOST_EVENTS_NAMED or events["description"].str.len().sum() > 240:
         return "Dotted lines mark events."
     return " ".join(f"At step {step}: {text}." for step, text in events[["step", "description"]].to_numpy())
 
@@ -217,11 +219,16 @@ def _bands(view: RunView, table: str, asked: Names, by_group: bool) -> tuple[lis
             for name, rows in histories.items():
                 style = marks.group_style(colours[name], number, len(group_histories))
                 bands.append(Band(name, f"{name}: {group}", rows, *style))
-        return bands, [*remarks, groups.remark("Groups")]
+        texts = [] if of_sets else map(view.spelt_out, chosen.names)
+        return bands, [*texts, *remarks, groups.remark("Groups")]
     histories = view.histories(table, chosen.names)
     patterns = marks.dash_patterns([colours[name] for name in histories])
+    contents = view.contents(histories) if of_sets else {}
     for (name, rows), dashes in zip(histories.items(), patterns, strict=True):
-        label = f"{name} ({rows['semantics'].dropna().iloc[0]})" if of_sets else view.described(name)
+        if of_sets:
+            label = f"{name}, {rows['semantics'].dropna().iloc[0]}{view.until(rows)}: {contents[name]}"
+        else:
+            label = view.described(name, rows)
         bands.append(Band(name, label, rows, colours[name], dashes))
     if unheld := [name for name, rows in histories.items() if not rows["holders"].any()]:
         remarks.append(f"Nobody holds {listed(unheld, 4)}.")

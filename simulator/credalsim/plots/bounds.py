@@ -12,11 +12,10 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from credalsim.argumentation.framework import natural_key
 from credalsim.plots.disputes import draw_disputes, last_disputes
 from credalsim.plots.parts import marks
-from credalsim.plots.parts.marks import MEAN, OPACITY, PALE, BoundsOf, ExponentAxis, band, line_data
-from credalsim.plots.parts.page import PanelGrid
+from credalsim.plots.parts.marks import MEAN, OPACITY, PALE, BoundsOf, ExponentAxis, Scale, band, line_data, widened
+from credalsim.plots.parts.page import PanelGrid, PanelTitle
 from credalsim.plots.parts.palette import ARGUMENTS, LIGHT_GREY, STRENGTH, shaded
 from credalsim.plots.parts.run_view import MOST_STEPS, Histories, Names, RunView, Shortlist, is_tiny
 from credalsim.plots.parts.style import rc_params
@@ -66,7 +65,7 @@ def plot_bounds(run: Run, arguments: Names = None, extensions: Names = None, *, 
     """
     view = RunView.of(run)
     chosen = view.most_moved(arguments, MOST_ARGUMENTS)
-    columns = 4 if len(chosen.names) <= 12 else 6 if len(chosen.names) <= 30 else 10
+    columns = _columns([view.texts[name] for name in chosen.names])
     disputes = last_disputes(view) if extensions is None else []
     sets = view.sets(extensions, most=max(8, columns))
     history, set_history = view.histories("arguments", chosen.names), view.histories("extensions", sets.names)
@@ -84,12 +83,7 @@ def plot_bounds(run: Run, arguments: Names = None, extensions: Names = None, *, 
     groups, by_argument = view.group_histories("arguments", chosen.names) if by_group else (Shortlist([]), {})
     by_set = view.group_histories("extensions", sets.names)[1] if by_group else {}
     with mpl.rc_context(rc_params()):
-        page = PanelGrid(
-            columns,
-            [*([len(shown)] if shown else []), len(history), *map(len, sections)],
-            run.last_step,
-            view.event_steps,
-        )
+        page = PanelGrid(columns, run.last_step, view.event_steps)
         page.title(run.name, ": " + ", ".join(filter(None, [view.progress, run.bounding.label])))
         page.legend(_group_key(groups) if by_group else _key(view))
         if shown:
@@ -102,6 +96,11 @@ def plot_bounds(run: Run, arguments: Names = None, extensions: Names = None, *, 
             exponents = ExponentAxis.around(tiny.values()) if section is tiny else None
             _draw_sets(page, view, section, by_set, heading, exponents)
     return page.figure
+
+
+def _columns(texts: list[str]) -> int:
+    """Panels are wider if they have texts over them."""
+    return 4 if len(texts) <= 12 else 6 if len(texts) <= 30 else 8 if any(texts) else 10
 
 
 def _after_colon(chosen: Shortlist) -> str:
@@ -137,19 +136,25 @@ def _group_key(groups: Shortlist) -> dict[str, Artist]:
 
 def _draw_arguments(page: PanelGrid, view: RunView, history: Histories, groups: Groups, heading: str) -> None:
     density = view.run.density(list(history), MOST_STEPS) if view.is_crowd and not groups else None
+    counts = {} if density is None else {str(name): rows.droplevel(0) for name, rows in density.groupby(level=0)}
     extent = np.array([0, view.run.last_step] if view.run.last_step else [-0.25, -0.05])
-    for (argument, rows), axes in zip(history.items(), page.section(heading, len(history), "probability"), strict=True):
-        page.name(axes, argument, view.texts[argument], *_status_note(view, rows.iloc[-1]))
+    steps = np.array(view.steps, float)
+    titles = [PanelTitle(name, view.texts[name], *_status_note(view, rows.iloc[-1])) for name, rows in history.items()]
+    panels = page.section(heading, titles, Scale("probability"))
+    for (argument, rows), axes in zip(history.items(), panels, strict=True):
         colour = view.colours[argument]
         if groups:
             _draw_groups(axes, groups, argument, colour, marks.plain_bounds)
             continue
-        if not np.array_equal(rows[STRENGTHS], rows[OPINIONS], equal_nan=True):
-            band(axes, *line_data(rows[STRENGTHS], 0.15), STRENGTH, 0.06 if view.is_crowd else 0.12, edge=0.7)
-        band(axes, *line_data(rows[OPINIONS], -0.15), colour, PALE if view.is_crowd else OPACITY + 0.1)
-        if density is not None and argument in density.index:
-            marks.shade_density(axes, density.loc[[argument]].droplevel(0), rows["mean"], colour, extent)
-        axes.plot(*line_data(rows[["mean"]], -0.15), **MEAN)
+        opinions, strengths, mean = (
+            np.column_stack([rows[column].to_numpy(float) for column in own]) for own in (OPINIONS, STRENGTHS, ["mean"])
+        )
+        if not np.array_equal(strengths, opinions, equal_nan=True):
+            band(axes, *widened(steps, strengths, 0.15), STRENGTH, 0.06 if view.is_crowd else 0.12, edge=0.7)
+        band(axes, *widened(steps, opinions, -0.15), colour, PALE if view.is_crowd else OPACITY + 0.1)
+        if argument in counts:
+            marks.shade_density(axes, counts[argument], rows["mean"], colour, extent)
+        axes.plot(*widened(steps, mean, -0.15), **MEAN)
 
 
 def _status_note(view: RunView, last: "pd.Series[Any]") -> tuple[str, str]:
@@ -170,19 +175,20 @@ def _draw_sets(
     if exponents is not None and exponents.has_zero:
         heading += "; a bound of 0 runs off the axis"
     bounds = exponents.of if exponents else marks.plain_bounds
-    panels = page.section(heading, len(history), "probability (log scale)" if exponents else "probability")
+    contents = view.contents(history, most=12)
+    titles = [PanelTitle(label, contents[label], _set_note(view, rows)) for label, rows in history.items()]
+    panels = page.section(heading, titles, exponents.scale(ticks=4) if exponents else Scale("probability"))
     for (label, rows), axes in zip(history.items(), panels, strict=True):
-        members = sorted(view.run.members[label], key=natural_key)
-        listed = "{" + ", ".join(members) + "}"
-        text = listed if page.fits(listed[:100]) else f"{len(members):,} arguments"
-        holders = counted(int(rows["holders"].dropna().iloc[-1]), "holder")
-        page.name(axes, label, text, holders if view.has_blanks else rows["semantics"].dropna().iloc[0])
-        if exponents:
-            exponents.scale(axes, ticks=4)
         if groups:
             _draw_groups(axes, groups, label, view.set_colours[label], bounds)
         else:
             band(axes, *line_data(bounds(rows)), view.set_colours[label])
+
+
+def _set_note(view: RunView, rows: pd.DataFrame) -> str:
+    if view.has_blanks:
+        return counted(int(rows["holders"].dropna().iloc[-1]), "holder")
+    return str(rows["semantics"].dropna().iloc[0])
 
 
 def _draw_groups(axes: Axes, groups: Groups, name: str, colour: str, bounds: BoundsOf) -> None:

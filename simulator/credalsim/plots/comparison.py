@@ -89,17 +89,18 @@ def plot_comparison(
             raise QuestionError("the two runs end with no argument in common")
         count = 1 if options.get("by_group") else most
         chosen = shortlist(list(apart.index), count, "on which the runs differ most", len(views[0].colours))
+        chosen = chosen.with_ties(apart.round(9))
         arguments, remark = chosen.names, chosen.remark("Arguments")
     elif not most and arguments is not None:
         raise QuestionError("the figure of extensions takes `extensions`, and not arguments")
-    pair = list(new_axes((6.4, 4.8), columns=2) if axes is None else axes)
+    pair = list(new_axes((7.2, 5.4), columns=2) if axes is None else axes)
     differences = _differences(one.resolved, other.resolved)
     more = ", and other differences" if len(differences) > MOST_DIFFERENCES_NAMED else ""
     for side, (view, own) in enumerate(zip(views, pair, strict=True)):
         named = [f"{path} = {values[side]}" for path, *values in differences[:MOST_DIFFERENCES_NAMED]]
         view.remarks = [remark, f"With {', '.join(named)}{more}." if named else ""]
-        if named and one.name == other.name:
-            view.name = named[0]
+        if one.name == other.name:
+            view.name = named[0] if named else f"{view.name}, {('first', 'second')[side]} run"
         draw(view, *([arguments] if most else []), ax=own, **options)
     if kind not in ("graph", "intervals", "plane"):
         for own in pair:

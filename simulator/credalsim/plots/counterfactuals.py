@@ -10,8 +10,8 @@ from credalsim.experiments.counterfactuals.trials import texts_of
 from credalsim.plots.parts import marks
 from credalsim.plots.parts.labels import Label, label_ends
 from credalsim.plots.parts.palette import ATTACK, GREY, INK, SUPPORT, argument_colours
-from credalsim.plots.parts.run_view import Names, known_names
-from credalsim.plots.parts.style import caption, grid, name_axes, name_ticks, styled_axes
+from credalsim.plots.parts.run_view import Names, known_names, shortlist
+from credalsim.plots.parts.style import caption, grid, inches, name_axes, name_ticks, styled_axes
 
 MOST_LINES = 6
 MEASURE_NAMES = {
@@ -70,18 +70,18 @@ def plot_what_if(
         rows["difference"].abs().groupby(rows["argument"]).max().dropna().sort_values(ascending=False, kind="stable")
     )
     names = list(sizes.index[:MOST_LINES]) if arguments is None else known_names(arguments, "argument", sizes.index)
-    chosen = f"The {len(names)} of {len(sizes):,} arguments that differ most." if len(names) < len(sizes) else ""
+    chosen = shortlist(names, len(names), "that differ most", len(sizes)).with_ties(sizes.round(9)).remark("Arguments")
     texts = texts_of(change.original) | texts_of(change.changed)
-    colours = argument_colours(texts if len(texts) <= MOST_LINES else names)
+    colours = argument_colours(texts)
     own_steps, new_steps = ({event.step for event in own.events} for own in (change.original, change.changed))
     with styled_axes(ax) as axes:
         marks.over_steps(axes, int(rows["step"].max()), sorted(own_steps | new_steps))
         axes.axhline(0, color=GREY, linewidth=0.8)
         labels = []
-        for name in names:
+        for name, dashes in zip(names, marks.dash_patterns([colours[name] for name in names]), strict=True):
             own = rows[rows["argument"] == name].set_index("step").reindex(range(rows["step"].max() + 1))
             axes.fill_between(own.index, own["low"], own["high"], color=colours[name], alpha=0.2, linewidth=0)
-            axes.plot(own.index, own["difference"], color=colours[name], linewidth=2)
+            axes.plot(own.index, own["difference"], color=colours[name], linewidth=2, linestyle=dashes)
             if len(shown := own["difference"].dropna()):
                 labels.append(Label(_described(name, texts), shown.index[-1], shown.iloc[-1], colours[name]))
         label_ends(axes, labels)
@@ -130,18 +130,19 @@ def plot_influence(effects: pd.DataFrame, *, most: int = 20, ax: Axes | None = N
     shown, places = effects[:most], np.arange(min(most, len(effects)))
     are_agents = about["of"] == "agents"
     names = [name if are_agents else _described(name, about["texts"]) for name in shown["name"]]
-    with styled_axes(ax, (8.0, 2.0 + 0.24 * len(shown))) as axes:
+    with styled_axes(ax, (8.0, 2.0 + 0.24 * len(shown)) if are_agents else (10.0, 2.0 + 0.3 * len(shown))) as axes:
         axes.barh(places, shown["effect"], 0.7, color=np.where(shown["effect"] < 0, ATTACK, SUPPORT))
         axes.hlines(places, shown["low"], shown["high"], color=INK, linewidth=1.2)
         axes.axvline(0, color=GREY, linewidth=0.8)
-        name_ticks(axes.yaxis, names, room=2.8)
+        name_ticks(axes.yaxis, names, 0.5 * inches(axes)[0], lines=1 if are_agents else 2)
         axes.set_ylim(len(shown) - 0.4, -0.6)
         grid(axes, "x")
         measure = MEASURE_NAMES.get(about["measure"], about["measure"])
         name_axes(axes, f"last {measure}: with the {about['of'][:-1]}, less without", "")
-        chosen = f"The {len(shown)} largest of {len(effects):,}." if len(shown) < len(effects) else ""
+        sizes = effects.set_index("name")["effect"].abs().round(9)
+        chosen = shortlist(list(sizes.index), most, "largest").with_ties(sizes).remark("Effects")
         title = f"Influence on {_described(about['argument'], about['texts'])}"
-        caption(axes, title, chosen, *about["notes"], room=0.9 if are_agents else 0.7)
+        caption(axes, title, chosen, *about["notes"], room=0.9 if are_agents else 0.65)
     return axes
 
 

@@ -3,17 +3,20 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from credalsim.credal.explanation.positions import Row, disputes_of, named_by_members, percent
-from credalsim.plots.parts.marks import line_data
-from credalsim.plots.parts.page import NOTE_SIZE, PanelGrid
+from credalsim.credal.explanation.positions import Row, disputes_of, percent
+from credalsim.plots.parts.fonts import choose_fonts
+from credalsim.plots.parts.marks import Scale, line_data
+from credalsim.plots.parts.page import NOTE_SIZE, PanelGrid, PanelTitle
 from credalsim.plots.parts.palette import FAINT, SERIES, shaded
 from credalsim.plots.parts.run_view import RunView
-from credalsim.plots.parts.style import inches, truncate
-from credalsim.words import counted
+from credalsim.plots.parts.wrapping import fitted
+from credalsim.words import counted, quoted
 
 MOST_SIDES = 5
 # A band thinner than this has no room for its name.
 THINNEST_NAMED = 0.13
+# The letters of arguments' texts that the sides of one dispute share between them.
+LETTERS = 90
 
 
 def last_disputes(view: RunView) -> list[list[Row]]:
@@ -26,13 +29,28 @@ def draw_disputes(page: PanelGrid, view: RunView, disputes: list[list[Row]], hea
     labels = [row["extension"] for sides in disputes for row in sides[:MOST_SIDES]]
     history = view.run.table("positions", view.steps, extension=labels)
     shares = history.pivot(index="step", columns=["semantics", "dispute", "extension"], values="share")
-    for sides, axes in zip(disputes, page.section(heading, len(disputes), "share of agents"), strict=True):
-        shown = sides[:MOST_SIDES]
-        names = [named_by_members(view.run.members[row["extension"]]) for row in shown]
-        note = counted(sides[0]["voters"], "agent") if view.has_blanks else sides[0]["semantics"]
-        page.name(axes, sides[0]["dispute"], " or ".join(names), note)
-        own = shares[[(row["semantics"], row["dispute"], row["extension"]) for row in shown]].reindex(view.steps)
-        _stack(axes, *line_data(own, half_width=0.4), names)
+    names = [_side_names(view, sides[:MOST_SIDES]) for sides in disputes]
+    titles = [_title(view, sides, own) for sides, own in zip(disputes, names, strict=True)]
+    panels = page.section(heading, titles, Scale("share of agents"))
+    for sides, own_names, axes in zip(disputes, names, panels, strict=True):
+        own = shares[[(row["semantics"], row["dispute"], row["extension"]) for row in sides[:MOST_SIDES]]]
+        short = fitted(own_names, 0.7 * page.panel_width, NOTE_SIZE)
+        _stack(axes, *line_data(own.reindex(view.steps), half_width=0.4), short)
+
+
+def _side_names(view: RunView, sides: list[Row]) -> list[str]:
+    contents = view.contents([row["extension"] for row in sides], most=4)
+    return [f"{{{text}}}" if view.run.members[label] else "none of them" for label, text in contents.items()]
+
+
+def _title(view: RunView, sides: list[Row], names: list[str]) -> PanelTitle:
+    """A side that is a single argument is given with its text."""
+    members = [view.run.members[row["extension"]] for row in sides[:MOST_SIDES]]
+    texts = [view.texts[min(own)].strip() if len(own) == 1 else "" for own in members]
+    spelt_out = [quoted(name, text, LETTERS // len(names)) for name, text in zip(names, texts, strict=True)]
+    more = [f"{len(sides) - len(names):,} more"] if len(sides) > len(names) else []
+    note = counted(sides[0]["voters"], "agent") if view.has_blanks else sides[0]["semantics"]
+    return PanelTitle(sides[0]["dispute"], " or ".join([*spelt_out, *more]), note)
 
 
 def _stack(axes: Axes, steps: np.ndarray, shares: np.ndarray, names: list[str]) -> None:
@@ -46,8 +64,9 @@ def _stack(axes: Axes, steps: np.ndarray, shares: np.ndarray, names: list[str]) 
         rooms = {-1: share[-1], 0: share[: len(share) // 2 + 1].min()}
         place = next((place for place, room in rooms.items() if room >= THINNEST_NAMED), None)
         if place is not None:
-            text = f"{truncate(name, 0.55 * inches(axes)[0], NOTE_SIZE)} {percent(share[place])}"
+            text = f"{name} {percent(share[place])}"
             point, side = (steps[place], top[place] - share[place] / 2), "right" if place else "left"
-            axes.annotate(
-                text, point, (-3 if place else 3, 0), textcoords="offset points", ha=side, va="center", size=NOTE_SIZE
+            offset = -3 if place else 3, 0
+            choose_fonts(
+                axes.annotate(text, point, offset, textcoords="offset points", ha=side, va="center", size=NOTE_SIZE)
             )

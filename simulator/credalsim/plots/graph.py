@@ -13,11 +13,16 @@ from credalsim.credal.explanation.wording import from_logarithm, interval
 from credalsim.errors import QuestionError, unknown
 from credalsim.plots.intervals import STRENGTH_FILL, interval_key
 from credalsim.plots.parts.diagram import BOX, choose_boxes, lay_out
+from credalsim.plots.parts.fonts import text_width
 from credalsim.plots.parts.palette import ATTACK, FAINT, GREY, HIGHLIGHT, INK, LIGHT_GREY, STRENGTH, SUPPORT
 from credalsim.plots.parts.run_view import Names, RunLike, RunView
-from credalsim.plots.parts.style import NORMAL, caption, inches, legend_below, styled_axes, text_width, truncate
+from credalsim.plots.parts.style import NORMAL, caption, inches, legend_below, styled_axes
+from credalsim.plots.parts.wrapping import fitted, line_count
+from credalsim.words import listed
 
-INCHES_PER_CELL = 1.9
+# Boxes are larger if some text would need more than two lines.
+INCHES_PER_CELL, INCHES_PER_WIDE_CELL = 1.9, 2.8
+LENGTH = BOX[0] - 0.06
 LINKS: dict[str, dict[str, Any]] = {
     "attack": {"color": ATTACK, "linewidth": 1.2},
     "support": {"color": SUPPORT, "linewidth": 1.2, "linestyle": (0, (3, 1.5))},
@@ -78,9 +83,12 @@ def plot_graph(
     label, highlight = _highlight(view, step, extension)
     members = view.run.members[label] if label is not None else frozenset()
     size = diagram.high - diagram.low
-    with styled_axes(ax, (max(6.0, INCHES_PER_CELL * size[0] + 0.2), INCHES_PER_CELL * size[1] + 1.2)) as axes:
+    texts = [view.texts[name] for name in shown]
+    is_wordy = line_count(fitted(texts, LENGTH * INCHES_PER_CELL, 0.8 * NORMAL, lines=3)) > 2
+    cell = INCHES_PER_WIDE_CELL if is_wordy else INCHES_PER_CELL
+    with styled_axes(ax, (max(6.0, cell * size[0] + 0.2), cell * size[1] + 1.3)) as axes:
         axes.set_axis_off()
-        scale = INCHES_PER_CELL if ax is None else min(INCHES_PER_CELL, *(0.95 * np.array(inches(axes)) / size))
+        scale = cell if ax is None else min(cell, *(0.95 * np.array(inches(axes)) / size))
         key = [Line2D([], [], label=relation, **style) for relation, style in LINKS.items()]
         in_set = [Patch(label="in the set", **MEMBER)] if label is not None else []
         legend_below(axes, [*key, *interval_key("opinions"), *in_set])
@@ -95,10 +103,11 @@ def plot_graph(
             axes.plot(*arrow.line.T, zorder=1, **style)
             fill = style["color"] if arrow.relation == "attack" else "white"
             axes.add_patch(Polygon(arrow.head, facecolor=fill, edgecolor=style["color"], zorder=4))
-        for name in shown:
-            corner = diagram.centres[name] - BOX / 2
+        corners = [diagram.centres[name] - BOX / 2 for name in shown]
+        _write_in_boxes(axes, table.loc[shown], texts, corners, scale)
+        for name, corner in zip(shown, corners, strict=True):
             axes.add_patch(Rectangle(corner, *BOX, zorder=2, **(MEMBER if name in members else OUTSIDER)))
-            _fill_box(axes, view, name, table.loc[[name]].iloc[0], corner, scale)
+            _draw_bars(axes, table.loc[[name]].iloc[0], view.colours[name], corner, scale)
     return axes
 
 
@@ -114,25 +123,37 @@ def _highlight(view: RunView, step: int, label: str | None) -> tuple[str | None,
         raise QuestionError(f"at step {step}: {unknown('extension or tracked set', label, sets['extension'])}")
     bounds = ", ".join(from_logarithm(rows[end].iloc[0]) for end in ("log_lower", "log_upper"))
     outcome = f"with bounds [{bounds}]" if rows["holders"].iloc[0] else "on all of which nobody has an opinion"
-    return label, f"Highlighted: {label} ({', '.join(rows['semantics'])}), {outcome}."
+    peers = sets.merge(rows[["semantics", "rank"]].dropna())["extension"].unique()
+    tied = [other for other in peers if other != label]
+    tie = f" It ties with {listed(tied, 3)}." if tied else ""
+    return label, f"Highlighted: {label} ({', '.join(rows['semantics'])}), {outcome}.{tie}"
 
 
-def _fill_box(axes: Axes, view: RunView, name: str, row: "pd.Series[Any]", corner: Floats, scale: float) -> None:
-    size = NORMAL * (scale / INCHES_PER_CELL) ** 0.8
-    left, bottom = corner[0] + 0.04, corner[1]
-    length = BOX[0] - 0.08
-    numbers = interval(row["strength_lower"], row["strength_upper"], 2)
-    has_text = bool(view.texts[name].strip())
-    room = length * scale - (text_width(numbers, 0.8 * size) + 0.04 if has_text else 0)
-    axes.text(left, bottom + 0.265, truncate(name, room, size, "bold"), size=size, weight="bold", va="center")
-    if has_text:
-        axes.text(left + length, bottom + 0.265, numbers, size=0.8 * size, color=GREY, va="center", ha="right")
-    second = truncate(view.texts[name], length * scale, 0.8 * size) if has_text else numbers
-    axes.text(left, bottom + 0.18, second, size=0.8 * size, va="center")
-    colour = view.colours[name]
-    for prefix, level, fill, edge in (("", 0.085, colour, colour), ("strength_", 0.035, STRENGTH_FILL, STRENGTH)):
-        lower, upper = row[f"{prefix}lower"], row[f"{prefix}upper"]
-        axes.plot([left, left + length], [bottom + level + 0.015] * 2, color=FAINT, linewidth=1, zorder=2.5)
+def _font_size(scale: float) -> float:
+    return float(NORMAL * min(scale / INCHES_PER_CELL, 1) ** 0.8)
+
+
+def _write_in_boxes(axes: Axes, rows: pd.DataFrame, texts: list[str], corners: list[Floats], scale: float) -> None:
+    """The id and the strength on the first line, and the text under them. With no text, the strength goes there."""
+    size = _font_size(scale)
+    small, em = 0.8 * size, size / 72 / scale
+    strengths = [interval(lower, upper, 2) for lower, upper in rows[["strength_lower", "strength_upper"]].to_numpy()]
+    beside = text_width(max(strengths, key=len), small) + 0.04 if any(texts) else 0
+    names = fitted(list(rows.index), LENGTH * scale - beside, size, "bold")
+    texts = fitted(texts, LENGTH * scale, small, lines=max(1, int(BOX[1] / em - 2.7)))
+    for name, text, strength, (left, bottom) in zip(names, texts, strengths, corners, strict=True):
+        left, top = left + (BOX[0] - LENGTH) / 2, bottom + BOX[1]
+        axes.text(left, top - 1.15 * em, name, size=size, weight="bold")
+        if text:
+            axes.text(left + LENGTH, top - 1.15 * em, strength, size=small, color=GREY, ha="right")
+        axes.text(left, top - 1.5 * em, text or strength, size=small, va="top")
+
+
+def _draw_bars(axes: Axes, row: "pd.Series[Any]", colour: str, corner: Floats, scale: float) -> None:
+    em, left = _font_size(scale) / 72 / scale, corner[0] + (BOX[0] - LENGTH) / 2
+    for prefix, level, fill, edge in (("", 0.9, colour, colour), ("strength_", 0.4, STRENGTH_FILL, STRENGTH)):
+        lower, upper, middle = row[f"{prefix}lower"], row[f"{prefix}upper"], corner[1] + level * em
+        axes.plot([left, left + LENGTH], [middle] * 2, color=FAINT, linewidth=1, zorder=2.5)
         if pd.notna(lower):
-            place = left + length * lower, bottom + level
-            axes.add_patch(Rectangle(place, length * (upper - lower), 0.03, fc=fill, ec=edge, lw=0.8, zorder=3))
+            place, size = (left + LENGTH * lower, middle - 0.15 * em), (LENGTH * (upper - lower), 0.3 * em)
+            axes.add_patch(Rectangle(place, *size, fc=fill, ec=edge, lw=1.4, zorder=3))

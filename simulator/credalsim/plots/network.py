@@ -12,7 +12,8 @@ from credalsim._kernels.arrays import Floats, Ints
 from credalsim.errors import QuestionError, unknown
 from credalsim.plots.parts.palette import ATTACK, FAINT, GREY, LIGHT_GREY, SUPPORT
 from credalsim.plots.parts.run_view import Names, RunLike, RunView
-from credalsim.plots.parts.style import SMALL, caption, styled_axes, truncate
+from credalsim.plots.parts.style import SMALL, caption, styled_axes
+from credalsim.plots.parts.wrapping import fitted
 from credalsim.scenario.agents.listed_ties import ListedTies
 from credalsim.words import counted
 
@@ -76,8 +77,8 @@ def plot_network(run: RunLike, argument: Names = None, *, step: int | None = Non
         is_held, area = ~np.isnan(values), float(np.clip(7000 / len(rows), 16, 150))
         axes.scatter(x[is_held], y[is_held], area, SCALE(values[is_held]), edgecolors=GREY, linewidths=0.4, zorder=3)
         axes.scatter(x[~is_held], y[~is_held], area / 2, LIGHT_GREY, marker="x", linewidths=0.9, zorder=3)
-        for row, place in zip(rows, places, strict=True) if len(rows) <= MOST_NAMED else ():
-            label = truncate(network.names[row], 0.8, SMALL)
+        names = [network.names[row] for row in rows] if len(rows) <= MOST_NAMED else []
+        for label, place in zip(fitted(names, 0.9, SMALL, lines=2), places, strict=False):
             axes.annotate(label, place, (0, -8), textcoords="offset points", ha="center", va="top", size=SMALL)
         axes.set_aspect("equal", "datalim")
         axes.set_axis_off()
@@ -86,7 +87,7 @@ def plot_network(run: RunLike, argument: Names = None, *, step: int | None = Non
         bar.ax.spines[:].set_visible(False)
         part = f"Only {len(rows)} of the {len(opinions):,} agents are drawn." if len(rows) < len(opinions) else ""
         blanks = "" if is_held.all() else "A cross has no opinion."
-        text = f"{name}: {view.texts[name][:200].rstrip('.')}." if view.texts[name] else ""
+        text = view.spelt_out(name)
         title = f"Network on {name}, step {step}"
         caption(axes, title, text, chosen.remark("Argument"), remark, part, blanks)
     return axes

@@ -11,11 +11,11 @@ from matplotlib.ticker import MaxNLocator
 from credalsim._kernels.arrays import Floats
 from credalsim.credal.explanation.wording import CRITERION_NAMES
 from credalsim.errors import QuestionError
-from credalsim.plots.parts.labels import Label, label_points
+from credalsim.plots.parts.labels import Label, label_points, list_beside
 from credalsim.plots.parts.palette import GREY, LIGHT_GREY
 from credalsim.plots.parts.run_view import Names, RunLike, RunView
 from credalsim.plots.parts.style import SMALL, caption, name_axes, styled_axes
-from credalsim.words import counted
+from credalsim.words import counted, listed
 
 MOST_NAMED = 12
 SCORES = ["prec", "loca"]
@@ -73,7 +73,8 @@ def plot_plane(
     ranked = table[SCORES].dropna()
     now = ranked[ranked.index.isin(chosen.names)]
     then = now[:0] if since is None else view.at(since)[1][SCORES].reindex(now.index).dropna()
-    with styled_axes(ax, (6.8, 5.6)) as axes:
+    key = [view.described(name) for name in now.index if view.texts[name].strip()]
+    with styled_axes(ax, (10.0, 6.6) if key else (6.8, 5.6)) as axes:
         in_frame = [ranked] if arguments is None else []
         for peer, when in product(view.peers, steps_shown):
             in_frame.append(peer.at(when)[1][SCORES].filter(chosen.names, axis=0))
@@ -85,6 +86,7 @@ def plot_plane(
             arrow = {"arrowstyle": "->", "color": view.colours[name], "shrinkA": 0, "shrinkB": 4}
             axes.annotate("", tuple(now.loc[name]), tuple(start), arrowprops=arrow).set_in_layout(False)
         label_points(axes, [Label(a, x, y, LIGHT_GREY) for a, (x, y) in zip(now.index, now.to_numpy(), strict=True)])
+        list_beside(axes, key, gap=36)
         name_axes(axes, "PREC: how far the agents agree on the strength", "LOCA: the middle of the strength's interval")
         rank_by, missing = view.run.resolved["rank_by"], len(table) - len(ranked)
         caption(
@@ -94,10 +96,23 @@ def plot_plane(
             f"This run ranks by the {CRITERION_NAMES[rank_by]}." if rank_by != "comb" else "",
             f"Arrows start at step {since}." if since is not None else "",
             chosen.remark("Named"),
+            _coinciding(ranked),
             f"Not drawn, for lack of a strength: {counted(missing, 'argument')}." if missing else "",
             view.caveats,
+            room=0.72 if key else 0.92,
         )
     return axes
+
+
+def _coinciding(scores: pd.DataFrame) -> str:
+    """A sentence on the dots that stand for several arguments."""
+    sizes = scores.round(9).value_counts()
+    shared = [
+        f"{size:,} at ({prec:.3g}, {loca:.3g})"
+        for (prec, loca), size in zip(sizes.index, sizes, strict=True)
+        if size > 1
+    ]
+    return f"Arguments that share one dot: {listed(shared, 3)}." if shared else ""
 
 
 def _frame(axes: Axes, points: Floats) -> None:

@@ -11,7 +11,7 @@ from credalsim.plots.bands import caption_over_steps
 from credalsim.plots.parts import marks
 from credalsim.plots.parts.labels import end_label, label_ends
 from credalsim.plots.parts.run_view import Names, RunLike, RunView, Shortlist, known_names, shortlist
-from credalsim.plots.parts.style import styled_axes
+from credalsim.plots.parts.style import SIZE, styled_axes
 
 MOST_LINES = 9
 # Beyond this many ranks, a linear axis has no room for the first few.
@@ -51,7 +51,8 @@ def plot_ranks(run: RunLike, arguments: Names = None, *, ax: Axes | None = None)
     """
     view = RunView.of(run)
     chosen = _leaders(view) if arguments is None else Shortlist(known_names(arguments, "argument", view.texts))
-    ranks = {name: rows[["rank"]] for name, rows in view.histories("arguments", chosen.names).items()}
+    histories = view.histories("arguments", chosen.names)
+    ranks = {name: rows[["rank"]] for name, rows in histories.items()}
     grid = np.column_stack([rank.to_numpy(float) for rank in ranks.values()])
     tables = (peer.run.table("arguments", peer.steps, argument=chosen.names) for peer in view.peers)
     lowest = max(2, *(table["rank"].max() for table in tables))
@@ -59,7 +60,7 @@ def plot_ranks(run: RunLike, arguments: Names = None, *, ax: Axes | None = None)
     ties = grid[:, :, None] == grid[:, None, :]
     tied, tied_before = ties.sum(axis=2), np.tril(ties, -1).sum(axis=2)
     nudges = (tied_before - (tied - 1) / 2) * np.minimum(0.12, 0.6 / tied.clip(1))
-    with styled_axes(ax) as axes:
+    with styled_axes(ax, (SIZE[0] + 1, SIZE[1] + 1)) as axes:
         marks.over_steps(axes, view.run.last_step, view.event_steps)
         if lowest > LINEAR_RANKS:
             axes.set(yscale="log", ylim=(lowest * 1.15, 0.87))
@@ -74,13 +75,14 @@ def plot_ranks(run: RunLike, arguments: Names = None, *, ax: Axes | None = None)
         for (name, rank), nudge, dashes in zip(ranks.items(), nudges.T, patterns, strict=True):
             steps, places = marks.line_data(rank + nudge[:, None], half_width=0.4)
             axes.plot(steps, places, color=view.colours[name], linewidth=2, linestyle=dashes)
-            labels += end_label(view.described(name), steps, places[:, 0], view.colours[name])
+            labels += end_label(view.described(name, histories[name]), steps, places[:, 0], view.colours[name])
         label_ends(axes, labels)
         criterion = CRITERION_NAMES[view.run.resolved["rank_by"]]
         sampled = f"Drawn at {len(view.steps)} of the steps." if len(view.steps) <= view.run.last_step else ""
         unranked = "A line breaks where its argument is absent or unranked." if np.isnan(grid).any() else ""
         y_name = "rank (log scale)" if lowest > LINEAR_RANKS else "rank"
-        remarks = f"By the {criterion} of the strength.", chosen.remark("Arguments"), unranked, sampled
+        ties_at_ends = [view.ties(step, chosen.names) for step in sorted({0, view.run.last_step})]
+        remarks = f"By the {criterion} of the strength.", *ties_at_ends, chosen.remark("Arguments"), unranked, sampled
         caption_over_steps(axes, view, "Ranks", y_name, *remarks)
     return axes
 

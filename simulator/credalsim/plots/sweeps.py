@@ -13,7 +13,9 @@ from matplotlib.patches import Patch
 from credalsim.errors import QuestionError
 from credalsim.experiments.sweeps.results import Sweep
 from credalsim.plots.parts import curves, marks
+from credalsim.plots.parts.fonts import choose_fonts
 from credalsim.plots.parts.labels import end_label, label_ends
+from credalsim.plots.parts.measures import meaning
 from credalsim.plots.parts.palette import GREY, INK, SERIES, argument_colours, shaded
 from credalsim.plots.parts.style import (
     SIZE,
@@ -26,6 +28,7 @@ from credalsim.plots.parts.style import (
     name_ticks,
     styled_axes,
 )
+from credalsim.words import rounded_apart
 
 MOST_CELLS_NUMBERED, MOST_TICKS = 120, 12
 WHISKER = {"ecolor": INK, "elinewidth": 0.8, "capsize": 2}
@@ -96,7 +99,7 @@ def plot_response(
                 axes.fill_between(across, low, high, color=colour, alpha=0.2, linewidth=0)
                 axes.plot(across, mean, color=colour, marker="o", markersize=3.5)
             if name:
-                labels += end_label(name, across, mean, colour)
+                labels += end_label(curves.with_short_numbers(name, sweep.points), across, mean, colour)
         if isinstance(places[0], str):
             _name_levels(axes, axes.xaxis, places)
             axes.set_xlim(-0.5, len(places) - 0.5)
@@ -105,8 +108,8 @@ def plot_response(
             axes.xaxis.set_major_formatter("{x:g}")
         grid(axes, "y")
         label_ends(axes, labels)
-        name_axes(axes, found.x, measure)
-        _caption(axes, sweep, f"{measure} by {found.x}", found.note, choice.remark("Curves"))
+        name_axes(axes, found.x, f"{measure} at the last step")
+        _caption(axes, sweep, f"{measure} by {found.x}", meaning(measure), found.note, choice.remark("Curves"))
     return axes
 
 
@@ -170,6 +173,8 @@ def plot_heatmap(
         bar = axes.figure.colorbar(image, ax=axes, aspect=30, pad=0.02)
         bar.ax.spines[:].set_visible(False)
         bar.ax.tick_params(colors=GREY)
+        name_axes(bar.ax, "", f"{measure} at the last step")
+        choose_fonts(bar.ax.yaxis.label)
         if cells.size <= MOST_CELLS_NUMBERED and len(table.columns) <= MOST_TICKS:
             for (row, column), value in np.ndenumerate(cells):
                 colour = "white" if np.asarray(image.norm(value)) < 0.55 else INK
@@ -178,7 +183,7 @@ def plot_heatmap(
         _name_levels(axes, axes.xaxis, list(table.columns))
         _name_levels(axes, axes.yaxis, list(table.index))
         name_axes(axes, found.x, found.y)
-        _caption(axes, sweep, measure, found.note)
+        _caption(axes, sweep, f"{measure} by {found.x} and {found.y}", meaning(measure), found.note)
     return axes
 
 
@@ -234,14 +239,20 @@ def plot_sensitivity(sweep: Sweep, measure: str | None = None, *, ax: Axes | Non
             values, margins = indices[kind], indices[f"{kind}_conf"]
             axes.barh(places + offset, values, 2.4 * half, xerr=margins, color=colour, error_kw=WHISKER)
         axes.axvline(0, color=GREY, linewidth=0.8)
-        name_ticks(axes.yaxis, list(indices.index), 0.35 * inches(axes)[0], color=INK)
+        name_ticks(axes.yaxis, list(indices.index), 0.35 * inches(axes)[0], lines=2, color=INK)
         axes.set_ylim(len(indices) - 0.5, -0.5)
         axes.tick_params(left=False)
         grid(axes, "x")
-        name_axes(axes, "share of the variance" if "ST" in kinds else f"change in {measure} over the path's range", "")
+        name_axes(
+            axes,
+            f"share of the variance of {measure}" if "ST" in kinds else f"change in {measure} over the path's range",
+            "",
+        )
         legend_below(axes, [Patch(color=c, label=kinds[kind]) for kind, c in zip(kinds, colours, strict=True)])
         warning = sweep.design.warning_about(indices)
-        _caption(axes, sweep, f"What moves {measure}", "Whiskers are 95% confidence intervals.", warning)
+        _caption(
+            axes, sweep, f"What moves {measure}", meaning(measure), "Whiskers are 95% confidence intervals.", warning
+        )
     return axes
 
 
@@ -316,11 +327,18 @@ def plot_replicates(
             marks.band(axes, steps, values[:, ::2], colour, opacity, dashes, edge=0.7 if argument else 0)
             axes.plot(steps, values[:, 1], color=colour, linestyle=dashes, linewidth=1.6)
             if series:
-                labels += end_label(str(series), steps, values[:, 1], colour)
+                labels += end_label(curves.with_short_numbers(str(series), sweep.points), steps, values[:, 1], colour)
         label_ends(axes, labels)
         if argument is None:
             name_axes(axes, "step", name)
-            _caption(axes, sweep, f"{name} over time", "The mean of the runs, and the middle 90% of them.", found.note)
+            _caption(
+                axes,
+                sweep,
+                f"{name} over time",
+                meaning(name),
+                "The mean of the runs, and the middle 90% of them.",
+                found.note,
+            )
         else:
             marks.probability_scale(axes)
             name_axes(axes, "step", "probability")
@@ -333,7 +351,7 @@ def _styles(sweep: Sweep, argument: str | None, count: int) -> Iterator[tuple[st
     if argument is None:
         return zip(SERIES, cycle("-"))
     listed = sweep.manifest.scenario.get("arguments") or ()
-    colour = argument_colours([argument, *map(str, listed)])[argument]
+    colour = argument_colours([*map(str, listed), argument])[argument]
     return (marks.group_style(colour, number, count) for number in range(count))
 
 
@@ -345,16 +363,16 @@ def _measure(sweep: Sweep, measure: str | None) -> str:
 
 def _name_levels(axes: Axes, axis: Any, values: list[Any]) -> None:
     every, across = ceil(len(values) / MOST_TICKS), inches(axes)[0]
-    names = [_level_name(value) if number % every == 0 else "" for number, value in enumerate(values)]
+    names = values if isinstance(values[0], str) else list(rounded_apart(values).values())
+    names = [name if number % every == 0 else "" for number, name in enumerate(names)]
     crowded = axis is axes.xaxis and max(map(len, names)) * 0.075 > 0.8 * across / min(len(names), MOST_TICKS)
     slant = {"rotation": 20, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
-    name_ticks(axis, names, 2.2 if crowded or axis is axes.yaxis else across / min(len(names), MOST_TICKS), **slant)
-
-
-def _level_name(value: str | float) -> str:
-    return value if isinstance(value, str) else format(value, ".3g" if value % 1 else ",.0f")
+    name_ticks(
+        axis, names, 2.2 if crowded or axis is axes.yaxis else across / min(len(names), MOST_TICKS), lines=2, **slant
+    )
 
 
 def _caption(axes: Axes, sweep: Sweep, title: str, *remarks: str) -> None:
     unfinished = "" if sweep.complete else f"The sweep is {sweep.progress}."
-    caption(axes, f"{title} ({sweep.manifest.name})", *remarks, sweep.bounds_remark, unfinished)
+    said = curves.with_short_numbers(" ".join(remarks), sweep.points)
+    caption(axes, f"{title} ({sweep.manifest.name})", said, sweep.bounds_remark, unfinished)

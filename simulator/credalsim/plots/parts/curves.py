@@ -1,5 +1,6 @@
 """Which of a sweep's curves to draw, and along what kind of axis."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ import pandas as pd
 from credalsim.plots.parts.palette import SERIES
 from credalsim.plots.parts.run_view import Shortlist, shortlist
 from credalsim.results.opinions import evenly
+from credalsim.words import rounded_apart
 
 MOST_CURVES, MOST_COURSES = len(SERIES), 6
 INDICES = {"S1": "alone (S1)", "ST": "with interactions (ST)", "mu_star": "mean absolute effect (mu*)"}
@@ -19,6 +21,17 @@ def choose_curves(table: pd.DataFrame, most: int) -> tuple[dict[str, pd.DataFram
     curves = [(str(name), rows) for name, rows in table.groupby("series", sort=False)]
     chosen = dict(curves[place] for place in evenly(range(len(curves)), most))
     return chosen, shortlist(list(chosen), most, "evenly spaced", len(curves))
+
+
+def with_short_numbers(text: str, points: pd.DataFrame) -> str:
+    """The text with each long value of a sweep's `points` rounded, as far as keeps it apart from its path's others."""
+
+    def shorten(number: re.Match[str]) -> str:
+        value = float(number[0])
+        columns = [column for _, column in points.select_dtypes("float").items() if (column == value).any()]
+        return max((rounded_apart(column.dropna())[value] for column in columns), key=len, default=number[0])
+
+    return re.sub(r"-?\d+\.\d{5,}(e-?\d+)?", shorten, text)
 
 
 def levels(column: "pd.Series[Any]") -> list[Any]:

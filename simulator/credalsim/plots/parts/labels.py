@@ -10,11 +10,14 @@ from matplotlib.transforms import Affine2D
 from scipy.optimize import isotonic_regression
 
 from credalsim._kernels.arrays import Floats
+from credalsim.plots.parts.fonts import text_width
 from credalsim.plots.parts.palette import LIGHT_GREY
-from credalsim.plots.parts.style import SMALL, inches, text_width, truncate
+from credalsim.plots.parts.style import SMALL, inches
+from credalsim.plots.parts.wrapping import fitted, line_count
 
 # In points.
 LINE, LEADER = 1.3 * SMALL, 14
+MOST_LINES = 5
 
 
 class Label(NamedTuple):
@@ -34,20 +37,44 @@ def end_label(text: str, x: Floats, y: Floats, colour: str) -> list[Label]:
 def label_ends(axes: Axes, labels: Sequence[Label]) -> None:
     """In a column to the right of the axes, each with a leader from where its line ends."""
     labels = [label for label in labels if np.isfinite(label.y)]
-    room = max(1.0, 0.3 * inches(axes)[0])
+    labels = _fitted(labels, *_column_room(axes, len(labels)))
+    heights = np.array([LINE * line_count([label.text]) for label in labels])
+    heights += LINE / 4 * (heights.max(initial=0) > LINE)
 
     def place(points: Floats, scale: float) -> Floats:
-        order, gaps = points[:, 1].argsort(kind="stable"), LINE * scale * np.arange(len(points))
+        order = points[:, 1].argsort(kind="stable")
+        halves = scale * heights[order] / 2
+        gaps = 2 * halves.cumsum() - halves - halves[0]
         levels = isotonic_regression(points[order, 1] - gaps).x
         levels = np.minimum(np.maximum(levels, axes.bbox.y0), axes.bbox.y1 - gaps[-1])
         return np.column_stack([np.full(len(points), axes.bbox.x1 + LEADER * scale), (levels + gaps)[order.argsort()]])
 
-    _annotate(axes, [label._replace(text=truncate(label.text, room, SMALL)) for label in labels], place, "left")
+    _annotate(axes, labels, place, "left")
+
+
+def list_beside(axes: Axes, texts: Sequence[str], gap: float) -> None:
+    """A key, in a column that starts `gap` points to the right of the axes."""
+    room, lines = _column_room(axes, len(texts))
+    down = 0.0
+    for text in fitted(texts, room, SMALL, lines=lines):
+        axes.annotate(text, (1, 1), (gap, -down), "axes fraction", "offset points", size=SMALL, va="top")
+        down += LINE * (line_count([text]) + 0.25)
+
+
+def _column_room(axes: Axes, count: int) -> tuple[float, int]:
+    """The width in inches, and the lines, that each of so many texts may take beside the axes."""
+    across, up = inches(axes)
+    return max(1.0, 0.42 * across), int(np.clip(72 * up / LINE / max(count, 1) - 0.25, 1, MOST_LINES))
+
+
+def _fitted(labels: Sequence[Label], room: float, lines: int) -> list[Label]:
+    texts = fitted([label.text for label in labels], room, SMALL, lines=lines)
+    return [label._replace(text=text) for label, text in zip(labels, texts, strict=True)]
 
 
 def label_points(axes: Axes, labels: Sequence[Label]) -> None:
     """Each in the nearest free place around its point."""
-    labels = [label._replace(text=truncate(label.text, 1.1, SMALL)) for label in labels]
+    labels = _fitted(labels, 1.1, lines=1)
     halves = np.array([(36 * text_width(label.text, SMALL) + 1.5, LINE / 2) for label in labels])
     angles = np.radians([0, 180, 90, 270, 45, 135, 315, 225, 22, 158, 338, 202, 68, 112, 292, 248])
     directions = np.column_stack([np.cos(angles), np.sin(angles)])

@@ -1,16 +1,19 @@
 """What is drawn against the steps: bands, densities, events and a scale of powers of ten."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import log
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgb
+from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator
 
-from credalsim._kernels.arrays import Floats
+from credalsim._kernels.arrays import Floats, Ints
 from credalsim.credal.density import BINS
 from credalsim.plots.parts.palette import INK, LIGHT_GREY, shaded
 from credalsim.plots.parts.style import grid
@@ -21,6 +24,7 @@ EVENT: dict[str, Any] = {"color": LIGHT_GREY, "linewidth": 0.7, "linestyle": ":"
 # More events than this are ticks along the top, since lines would hide the bands.
 MOST_EVENT_LINES = 25
 DENSITY_COLUMNS = 600
+PROBABILITY_LIMITS = -0.03, 1.03
 # The share of the agents in one bin that is drawn darkest.
 DARKEST, DEEPEST = 0.2, -0.35
 DASHES: tuple[Any, ...] = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1, 1, 1)), (0, (8, 2)), (0, (2, 3)))
@@ -34,28 +38,52 @@ def plain_bounds(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[["lower", "upper"]]
 
 
+class Scale(NamedTuple):
+    """A y axis: what it measures, its ends, and the label at each tick."""
+
+    name: str
+    limits: tuple[float, float] = PROBABILITY_LIMITS
+    ticks: Mapping[float, str] = MappingProxyType({0: "0", 0.5: "0.5", 1: "1"})
+
+
+def step_limits(last_step: int) -> tuple[float, float]:
+    """The ends of an axis of steps."""
+    return (0, last_step) if last_step else (-0.5, 0.5)
+
+
 def over_steps(axes: Axes, last_step: int, events: Sequence[int]) -> None:
     """Make the x axis the steps of a run, and mark its events."""
-    axes.set_xlim((0, last_step) if last_step else (-0.5, 0.5))
+    axes.set_xlim(step_limits(last_step))
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     grid(axes, "y")
+    mark_events(axes, events)
+
+
+def mark_events(axes: Axes, events: Sequence[int]) -> None:
+    """A dotted line at each of these steps, or a tick along the top if there are many."""
     if events:
         few = len(events) <= MOST_EVENT_LINES
         style = EVENT if few else EVENT | {"linestyle": "-"}
-        axes.vlines(events, 0 if few else 0.97, 1, transform=axes.get_xaxis_transform(), zorder=0, **style)
+        lines = [[(step, 0 if few else 0.97), (step, 1)] for step in events]
+        axes.add_collection(LineCollection(lines, transform=axes.get_xaxis_transform(), zorder=0, **style), False)
 
 
-def probability_scale(axes: Axes, ticks: int = 5) -> None:
+def probability_scale(axes: Axes) -> None:
     """Make the y axis run from 0 to 1."""
-    axes.set_ylim(-0.03, 1.03)
-    axes.set_yticks(levels := np.linspace(0, 1, ticks), [f"{level:g}" for level in levels])
+    axes.set_ylim(PROBABILITY_LIMITS)
+    axes.set_yticks(levels := np.linspace(0, 1, 5), [f"{level:g}" for level in levels])
 
 
 def line_data(rows: pd.DataFrame, offset: float = 0, half_width: float = 0.1) -> tuple[Floats, Floats]:
     """Steps and values to draw. A single step is widened to a bar, at `offset` beside it."""
-    if len(alone := rows.dropna()) == 1:
-        return alone.index[0] + offset + np.array([-half_width, half_width]), alone.to_numpy(float).repeat(2, axis=0)
-    return rows.index.to_numpy(float), rows.to_numpy(float)
+    return widened(rows.index.to_numpy(float), rows.to_numpy(float), offset, half_width)
+
+
+def widened(steps: Floats, values: Floats, offset: float, half_width: float = 0.1) -> tuple[Floats, Floats]:
+    """As `line_data`, from arrays with a row for each step."""
+    if (is_there := ~np.isnan(values).any(axis=1)).sum() == 1:
+        return steps[is_there] + offset + np.array([-half_width, half_width]), values[is_there].repeat(2, axis=0)
+    return steps, values
 
 
 def band(
@@ -93,18 +121,23 @@ def shade_density(axes: Axes, counts: pd.DataFrame, present: "pd.Series[Any]", c
     """
     if counts.empty:
         return
-    edges = np.linspace(extent[0], extent[1], DENSITY_COLUMNS + 1)
-    middles = pd.Index((edges[:-1] + edges[1:]) / 2)
-    shares = counts.div(counts.sum(axis=1), axis=0).set_axis(counts.index.astype(float))
-    nearest = shares.reindex(middles, method="nearest", tolerance=max(0.5, np.ptp(extent) / 30)).fillna(0)
-    there = present.set_axis(present.index.astype(float)).notna().reindex(middles, method="nearest")
-    image = np.empty((BINS, DENSITY_COLUMNS, 4), np.float32)
-    image[..., :3] = to_rgb(shaded(colour, DEEPEST))
-    image[..., 3] = darkness(nearest.to_numpy().T) * there.to_numpy()
-    limits = axes.get_xlim(), axes.get_ylim()
-    box = extent[0], extent[1], 0, 1
-    axes.imshow(image, origin="lower", extent=box, aspect="auto", interpolation="nearest", zorder=1)
-    axes.set(xlim=limits[0], ylim=limits[1])
+    # Two columns to a step put each edge exactly between two steps.
+    edges = np.linspace(extent[0], extent[1], int(np.clip(2 * np.ptp(extent), 1, DENSITY_COLUMNS)) + 1)
+    middles, steps = (edges[:-1] + edges[1:]) / 2, counts.index.to_numpy()
+    nearest = _nearest(steps, middles)
+    is_recorded = abs(steps[nearest] - middles) <= max(0.5, np.ptp(extent) / 30)
+    is_there = ~np.isnan(present.to_numpy(float)[_nearest(present.index.to_numpy(), middles)])
+    agents = counts.to_numpy()[nearest].T
+    colours = np.empty((BINS, len(middles), 4), np.float32)
+    colours[..., :3] = to_rgb(shaded(colour, DEEPEST))
+    colours[..., 3] = darkness(agents / agents.sum(axis=0).clip(1)) * (is_recorded & is_there)
+    image = AxesImage(axes, interpolation="nearest", origin="lower", extent=(extent[0], extent[1], 0, 1), zorder=1)
+    image.set_data(colours)
+    axes.add_image(image).set_clip_path(axes.patch)
+
+
+def _nearest(steps: Floats, places: Floats) -> Ints:
+    return np.searchsorted((steps[:-1] + steps[1:]) / 2, places)
 
 
 class ExponentAxis(NamedTuple):
@@ -132,8 +165,8 @@ class ExponentAxis(NamedTuple):
         """The exponents of a set's bounds. Zero is put far below the axis."""
         return (rows[["log_lower", "log_upper"]] / log(10)).clip(lower=self.bottom - 0.12 * (self.top - self.bottom))
 
-    def scale(self, axes: Axes, ticks: int) -> None:
-        """Make it the y axis."""
-        axes.set_ylim(self.limits)
-        axes.yaxis.set_major_locator(MaxNLocator(ticks, integer=True))
-        axes.yaxis.set_major_formatter(lambda power, _: f"1e{power:.0f}" if power else "1")
+    def scale(self, ticks: int) -> Scale:
+        """With about so many ticks."""
+        low, high = self.limits
+        powers = [power for power in MaxNLocator(ticks, integer=True).tick_values(low, high) if low <= power <= high]
+        return Scale("probability (log scale)", self.limits, {p: f"1e{p:.0f}" if p else "1" for p in powers})

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from itertools import cycle
 
-from credalsim.argumentation.framework import natural_key
-
 # Paul Tol's muted scheme for arguments; Okabe and Ito's for everything else that needs telling apart.
 ARGUMENTS = ("#332288", "#CC6677", "#117733", "#88CCEE", "#882255", "#DDCC77", "#44AA99", "#AA4499", "#999933")
 SERIES = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -13,8 +11,8 @@ STRENGTH, ATTACK, SUPPORT, HIGHLIGHT = "#555555", "#B2401A", "#0072B2", "#FFF3C4
 
 
 def argument_colours(arguments: Iterable[str]) -> dict[str, str]:
-    """By the order of the ids, so that runs with the same arguments agree."""
-    return dict(zip(sorted(set(arguments), key=natural_key), cycle(ARGUMENTS)))
+    """In the order in which they first come, so that one that is added changes no other's."""
+    return dict(zip(dict.fromkeys(arguments), cycle(ARGUMENTS)))
 
 
 def shaded(colour: str, by: float) -> str:

@@ -4,18 +4,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import cycle
 from math import log
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from credalsim.argumentation.catalogue import POSITION
 from credalsim.argumentation.framework import natural_key
+from credalsim.credal.explanation.wording import ordinal
 from credalsim.errors import QuestionError, unknown
 from credalsim.plots.parts.palette import SERIES, argument_colours
 from credalsim.results.opinions import evenly
 from credalsim.results.remarks import without_extensions
 from credalsim.results.run import Run
+from credalsim.words import counted, cut, listed, told_apart
 
 MOST_STEPS, MOST_GROUPS = 400, 6
 # Sets whose upper bounds all stay below this are drawn on a log axis.
@@ -28,17 +30,24 @@ Histories = Mapping[str, pd.DataFrame]
 
 
 class Shortlist(NamedTuple):
-    """The names to draw, what they were chosen by, and how many others were not."""
+    """The names to draw, what they were chosen by, how many were not, and how many of those tie with one chosen."""
 
     names: list[str]
     criterion: str = ""
     left_out: int = 0
+    tied: int = 0
 
     @property
     def phrase(self) -> str:
         """As in "the 6 that moved most (44 left out)", or nothing if none is left out."""
         count = "one" if len(self.names) == 1 else f"{len(self.names):,}"
-        return f"the {count} {self.criterion} ({self.left_out:,} left out)" if self.left_out else ""
+        tied = f", {self.tied:,} of them tied with one shown" if self.tied else ""
+        return f"the {count} {self.criterion} ({self.left_out:,} left out{tied})" if self.left_out else ""
+
+    def with_ties(self, scores: "pd.Series[Any]") -> "Shortlist":
+        """Count those left out whose score, by name, equals that of one chosen."""
+        is_chosen = scores.index.isin(self.names)
+        return self._replace(tied=scores.index[~is_chosen & scores.isin(scores[is_chosen].dropna())].nunique())
 
     def remark(self, noun: str) -> str:
         """The phrase as a sentence for a caption."""
@@ -131,9 +140,20 @@ class RunView:
         sizes = self.run.table("summary", steps)
         return bool(self.run.table("arguments", steps)["holders"].sum() < sizes["agents"] @ sizes["arguments"])
 
-    def described(self, argument: str) -> str:
-        """An argument's id, with its text if it has one."""
-        return f"{argument}: {self.texts[argument]}" if self.texts[argument].strip() else argument
+    def described(self, argument: str, history: pd.DataFrame | None = None) -> str:
+        """An argument's id, with its text if it has one. Given its history, also the step at which it goes."""
+        name = argument if history is None else argument + self.until(history)
+        return f"{name}: {self.texts[argument]}" if self.texts[argument].strip() else name
+
+    def until(self, history: pd.DataFrame) -> str:
+        """As in " (to step 44)", for something that is gone by the end. Its label would seem to mark a last value."""
+        there = history.dropna(how="all").index
+        return f" (to step {there[-1]})" if len(there) and there[-1] < self.run.last_step else ""
+
+    def spelt_out(self, argument: str) -> str:
+        """An argument's id and text as a sentence for a caption, or nothing if it has no text."""
+        text = cut(self.texts[argument].strip(), 300)
+        return f"{argument}: {text}{'.' if text[-1].isalnum() else ''}" if text else ""
 
     def at(self, step: int | None) -> tuple[int, pd.DataFrame]:
         """A step's number and its arguments, best first."""
@@ -153,13 +173,13 @@ class RunView:
         measures = by_argument[["lower", "upper", "mean", "spread"]]
         moved = (measures.last() - measures.first()).abs() @ np.array([1, 1, 2, 4])
         choice = shortlist(list(moved.sort_values(ascending=False, kind="stable").index), most, "that moved most")
-        return choice._replace(names=sorted(choice.names, key=natural_key))
+        return choice.with_ties(moved.round(9))._replace(names=sorted(choice.names, key=natural_key))
 
     def best_ranked(self, asked: Names, most: int, step: int | None = None) -> Shortlist:
         """The arguments asked for, or else the best, in their order at a step."""
         step, table = self.at(step)
         if asked is None:
-            return shortlist(list(table.index), most, "ranked highest")
+            return shortlist(list(table.index), most, "ranked highest").with_ties(table["rank"])
         wanted = known_names(asked, "argument", self.texts)
         if absent := [name for name in wanted if name not in table.index]:
             raise QuestionError(f"{absent[0]} is not in the framework at step {step}")
@@ -169,7 +189,24 @@ class RunView:
         """The extensions and tracked sets asked for, or else those that end ranked highest."""
         if asked is not None:
             return Shortlist(known_names(asked, "extension or tracked set", self._set_labels))
-        return shortlist(self._sets_in_order, most, "that end ranked highest", len(self._set_labels))
+        chosen = shortlist(self._sets_in_order, most, "that end ranked highest", len(self._set_labels))
+        last = self.run.table("extensions", [self.run.last_step]).dropna(subset="rank").set_index("extension")
+        return chosen.with_ties(last.groupby(["semantics", "rank"]).ngroup())
+
+    def contents(self, labels: Iterable[str], most: int = 6) -> dict[str, str]:
+        """What is in each of some sets: up to `most` members, or else what tells it from the others."""
+        members = {label: sorted(self.run.members[label], key=natural_key) for label in labels}
+        if len(set(map(tuple, members.values()))) == 1 and (size := len(next(iter(members.values())))) > most:
+            return dict.fromkeys(members, counted(size, "argument"))
+        return told_apart(members, most)
+
+    def ties(self, step: int | None, names: Sequence[str]) -> str:
+        """A sentence on the ranks that some of these arguments share, with each other or with any argument."""
+        step, table = self.at(step)
+        sizes = table["rank"].value_counts()
+        shared = sorted(rank for rank in set(table["rank"].filter(list(names)).dropna()) if sizes[rank] > 1)
+        clauses = [f"{sizes[rank]:,} tie for {ordinal(int(rank))}" for rank in shared]
+        return f"At step {step}, {listed(clauses, 3)}." if clauses else ""
 
     @property
     def no_extension_note(self) -> str:

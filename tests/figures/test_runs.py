@@ -132,7 +132,7 @@ def test_an_argument_keeps_its_colour(diagnosis):
         to_hex(credalsim.plot_strengths(diagnosis, "C").lines[-1].get_color()),
         to_hex(credalsim.plot_intervals(diagnosis, "C").patches[0].get_facecolor()),
         to_hex(credalsim.plot_plane(diagnosis, "C").collections[-1].get_facecolor()[0]),
-        to_hex(credalsim.plot_bounds(diagnosis).axes[2].collections[-1].get_facecolor()[0]),
+        to_hex(credalsim.plot_bounds(diagnosis).axes[2].patches[-1].get_facecolor()),
     }
     assert len(colours) == 1
     assert len(set(RunView(diagnosis).colours.values())) == 8

@@ -3,6 +3,9 @@
 Every command imports what it needs when it runs, so that `--help` is quick.
 """
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -41,13 +44,16 @@ def run(
     rows
         The most rows to print in each table.
     """
-    from credalsim.cli import display, progress, saving
+    with _no_search_for_cycles():
+        from credalsim.cli import display, progress, saving
 
-    spec = load(scenario, overrides)
+        spec = load(scenario, overrides)
+        simulate = credalsim.run  # this loads Mesa
     with saving.output_folder(out, spec.name) as folder, progress.reporter("step") as report:
-        result = credalsim.run(spec, folder, overwrite=overwrite, on_step=lambda step: report(step, spec.steps))
-    saving.save_plot(result, folder)
-    display.show_run(result, rows)
+        result = simulate(spec, folder, overwrite=overwrite, on_step=lambda step: report(step, spec.steps))
+    with _no_search_for_cycles():
+        saving.save_plot(result, folder)
+        display.show_run(result, rows)
     display.show_location(result, folder)
 
 
@@ -206,3 +212,16 @@ def load(scenario: str, overrides: list[str] | None) -> "credalsim.Scenario":
     from credalsim.scenario.overrides import parse_assignments
 
     return credalsim.load_scenario(scenario, parse_assignments(overrides or []))
+
+
+@contextmanager
+def _no_search_for_cycles() -> Iterator[None]:
+    """For loading libraries, whose objects all stay. Searching them would take a tenth of a short run's time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        # This counts them as old, so that the next search passes them by as well.
+        gc.freeze()
+        gc.unfreeze()
+        gc.enable()

@@ -47,11 +47,11 @@ def _numbered(path: Path) -> Iterator[Path]:
 
 def save_plot(run: Run, folder: Path) -> None:
     """Add the default figure to a run's folder, unless another run has taken its place there."""
-    from credalsim.plots.bounds import plot_bounds
+    from credalsim.plots.bounds import overview
     from credalsim.plots.files import save_figure
 
     folder = folder.expanduser()
     with claimed(folder, "run"):
         if FolderArchive.open(folder).manifest.created != run.manifest.created:
             raise StoreError(f"another run has just replaced this one in {folder}; choose another folder")
-        save_figure(lambda: plot_bounds(run), folder / PLOT)
+        save_figure(lambda: overview(run, is_light=True), folder / PLOT)

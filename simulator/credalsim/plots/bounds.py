@@ -7,7 +7,6 @@ import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
@@ -17,6 +16,7 @@ from credalsim.plots.parts import marks
 from credalsim.plots.parts.marks import MEAN, OPACITY, PALE, BoundsOf, ExponentAxis, Scale, band, line_data, widened
 from credalsim.plots.parts.page import PanelGrid, PanelTitle
 from credalsim.plots.parts.palette import ARGUMENTS, LIGHT_GREY, STRENGTH, shaded
+from credalsim.plots.parts.panel import Panel
 from credalsim.plots.parts.run_view import MOST_STEPS, Histories, Names, RunView, Shortlist, is_tiny
 from credalsim.plots.parts.style import rc_params
 from credalsim.results.remarks import has_attacks
@@ -63,6 +63,13 @@ def plot_bounds(run: Run, arguments: Names = None, extensions: Names = None, *, 
     >>> [panel.texts[0].get_text() for panel in credalsim.plot_bounds(run).axes]
     ['a', 'b']
     """
+    return overview(run, arguments, extensions, by_group=by_group)
+
+
+def overview(
+    run: Run, arguments: Names = None, extensions: Names = None, *, by_group: bool = False, is_light: bool = False
+) -> Figure:
+    """As `plot_bounds`. A figure that will only be saved can be light, as `PanelGrid` describes."""
     view = RunView.of(run)
     chosen = view.most_moved(arguments, MOST_ARGUMENTS)
     columns = _columns([view.texts[name] for name in chosen.names])
@@ -83,7 +90,7 @@ def plot_bounds(run: Run, arguments: Names = None, extensions: Names = None, *, 
     groups, by_argument = view.group_histories("arguments", chosen.names) if by_group else (Shortlist([]), {})
     by_set = view.group_histories("extensions", sets.names)[1] if by_group else {}
     with mpl.rc_context(rc_params()):
-        page = PanelGrid(columns, run.last_step, view.event_steps)
+        page = PanelGrid(columns, run.last_step, view.event_steps, is_light)
         page.title(run.name, ": " + ", ".join(filter(None, [view.progress, run.bounding.label])))
         page.legend(_group_key(groups) if by_group else _key(view))
         if shown:
@@ -154,7 +161,8 @@ def _draw_arguments(page: PanelGrid, view: RunView, history: Histories, groups: 
         band(axes, *widened(steps, opinions, -0.15), colour, PALE if view.is_crowd else OPACITY + 0.1)
         if argument in counts:
             marks.shade_density(axes, counts[argument], rows["mean"], colour, extent)
-        axes.plot(*widened(steps, mean, -0.15), **MEAN)
+        x, y = widened(steps, mean, -0.15)
+        axes.add_artist(Line2D(x, y[:, 0], **MEAN))
 
 
 def _status_note(view: RunView, last: "pd.Series[Any]") -> tuple[str, str]:
@@ -191,7 +199,7 @@ def _set_note(view: RunView, rows: pd.DataFrame) -> str:
     return str(rows["semantics"].dropna().iloc[0])
 
 
-def _draw_groups(axes: Axes, groups: Groups, name: str, colour: str, bounds: BoundsOf) -> None:
+def _draw_groups(axes: Panel, groups: Groups, name: str, colour: str, bounds: BoundsOf) -> None:
     for number, (own, bar) in enumerate(zip(groups.values(), marks.bar_slots(len(groups)), strict=True)):
         if name in own:
             shade, dashes = marks.group_style(colour, number, len(groups))

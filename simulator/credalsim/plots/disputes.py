@@ -1,16 +1,15 @@
 """A dispute as one small panel: the share of the agents on each side, stacked, over time."""
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from credalsim.credal.explanation.positions import Row, disputes_of, percent
-from credalsim.plots.parts.fonts import choose_fonts
-from credalsim.plots.parts.marks import Scale, line_data
+from credalsim.plots.parts.marks import Scale, line_data, shade
 from credalsim.plots.parts.page import NOTE_SIZE, PanelGrid, PanelTitle
 from credalsim.plots.parts.palette import FAINT, SERIES, shaded
+from credalsim.plots.parts.panel import Panel
 from credalsim.plots.parts.run_view import RunView
 from credalsim.plots.parts.wrapping import fitted
-from credalsim.words import counted, quoted
+from credalsim.words import counted, cut
 
 MOST_SIDES = 5
 # A band thinner than this has no room for its name.
@@ -35,7 +34,7 @@ def draw_disputes(page: PanelGrid, view: RunView, disputes: list[list[Row]], hea
     for sides, own_names, axes in zip(disputes, names, panels, strict=True):
         own = shares[[(row["semantics"], row["dispute"], row["extension"]) for row in sides[:MOST_SIDES]]]
         short = fitted(own_names, 0.7 * page.panel_width, NOTE_SIZE)
-        _stack(axes, *line_data(own.reindex(view.steps), half_width=0.4), short)
+        _stack(page, axes, *line_data(own.reindex(view.steps), half_width=0.4), short)
 
 
 def _side_names(view: RunView, sides: list[Row]) -> list[str]:
@@ -47,26 +46,24 @@ def _title(view: RunView, sides: list[Row], names: list[str]) -> PanelTitle:
     """A side that is a single argument is given with its text."""
     members = [view.run.members[row["extension"]] for row in sides[:MOST_SIDES]]
     texts = [view.texts[min(own)].strip() if len(own) == 1 else "" for own in members]
-    spelt_out = [quoted(name, text, LETTERS // len(names)) for name, text in zip(names, texts, strict=True)]
+    spelt_out = [f"{name} {cut(text, LETTERS // len(names))}" for name, text in zip(names, texts, strict=True)]
     more = [f"{len(sides) - len(names):,} more"] if len(sides) > len(names) else []
     note = counted(sides[0]["voters"], "agent") if view.has_blanks else sides[0]["semantics"]
     return PanelTitle(sides[0]["dispute"], " or ".join([*spelt_out, *more]), note)
 
 
-def _stack(axes: Axes, steps: np.ndarray, shares: np.ndarray, names: list[str]) -> None:
+def _stack(page: PanelGrid, axes: Panel, steps: np.ndarray, shares: np.ndarray, names: list[str]) -> None:
     tops = np.nan_to_num(shares).cumsum(axis=1)
-    is_there = ~np.isnan(shares).all(axis=1)
+    gaps = np.where(np.isnan(shares).all(axis=1, keepdims=True), np.nan, 0)
     # Sides that are not drawn leave grey at the top.
-    axes.fill_between(steps, 0, 1, where=is_there.tolist(), color=FAINT, linewidth=0)
+    shade(axes, steps, gaps + np.array([0, 1]), FAINT)
     for name, share, top, colour in zip(names, np.nan_to_num(shares).T, tops.T, SERIES, strict=False):
-        axes.fill_between(steps, top - share, top, where=is_there.tolist(), color=shaded(colour, 0.55), linewidth=0)
+        shade(axes, steps, gaps + np.column_stack([top - share, top]), shaded(colour, 0.55))
         # At the end if there is room, and otherwise at the start, if the band stays thick under the whole name.
         rooms = {-1: share[-1], 0: share[: len(share) // 2 + 1].min()}
         place = next((place for place, room in rooms.items() if room >= THINNEST_NAMED), None)
         if place is not None:
             text = f"{name} {percent(share[place])}"
             point, side = (steps[place], top[place] - share[place] / 2), "right" if place else "left"
-            offset = -3 if place else 3, 0
-            choose_fonts(
-                axes.annotate(text, point, offset, textcoords="offset points", ha=side, va="center", size=NOTE_SIZE)
-            )
+            offset = -0.04 if place else 0.04, 0
+            page.write(axes, text, point, offset, axes.transData, ha=side, va="center", size=NOTE_SIZE)

@@ -325,6 +325,7 @@ def plot_replicates(
                 table = rows.pivot(index="step", columns="column", values="mean")[["lower", "mean", "upper"]]
             steps, values = marks.line_data(table, *bar)
             marks.band(axes, steps, values[:, ::2], colour, opacity, dashes, edge=0.7 if argument else 0)
+            axes.update_datalim(np.column_stack([steps.repeat(3), values.ravel()]))
             axes.plot(steps, values[:, 1], color=colour, linestyle=dashes, linewidth=1.6)
             if series:
                 labels += end_label(curves.with_short_numbers(str(series), sweep.points), steps, values[:, 1], colour)

@@ -11,11 +11,15 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgb
 from matplotlib.image import AxesImage
+from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import blended_transform_factory
 
 from credalsim._kernels.arrays import Floats, Ints
 from credalsim.credal.density import BINS
 from credalsim.plots.parts.palette import INK, LIGHT_GREY, shaded
+from credalsim.plots.parts.panel import Panel
 from credalsim.plots.parts.style import grid
 
 OPACITY, PALE = 0.25, 0.07
@@ -59,13 +63,14 @@ def over_steps(axes: Axes, last_step: int, events: Sequence[int]) -> None:
     mark_events(axes, events)
 
 
-def mark_events(axes: Axes, events: Sequence[int]) -> None:
+def mark_events(axes: Panel, events: Sequence[int]) -> None:
     """A dotted line at each of these steps, or a tick along the top if there are many."""
     if events:
         few = len(events) <= MOST_EVENT_LINES
         style = EVENT if few else EVENT | {"linestyle": "-"}
         lines = [[(step, 0 if few else 0.97), (step, 1)] for step in events]
-        axes.add_collection(LineCollection(lines, transform=axes.get_xaxis_transform(), zorder=0, **style), False)
+        by_step = blended_transform_factory(axes.transData, axes.transAxes)
+        axes.add_artist(LineCollection(lines, transform=by_step, zorder=0, **style))
 
 
 def probability_scale(axes: Axes) -> None:
@@ -87,11 +92,22 @@ def widened(steps: Floats, values: Floats, offset: float, half_width: float = 0.
 
 
 def band(
-    axes: Axes, x: Floats, bounds: Floats, colour: str, opacity: float = OPACITY, dashes: Any = "-", edge: float = 1.1
+    axes: Panel, x: Floats, bounds: Floats, colour: str, opacity: float = OPACITY, dashes: Any = "-", edge: float = 1.1
 ) -> None:
     """Shade between the two columns of `bounds`, and draw each as a line of width `edge`."""
-    axes.fill_between(x, *bounds.T, color=colour, alpha=opacity, linewidth=0)
-    axes.plot(x, bounds, color=shaded(colour, -0.15), linewidth=edge, linestyle=dashes)
+    shade(axes, x, bounds, colour, opacity)
+    for y in bounds.T:
+        axes.add_artist(Line2D(x, y, color=shaded(colour, -0.15), linewidth=edge, linestyle=dashes))
+
+
+def shade(axes: Panel, x: Floats, bounds: Floats, colour: str, opacity: float = 1) -> None:
+    """As `fill_between` for the two columns of `bounds`, but quicker, and with no effect on the limits."""
+    is_there = np.isfinite(bounds).all(axis=1)
+    stretches = np.flatnonzero(np.diff(is_there, prepend=False, append=False)).reshape(-1, 2)
+    for start, end in stretches:
+        own, (lower, upper) = x[start:end], bounds[start:end].T
+        outline = np.column_stack([np.r_[own, own[::-1]], np.r_[lower, upper[::-1]]])
+        axes.add_artist(Polygon(outline, facecolor=colour, alpha=opacity, linewidth=0))
 
 
 def group_style(colour: str, number: int, groups: int) -> tuple[str, Any]:
@@ -114,7 +130,7 @@ def darkness(shares: Floats) -> Floats:
     return np.sqrt(np.minimum(shares / DARKEST, 1))
 
 
-def shade_density(axes: Axes, counts: pd.DataFrame, present: "pd.Series[Any]", colour: str, extent: Floats) -> None:
+def shade_density(axes: Panel, counts: pd.DataFrame, present: "pd.Series[Any]", colour: str, extent: Floats) -> None:
     """`counts` is steps x bins, and `present` is NaN at steps where the argument is absent.
 
     A step's column reaches only so far, so that a stretch with no record stays blank.
@@ -131,9 +147,10 @@ def shade_density(axes: Axes, counts: pd.DataFrame, present: "pd.Series[Any]", c
     colours = np.empty((BINS, len(middles), 4), np.float32)
     colours[..., :3] = to_rgb(shaded(colour, DEEPEST))
     colours[..., 3] = darkness(agents / agents.sum(axis=0).clip(1)) * (is_recorded & is_there)
-    image = AxesImage(axes, interpolation="nearest", origin="lower", extent=(extent[0], extent[1], 0, 1), zorder=1)
+    box = extent[0], extent[1], 0, 1
+    image = AxesImage(None, interpolation="nearest", origin="lower", extent=box, zorder=1)  # type: ignore[arg-type]
     image.set_data(colours)
-    axes.add_image(image).set_clip_path(axes.patch)
+    axes.add_artist(image)
 
 
 def _nearest(steps: Floats, places: Floats) -> Ints:

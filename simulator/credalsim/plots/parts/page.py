@@ -4,24 +4,28 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
-from matplotlib.transforms import BboxTransformTo, ScaledTranslation
+from matplotlib.transforms import BboxTransformTo, ScaledTranslation, Transform, blended_transform_factory
 
 from credalsim.plots.parts.fonts import choose_fonts, text_width
 from credalsim.plots.parts.marks import EVENT, Scale, mark_events, step_limits
-from credalsim.plots.parts.palette import GREY
+from credalsim.plots.parts.palette import GREY, LIGHT_GREY
+from credalsim.plots.parts.panel import LightAxes, Panel
 from credalsim.plots.parts.style import GRID, StandaloneFigure
-from credalsim.plots.parts.wrapping import fitted, line_count, truncate
+from credalsim.plots.parts.wrapping import fitted, line_count, set_off, truncate
 
 NAME_SIZE, TEXT_SIZE, NOTE_SIZE, TITLE_SIZE = 9, 8, 8, 13
 MOST_LINES = 5
 # In inches.
 LEFT, RIGHT, TOP, HEADING, NAME, LINE, PANEL, FOOT, GAP = 0.75, 0.2, 0.75, 0.4, 0.38, 0.135, 1.25, 0.5, 0.18
+TICK = 0.05
+FRAME: dict[str, Any] = {"color": LIGHT_GREY, "linewidth": 0.8, "clip_on": False, "zorder": 2.5}
 CELLS = {4: 2.5, 6: 2.0, 8: 2.1, 10: 1.6}
+
+Pair = tuple[float, float]
 
 
 class PanelTitle(NamedTuple):
@@ -34,21 +38,25 @@ class PanelTitle(NamedTuple):
 
 
 class PanelGrid:
-    """Lays panels out from the top, in inches. A layout engine would take longer than the simulation."""
+    """Lays panels out from the top, in inches. A layout engine would take longer than the simulation.
 
-    def __init__(self, columns: int, last_step: int, events: list[int]) -> None:
+    With `is_light`, the page looks the same and is much quicker to make, but has no `Axes` to edit.
+    """
+
+    def __init__(self, columns: int, last_step: int, events: list[int], is_light: bool = False) -> None:
+        self._is_light = is_light
         self._columns, self._last_step, self._events = columns, last_step, events
         self.panel_width = CELLS[columns] - GAP
         self.width = LEFT + columns * CELLS[columns] - GAP + RIGHT
         self._depth = TOP
-        self._corners: dict[Axes, tuple[float, float]] = {}
+        self._corners: dict[Panel, Pair] = {}
         self.figure = StandaloneFigure((self.width, TOP), dpi=120, facecolor="white")
         self._from_top = self.figure.dpi_scale_trans + ScaledTranslation(0, 1, BboxTransformTo(self.figure.bbox))
 
     def title(self, name: str, rest: str) -> None:
         """The `name` is cut to leave room for the `rest`."""
         name = truncate(name, self.width - LEFT - RIGHT - text_width(rest, TITLE_SIZE, "bold"), TITLE_SIZE, "bold")
-        self._headline(name + rest, 0.33, size=TITLE_SIZE)
+        self._headline(set_off(name) + rest, 0.33, size=TITLE_SIZE)
 
     def _headline(self, text: str, down: float, **style: Any) -> None:
         choose_fonts(self.figure.text(LEFT, -down, text, transform=self._from_top, weight="bold", **style))
@@ -67,7 +75,7 @@ class PanelGrid:
             text.set_text(name)
             choose_fonts(text)
 
-    def section(self, heading: str, titles: Sequence[PanelTitle], scale: Scale) -> list[Axes]:
+    def section(self, heading: str, titles: Sequence[PanelTitle], scale: Scale) -> list[Panel]:
         """Lengthen the page by a heading and a panel for each title."""
         self._headline(heading, self._depth + 0.25, size=11, color=GREY)
         self._depth += HEADING
@@ -80,8 +88,12 @@ class PanelGrid:
             lines = line_count([texts[number] for number in row])
             self._depth += NAME + lines * LINE + PANEL
             for column, number in enumerate(row):
-                panels.append(axes := self._panel(column, scale, lowest=number + self._columns >= len(titles)))
+                panels.append(axes := self._panel(column, scale))
                 self._name(axes, titles[number]._replace(name=names[number], text=texts[number]))
+                if column == 0:
+                    self._label_levels(axes, scale)
+                if number + self._columns >= len(titles) and self._last_step:
+                    self._label_steps(axes)
         self._depth += FOOT
         self.figure.set_size_inches(self.width, self._depth)
         for axes, (across, down) in self._corners.items():
@@ -89,11 +101,16 @@ class PanelGrid:
             axes.set_position((across / self.width, 1 - down / self._depth, width, height))
         return panels
 
-    def _name(self, axes: Axes, title: PanelTitle) -> None:
+    def write(self, axes: Panel, text: str, point: Pair, offset: Pair, within: Transform, **style: Any) -> None:
+        """A text `offset` inches from a point."""
+        moved = within + ScaledTranslation(*offset, self.figure.dpi_scale_trans)
+        choose_fonts(axes.add_artist(Text(*point, text, transform=moved, clip_on=False, **style)))
+
+    def _name(self, axes: Panel, title: PanelTitle) -> None:
         """Its name, and under that its text. The note goes beside the name, or in place of a text."""
 
-        def write(across: float, line: float, text: str, **style: Any) -> Text:
-            return axes.text(across, 1 + (0.06 + line * LINE) / PANEL, text, transform=axes.transAxes, **style)
+        def write(across: float, line: float, text: str, **style: Any) -> None:
+            self.write(axes, text, (across, 1), (0, 0.06 + line * LINE), axes.transAxes, **style)
 
         room = self.panel_width - (text_width(title.name, NAME_SIZE, "bold") + 0.06 if title.text else 0)
         whole = title.note_prefix + title.note
@@ -102,30 +119,43 @@ class PanelGrid:
         write(0, lines + 0.2, title.name, size=NAME_SIZE, weight="bold")
         if title.text:
             write(1, lines + 0.2, note, size=NOTE_SIZE, color=GREY, ha="right")
-            write(0, lines - 0.2, title.text, size=TEXT_SIZE, va="top")
+            write(0, lines - 0.2, title.text, size=TEXT_SIZE, va="top", linespacing=72 * LINE / TEXT_SIZE)
         else:
             write(0, 0, note, size=NOTE_SIZE, color=GREY)
-        choose_fonts(*axes.texts)
 
-    def _panel(self, column: int, scale: Scale, lowest: bool) -> Axes:
-        """Ticks are most of what an axes costs, so only the outer panels have any."""
-        axes = self.figure.add_axes((0, 0, 1, 1), xlim=step_limits(self._last_step), ylim=scale.limits)
+    def _panel(self, column: int, scale: Scale) -> Panel:
+        """With its frame, its grid and the events."""
+        limits: dict[str, Any] = {"xlim": step_limits(self._last_step), "ylim": scale.limits}
+        axes: Panel
+        if self._is_light:
+            axes = LightAxes(self.figure, **limits)
+        else:
+            axes = self.figure.add_axes((0, 0, 1, 1), **limits)
+            axes.set_axis_off()
         self._corners[axes] = LEFT + column * CELLS[self._columns], self._depth
         levels = [[(0, level), (1, level)] for level in scale.ticks]
-        axes.add_collection(LineCollection(levels, transform=axes.get_yaxis_transform(), zorder=0, **GRID), False)
+        by_level = blended_transform_factory(axes.transAxes, axes.transData)
+        axes.add_artist(LineCollection(levels, transform=by_level, zorder=0, **GRID))
+        axes.add_artist(LineCollection([[(0, 1), (0, 0), (1, 0)]], transform=axes.transAxes, **FRAME))
         mark_events(axes, self._events)
-        axes.yaxis.set_visible(column == 0)
-        axes.xaxis.set_visible(lowest and self._last_step > 0)
-        if axes.yaxis.get_visible():
-            axes.tick_params(left=False)
-            axes.set_yticks(list(scale.ticks), scale.ticks.values())
-            axes.set_ylabel(scale.name, color=GREY, size=8)
-        if axes.xaxis.get_visible():
-            ticks = MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]).tick_values(0, self._last_step)
-            # A label at the right edge would run into the next panel's 0.
-            axes.set_xticks([tick for tick in ticks if tick <= max(1, 0.92 * self._last_step)])
-            axes.set_xlabel("step", color=GREY)
-            axes.xaxis.set_label_coords(0.5, -0.24 / PANEL)
-        # With the title's place given, matplotlib does not measure the axes to find one.
-        axes.set_title("", y=1)
         return axes
+
+    def _label_levels(self, axes: Panel, scale: Scale) -> None:
+        by_level = blended_transform_factory(axes.transAxes, axes.transData)
+        for level, label in scale.ticks.items():
+            self.write(axes, label, (0, level), (-0.08, 0), by_level, color=GREY, ha="right", va="center_baseline")
+        aside = 0.12 + max((text_width(label, NAME_SIZE) for label in scale.ticks.values()), default=0)
+        style: dict[str, Any] = {"color": GREY, "size": NOTE_SIZE, "rotation": 90, "ha": "right", "va": "center"}
+        self.write(axes, scale.name, (0, 0.5), (-aside, 0), axes.transAxes, **style)
+
+    def _label_steps(self, axes: Panel) -> None:
+        ticks = MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]).tick_values(0, self._last_step)
+        # A label at the right edge would run into the next panel's 0.
+        steps = [step for step in ticks if step <= max(1, 0.92 * self._last_step)]
+        by_step = blended_transform_factory(axes.transData, axes.transAxes)
+        axes.add_artist(
+            LineCollection([[(step, 0), (step, -TICK / PANEL)] for step in steps], transform=by_step, **FRAME)
+        )
+        for step in steps:
+            self.write(axes, f"{step:.0f}", (step, 0), (0, -0.2), by_step, color=GREY, ha="center")
+        self.write(axes, "step", (0.5, 0), (0, -0.36), axes.transAxes, color=GREY, ha="center")

@@ -14,6 +14,7 @@ from credalsim.argumentation.framework import natural_key
 from credalsim.credal.explanation.wording import ordinal
 from credalsim.errors import QuestionError, unknown
 from credalsim.plots.parts.palette import SERIES, argument_colours
+from credalsim.plots.parts.wrapping import set_off
 from credalsim.results.opinions import evenly
 from credalsim.results.remarks import without_extensions
 from credalsim.results.run import Run
@@ -153,7 +154,7 @@ class RunView:
     def spelt_out(self, argument: str) -> str:
         """An argument's id and text as a sentence for a caption, or nothing if it has no text."""
         text = cut(self.texts[argument].strip(), 300)
-        return f"{argument}: {text}{'.' if text[-1].isalnum() else ''}" if text else ""
+        return f"{set_off(argument)}: {set_off(text)}{'.' if text[-1].isalnum() else ''}" if text else ""
 
     def at(self, step: int | None) -> tuple[int, pd.DataFrame]:
         """A step's number and its arguments, best first."""

@@ -14,7 +14,7 @@ from credalsim.plots.parts.fonts import text_width
 UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
 STOPS = "\u3001\u3002\uff0c\uff01\uff1f"
 WORD = re.compile(f"[{UNSPACED}][{STOPS}]? ?|[^ {UNSPACED}-]*[ -] ?|[^ {UNSPACED}-]+")
-RIGHT_TO_LEFT_MARK = "\u200f"
+LEFT_TO_RIGHT_MARK, RIGHT_TO_LEFT_MARK = "\u200e", "\u200f"
 # The share of a line that an id may take before its text, and the letters that show where two texts part.
 ID_SHARE, TELLING_LETTERS = 0.5, 4
 
@@ -24,8 +24,8 @@ def fitted(texts: Sequence[str], room: float, size: float, weight: str = "normal
 
     One that is too long keeps its start, and the places where it parts from the others.
 
-    >>> fitted(["A: The patient has measles", "B: The patient has chickenpox"], 1.4, 8)
-    ['A: The patient…measles', 'B: The patient…chickenpox']
+    >>> fitted(["A: The patient has measles", "B: The patient has chickenpox"], 1.2, 8)
+    ['A: The pat…measles', 'B: The…chickenpox']
     """
     split = {text: _id_and_rest(_plain(text), room, size) for text in texts}
     rests = {rest for _, rest in split.values()}
@@ -43,6 +43,12 @@ def fitted(texts: Sequence[str], room: float, size: float, weight: str = "normal
 def truncate(text: str, room: float, size: float, weight: str = "normal", lines: int = 1) -> str:
     """As `fitted`, for a text that stands alone."""
     return fitted([text], room, size, weight, lines)[0]
+
+
+def set_off(name: str) -> str:
+    """A name in Arabic or Hebrew, marked so that it does not reverse our own words after it."""
+    is_reversed = any(bidirectional(letter) in ("R", "AL") for letter in name)
+    return LEFT_TO_RIGHT_MARK + name + LEFT_TO_RIGHT_MARK if is_reversed else name
 
 
 def line_count(texts: Sequence[str]) -> int:
@@ -88,13 +94,14 @@ def _fork(text: str, other: str) -> int:
 
 
 def _excerpts(text: str, forks: list[int], length: int) -> str:
-    """So many letters from the start, and as many from the word at each fork, with an ellipsis for each gap."""
-    starts = [0]
+    """So many letters from the word at each fork, and some from the start, with an ellipsis for each gap."""
+    starts = []
     for fork in forks:
         word = max(text.rfind(" ", 0, fork) + 1, fork - length // 2)
-        starts.append(word if " " in text[word - 1 : word] else min(word, len(text) - length))
-    shown, end = "", 0
-    for start in sorted(max(start, 0) for start in starts):
+        starts.append(word if " " in text[word - 1 : word] else max(0, min(word, len(text) - length)))
+    end = (length + 1) // 2 if forks else length
+    shown = text[:end]
+    for start in sorted(starts):
         if start > end + 1:
             shown, end = _without_stub(shown, text[end]) + "…", start
         shown, end = shown + text[end : start + length], start + length

@@ -35,6 +35,13 @@ def test_long_texts_show_where_they_differ(kind):
     assert [topic for topic in TOPICS if topic not in words] == []
 
 
+def test_the_sides_of_a_dispute_show_where_they_differ():
+    texts = {"a": f"{STEM} it is measles?", "b": f"{STEM} it is mumps?"}
+    title = credalsim.plot_bounds(crowd(texts, attacks=[["a", "b"], ["b", "a"]])).axes[0].texts[2].get_text()
+    assert "measles" in title
+    assert "mumps" in title
+
+
 def test_different_texts_never_get_one_label_and_each_fits():
     draw, figure = random.Random(1), Figure(dpi=150)
     for _ in range(25):
@@ -67,6 +74,7 @@ def test_ties_are_stated():
     assert "24 at (1, 0.5)" in said(credalsim.plot_plane(run))
     pair = one_group({"a": [0.5], "b": [0.5]}, attacks=[("a", "b"), ("b", "a")], semantics="preferred")
     assert "It ties with E2." in said(credalsim.plot_graph(credalsim.evaluate(pair)))
+    assert "Tied at the end: E1 = E2." in said(credalsim.plot_extensions(credalsim.evaluate(pair)))
 
 
 def test_the_mean_leaves_a_narrow_bar_in_view():

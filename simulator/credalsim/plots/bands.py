@@ -170,6 +170,8 @@ def plot_extensions(
     by_view = {peer: _bands(peer, "extensions", extensions, by_group) for peer in view.peers}
     bands, remarks = by_view[view]
     histories = [one.rows for peer_bands, _ in by_view.values() for one in peer_bands]
+    if not by_group:
+        remarks.append(view.set_ties([one.name for one in bands]))
     if view.run.partial:
         remarks.append("The list of extensions is partial.")
     if view.no_extension_note:

@@ -4,18 +4,18 @@ import numpy as np
 
 from credalsim.credal.explanation.positions import Row, disputes_of, percent
 from credalsim.plots.parts.marks import Scale, line_data, shade
-from credalsim.plots.parts.page import NOTE_SIZE, PanelGrid, PanelTitle
+from credalsim.plots.parts.page import NOTE_SIZE, TEXT_SIZE, PanelGrid, PanelTitle
 from credalsim.plots.parts.palette import FAINT, SERIES, shaded
 from credalsim.plots.parts.panel import Panel
 from credalsim.plots.parts.run_view import RunView
 from credalsim.plots.parts.wrapping import fitted
-from credalsim.words import counted, cut
+from credalsim.words import counted
 
 MOST_SIDES = 5
 # A band thinner than this has no room for its name.
 THINNEST_NAMED = 0.13
-# The letters of arguments' texts that the sides of one dispute share between them.
-LETTERS = 90
+# The lines over a panel that the texts of a dispute's sides share between them.
+LINES_OF_TEXT = 3
 
 
 def last_disputes(view: RunView) -> list[list[Row]]:
@@ -29,7 +29,7 @@ def draw_disputes(page: PanelGrid, view: RunView, disputes: list[list[Row]], hea
     history = view.run.table("positions", view.steps, extension=labels)
     shares = history.pivot(index="step", columns=["semantics", "dispute", "extension"], values="share")
     names = [_side_names(view, sides[:MOST_SIDES]) for sides in disputes]
-    titles = [_title(view, sides, own) for sides, own in zip(disputes, names, strict=True)]
+    titles = [_title(view, sides, own, page.panel_width) for sides, own in zip(disputes, names, strict=True)]
     panels = page.section(heading, titles, Scale("share of agents"))
     for sides, own_names, axes in zip(disputes, names, panels, strict=True):
         own = shares[[(row["semantics"], row["dispute"], row["extension"]) for row in sides[:MOST_SIDES]]]
@@ -42,11 +42,12 @@ def _side_names(view: RunView, sides: list[Row]) -> list[str]:
     return [f"{{{text}}}" if view.run.members[label] else "none of them" for label, text in contents.items()]
 
 
-def _title(view: RunView, sides: list[Row], names: list[str]) -> PanelTitle:
+def _title(view: RunView, sides: list[Row], names: list[str], width: float) -> PanelTitle:
     """A side that is a single argument is given with its text."""
     members = [view.run.members[row["extension"]] for row in sides[:MOST_SIDES]]
     texts = [view.texts[min(own)].strip() if len(own) == 1 else "" for own in members]
-    spelt_out = [f"{name} {cut(text, LETTERS // len(names))}" for name, text in zip(names, texts, strict=True)]
+    texts = fitted(texts, LINES_OF_TEXT * width / len(names), TEXT_SIZE)
+    spelt_out = [f"{name} {text}" for name, text in zip(names, texts, strict=True)]
     more = [f"{len(sides) - len(names):,} more"] if len(sides) > len(names) else []
     note = counted(sides[0]["voters"], "agent") if view.has_blanks else sides[0]["semantics"]
     return PanelTitle(sides[0]["dispute"], " or ".join([*spelt_out, *more]), note)

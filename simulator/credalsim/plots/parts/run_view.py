@@ -191,8 +191,19 @@ class RunView:
         if asked is not None:
             return Shortlist(known_names(asked, "extension or tracked set", self._set_labels))
         chosen = shortlist(self._sets_in_order, most, "that end ranked highest", len(self._set_labels))
+        return chosen.with_ties(self._last_places)
+
+    def set_ties(self, labels: Sequence[str]) -> str:
+        """A sentence on those of some sets that end with the same rank in a semantics."""
+        places = self._last_places[self._last_places.index.isin(labels)]
+        tied = dict.fromkeys(" = ".join(own.index) for _, own in places.groupby(places.to_numpy()) if len(own) > 1)
+        return f"Tied at the end: {listed(list(tied), 3)}." if tied else ""
+
+    @cached_property
+    def _last_places(self) -> "pd.Series[int]":
+        """By set, a number for each pair of a semantics and a rank at the last step."""
         last = self.run.table("extensions", [self.run.last_step]).dropna(subset="rank").set_index("extension")
-        return chosen.with_ties(last.groupby(["semantics", "rank"]).ngroup())
+        return last.groupby(["semantics", "rank"]).ngroup()
 
     def contents(self, labels: Iterable[str], most: int = 6) -> dict[str, str]:
         """What is in each of some sets: up to `most` members, or else what tells it from the others."""

@@ -121,7 +121,7 @@ class TestTies:
 
 FRAMEWORKS = {
     "f.apx": '% three\narg(1).\narg( 2 ). arg("3").\n\natt(1, 2). % one\natt(2,2).\natt(1,2)\n',
-    "f.tgf": "1 The first\n2\n\n3\n#\n1\t2\n2 2 attack\n",
+    "f.tgf": "1 The first\n2\n\n3\n#\n1\t2 Attacks\n2 2 attack\n",
     "f.bag": "arg(1, 0.5)\narg( 2 ,5e-1 ).\n\n# three\narg(3, .1) att(1, 2, 1.0). // one\natt(2,2)\n",
     "f.AF": "# three\np af 3\n\n1  2 # one\n2 2",
 }
@@ -142,7 +142,7 @@ def test_framework_formats(tmp_path, name, newline):
         ("f.apx", "arg(a).\natt(a).", r"f.apx:2: expected arg"),
         ("f.apx", "% nothing", "declares no argument"),
         ("f.tgf", "a\nb\na b", "only # on it"),
-        ("f.tgf", "a\nb\n#\na b undercuts", r"f.tgf:4: a link's label"),
+        ("f.tgf", "a\nb\n#\na b undercuts", r"f.tgf:4: .* marked 'undercuts'"),
         ("f.af", "p af 2\n0 1", r"f.af:2: expected two arguments from 1 to 2"),
         ("f.af", "1 2", r"f.af:1: expected `p af N`"),
         ("f.af", "p af 99999999999", "CREDALSIM_MAX_DECLARED raises"),

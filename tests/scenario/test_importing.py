@@ -6,7 +6,7 @@ import random
 import re
 from collections import Counter
 from contextlib import suppress
-from itertools import pairwise
+from itertools import pairwise, permutations
 from pathlib import Path
 
 import pytest
@@ -77,17 +77,9 @@ def test_aif_by_hand(tmp_path, imported, edges, attacks, supports):
 def test_argdown_by_hand(imported):
     """bridge.json is what Argdown's own command makes of bridge.argdown."""
     run, said = imported(MAPS / "bridge.json")
-    mutual = {("Close", "Keep"), ("Untitled 5", "Demolish")}
     assert links(run.framework) == [
-        {("Shadows", "Cracks"), ("Paint", "Cracks"), *mutual, *(pair[::-1] for pair in mutual)},
-        {
-            ("Duty", "Cracks"),
-            ("Duty", "Cost"),
-            ("Cracks", "Close"),
-            ("Close", "Detour"),
-            ("Cost", "Untitled 5"),
-            ("Heritage", "Untitled 5"),
-        },
+        {("Shadows", "Cracks"), ("Paint", "Cracks"), ("Cracks", "Keep"), *permutations(["Untitled 5", "Demolish"])},
+        {("Cracks", "Detour"), ("Cost", "Untitled 5"), ("Heritage", "Untitled 5")},
     ]
     assert run.framework.texts["Cost"].endswith("Repairs cost less than a new bridge. So: It should be repaired.")
     assert "1 statement with no title and no relation: Untitled 1" in said
@@ -253,6 +245,9 @@ SAMPLES = {
     "wide.csv": "name,A,B,note\nx,0.1,20%,hi\ny,1,0,\n",
     "long.csv": "agent,argument,value\nx,A,1\nx,B,0\ny,A,0\ny,B,1\n",
     "f.apx": "arg(a).\narg(b).\natt(a,b).\n",
+    "signed.txt": "% asym signed\n% 2 3 3\n1 2 -1 10\n2 3 0.5 20\n",
+    "dynamic.txt": "% sym dynamic\n1 2 +1 10\n1 2 -1 20\n2 3 +1 5\n",
+    "kialo.txt": "Discussion Title: T\n\n1. A\n1.1. Pro: B\n1.2. Con: C\n1.2.1. Con: -> See 1.1.\n",
 }
 
 
@@ -295,10 +290,10 @@ class TestPublicData:
     @pytest.mark.parametrize(
         ("name", "counts"),
         [
-            # Counted in the .argdown sources: arguments and standing statements; attacks; listed and implied supports.
-            ("argdown-primer", (4 + 7, 5, 5 + 1)),
-            ("semmelweis_betz", (10 + 10, 2 * 6, 0 + 19)),
-            ("state-censorship", (7 + 3, 4, 0 + 5)),
+            # The nodes, attacks and supports that Argdown 1.7.5 draws when it is given the same statements to show.
+            ("argdown-primer", (4 + 6, 5, 5)),
+            ("semmelweis_betz", (10 + 6, 9, 13)),
+            ("state-censorship", (7 + 1, 4, 3)),
         ],
     )
     def test_argdown(self, imported, name, counts):

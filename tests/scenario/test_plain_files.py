@@ -23,8 +23,10 @@ def outcome(path):
     return framework.signature, dict(framework.texts), framework.attack_graph.edges
 
 
+@pytest.mark.parametrize("long_text", [1, plain.LONG_TEXT])
 @pytest.mark.parametrize("ending", FILES)
-def test_a_damaged_file_is_read_or_refused_just_as_by_lines(ending, tmp_path, monkeypatch):
+def test_a_damaged_file_is_read_or_refused_just_as_by_lines(ending, long_text, tmp_path, monkeypatch):
+    monkeypatch.setattr(plain, "LONG_TEXT", long_text)
     rng, path, whole = random.Random(1), tmp_path / f"debate{ending}", FILES[ending]
     versions = [whole]
     for _ in range(150):

@@ -7,6 +7,7 @@ from typing import Any
 
 from credalsim.io.staging import current
 
+EDGE_ENDINGS = (".edges", ".edgelist")
 WORKBOOKS = (".xlsx", ".xlsm")
 TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".parquet", ".sav", ".zsav", ".dta", ".xls", ".ods", *WORKBOOKS)
 

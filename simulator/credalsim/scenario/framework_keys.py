@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Annotated, Any, get_args
 
 import networkx as nx
@@ -15,12 +16,13 @@ from credalsim.io.checker import Checker
 from credalsim.io.document import KeyPath
 from credalsim.io.forms import ByName, Either, FilePath, ListedName, When, expecting, has_key, or_else, shorthand
 from credalsim.io.frameworks import read_contents
-from credalsim.io.frameworks.contents import read_relation
-from credalsim.io.frameworks.graphs import RELATION_KEYS
-from credalsim.io.frameworks.pairs import FrameworkFile
+from credalsim.io.frameworks.contents import RELATIONS, read_relation
+from credalsim.io.frameworks.keys import FrameworkFile
+from credalsim.io.frameworks.links import BOOKKEEPING
 from credalsim.scenario.generators import GENERATORS, FrameworkGenerator
 
 PlacedLinks = dict[Relation, list[tuple[KeyPath, Link]]]
+RELATION_KEYS = ("relation", "type", "kind")
 
 
 def _read_text(given: Any) -> str:
@@ -51,7 +53,7 @@ LinkKey = Annotated[
 
 
 class FrameworkFileKeys(FrameworkFile):
-    """A framework in a file. All keys but `file` are for a table."""
+    """A framework in a file. A format takes those of the other keys that it has a use for."""
 
     file: FilePath
     """The file's path. Its ending gives the format."""
@@ -179,12 +181,24 @@ def _read_graph(graph: nx.Graph, path: KeyPath, checker: Checker) -> Framework:
     links: PlacedLinks = {"attack": [], "support": []}
     if not graph.is_directed():
         checker.fault(path, "attacks have a direction, so the graph must be a DiGraph")
+    labels = (data[key] for *_, data in graph.edges(data=True) for key in RELATION_KEYS if key in data)
+    has_attacks = any(RELATIONS.get(str(label).lower()) == "attack" for label in labels)
     for source, target, data in graph.edges(data=True):
         at = (*path, f"{source}->{target}")
-        label = next((data[key] for key in RELATION_KEYS if key in data), "attack")
-        relation = checker.read(read_relation, label, at)
+        relation = checker.read(partial(_edge_relation, among_attacks=has_attacks), data, at)
         link = Link(*checker.validate(LinkKey, (source, target, data.get("weight", 1)), at))
         if relation and link.source:
             links[relation].append((at, link))
     texts = checker.validate(Texts, dict(graph.nodes(data="text")), path)
     return _sound_framework(_argument_texts(texts, path, checker), links, checker)
+
+
+def _edge_relation(data: Mapping[Any, Any], among_attacks: bool) -> Relation:
+    """An edge is an attack by default only where nothing suggests otherwise."""
+    if labels := [data[key] for key in RELATION_KEYS if key in data]:
+        return read_relation(labels[0])
+    if others := [str(key) for key in data if key != "weight" and not BOOKKEEPING.fullmatch(str(key))]:
+        raise ValueError(f"{words.listed(others)} may say what this edge is; give it a `relation`, attack or support")
+    if among_attacks:
+        raise ValueError("other edges are labelled as attacks, so give this one a `relation` too")
+    return "attack"

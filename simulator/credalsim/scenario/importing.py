@@ -25,8 +25,8 @@ from credalsim.scenario.scenario import Scenario
 # A framework this small is written into the scenario, where it can be edited.
 MOST_ARGUMENTS_WRITTEN, MOST_LINKS_WRITTEN, MOST_LETTERS_WRITTEN = 60, 120, 12_000
 IMPORTABLE = (
-    "a table (.csv, .tsv, .xlsx, .sav, .zsav, .dta), a Pol.is folder, Argdown or AIF (.json), "
-    ".graphml, .apx, .tgf, .af or .bag"
+    "a table (.csv, .tsv, .xlsx, .sav, .zsav, .dta), a Pol.is folder, Argdown, AIF or OVA (.json), Kialo's export "
+    "(.txt), an edge list (.txt, .edges), .graphml, .apx, .tgf, .af or .bag"
 )
 DYNAMICS = {"rule": DEFAULT_RULE, "steps": 50, "seed": 1}
 COMMENTS = {

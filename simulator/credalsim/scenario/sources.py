@@ -1,7 +1,9 @@
 """Everything that can stand for a scenario: a file, a bundled name, a saved run, a mapping or a scenario."""
 
+import shlex
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,8 +12,10 @@ from credalsim._kernels.memory import gc_paused
 from credalsim.errors import CredalsimWarning, InputError, Problem, unknown
 from credalsim.io.document import Document, read_yaml
 from credalsim.io.files import Files
+from credalsim.io.frameworks.keys import FrameworkFile
 from credalsim.io.importers.draft import draft, is_importable
 from credalsim.io.manifest import MANIFEST
+from credalsim.io.opinions.keys import OpinionsFile
 from credalsim.io.staging import current
 from credalsim.scenario.bundled import bundled_scenarios
 from credalsim.scenario.fingerprints import warn_if_code_differs
@@ -65,8 +69,9 @@ def load_scenario(source: ScenarioSource, overrides: Mapping[str, Any] | None = 
     """
     if isinstance(source, Scenario) and not overrides:
         return source
-    document, folder = locate_scenario(source)
-    scenario = build_scenario(document, Files(folder), overrides or {})
+    with _pointing_to_import(source):
+        document, folder = locate_scenario(source)
+        scenario = build_scenario(document, Files(folder), overrides or {})
     warn_if_code_differs(document.fingerprints, scenario.code)
     return scenario
 
@@ -98,3 +103,17 @@ def locate_scenario(source: ScenarioSource) -> tuple[Document, Path]:
         return read_yaml(path, str(path)), path.parent
     drafted = draft(path, lambda file: file.relative_to(path.parent).as_posix(), {})
     return Document(drafted.keys, str(path), report=drafted.report), path.parent
+
+
+@contextmanager
+def _pointing_to_import(source: ScenarioSource) -> Iterator[None]:
+    """A file that stands in for a scenario has no place for the keys that an error names, so say where they go."""
+    try:
+        yield
+    except InputError as error:
+        named = any(f"`{key}`" in str(error) for key in (*FrameworkFile.model_fields, *OpinionsFile.model_fields))
+        with suppress(InputError):
+            if named and isinstance(source, str | PathLike) and is_importable(Path(source).expanduser()):
+                command = shlex.join(["credalsim", "import", str(source)])
+                error.add_note(f"Give such options to {command}, and then use the scenario that it writes.")
+        raise

@@ -1,6 +1,7 @@
-"""Frameworks in files: the solvers' text formats, argument maps, GraphML, and tables of links.
+"""Frameworks in files: the solvers' text formats, argument maps, GraphML, edge lists and tables of links.
 
-Each reader is imported when it is needed, so that `credalsim solve` starts without pandas, pydantic or networkx.
+The readers of other formats than the solvers' are imported when needed, so that `credalsim solve` starts without
+pandas, pydantic or networkx.
 """
 
 from collections.abc import Mapping
@@ -11,11 +12,11 @@ from typing import Any
 from credalsim._kernels.memory import gc_paused
 from credalsim.argumentation.framework import Framework
 from credalsim.errors import InputError, Problem, unknown
-from credalsim.io.files import TABLE_ENDINGS
+from credalsim.io.files import EDGE_ENDINGS, TABLE_ENDINGS
 from credalsim.io.frameworks.contents import Contents
 from credalsim.io.frameworks.text import PARSERS, read_lines
 
-GRAPH_ENDINGS = (*PARSERS, ".graphml", ".argdown")
+GRAPH_ENDINGS = (*PARSERS, *EDGE_ENDINGS, ".graphml", ".argdown")
 
 
 @gc_paused()
@@ -29,15 +30,15 @@ def read_framework(
     Parameters
     ----------
     path
-        A solver's file (.apx, .tgf, .af, .bag), GraphML, an Argdown or AIF map (.json), or a table of links
-        (such as .csv, .tsv or .xlsx).
+        A solver's file (.apx, .tgf, .af, .bag), GraphML, an Argdown, AIF or OVA map (.json), Kialo's export (.txt),
+        an edge list, or a table of links (such as .csv, .tsv or .xlsx).
     file_format
         The ending of a solver's format, such as ".apx", in which to read the file whatever its own.
     default_format
         The ending to assume, such as ".af", for a file whose own is .txt or unknown.
     **keys
-        For a table, the keys of a scenario's `framework`: `sheet`, `source`, `target`, `relation`, `weight`, `links`,
-        `labels` and `ignore`.
+        Those keys of a scenario's `framework` that the format takes: `sheet`, `source`, `target`, `relation`, `weight`,
+        `links`, `labels` and `ignore`.
 
     Returns
     -------
@@ -76,21 +77,8 @@ def read_contents(
     # A solver's input may have any name, and is often a .txt.
     if default_format and (ending == ".txt" or ending not in (*GRAPH_ENDINGS, *TABLE_ENDINGS, ".json")):
         ending = default_format
-    if ending in TABLE_ENDINGS:
-        from credalsim.io.frameworks.pairs import read_pairs
-
-        return read_pairs(path, keys)
-    if keys:
-        raise InputError(Problem(str(path), f"`{min(keys)}` is for a table of links, and this is not one"))
-    if ending in PARSERS:
+    if ending in PARSERS and not keys:
         return read_lines(path, ending)
-    if ending == ".graphml":
-        from credalsim.io.frameworks.graphs import read_graphml
+    from credalsim.io.frameworks.formats import read_with_keys
 
-        return read_graphml(path)
-    if ending in (".json", ".argdown"):
-        from credalsim.io.frameworks.maps import read_map
-
-        return read_map(path)
-    endings = ", ".join([*PARSERS, ".graphml", ".json", ".csv", ".tsv", ".xlsx"])
-    raise InputError(Problem(str(path), f"a framework file's name must end in {endings}"))
+    return read_with_keys(path, ending, keys)

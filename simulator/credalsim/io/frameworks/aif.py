@@ -1,14 +1,14 @@
-"""The Argument Interchange Format, as AIFdb's JSON. A link there is a node, between its premises and its target."""
+"""The Argument Interchange Format, as AIFdb and OVA write it. A link there is a node, between premises and target."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Annotated, Any, NamedTuple
 
 import networkx as nx
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, StringConstraints
 
 from credalsim.argumentation.framework import Relation, natural_key
-from credalsim.io.frameworks.contents import Contents
+from credalsim.io.frameworks.contents import RELATIONS, Contents
 from credalsim.io.import_report import ImportReport
 from credalsim.words import counted, listed
 
@@ -20,17 +20,17 @@ class Node(BaseModel):
     """A claim, an inference, a conflict, or something else that is left out."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
-    name: str = Field(alias="nodeID")
+    name: str = Field(validation_alias=AliasChoices("nodeID", "id"))
     type: Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True)]
     text: str | None = None
 
 
 class Edge(BaseModel):
-    """From a premise to a link, or from a link to its target."""
+    """From a premise to a link, or from a link to its target. OVA2 repeats the whole node at each end."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
-    source: str = Field(alias="fromID")
-    target: str = Field(alias="toID")
+    source: str = Field(validation_alias=AliasChoices("fromID", AliasPath("from", "id")))
+    target: str = Field(validation_alias=AliasChoices("toID", AliasPath("to", "id")))
 
 
 class Graph(BaseModel):
@@ -47,13 +47,15 @@ class PremiseGroup(NamedTuple):
     disputed_link: str | None = None
 
 
-def read_aif(data: Any, contents: Contents) -> None:
-    """Add an AIF map's arguments and links to `contents`."""
+def read_aif(data: Any, contents: Contents, labels: Mapping[Any, str]) -> None:
+    """Add an AIF map's arguments and links to `contents`. `labels` says what other types of node mean."""
+    own_schemes = {str(kind).strip().upper(): RELATIONS.get(meaning) for kind, meaning in labels.items()}
+    schemes = {kind: relation for kind, relation in (SCHEMES | own_schemes).items() if relation and kind != CLAIM}
     graph = Graph.model_validate(data)
     nodes = {node.name: node for node in graph.nodes}
     if any(nodes[node.name] != node for node in graph.nodes):
         raise ValueError(f"two nodes have the id {next(n.name for n in graph.nodes if nodes[n.name] != n)}")
-    premises, targets = _links(graph, nodes)
+    premises, targets = _links(graph, nodes, schemes)
     disputed = {target for own in targets.values() for target in own}
     groups = {link: PremiseGroup(premises[link], link if link in disputed else None) for link in targets}
     groups_of = defaultdict(list)
@@ -77,7 +79,7 @@ def read_aif(data: Any, contents: Contents) -> None:
             contents.link("support", name, names[group])
 
     for link, own in targets.items():
-        relation = SCHEMES[nodes[link].type]
+        relation = schemes[nodes[link].type]
         for target in own:
             arguments = [names[groups[target]]] if target in groups else [names[group] for group in groups_of[target]]
             # An attack on a premise is one on all that rest on it.
@@ -86,9 +88,15 @@ def read_aif(data: Any, contents: Contents) -> None:
             for argument in arguments:
                 contents.link(relation, names[groups[link]], argument)
     _fill_report(contents.report, nodes, groups, names)
+    if direct := [
+        f"{e.source} -> {e.target}" for e in graph.edges if nodes[e.source].type == nodes[e.target].type == CLAIM
+    ]:
+        contents.report.left_out.append(f"edges between claims, with no node to say what they mean: {listed(direct)}")
 
 
-def _links(graph: Graph, nodes: dict[str, Node]) -> tuple[dict[str, tuple[str, ...]], dict[str, list[str]]]:
+def _links(
+    graph: Graph, nodes: dict[str, Node], schemes: Collection[str]
+) -> tuple[dict[str, tuple[str, ...]], dict[str, list[str]]]:
     """The premises and the targets of each inference and conflict that has both."""
     into, out_of = defaultdict(set), defaultdict(list)
     for edge in graph.edges:
@@ -97,7 +105,7 @@ def _links(graph: Graph, nodes: dict[str, Node]) -> tuple[dict[str, tuple[str, .
         if nodes[edge.source].type == CLAIM:
             into[edge.target].add(edge.source)
         out_of[edge.source].append(edge.target)
-    links = [name for name, node in nodes.items() if node.type in SCHEMES and into[name]]
+    links = [name for name, node in nodes.items() if node.type in schemes and into[name]]
     premises = {link: tuple(sorted(into[link], key=natural_key)) for link in links}
     # A link counts if it leads to a claim, at once or through other links.
     claims = [name for name, node in nodes.items() if node.type == CLAIM]

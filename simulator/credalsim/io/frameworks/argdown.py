@@ -1,18 +1,29 @@
 """Argdown's JSON export."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any, Literal
+from itertools import product
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
+from credalsim.argumentation.framework import Relation
 from credalsim.errors import unknown
 from credalsim.io.frameworks.contents import Contents
+from credalsim.io.import_report import ImportReport
+from credalsim.io.limits import DECLARED
 from credalsim.words import counted, listed
 
-STATEMENT, PREMISE = "equivalence-class", "premise"
+STATEMENT = "equivalence-class"
+PREMISE, CONCLUSION, STEP = ROLES = "premise", "main-conclusion", "intermediary-conclusion"
 SUPPORTING, MUTUAL = ("support", "entails"), ("contrary", "contradictory")
+
+
+class End(NamedTuple):
+    """A statement or an argument, which may share a title."""
+
+    title: str
+    is_statement: bool
 
 
 class Member(BaseModel):
@@ -28,6 +39,12 @@ class Element(BaseModel):
 
     members: list[Member] = []
     pcs: list[Member] = []
+    data: Any = None
+
+    @property
+    def is_in_map(self) -> bool:
+        """Whether its author asked for a node of its own."""
+        return isinstance(self.data, dict) and self.data.get("isInMap") is True
 
     @property
     def text(self) -> str:
@@ -44,6 +61,15 @@ class ArgdownRelation(BaseModel):
     target: str = Field(alias="to")
     target_type: str = Field(alias="toType")
 
+    @property
+    def directions(self) -> list[tuple[End, End]]:
+        """Its source and target, and then the reverse if it is mutual."""
+        source, target = (
+            End(self.source, self.source_type == STATEMENT),
+            End(self.target, self.target_type == STATEMENT),
+        )
+        return [(source, target), (target, source)] if self.kind in MUTUAL else [(source, target)]
+
 
 class ArgdownMap(BaseModel):
     """A whole export."""
@@ -53,54 +79,85 @@ class ArgdownMap(BaseModel):
     relations: list[ArgdownRelation] = []
 
 
+class Placement:
+    """Where a relation's ends lie in the map, by Argdown's rules, given the statements that stand alone.
+
+    Any other statement lies inside arguments. Links leave from those that conclude it, and arrive at those that have
+    it as a premise.
+    """
+
+    def __init__(self, argdown: ArgdownMap) -> None:
+        self.standing: set[str] = set()
+        self.users: dict[str, dict[str, dict[End, None]]] = {role: {} for role in ROLES}
+        for title, argument in argdown.arguments.items():
+            for line in argument.pcs:
+                statement = _known(line.title, "statement", argdown.statements)
+                self.users.setdefault(line.role, {}).setdefault(statement, {})[End(title, False)] = None
+
+    def arguments(self, statement: str, role: str) -> list[End]:
+        """Those in which a statement has a role."""
+        return list(self.users[role].get(statement, ()))
+
+    def nodes(self, end: End, role: str) -> list[End]:
+        """What stands for one end of a relation."""
+        return self.arguments(end.title, role) if end.is_statement and end.title not in self.standing else [end]
+
+    def is_drawn(self, relation: ArgdownRelation) -> bool:
+        """Whether a relation gives any link."""
+        return any(self.nodes(a, CONCLUSION) and self.nodes(b, PREMISE) for a, b in relation.directions)
+
+
 def read_argdown(data: Any, contents: Contents) -> None:
     """Add an Argdown map's arguments and links to `contents`."""
     argdown = ArgdownMap.model_validate(data)
-    used_in: dict[str, dict[str, None]] = defaultdict(dict)
-    for title, argument in argdown.arguments.items():
-        for line in argument.pcs:
-            used_in[_known(line.title, "statement", argdown.statements)][title] = None
-    standing = _standing_alone(argdown, used_in)
+    for end in (end for relation in argdown.relations for end in relation.directions[0]):
+        known = ("statement", argdown.statements) if end.is_statement else ("argument", argdown.arguments)
+        _known(end.title, *known)
+    placement = Placement(argdown)
+    _choose_standing(argdown, placement)
 
-    arguments = {title: contents.add(title, _described(own, argdown)) for title, own in argdown.arguments.items()}
-    statements = {title: contents.add(title, argdown.statements[title].text) for title in standing}
-    for title, argument in argdown.arguments.items():
-        concluded = {line.title for line in argument.pcs if line.role != PREMISE}
-        for line in (line for line in argument.pcs if line.title in statements):
-            if line.title in concluded:
-                contents.link("support", arguments[title], statements[line.title])
-            else:
-                contents.link("support", statements[line.title], arguments[title])
+    ids = {End(title, False): contents.add(title, _described(own, argdown)) for title, own in argdown.arguments.items()}
+    standing = (title for title in argdown.statements if title in placement.standing)
+    ids |= {End(title, True): contents.add(title, argdown.statements[title].text) for title in standing}
 
-    def argument_for(title: str, kind: str) -> str:
-        if kind != STATEMENT:
-            return arguments[_known(title, "argument", arguments)]
-        return statements.get(_known(title, "statement", argdown.statements)) or arguments[next(iter(used_in[title]))]
+    def link(relation: Relation, sources: list[End], targets: list[End]) -> None:
+        DECLARED.check(len(contents.links[relation]) + len(sources) * len(targets), contents.source, "the map has")
+        for source, target in product(sources, targets):
+            contents.link(relation, ids[source], ids[target])
 
+    for title in argdown.statements:
+        concluding, assuming = (placement.arguments(title, role) for role in (CONCLUSION, PREMISE))
+        if title in placement.standing:
+            link("support", concluding, [End(title, True)])
+            link("support", [End(title, True)], assuming)
+        else:
+            link("support", concluding, assuming)
     for relation in argdown.relations:
-        source = argument_for(relation.source, relation.source_type)
-        target = argument_for(relation.target, relation.target_type)
-        contents.link("support" if relation.kind in SUPPORTING else "attack", source, target)
+        kind: Relation = "support" if relation.kind in SUPPORTING else "attack"
+        for source, target in relation.directions:
+            link(kind, placement.nodes(source, CONCLUSION), placement.nodes(target, PREMISE))
+    _fill_report(argdown, placement, contents.report)
+
+
+def _choose_standing(argdown: ArgdownMap, placement: Placement) -> None:
+    """Choose by the map's structure alone, so that it does not matter where in the file a statement is written."""
+    related = {end.title for relation in argdown.relations for end in relation.directions[0] if end.is_statement}
+    premises, conclusions, steps = (placement.users[role] for role in ROLES)
+    for title, element in argdown.statements.items():
+        is_named = title not in steps and not re.fullmatch(r"Untitled \d+", title)
+        is_free = title not in premises and title not in conclusions and (title in related or is_named)
+        if is_free or element.is_in_map:
+            placement.standing.add(title)
+
+    # An attack on a conclusion would have nowhere to arrive. What a mere premise says of others is no link.
+    needed = {title for title, own in conclusions.items() if len(own) > 1 and title not in premises}
+    for relation in (relation for relation in argdown.relations if not placement.is_drawn(relation)):
+        source, target = relation.directions[0]
         if relation.kind in MUTUAL:
-            contents.link("attack", target, source)
-    _fill_report(argdown, statements, used_in, contents)
-
-
-def _standing_alone(argdown: ArgdownMap, used_in: dict[str, dict[str, None]]) -> list[str]:
-    """The statements that are more than a line inside one argument, and more than prose."""
-    ends = [((own.source, own.source_type), (own.target, own.target_type)) for own in argdown.relations]
-    related = {title for pair in ends for title, kind in pair if kind == STATEMENT}
-    # Another reason for a conclusion is no support for the argument that also reaches it.
-    supported = {own.target for own in argdown.relations if own.kind in SUPPORTING and own.target_type == STATEMENT}
-    concluded = {line.title for own in argdown.arguments.values() for line in own.pcs if line.role == "main-conclusion"}
-
-    def stands(title: str, element: Element) -> bool:
-        if title not in used_in:
-            return title in related or not re.fullmatch(r"Untitled \d+", title)
-        is_thesis = any(member.role == "top-level-statement" for member in element.members)
-        return len(used_in[title]) > 1 or is_thesis or (title in supported and title in concluded)
-
-    return [title for title, element in argdown.statements.items() if stands(title, element)]
+            needed |= {end.title for end in (source, target) if end.is_statement}
+        elif placement.nodes(source, CONCLUSION):
+            needed.add(target.title)
+    placement.standing |= needed
 
 
 def _described(argument: Element, argdown: ArgdownMap) -> str:
@@ -114,16 +171,23 @@ def _known(title: str, kind: str, titles: Iterable[str]) -> str:
     return title
 
 
-def _fill_report(argdown: ArgdownMap, standing: Iterable[str], used_in: Iterable[str], contents: Contents) -> None:
-    report, kinds = contents.report, {relation.kind for relation in argdown.relations}
+def _fill_report(argdown: ArgdownMap, placement: Placement, report: ImportReport) -> None:
     sizes = (argdown.arguments, "argument"), (argdown.statements, "statement"), (argdown.relations, "relation")
     report.read.append(f"an Argdown map of {', '.join(counted(len(items), noun) for items, noun in sizes)}")
-    rest = [title for title in argdown.statements if title not in standing]
-    if inside := sum(title in used_in for title in rest):
-        report.assumed.append(f"a statement that is only a line of one argument is part of it ({inside:,} are)")
+    used = {title for own in placement.users.values() for title in own}
+    if inside := len(used - placement.standing):
+        report.assumed.append(f"a premise or a conclusion is part of the arguments that have it ({inside:,} are)")
+    kinds = {relation.kind for relation in argdown.relations}
     if kinds.intersection(MUTUAL):
-        report.assumed.append("contrary and contradictory statements attack each other")
+        report.assumed.append("contrary statements attack each other, but inside an argument only a conclusion attacks")
     if "undercut" in kinds:
         report.assumed.append("an undercut attacks the argument whose inference it doubts")
-    if prose := [title for title in rest if title not in used_in]:
+    if steps := [title for title in placement.users[STEP] if title in placement.standing]:
+        report.assumed.append(
+            f"an intermediate conclusion has no link with the argument that draws it: {listed(steps)}"
+        )
+    if lost := [f"{own.source} -> {own.target}" for own in argdown.relations if not placement.is_drawn(own)]:
+        count = counted(len(lost), "relation")
+        report.left_out.append(f"{count} from a premise, since an argument acts only by its conclusion: {listed(lost)}")
+    if prose := [title for title in argdown.statements if title not in used and title not in placement.standing]:
         report.left_out.append(f"{counted(len(prose), 'statement')} with no title and no relation: {listed(prose)}")

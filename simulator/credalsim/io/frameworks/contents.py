@@ -50,31 +50,37 @@ class Contents:
     def framework(self) -> Framework:
         """The framework, or InputError with the faults and their lines."""
         if self.numbered_attacks is not None:
-            framework = numbered_framework(self.texts, self.numbered_attacks)
-            self._note_size(len(framework.attack_graph.edges), 0)
+            numbered = numbered_framework(self.texts, self.numbered_attacks)
+            self._note_size(len(numbered.attack_graph.edges), 0)
+            return numbered
+        framework = self._sound_framework()
+        if framework is None and self._drop_impossible_supports():
+            framework = self._sound_framework()
+        if framework is not None:
+            self._note_size(len(framework.attacks), len(framework.supports))
             return framework
-        self._drop_impossible_supports()
         attacks, supports = self.links.values()
-        if not self.faults and self.texts:
-            with suppress(InputError):  # reported below, with their lines
-                framework = Framework(self.texts, attacks, supports)
-                self._note_size(len(framework.attacks), len(framework.supports))
-                return framework
         bad_links = link_faults(self.texts, attacks, supports)
         faults = chain(self.faults, ((self.lines[kind][at], cause) for kind, at, cause in bad_links))
         problems = first_few(Problem(f"{self.source}:{line}" if line else self.source, cause) for line, cause in faults)
         raise InputError(*problems or [Problem(self.source, "the file declares no argument")])
 
+    def _sound_framework(self) -> Framework | None:
+        with suppress(InputError):  # the faults are found again, with their lines
+            return Framework(self.texts, *self.links.values()) if self.texts and not self.faults else None
+        return None
+
     def _note_size(self, attacks: int, supports: int) -> None:
         links = f"{counted(attacks, 'attack')} and {counted(supports, 'support')}"
         self.report.read.append(f"a framework of {counted(len(self.texts), 'argument')}, {links}")
 
-    def _drop_impossible_supports(self) -> None:
+    def _drop_impossible_supports(self) -> bool:
+        """Returns whether there were any."""
         supports = self.links["support"]
         attacked = {(a, b) for a, b, _ in self.links["attack"]} if supports else set()
         dropped = {(a, b): None for a, b, _ in supports if a == b or (a, b) in attacked or (b, a) in attacked}
         if not dropped:
-            return
+            return False
         kept = [at for at, link in enumerate(supports) if link[:2] not in dropped]
         self.links["support"] = [supports[at] for at in kept]
         self.lines["support"] = [self.lines["support"][at] for at in kept]
@@ -83,3 +89,4 @@ class Contents:
         for reason, pairs in reasons.items():
             if pairs:
                 self.report.left_out.append(f"{counted(len(pairs), 'support')} {reason}: {listed(pairs, 50)}")
+        return True

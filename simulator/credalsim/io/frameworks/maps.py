@@ -3,6 +3,7 @@
 import json
 import shlex
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from credalsim.errors import InputError, Problem, first_few
 from credalsim.io.frameworks.aif import read_aif
 from credalsim.io.frameworks.argdown import read_argdown
 from credalsim.io.frameworks.contents import Contents
+from credalsim.io.frameworks.keys import FrameworkFile
 from credalsim.io.text import read_text
 
 
@@ -24,8 +26,8 @@ def is_map(path: Path) -> bool:
         return '"agents"' not in text
 
 
-def read_map(path: Path) -> Contents:
-    """Read Argdown's JSON or AIF. Argdown source is refused, with the command that converts it."""
+def read_map(path: Path, keys: FrameworkFile) -> Contents:
+    """Read Argdown's JSON, AIF or OVA. Argdown source is refused, with the command that converts it."""
     if path.suffix.lower() == ".argdown":
         command = shlex.join(["npx", "@argdown/cli", "json", str(path), str(path.parent)])
         cause = f"this is Argdown source; convert it with `{command}`, and use {path.stem}.json"
@@ -35,7 +37,11 @@ def read_map(path: Path) -> Contents:
         data = json.loads(read_text(path))
         if (read := _reader(data)) is None:
             raise ValueError("this is neither an Argdown export, with `statements`, nor AIF, with `nodes` and `edges`")
-        read(data.get("AIF", data), contents)
+        if read is read_argdown and keys.labels:
+            raise ValueError("an Argdown map names its own relations, so it takes no `labels`")
+        if read is read_aif:
+            read = partial(read_aif, labels=keys.labels)
+        read(data.get("AIF", data.get("aif", data)), contents)
     except json.JSONDecodeError as error:
         place = f"{path}:{error.lineno}:{error.colno}"
         raise InputError(Problem(place, f"this is not valid JSON: {error.msg}")) from None
@@ -49,9 +55,9 @@ def read_map(path: Path) -> Contents:
     return contents
 
 
-def _reader(data: Any) -> Callable[[Any, Contents], None] | None:
+def _reader(data: Any) -> Callable[..., None] | None:
     if not isinstance(data, dict) or "agents" in data:
         return None
     if "statements" in data:
         return read_argdown
-    return read_aif if data.keys() & {"nodes", "AIF"} else None
+    return read_aif if data.keys() & {"nodes", "AIF", "aif"} else None

@@ -9,8 +9,10 @@ from collections.abc import Callable
 
 from credalsim.io.limits import DECLARED
 
-# The ids, and then the attacker and the target of each attack in turn.
-Words = tuple[list[str], list[str]]
+# The ids, and a text with the attacker and the target of each attack in turn.
+Words = tuple[list[str], str]
+# From this length of text on, Arrow's compact table of ids repays the time to import it.
+LONG_TEXT = 4_000_000
 
 ID, LINE_END, SPACES = r"[A-Za-z0-9_.-]++", r"(?:\r?\n|\Z)", r"[ \r\n]*+"
 APX = re.compile(rf"((?:arg\({ID}\)\.{SPACES})++)((?:att\({ID}, ?+{ID}\)\.{SPACES})*+)")
@@ -23,19 +25,19 @@ def _apx_words(text: str) -> Words | None:
     if not (found := APX.fullmatch(text)):
         return None
     ids = found[1].replace("arg(", " ").replace(").", " ").split()
-    return ids, found[2].replace("att(", " ").replace(").", " ").replace(",", " ").split()
+    return ids, found[2].replace("att(", " ").replace(").", " ").replace(",", " ")
 
 
 def _tgf_words(text: str) -> Words | None:
     found = TGF.fullmatch(text)
-    return (found[1].split(), found[2].split()) if found else None
+    return (found[1].split(), found[2]) if found else None
 
 
 def _af_words(text: str) -> Words | None:
     found = AF.fullmatch(text)
     if not found or DECLARED.fault(int(found[1]), "the file declares"):
         return None
-    return list(map(str, range(1, int(found[1]) + 1))), found[2].split()
+    return list(map(str, range(1, int(found[1]) + 1))), found[2]
 
 
 SPLITTERS: dict[str, Callable[[str], Words | None]] = {".apx": _apx_words, ".tgf": _tgf_words, ".af": _af_words}
@@ -47,11 +49,21 @@ def read_plain(text: str, ending: str) -> tuple[list[str], list[tuple[int, int]]
     if words is None:
         return None
     ids, ends = words
-    place = dict(zip(ids, range(len(ids)), strict=True))
-    if not ids or len(place) < len(ids):
-        return None
-    try:
-        places = list(map(place.__getitem__, ends))
-    except KeyError:
-        return None
-    return ids, list(zip(places[::2], places[1::2], strict=True))
+    places = _places(ids, ends) if ids and len(set(ids)) == len(ids) else None
+    return None if places is None else (ids, list(zip(places[::2], places[1::2], strict=True)))
+
+
+def _places(ids: list[str], ends: str) -> list[int] | None:
+    """The place among the ids of each word, or None if one is not there."""
+    if len(ends) < LONG_TEXT:
+        place = dict(zip(ids, range(len(ids)), strict=True))
+        try:
+            return list(map(place.__getitem__, ends.split()))
+        except KeyError:
+            return None
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    words = pc.ascii_split_whitespace(pa.array([ends.strip()], pa.large_string())).flatten()
+    places = pc.index_in(words, pa.array(ids, pa.large_string()))
+    return None if places.null_count else places.to_numpy().tolist()

@@ -3,6 +3,7 @@
 from credalsim.argumentation.framework import natural_key
 from credalsim.errors import InputError, Problem
 from credalsim.io import values
+from credalsim.io.addresses import without_addresses
 from credalsim.io.frameworks.contents import Contents
 from credalsim.io.table import Table, folded
 from credalsim.words import counted, listed
@@ -20,7 +21,7 @@ def read_statements(table: Table, contents: Contents) -> list[str]:
     """Add the statements to `contents`, and return the ids of those that a moderator rejected."""
     titles = list(map(folded, table.header))
     names = table.read(titles.index("comment-id"), values.identifier)
-    texts = table.read(titles.index("comment-body"), str)
+    texts = table.read(titles.index("comment-body"), without_addresses)
     verdicts = table.read(titles.index("moderated"), values.number) if "moderated" in titles else [0.0] * len(table)
     rejected: list[str] = []
     for row in sorted(range(len(table)), key=lambda row: natural_key(names[row])):

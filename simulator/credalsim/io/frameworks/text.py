@@ -2,29 +2,33 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from credalsim.io.frameworks.contents import RELATIONS, Contents
+from credalsim.io.frameworks.labels import LABELS, label, own_meanings, unknown_labels, unlabelled_relation
 from credalsim.io.frameworks.plain import read_plain
 from credalsim.io.limits import DECLARED
 from credalsim.io.text import read_text
 from credalsim.io.values import CONTROL, describe, probability
+from credalsim.words import counted
 
 APX_NAME = r"""\s*("(?:[^"\\]|\\.)+"|[^\s(),%"]+(?: +[^\s(),%"]+)*)\s*"""
 APX_FACT = re.compile(rf"\s*([A-Za-z]+)\s*\({APX_NAME}(?:,{APX_NAME})?(?:,{APX_NAME})?\)\s*\.?")
 
 
-def read_lines(path: Path, ending: str) -> Contents:
-    """Read a file in one of the formats of `PARSERS`."""
+def read_lines(path: Path, ending: str, **keys: Any) -> Contents:
+    """Read a file in one of the formats of `PARSERS`. A .tgf file takes the keys `labels` and `links`."""
     text = read_text(path)
-    if plain := read_plain(text, ending):
+    if not keys and (plain := read_plain(text, ending)):
         ids, attacks = plain
         return Contents(str(path), dict.fromkeys(ids, ""), numbered_attacks=attacks)
     lines = re.split(r"\r\n?|\n", unicodedata.normalize("NFC", text))
     contents = Contents(str(path))
-    PARSERS[ending]([line.strip() for line in lines], contents)
+    PARSERS[ending]([line.strip() for line in lines], contents, **keys)
     if CONTROL.search("".join(contents.texts)):
         name = next(filter(CONTROL.search, contents.texts))
         contents.faults.append((0, f"the id {describe(name)} has a control character"))
@@ -62,8 +66,11 @@ def _unquoted(term: str) -> str:
     return re.sub(r'\\(["\\])', r"\1", term[1:-1]) if "\\" in term else term[1:-1]
 
 
-def _parse_tgf(lines: list[str], contents: Contents) -> None:
+def _parse_tgf(
+    lines: list[str], contents: Contents, labels: Mapping[Any, str] | None = None, links: str | None = None
+) -> None:
     in_links = False
+    by_label: dict[str, list[tuple[str, str, int]]] = defaultdict(list)
     for number, line in enumerate(lines, 1):
         in_links |= line == "#"
         if not line or line.startswith("#"):
@@ -73,13 +80,26 @@ def _parse_tgf(lines: list[str], contents: Contents) -> None:
             contents.texts[words[0]] = line[len(words[0]) :].strip()
         elif len(words) < 2:
             contents.faults.append((number, f"expected an attacker and a target, but found {describe(line)}"))
-        elif (label := " ".join(words[2:]).lower() or "attack") in RELATIONS:
-            contents.link(RELATIONS[label], words[0], words[1], number)
         else:
-            contents.faults.append((number, f"a link's label must be attack or support, not {describe(label)}"))
+            by_label[" ".join(words[2:])].append((words[0], words[1], number))
     # With no separator, the attack `a b` would be read as the argument a with the text b.
     if not in_links and any(contents.texts.values()):
         contents.faults.append((1, "the line with only # on it, between the arguments and the links, is missing"))
+
+    meanings = LABELS | own_meanings(labels or {})
+    if unknown := [word for word in by_label if word and label(word) not in meanings]:
+        contents.faults.append((by_label[unknown[0]][0][2], unknown_labels(unknown)))
+        return
+    # In this format a link with no label is an attack, so that needs no note.
+    has_attacks, bare = any(meanings[label(word)] == "attack" for word in by_label if word), by_label.get("", [])
+    place = f"{contents.source}:{bare[0][2]}" if bare else contents.source
+    meanings[""] = unlabelled_relation(links, len(bare), True, contents, place) if links or has_attacks else "attack"
+    for word, own in by_label.items():
+        if (relation := meanings[label(word)]) is None:
+            contents.report.left_out.append(f"{counted(len(own), 'link')} marked {describe(word)}")
+            continue
+        for source, target, number in own:
+            contents.link(relation, source, target, number)
 
 
 def _parse_af(lines: list[str], contents: Contents) -> None:
@@ -101,7 +121,7 @@ def _parse_af(lines: list[str], contents: Contents) -> None:
             contents.faults.append((number, f"expected two arguments from 1 to {header[1]}, but found {found}"))
 
 
-PARSERS: dict[str, Callable[[list[str], Contents], None]] = {
+PARSERS: dict[str, Callable[..., None]] = {
     ".apx": partial(_parse_facts, weighted=False),
     ".tgf": _parse_tgf,
     ".af": _parse_af,

@@ -98,6 +98,11 @@ def test_a_line_that_ends_early_says_so():
     assert "witness (to step 44)" in said(credalsim.plot_ranks(credalsim.run("jury")))
 
 
+def test_the_shorter_of_two_runs_has_no_leader_that_looks_like_data():
+    short = credalsim.plot_comparison(crowd(["a"]), crowd(["a"], steps=20), "ranks")[0]
+    assert short.texts[0].arrow_patch.get_linestyle() != "solid"
+
+
 def test_a_sweeps_figures_name_their_measure_and_round_their_points(tmp_path):
     scenario = one_group({"a": [0, 1]}, rule={"kind": "degroot"}, steps=1)
     vary = {"rule.rate": {"low": 0, "high": 1, "count": 4}, "cluster_gap": [0.10011, 0.10024]}

@@ -6,7 +6,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 
 from credalsim.errors import QuestionError
-from credalsim.plots.bands import caption_over_steps
+from credalsim.plots.bands import caption_over_steps, over_run
 from credalsim.plots.parts import marks
 from credalsim.plots.parts.labels import end_label, label_ends
 from credalsim.plots.parts.palette import GREY, shaded
@@ -55,7 +55,7 @@ def plot_agents(run: RunLike, argument: Names = None, *, ax: Axes | None = None)
     (name,) = chosen.names
     with styled_axes(ax) as axes:
         marks.probability_scale(axes)
-        marks.over_steps(axes, view.run.last_step, view.event_steps)
+        over_run(axes, view)
         drawn = _draw_density(axes, view, name) if view.is_crowd else _draw_lines(axes, view, name)
         thinned = f"Drawn from {drawn} of the steps." if drawn < len(view.steps) or drawn == MOST_STEPS else ""
         text = view.spelt_out(name)
@@ -85,7 +85,7 @@ def _draw_density(axes: Axes, view: RunView, name: str) -> int:
     run, colour = view.run, view.colours[name]
     counts, absent = run.density([name], MOST_STEPS).droplevel("argument"), _absent(view, name)
     for rows in view.histories("arguments", [name]).values():
-        marks.shade_density(axes, counts, rows["mean"], colour, np.array(axes.get_xlim()))
+        marks.shade_density(axes, counts, rows["mean"], colour, np.array(marks.step_limits(run.last_step)))
     ramp = LinearSegmentedColormap.from_list("", ["white", shaded(colour, marks.DEEPEST)])
     scale = ScalarMappable(PowerNorm(0.5, 0, marks.DARKEST), ramp)
     bar = axes.figure.colorbar(scale, ax=axes, ticks=[0, 0.01, 0.05, 0.1, 0.2], extend="max", aspect=30, pad=0.02)

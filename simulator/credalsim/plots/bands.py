@@ -194,6 +194,13 @@ def plot_extensions(
     return axes
 
 
+def over_run(axes: Axes, view: RunView) -> None:
+    """Make the x axis the steps of a run, and of any that is drawn beside it."""
+    marks.over_steps(axes, view.run.last_step, view.event_steps)
+    limits = np.array([marks.step_limits(peer.run.last_step) for peer in view.peers])
+    axes.set_xlim(limits.min(), limits.max())
+
+
 def caption_over_steps(axes: Axes, view: RunView, title: str, y_name: str, *remarks: str) -> None:
     """Name the axes of a figure that runs over the steps, and add its title, remarks and events."""
     name_axes(axes, "step", y_name)
@@ -238,7 +245,7 @@ def _bands(view: RunView, table: str, asked: Names, by_group: bool) -> tuple[lis
 
 
 def _draw(axes: Axes, view: RunView, bands: list[Band], bounds: BoundsOf, mean: str | None = None) -> None:
-    marks.over_steps(axes, view.run.last_step, view.event_steps)
+    over_run(axes, view)
     labels = []
     for one, bar in zip(bands, marks.bar_slots(len(bands)), strict=True):
         own = bounds(one.rows)
@@ -254,7 +261,7 @@ def _draw(axes: Axes, view: RunView, bands: list[Band], bounds: BoundsOf, mean: 
 
 
 def _draw_crowd(axes: Axes, view: RunView, bands: list[Band]) -> None:
-    marks.over_steps(axes, view.run.last_step, view.event_steps)
+    over_run(axes, view)
     density, labels = view.run.density([one.name for one in bands], MOST_STEPS), []
     for one, bar in zip(bands, marks.bar_slots(len(bands)), strict=True):
         extremes = line_data(marks.plain_bounds(one.rows), *bar)

@@ -93,7 +93,11 @@ def plot_comparison(
         arguments, remark = chosen.names, chosen.remark("Arguments")
     elif not most and arguments is not None:
         raise QuestionError("the figure of extensions takes `extensions`, and not arguments")
-    pair = list(new_axes((7.2, 5.4), columns=2) if axes is None else axes)
+    pair = list(
+        new_axes((9.0, 6.6) if kind in ("intervals", "plane", "graph") else (7.2, 5.4), columns=2)
+        if axes is None
+        else axes
+    )
     differences = _differences(one.resolved, other.resolved)
     more = ", and other differences" if len(differences) > MOST_DIFFERENCES_NAMED else ""
     for side, (view, own) in enumerate(zip(views, pair, strict=True)):
@@ -102,9 +106,6 @@ def plot_comparison(
         if one.name == other.name:
             view.name = named[0] if named else f"{view.name}, {('first', 'second')[side]} run"
         draw(view, *([arguments] if most else []), ax=own, **options)
-    if kind not in ("graph", "intervals", "plane"):
-        for own in pair:
-            own.set_xlim(min(side.get_xlim()[0] for side in pair), max(side.get_xlim()[1] for side in pair))
     return pair
 
 

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from credalsim.credal.explanation.wording import CRITERION_NAMES
-from credalsim.plots.bands import caption_over_steps
+from credalsim.plots.bands import caption_over_steps, over_run
 from credalsim.plots.parts import marks
 from credalsim.plots.parts.labels import end_label, label_ends
 from credalsim.plots.parts.run_view import Names, RunLike, RunView, Shortlist, known_names, shortlist
@@ -61,7 +61,7 @@ def plot_ranks(run: RunLike, arguments: Names = None, *, ax: Axes | None = None)
     tied, tied_before = ties.sum(axis=2), np.tril(ties, -1).sum(axis=2)
     nudges = (tied_before - (tied - 1) / 2) * np.minimum(0.12, 0.6 / tied.clip(1))
     with styled_axes(ax, (SIZE[0] + 1, SIZE[1] + 1)) as axes:
-        marks.over_steps(axes, view.run.last_step, view.event_steps)
+        over_run(axes, view)
         if lowest > LINEAR_RANKS:
             axes.set(yscale="log", ylim=(lowest * 1.15, 0.87))
             ticks = [m * 10**power for power in range(7) for m in (1, 2, 5) if m * 10**power <= lowest]

@@ -17,6 +17,7 @@ RULES = {
     "bayesian": {"accuracy": 0.6, "rate": 0.5},
     "biased-assimilation": {"bias": 1.5},
     "stay-or-move": {},
+    "like-minded": {},
     "reflection": {},
     "argument-exchange": {"homophily": 9, "bias": 2, "forgetting": 1},
 }

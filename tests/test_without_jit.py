@@ -35,6 +35,7 @@ RULES = [
     {"kind": "bayesian", "accuracy": 0.7},
     {"kind": "biased-assimilation"},
     {"kind": "stay-or-move"},
+    {"kind": "like-minded"},
     {"kind": "reflection"},
 ]
 LOCAL_DEBATE = {"private": {"e": ["y-1", "y-2", "y-5", "y-8"]}, "audience": "neighbours"}

@@ -30,6 +30,7 @@ RANDOM_RULES = [
     {"kind": "deffuant", "epsilon": 0.3},
     {"kind": "bayesian", "accuracy": 0.7, "rate": 0.5},
     {"kind": "stay-or-move"},
+    {"kind": "like-minded"},
     {"kind": "argument-exchange", "homophily": 2, "bias": 1, "forgetting": 0.5},
 ]
 TRUTH = {"a0": 0.25}

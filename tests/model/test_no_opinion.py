@@ -31,6 +31,7 @@ def history(run, argument, column):
         {"kind": "deffuant", "epsilon": 1},
         {"kind": "bayesian", "accuracy": 0.8},
         {"kind": "stay-or-move"},
+        {"kind": "like-minded"},
         {"kind": "argument-exchange", "homophily": 2, "bias": 1, "forgetting": 1},
     ],
     ids=lambda rule: rule["kind"],

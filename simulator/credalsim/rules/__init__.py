@@ -9,6 +9,7 @@ from credalsim.rules.deffuant import Deffuant
 from credalsim.rules.degroot import DeGroot
 from credalsim.rules.fixed import Fixed
 from credalsim.rules.friedkin_johnsen import FriedkinJohnsen
+from credalsim.rules.like_minded import LikeMinded
 from credalsim.rules.reflection import Reflection
 from credalsim.rules.stay_or_move import StayOrMove
 from credalsim.rules.truth_seeking import TruthSeeking
@@ -25,6 +26,7 @@ RULES: dict[str, type[Rule]] = {
         Bayesian,
         BiasedAssimilation,
         StayOrMove,
+        LikeMinded,
         ArgumentExchange,
         Reflection,
     )

@@ -37,6 +37,7 @@ from .plots.bounds import plot_bounds as plot_bounds
 from .plots.comparison import plot_comparison as plot_comparison
 from .plots.counterfactuals import plot_influence as plot_influence
 from .plots.counterfactuals import plot_what_if as plot_what_if
+from .plots.fit import plot_fit as plot_fit
 from .plots.graph import plot_graph as plot_graph
 from .plots.intervals import plot_intervals as plot_intervals
 from .plots.network import plot_network as plot_network

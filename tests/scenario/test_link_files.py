@@ -94,6 +94,8 @@ UNDERSTOOD = [
     ("f.csv", "from,to,sign\na,c,+1\nb,c,-1\n", MIXED),
     ("f.csv", "a,c,support\nb,c,attack\n", MIXED),
     ("f.csv", "a,c\nb,c\n", "a-c b-c"),
+    ("f.csv", "sep=;\nRound 1;\n;\na;c;support\nb;c;attack\n", MIXED),
+    ("f.txt", "1.0 2.0\n2.0 3.0\n", "1.0-2.0 2.0-3.0"),
     ("f.txt", "source target relation\na c support\n# a remark\nb  c attack\n", MIXED),
     ("f.txt", "Links from one claim to another\nsource,target\na,c\n", "a-c"),
     ("f.tsv", "1\t2\n2\t3\n3\t1\n4\t1\n", "1-2 2-3 3-1 4-1"),
@@ -108,6 +110,7 @@ UNDERSTOOD = [
     ("out.net", "% sym unweighted\n1 2\n", "1-2 2-1"),
     # Here -1 removes a link, and is no sign.
     ("out.net", "% asym dynamic\n1 2 -1 30\n1 2 +1 10\n2 3 +1 10\n2 3 -1 20\n2 3 +1 30\n", "2-3"),
+    ("f.edges", "%%MatrixMarket matrix coordinate pattern symmetric\n3 3 1\n2 1\n", "2-1 1-2"),
     ("f.edgelist", "a b {}\nc d {}\n", "a-b c-d"),
     ("f.tgf", "a\nb\nc\n#\na c pro\nb c\n", MIXED),
     ("f.json", ova("CA"), "1-0"),
@@ -124,6 +127,8 @@ def test_links_that_are_understood(read, name, text, expected):
 BACKS = {"labels": {"backs": "support", "doubts": "attack"}}
 SIDED = '<node id="a"><data key="side">pro</data></node><node id="b"/><node id="c"/>'
 REFUSED = [
+    ("supports.csv", "from,to\na,c\n", {"links": "support"}, "a+c"),
+    ("f.edges", "# Who supports whom\na c\n", {"links": "support"}, "a+c"),
     ("f.csv", "from,to,how\na,c,backs\nb,c,doubts\n", BACKS, MIXED),
     ("f.csv", "from,to,relation\na,c,backs\nb,c,doubts\n", BACKS, MIXED),
     ("f.csv", "from,to,how\na,c,backs\nb,c,backs\n", {"links": "support"}, "a+c b+c"),
@@ -139,7 +144,7 @@ REFUSED = [
     ("out.net", "% asym signed\n1 2 -10\n2 3 4\n", {"weight": "none"}, "1-2 2+3"),
     ("f.tgf", "a\nb\nc\n#\na c backs\nb c doubts\n", BACKS, MIXED),
     ("f.tgf", "a\nb\nc\n#\na c\nb c attack\n", {"links": "support"}, MIXED),
-    ("f.txt", "Discussion Title: T\n\n1. T\n1.1. Backs: B\n", BACKS, "1.1.+1."),
+    ("f.txt", "Discussion Title: T\n\n1. T\n1.1. Backs: B\n", BACKS, "1.1+1"),
     ("f.graphml", two({"how": "backs"}, {"how": "doubts"}), {"relation": "how", **BACKS}, MIXED),
     ("f.graphml", two({}, {"relation": "attack"}), {"links": "support"}, MIXED),
     ("f.graphml", two({"weight": 0.5}, {"weight": -1}), {"relation": "weight"}, "a+c*0.5 b-c"),
@@ -171,7 +176,7 @@ def test_a_doubtful_link_is_refused_with_a_cure_that_works(tmp_path, read, name,
 @pytest.mark.parametrize(
     ("text", "ends", "as_links", "as_opinions"),
     [
-        ("premise,conclusion\nair,tram\ncost,tram\n", ("premise", "conclusion"), "air-tram cost-tram", None),
+        ("child,parent,stance\nair,tram,pro\ncost,tram,con\n", ("child", "parent"), "air+tram cost-tram", None),
         ("claim a,claim b,weight\nx,y,0.5\ny,z,1\n", ("claim a", "claim b"), "x-y*0.5 y-z", None),
         (
             "citing,cited\n10,20\n20,30\n",
@@ -221,6 +226,21 @@ class TestEdgeLists:
         with pytest.raises(credalsim.InputError, match=r"f.txt:5, column 2: expected a name"):
             read("f.txt", "# Directed graph\n1 2\n\n2 3\n3\n")
         assert summary(read("f.edges", "1 2\n2 3\n3 4 support\n", links="attack")[0]) == {"1-2", "2-3", "3+4"}
+
+    def test_a_comment_that_may_be_a_link_is_listed(self, read):
+        assert "comments: '#tram bus'." in read("f.edges", "#from to\na b\n#tram bus\n# a remark\n")[1]
+
+    def test_columns_whose_titles_speak_of_support(self, read):
+        with pytest.raises(credalsim.InputError, match=r"a column is called premise.*`links`"):
+            read("f.csv", "premise,conclusion\na,c\n", source="premise", target="conclusion")
+
+    def test_numbers_as_titles_and_a_workbook_with_none(self, read, tmp_path):
+        assert summary(read("f.csv", "0,1\na,b\n", source=0, target=1)[0]) == {"a-b"}
+        book = pytest.importorskip("openpyxl").Workbook()
+        for row in [(1, 2), (2, 3)]:
+            book.active.append(row)
+        book.save(tmp_path / "f.xlsx")
+        assert summary(credalsim.read_framework(tmp_path / "f.xlsx", source=1, target=2)) == {"1-2", "2-3"}
 
     def test_the_ends_can_be_turned_round(self, read):
         assert summary(read("f.txt", "% asym unweighted\n1 2\n", source=2, target=1)[0]) == {"2-1"}
@@ -280,7 +300,7 @@ class TestKialo:
     def test_an_outline(self, read):
         text = "Discussion Title: T\n\n1. Build it.\n1.1. Pro: Clean, too\n1.2. Con: Dear.\n1.2.1. Con: A grant.\n"
         framework, _ = read("f.txt", text)
-        assert (len(framework.arguments), summary(framework)) == (4, {"1.1.+1.", "1.2.-1.", "1.2.1.-1.2."})
+        assert (len(framework.arguments), summary(framework)) == (4, {"1.1+1", "1.2-1", "1.2.1-1.2"})
 
     def test_references_and_claims_of_several_lines(self, read):
         framework, _ = read(
@@ -290,13 +310,13 @@ class TestKialo:
             "1.2.1. Con: Dear\n1.3. Pro: -> See discussion #12: Cities need transit\n",
         )
         assert dict(framework.texts) == {
-            "1.": "Trams: build one.",
-            "1.1.1.": "Under the reference",
-            "1.2.": "Two gains (at least): 1. air 2. noise",
-            "1.2.1.": "Dear",
-            "1.3.": "Cities need transit",
+            "1": "Trams: build one.",
+            "1.1.1": "Under the reference",
+            "1.2": "Two gains (at least): 1. air 2. noise",
+            "1.2.1": "Dear",
+            "1.3": "Cities need transit",
         }
-        assert summary(framework) == {"1.2.1.-1.", "1.1.1.+1.2.1.", "1.2.+1.", "1.2.1.-1.2.", "1.3.+1."}
+        assert summary(framework) == {"1.2.1-1", "1.1.1+1.2.1", "1.2+1", "1.2.1-1.2", "1.3+1"}
 
     def test_several_theses_with_texts_below_their_numbers_and_with_sources(self, read):
         framework, said = read(
@@ -304,18 +324,18 @@ class TestKialo:
             "Titre :\nHow?\n\n1. Question:\nHow?\n\n1.1. Thèse:\nBy tram\n\n1.1.1. Pour:\nClean [1]\n\n"
             "1.2. Thèse:\nBy bus\n\n1.2.1. Contre:\n-> See 1.1.1.\n\nSources:\n[1] https://example.org\n",
         )
-        assert dict(framework.texts) == {"1.1.": "By tram", "1.1.1.": "Clean", "1.2.": "By bus"}
-        assert summary(framework) == {"1.1.1.+1.1.", "1.1.1.-1.2."}
-        assert "the theses do not attack each other: 1.1., 1.2." in said
-        assert summary(read("f.txt", "1. A\n1.1. Pro: B\n2. C\n2.1. Con: D\n")[0]) == {"1.1.+1.", "2.1.-2."}
+        assert dict(framework.texts) == {"1.1": "By tram", "1.1.1": "Clean", "1.2": "By bus"}
+        assert summary(framework) == {"1.1.1+1.1", "1.1.1-1.2"}
+        assert "the theses do not attack each other: 1.1, 1.2." in said
+        assert summary(read("f.txt", "1. A\n1.1. Pro: B\n2. C\n2.1. Con: D\n")[0]) == {"1.1+1", "2.1-2"}
 
     @pytest.mark.parametrize(
         ("last", "cause"),
         [
-            ("1.2. Con: -> See 1.9.", "refers to 1.9."),
-            ("1.2. Con: -> See 1.2.", "refers to 1.2."),
+            ("1.2. Con: -> See 1.9.", "refers to 1.9,"),
+            ("1.2. Con: -> See 1.2.", "refers to 1.2,"),
             ("1.1. Con: Again", "is repeated"),
-            ("1.5.1. Con: Lost", "belongs under 1.5."),
+            ("1.5.1. Con: Lost", "belongs under 1.5,"),
             ("1.1.1. No side here", "takes no side"),
             ("1.2. No side here", "takes no side"),
         ],

@@ -3,7 +3,7 @@
 import csv
 import re
 from dataclasses import replace
-from itertools import islice, zip_longest
+from itertools import islice, takewhile, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -13,16 +13,18 @@ from credalsim.errors import InputError, Problem
 from credalsim.io import values
 from credalsim.io.frameworks.contents import RELATIONS, Contents
 from credalsim.io.frameworks.keys import FrameworkFile
-from credalsim.io.frameworks.labels import label
-from credalsim.io.frameworks.pairs import end_columns, names_both_ends, read_rows
+from credalsim.io.frameworks.labels import label, refuse_assumed_attacks
+from credalsim.io.frameworks.pairs import NO_HEADER, end_columns, names_both_ends, read_rows
 from credalsim.io.limits import CELLS
 from credalsim.io.table import Table, tidy
-from credalsim.words import counted
+from credalsim.words import counted, listed
 
 COMMENT_MARKS, DELIMITERS = ("#", "%"), "\t;,|"
 KONECT = re.compile(r"%\s*(sym|asym|bip)\b[\s,;]*([a-z]*)")
 SNAP = re.compile(r"^#\s*(?:(?:un)?directed graph|nodes:\s*\d+\s+edges:)", re.IGNORECASE | re.MULTILINE)
-UNDIRECTED = re.compile(r"^(?:#\s*undirected graph|%\s*sym\b)", re.IGNORECASE | re.MULTILINE)
+TIGHT_COMMENT = re.compile(r"^[#%]\w[^\r\n]*", re.MULTILINE)
+SUPPORT_COMMENT = re.compile(r"[#%][^#%\r\n]*?support", re.IGNORECASE)
+UNDIRECTED = re.compile(r"^(?:#\s*undirected graph|%\s*sym\b|%%matrixmarket.*symmetric)", re.IGNORECASE | re.MULTILINE)
 LINK_COUNT = re.compile(r"(?:edges:\s*|^%\s*(?=\d+\s+\d+))(\d{1,18})", re.IGNORECASE | re.MULTILINE)
 # What KONECT's third column holds, by the second word of its header. With the other words, it is a rating.
 KONECT_COLUMNS = {
@@ -31,7 +33,9 @@ KONECT_COLUMNS = {
     **dict.fromkeys(("unweighted", "positive", ""), "count"),
     "dynamic": "change",
 }
-ROWS_SEARCHED, MOST_COLUMNS, ROWS_AT_ONCE = 1000, 4, 10_000
+ROWS_SEARCHED, HEADING_LINES, MOST_COLUMNS, ROWS_AT_ONCE = 1000, 4, 4, 10_000
+# Perhaps as NumPy writes it.
+WHOLE = re.compile(r"\d+(\.0*)?|\d(\.\d+)?[eE]\+\d+")
 
 
 class Layout(NamedTuple):
@@ -43,7 +47,8 @@ class Layout(NamedTuple):
     """None for any spaces."""
     titles: list[str]
     """From the header or the last comment, if either names the columns."""
-    has_header: bool
+    above: int
+    """How many lines, other than comments and blanks, come before the first link."""
     is_declared: bool
     """Whether its name, its comments or the user say that it is an edge list."""
     is_doubtful: bool
@@ -59,42 +64,45 @@ def find_layout(start: str, keys: FrameworkFile, is_known: bool = False) -> Layo
     first = next((at for at, line in enumerate(lines) if not _is_comment(line)), len(lines))
     comments = "\n".join(line.strip('"') for line in lines[:first])
     data = list(islice((line for line in start.splitlines() if _is_row(line)), ROWS_SEARCHED))
-    if not data:
-        return None
-    delimiter = _delimiter(data[0])
+    delimiter = next(filter(None, map(_delimiter, data[:HEADING_LINES])), None)
+    is_spaced = not any(mark in line for line in data[:HEADING_LINES] for mark in DELIMITERS)
     rows = [list(map(tidy, row)) for row in _cells(data, delimiter)]
-    if len(rows[0]) < 2 or not all(rows[0][:2]):
+    # Matrix Market's first row gives the sizes.
+    above = 1 if comments.startswith("%%MatrixMarket") else len(list(takewhile(_is_heading, rows)))
+    rows = rows[above:]
+    if not rows or len(rows[0]) < 2 or not all(rows[0][:2]):
         return None
-    is_spaced = not any(mark in line for line in data[:3] for mark in DELIMITERS)
-    if names_both_ends(rows[0]) or (keys.source in rows[0] and not _is_numbered(keys)):
-        return Layout(comments, None, rows[0], True, True, False) if is_spaced else None
+    if names_both_ends(rows[0]) or (keys.source in rows[0] and not keys.numbers_the_ends):
+        return Layout(comments, None, rows[0], above + 1, is_declared=True, is_doubtful=False) if is_spaced else None
 
     named = re.split(r"[\s,;|]+", comments.rpartition("\n")[2].lstrip("#% \t").rstrip(DELIMITERS))
-    titles = named if names_both_ends(named) and names_both_ends(named[:2]) else []
-    if is_known or titles or KONECT.match(comments) or SNAP.search(comments) or _is_numbered(keys):
-        return Layout(comments, delimiter, titles, False, True, False)
+    titles = named if names_both_ends(named[:2]) else []
+    if is_known or titles or KONECT.match(comments) or SNAP.search(comments) or keys.numbers_the_ends:
+        return Layout(comments, delimiter, titles, above, is_declared=True, is_doubtful=False)
     if not _starts_with_a_link(rows, is_spaced):
         return None
-    return Layout(comments, delimiter, [], False, False, _could_be_opinions(rows))
+    return Layout(comments, delimiter, [], above, is_declared=False, is_doubtful=_could_be_opinions(rows))
 
 
 def read_edge_list(text: str, source: str, layout: Layout, keys: FrameworkFile) -> Contents:
     """Read a text that has this layout."""
     contents = Contents(source)
-    table = _table(text, source, layout)
+    table = _table(text, layout, contents)
     if (declared := LINK_COUNT.search(layout.comments)) and int(declared[1]) != len(table):
         sentence = f"the file is whole, though its header counts {int(declared[1]):,} links and it has {len(table):,}"
         contents.report.assumed.append(sentence)
     if konect := KONECT.match(layout.comments):
         table = _from_konect(table, konect[1], KONECT_COLUMNS.get(konect[2], "rating"), contents)
     elif not layout.titles:
-        contents.report.assumed.append("the file has no header, so its first row is a link too")
+        contents.report.assumed.append(NO_HEADER)
     keys = _with_titles(keys, table)
     ends = end_columns(table, keys) or (0, 1)
     if UNDIRECTED.search(layout.comments):
         table = _both_ways(table, ends)
         contents.report.assumed.append("the graph is undirected, so each link runs both ways")
     read_rows(table, ends, keys, contents)
+    if SUPPORT_COMMENT.search(text):
+        refuse_assumed_attacks(contents, "a comment speaks of support")
     return contents
 
 
@@ -106,8 +114,9 @@ def _is_row(line: str) -> bool:
     return line[:1].isalnum() or (bool(line.strip(f"{DELIMITERS} ")) and not _is_comment(line))
 
 
-def _is_numbered(keys: FrameworkFile) -> bool:
-    return all(end is not None and end.isdecimal() for end in (keys.source, keys.target))
+def _is_heading(row: list[str]) -> bool:
+    """A title above the links, or a spreadsheet's `sep=,`."""
+    return not any(row[1:]) and not values.NUMBER.fullmatch(row[0] if row else "")
 
 
 def _delimiter(line: str) -> str | None:
@@ -132,9 +141,10 @@ def _starts_with_a_link(rows: list[list[str]], is_spaced: bool) -> bool:
     if is_matrix or len(list(filter(None, first))) > MOST_COLUMNS:
         return False
     ends = [end for row in rows[1:] for end in row[:2]]
-    if all(end.isdecimal() for end in first[:2]):
+    if all(map(WHOLE.fullmatch, first[:2])):
+        is_id = str.isdecimal if first[0].isdecimal() else WHOLE.fullmatch
         # Under the header 1,2,3 these are opinions.
-        are_probabilities = any(not end.isdecimal() and values.NUMBER.fullmatch(end) for end in ends)
+        are_probabilities = any(values.NUMBER.fullmatch(end) and not is_id(end) for end in ends)
         return is_spaced or not (are_probabilities or (len(first) > 2 and set(ends) <= {"0", "1", ""}))
     if any(map(values.NUMBER.fullmatch, first[:2])) or (is_spaced and len(set(map(len, rows))) > 1):
         return False
@@ -153,21 +163,32 @@ def _could_be_opinions(rows: list[list[str]]) -> bool:
     later = {end for pair in pairs[1:] for end in pair}
     if any(row[2:] and any(row[2:]) for row in rows) or len(set(pairs)) < 0.8 * len(pairs):
         return True
-    if not all(end.isdecimal() for end in pairs[0]):
+    if not all(map(WHOLE.fullmatch, pairs[0])):
         return False
     is_header = pairs[0] in (("0", "1"), ("1", "2")) and (later <= {"0", "1"} or later.isdisjoint(pairs[0]))
     return is_header or {source for source, _ in pairs}.isdisjoint(target for _, target in pairs)
 
 
-def _table(text: str, source: str, layout: Layout) -> Table:
+def _table(text: str, layout: Layout, contents: Contents) -> Table:
     """The rows, under their titles or else their columns' numbers."""
+    source = contents.source
     CELLS.check(max(map(text.count, (layout.delimiter or " ", "\t", "\n"))), source, "the table has")
     lines = text.splitlines()
     numbers = [number for number, line in enumerate(lines, 1) if _is_row(line)]
-    cells = _frame([lines[number - 1] for number in numbers[layout.has_header :]], layout, source)
+    cells = _frame([lines[number - 1] for number in numbers[layout.above :]], layout, source)
     width = len(cells.columns)
     header = [title or str(number) for number, title in zip_longest(range(1, width + 1), layout.titles)]
-    return Table(source, header, cells, numbers if layout.has_header else [numbers[0], *numbers])
+    # An id may begin with a comment's mark, as a hashtag does.
+    marked = [line for line in TIGHT_COMMENT.findall(text) if not names_both_ends(re.split(r"\W+", line))]
+    passed_over = [lines[number - 1] for number in numbers[: layout.above]] if not layout.titles else []
+    passed_over += [
+        line for line, row in zip(marked, _cells(marked, layout.delimiter), strict=True) if len(row) == width
+    ]
+    if passed_over := [
+        values.describe(line) for line in passed_over if not (KONECT.match(line) or line.startswith("sep="))
+    ]:
+        contents.report.left_out.append(f"lines taken as headings or comments: {listed(passed_over, 5)}")
+    return Table(source, header, cells, [numbers[max(layout.above - 1, 0)], *numbers[layout.above :]])
 
 
 def _frame(lines: list[str], layout: Layout, source: str) -> pd.DataFrame:

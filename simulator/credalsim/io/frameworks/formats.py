@@ -13,6 +13,7 @@ from credalsim.io.frameworks.edge_lists import find_layout, read_edge_list
 from credalsim.io.frameworks.graphml import read_graphml
 from credalsim.io.frameworks.keys import FrameworkFile
 from credalsim.io.frameworks.kialo import is_kialo, read_kialo
+from credalsim.io.frameworks.labels import refuse_assumed_attacks
 from credalsim.io.frameworks.maps import read_map
 from credalsim.io.frameworks.pairs import read_pairs
 from credalsim.io.frameworks.text import PARSERS, read_lines
@@ -44,6 +45,13 @@ def holds_kialo(path: Path, start: str) -> bool:
 
 def read_with_keys(path: Path, ending: str, given: Mapping[str, Any]) -> Contents:
     """What a file declares, in the format of this ending and with the `given` keys of `FrameworkFile`."""
+    contents = _read(path, ending, given)
+    if "support" in path.stem.lower():
+        refuse_assumed_attacks(contents, "the file's name speaks of support")
+    return contents
+
+
+def _read(path: Path, ending: str, given: Mapping[str, Any]) -> Contents:
     keys = checked(FrameworkFile, given, str(path))
 
     def allow(kind: str, *allowed: str) -> None:

@@ -23,7 +23,7 @@ from credalsim.io.frameworks.graphml_parser import (
     parse_graphml,
 )
 from credalsim.io.frameworks.keys import FrameworkFile
-from credalsim.io.frameworks.labels import ASSUMED_ATTACKS, LABELS, label
+from credalsim.io.frameworks.labels import LABELS, label, refuse_assumed_attacks
 from credalsim.io.frameworks.links import add_links
 from credalsim.io.limits import CELLS
 from credalsim.io.table import Table
@@ -52,8 +52,8 @@ def read_graphml(path: Path, keys: FrameworkFile) -> Contents:
     cells = pd.DataFrame(dict(enumerate(columns.values())), index=range(len(ends)), dtype=object)
     table = Table(str(path), list(columns), cells, [*(lines[:1].tolist() or [1]), *lines.tolist()])
     add_links(table, ends, (), keys, contents, is_graph=True)
-    if ASSUMED_ATTACKS in contents.report.assumed and not contents.links["support"]:
-        _refuse_sides_on_nodes(graph, path)
+    if sign := _side_on_nodes(graph):
+        refuse_assumed_attacks(contents, f"the nodes have {sign}")
     return contents
 
 
@@ -128,11 +128,9 @@ def _drop_plain_styles(columns: Columns, keys: FrameworkFile) -> None:
             del columns[name]
 
 
-def _refuse_sides_on_nodes(graph: Graph, path: Path) -> None:
+def _side_on_nodes(graph: Graph) -> str | None:
     """Some maps leave their edges plain, and say on the nodes which side each takes."""
     nodes = [attributes for node, attributes in graph.nodes.items() if node not in graph.boxes]
     marks = (f"{name} {value!r}" for own in nodes for name, value in own.items() if label(value[:20]) in SIDES)
     fills = {own[FILL] for own in nodes if FILL in own}
-    if mark := next(marks, "several colours" if len(fills) > 1 else None):
-        doubt = f"the edges have no relation, but the nodes have {mark}, which may say who attacks and who supports"
-        raise InputError(Problem(str(path), f"{doubt}; label the edges, or say with `links` what they all are"))
+    return next(marks, "several colours" if len(fills) > 1 else None)

@@ -27,3 +27,10 @@ class FrameworkFile(Block):
     """What the file's own words or colours for relations mean."""
     ignore: list[Name] = []
     """The statements of a Pol.is export to leave out."""
+
+    @property
+    def numbers_the_ends(self) -> bool:
+        """Whether `source` and `target` count the columns from 1, which says that there is no header."""
+        return all(
+            end is not None and end.isdecimal() and not end.startswith("0") for end in (self.source, self.target)
+        )

@@ -1,4 +1,4 @@
-"""Kialo's text export: an outline in which the claim 1.2.3. speaks for or against 1.2."""
+"""Kialo's text export: an outline in which the claim 1.2.3 speaks for or against 1.2."""
 
 import re
 from dataclasses import dataclass
@@ -11,14 +11,14 @@ from credalsim.words import counted, listed
 
 NUMBERED = re.compile(r"((?:\d{1,9}\.)++(?:\d{1,9}(?=\s))?)(?:\s+|$)(?:(\w+)\s?:\s*)?(.*)")
 SIGNS_OF_KIALO = re.compile(
-    r"\A\s*discussion (title|name):|^\s*\d+(\.\d+)+\.?\s+(pro|con|pour|contr[ae])\s?:", re.I | re.M
+    r"\A\s*discussion (title|name):|^[ \t]*\d+(\.\d+)+\.?\s+(pro|con|pour|contr[ae])\s?:", re.I | re.M
 )
 # The export is in the language of whoever made it.
 SIDES: Meanings = {**LABELS, "pour": "support", "contre": "attack"}
 HEADINGS = ("thesis", "these", "thèse", "tesis", "question", "frage")
 REFERENCE = re.compile(r"(?:->|→)\s*\w+\s+((?:\d+\.)*\d+)\.?")
 OTHER_DISCUSSION = re.compile(r"^(?:->|→)\s*\w+ \w+ #\d+:\s*(?=\S)")
-SOURCES = re.compile(r"^[^\n\d]{1,40}:\s*\n\s*\[\d+\]", re.MULTILINE)
+SOURCES = re.compile(r"^[^\n\d]{1,40}:[ \t]*\n\s*+\[\d+\]", re.MULTILINE)
 CITATION = re.compile(r" ?\[\d+(?: \[\d+\])*\](?!\()")
 WEB_LINK = re.compile(r"(?<!\\)\[((?:[^\[\]\\]|\\.)*+)\]\((?:[^()\s]|\([^()\s]*+\))*+\)")
 
@@ -43,7 +43,7 @@ def is_kialo(start: str) -> bool:
 
 
 def read_kialo(text: str, source: str, keys: FrameworkFile) -> Contents:
-    """Read a discussion. A claim's id is its number, such as `1.2.`."""
+    """Read a discussion. A claim's id is its number, such as 1.2."""
     contents, text = Contents(source), re.sub(r"\r\n?", "\n", text)
     if sources := list(SOURCES.finditer(text)):
         tail = text[sources[-1].start() :]
@@ -70,7 +70,7 @@ def read_kialo(text: str, source: str, keys: FrameworkFile) -> Contents:
     if linked := sum(number != original for number, original in originals.items()):
         contents.report.read.append(f"{counted(linked, 'reference')} to a claim, each as one more link from it")
     if theses:
-        contents.report.assumed.append(f"the theses do not attack each other: {listed(theses).removesuffix('.')}")
+        contents.report.assumed.append(f"the theses do not attack each other: {listed(theses)}")
     contents.report.left_out += [
         f"the question, which is no claim: {_plain(claims[n].text)}" for n in sorted(questions)
     ]
@@ -78,13 +78,13 @@ def read_kialo(text: str, source: str, keys: FrameworkFile) -> Contents:
 
 
 def _parent(number: str) -> str:
-    return number[: number.rfind(".", 0, -1) + 1]
+    return number.rpartition(".")[0]
 
 
 def _claims(lines: list[str], contents: Contents) -> dict[str, Claim]:
     """Each by its number. A line that opens no claim goes on with the last, even if it is an item of a list."""
     found = {at: match for at, line in enumerate(lines, 1) if (match := NUMBERED.fullmatch(line.strip()))}
-    numbers = {at: f"{match[1].rstrip('.')}." for at, match in found.items()}
+    numbers = {at: match[1].rstrip(".") for at, match in found.items()}
     following = dict(zip(numbers, list(numbers.values())[1:], strict=False))
     claims: dict[str, Claim] = {}
     claim, listed_items = Claim(0, "", []), []
@@ -116,15 +116,15 @@ def _misplaced(number: str, has_word: bool, claims: dict[str, Claim]) -> str | N
     if parent and parent not in claims:
         return f"the claim {number} belongs under {parent}, which is not above it"
     # Only the theses under a question have no side.
-    among_sides = f"{parent}1." in claims and claims[f"{parent}1."].side
+    among_sides = f"{parent}.1" in claims and claims[f"{parent}.1"].side
     if parent and not has_word and (_parent(parent) or among_sides):
         return f"the claim {number} takes no side; put Pro: or Con: after its number"
     return None
 
 
 def _originals(claims: dict[str, Claim], contents: Contents) -> dict[str, str]:
-    """The claim that each number stands for, which is another where it says only "-> See 1.2."."""
-    sees = {n: f"{found[1]}." for n, claim in claims.items() if (found := REFERENCE.fullmatch(claim.text))}
+    """The claim that each number stands for, which is another where it says only `-> See 1.2.`."""
+    sees = {n: found[1] for n, claim in claims.items() if (found := REFERENCE.fullmatch(claim.text))}
     originals = {number: number for number in claims if number not in sees}
     for number in sees:
         passed: set[str] = set()

@@ -51,3 +51,10 @@ def unlabelled_relation(links: str | None, count: int, among_attacks: bool, cont
     if count:
         contents.report.assumed.append(ASSUMED_ATTACKS)
     return "attack"
+
+
+def refuse_assumed_attacks(contents: Contents, sign: str) -> None:
+    """Refuse if all the links were taken for attacks, despite this sign of supports."""
+    if ASSUMED_ATTACKS in contents.report.assumed and not contents.links["support"]:
+        cause = f"the links have no labels, but {sign}, so they may not be attacks"
+        raise InputError(Problem(contents.source, f"{cause}; label them, or say with `links` what they all are"))

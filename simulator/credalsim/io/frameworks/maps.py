@@ -37,6 +37,8 @@ def read_map(path: Path, keys: FrameworkFile) -> Contents:
         data = json.loads(read_text(path))
         if (read := _reader(data)) is None:
             raise ValueError("this is neither an Argdown export, with `statements`, nor AIF, with `nodes` and `edges`")
+        if data.keys() >= {"directed", "nodes"}:
+            raise ValueError("this is a graph's node-link data, and no argument map; write the graph as GraphML")
         if read is read_argdown and keys.labels:
             raise ValueError("an Argdown map names its own relations, so it takes no `labels`")
         if read is read_aif:

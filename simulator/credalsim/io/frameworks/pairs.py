@@ -1,5 +1,6 @@
 """Tables of links: labelled pairs and matrices."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -8,9 +9,17 @@ from numpy.typing import NDArray
 
 from credalsim.errors import InputError, Problem, unknown
 from credalsim.io import values
+from credalsim.io.files import WORKBOOKS
 from credalsim.io.frameworks.contents import Contents
 from credalsim.io.frameworks.keys import FrameworkFile
-from credalsim.io.frameworks.labels import LABELS, label, own_meanings, unknown_labels, unlabelled_relation
+from credalsim.io.frameworks.labels import (
+    LABELS,
+    label,
+    own_meanings,
+    refuse_assumed_attacks,
+    unknown_labels,
+    unlabelled_relation,
+)
 from credalsim.io.frameworks.links import BLANK, CODES, LIKELY_TITLES, SURE_TITLES, add_coded, add_links
 from credalsim.io.frameworks.statements import STATEMENT_TITLES, holds_statements, read_statements
 from credalsim.io.sheets import read_table
@@ -24,6 +33,8 @@ END_TITLES = {
 LINK_TITLES = (*END_TITLES["source"], *END_TITLES["target"], *SURE_TITLES, *LIKELY_TITLES, "weight", *STATEMENT_TITLES)
 # Longer than this, a cell is the argument's text, and no good as its id.
 LONGEST_ID = 60
+NO_HEADER = "the file has no header, so its first row is a link too"
+SUPPORTING_TITLE = re.compile(r"support|premise|reason|evidence", re.IGNORECASE)
 
 
 def header_titles(keys: FrameworkFile) -> list[str]:
@@ -53,13 +64,22 @@ def read_pairs(path: Path, keys: FrameworkFile) -> Contents:
         contents.texts = {name: text for name, text in contents.texts.items() if name not in keys.ignore}
     elif keys.ignore:
         raise InputError(Problem(table.source, "`ignore` is for the statements of a Pol.is export"))
-    elif (ends := end_columns(table, keys)) is None:
-        _read_matrix(table, keys, contents)
-    elif all(table.header[at].isdecimal() for at in ends):
-        raise InputError(Problem(table.place(), "this looks like a link; add a header above it: source and target"))
     else:
-        read_rows(table, ends, keys, contents)
+        if path.suffix.lower() in WORKBOOKS and keys.numbers_the_ends:
+            table = _without_header(table)
+            contents.report.assumed.append(NO_HEADER)
+        if (ends := end_columns(table, keys)) is None:
+            _read_matrix(table, keys, contents)
+        else:
+            read_rows(table, ends, keys, contents)
     return contents
+
+
+def _without_header(table: Table) -> Table:
+    """The table with its header as one more row, under the columns' numbers."""
+    cells = pd.DataFrame(np.vstack([np.array(table.header, object), table.cells.to_numpy(object)]), dtype=object)
+    header = [str(number) for number in range(1, len(table.header) + 1)]
+    return Table(table.source, header, cells, table.lines and [table.lines[0], *table.lines])
 
 
 def end_columns(table: Table, keys: FrameworkFile) -> tuple[int, int] | None:
@@ -81,6 +101,8 @@ def read_rows(table: Table, at: tuple[int, int], keys: FrameworkFile, contents: 
     source, target = (f"column {title}" if title.isdecimal() else title for title in map(table.header.__getitem__, at))
     contents.report.read.append(f"{counted(len(table), 'row')}, in which {source} attacks or supports {target}")
     add_links(table, np.array(list(contents.texts), object)[codes], at, keys, contents, is_graph=False)
+    for title in filter(SUPPORTING_TITLE.search, (source, target)):
+        refuse_assumed_attacks(contents, f"a column is called {title}")
 
 
 def _number_ends(table: Table, at: tuple[int, int]) -> tuple[NDArray[np.intp], list[str]]:

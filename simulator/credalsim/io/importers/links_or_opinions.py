@@ -29,7 +29,10 @@ def question(path: Path, source: str, target: str, has_header: bool) -> InputErr
     """The error that asks which a file holds, and says how to answer."""
     as_links = f"If each row is a link, name its columns as `source` and `target`, such as {source} and {target}"
     as_opinions = "If it holds opinions, state the `scale`, or the `values` of its words"
-    if not has_header:
+    if has_header:
+        as_links += ", or by their numbers if the first row is a link too"
+    else:
+        as_links += ", or by their titles if the first row is a header"
         as_opinions = "If it holds opinions, see that its first row names the arguments, and state the `scale`"
     return InputError(Problem(str(path), f"does this hold links or opinions? {as_links}. {as_opinions}"))
 
@@ -49,7 +52,7 @@ def ask_if_links(table: Table, path: Path) -> None:
 
 
 def _holds_relations(cells: list[str]) -> bool:
-    return any(RELATIONS.get(label(cell)) == "attack" for cell in set(cells))
+    return any(label(cell) in (*RELATIONS, "pro", "con") for cell in set(cells))
 
 
 def _look_like_ends(table: Table, at: tuple[int, int], first: list[str], second: list[str], is_labelled: bool) -> bool:

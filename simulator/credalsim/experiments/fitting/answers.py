@@ -20,7 +20,7 @@ from credalsim.io import values
 from credalsim.io.addresses import has_address, without_emails
 from credalsim.io.blocks import checked
 from credalsim.io.import_report import ImportReport
-from credalsim.io.ratings import Ratings
+from credalsim.io.ratings import BLANKS, Ratings
 from credalsim.io.sheets import read_table
 from credalsim.io.surveys.columns import person_names
 from credalsim.io.surveys.faults import cell_problems
@@ -70,7 +70,8 @@ def read_answers(source: pd.DataFrame | str | PathLike[str], keys: AnswerKeys, s
     for role in ("panel", "item", "round"):
         parts = [pd.Categorical(by_title[role])[columns]] if all(by_title.get(role, [None])) else []
         if role in layout.roles or not parts:
-            parts.insert(0, _labels(table, layout.roles.get(role), ONLY_PANEL)[rows])
+            labels = _labels(table, layout.roles.get(role), ONLY_PANEL)
+            parts.insert(0, (_as_panels(labels) if role == "panel" else labels)[rows])
         frame[role] = _joined(table, role, parts, rows)
     frame["person"] = _joined(table, "person", [own[rows] for own in _people(table, layout, report)], rows)
     if "survey" in layout.roles:
@@ -83,6 +84,9 @@ def read_answers(source: pd.DataFrame | str | PathLike[str], keys: AnswerKeys, s
     report.read.append(f"the item{'s' * (len(items) > 1)} {listed(items, 12)}")
     for role in ("person", "panel", "item"):
         report.note_look_alikes(frame[role].cat.categories)
+    sizes = frame.groupby("panel", observed=True)["person"].nunique()
+    if alone := sizes.index[sizes == 1].tolist():
+        report.assumed.append(f"these panels have one member, who hears nobody: {listed(alone)}")
     texts = {own.item: table.texts.get(table.header[at]) for at, own in reversed(layout.answers.items())}
     name = "panels" if isinstance(source, pd.DataFrame) else Path(source).stem
     texts_of_items = {item: text for item in items if (text := texts.get(item))}
@@ -106,6 +110,16 @@ def _labels(table: Table, position: int | None, otherwise: str) -> Labels:
         return pd.Categorical.from_codes(np.zeros(len(table), np.int64), pd.Index([otherwise]))
     codes, texts = table.distinct(position)
     return pd.Categorical([table.labels_of(position).get(text) or text for text in texts])[codes]
+
+
+def _as_panels(labels: Labels) -> Labels:
+    """Those marked NA did not sit together, and 1, 01 and 1.0 are one table."""
+
+    def name(text: str) -> str:
+        whole = re.fullmatch(r"(\d{1,18})([.,]0)?", text)
+        return "" if text.casefold() in BLANKS else str(int(whole[1])) if whole else text
+
+    return pd.Categorical(list(map(name, labels.categories)))[labels.codes]
 
 
 def _in_rounds(table: Table, layout: Layout, rounds: Sequence[str] | None) -> Table:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from credalsim.argumentation.framework import natural_key
 from credalsim.cli.terminal import say, show_columns
-from credalsim.credal.explanation.positions import Row, disputes_of, percent
+from credalsim.credal.explanation.positions import MEANING, Row, disputes_of, percent
 from credalsim.credal.explanation.wording import from_logarithm
 from credalsim.io.values import CONTROL
+from credalsim.results.remarks import rows_at
 from credalsim.results.run import Run
 from credalsim.words import counted, listed, quoted
 
@@ -15,8 +16,7 @@ MOST_GROUPS, MOST_SIDES, MOST_QUOTED, MEMBERS_SHOWN = 4, 4, 3, 12
 
 def show_disputes(run: Run, rows: int, when: str) -> bool:
     """Print the last step's disputes, the most divided first, in about `rows` rows. Return whether there are any."""
-    positions = run.table("positions", [run.last_step])
-    disputes = disputes_of(positions.to_dict("records"))  # type: ignore[arg-type]
+    disputes = disputes_of(rows_at(run, "positions", run.last_step))
     if not disputes:
         return False
     sides: list[Row] = []
@@ -40,10 +40,8 @@ def show_disputes(run: Run, rows: int, when: str) -> bool:
     )
     since = " An arrow goes from step 0 to now." if any("->" in cell for cell in columns["Taken by"]) else ""
     say(
-        "In a dispute, arguments attack each other so that logic alone cannot choose. A side is a set of them that can "
-        "be held together. Each agent with an opinion there takes the side that fits it best, however slightly, and "
-        f"splits in a tie.{since} Chance is that of all a side's arguments holding at once, {extent}; it is lower for "
-        "a longer side.",
+        f"{MEANING}{since} Chance is that of all a side's arguments holding at once, {extent}; it is lower for a "
+        "longer side.",
         "dim",
     )
     return True

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from credalsim.cli.terminal import console, say, show_columns
-from credalsim.credal.explanation.wording import CRITERION_NAMES, MEAN_SCORE, interval
+from credalsim.credal.explanation.wording import CRITERION_NAMES, MEAN_SCORE, SCORES, STATUS, interval
 from credalsim.results.remarks import agents_at_end, has_attacks
 from credalsim.results.run import Run
 from credalsim.words import cut
@@ -89,12 +89,9 @@ def _legend(run: Run, columns: Columns) -> Iterator[str]:
     yield f"Mean is the holders' mean strength, and Believing the share of them whose opinion is above 0.5{when}."
     if "Score" in columns:
         yield MEAN_SCORE
-    yield "PREC is 1 less the width of the strength's interval, LOCA is its middle, and COMB is their product."
+    yield SCORES
     yield "Above is how many arguments it dominates / how many every holder of both finds weaker."
     if "Status" in columns:
-        yield (
-            "Status is the grounded one, which follows from the attacks whatever anyone believes: in if every attacker "
-            "is out, out if one is in, and otherwise undecided."
-        )
+        yield STATUS
     if run.bounding.sentence:
         yield run.bounding.sentence

@@ -33,7 +33,7 @@ def with_details(explanation: Explanation, ranking: Ranking, snapshot: Snapshot)
     sentences += about_acceptance
     removals: list[Removal] = []
     for name in pair:
-        found, untried = _removals(name, snapshot, ranking.rank_by)
+        found, untried = removals_of(name, snapshot, ranking.rank_by)
         removals += found
         sentences += _removal_sentences(name, found, untried, ranking)
     counterfactual = None
@@ -47,7 +47,7 @@ def with_details(explanation: Explanation, ranking: Ranking, snapshot: Snapshot)
     return replace(explanation, sentences=sentences, removals=removals, counterfactual=counterfactual, effects=effects)
 
 
-def _removals(target: str, snapshot: Snapshot, rank_by: Criterion) -> tuple[list[Removal], int]:
+def removals_of(target: str, snapshot: Snapshot, rank_by: Criterion) -> tuple[list[Removal], int]:
     """Greatest effect first, and how many of the weakest were not tried."""
     framework, links = snapshot.framework, []
     supports = () if target in snapshot.elicited or isinstance(snapshot.strength, Acceptance) else framework.supports

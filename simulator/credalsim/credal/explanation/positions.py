@@ -11,6 +11,11 @@ from credalsim.credal.explanation.records import Reason
 from credalsim.words import counted, cut, listed
 
 MOST_SIDES, MOST_DISPUTES = 3, 5
+MEANING = (
+    "In a dispute, arguments attack each other so that logic alone cannot choose. A side is a set of them that can "
+    "be held together. Each agent with an opinion there takes the side that fits it best, however slightly, and "
+    "splits in a tie."
+)
 Row = Mapping[str, Any]
 Members = Mapping[str, frozenset[str]]
 

@@ -6,6 +6,10 @@ from math import isinf, isnan
 
 from credalsim._kernels.arrays import Floats
 from credalsim.credal.explanation.records import Reason
+from credalsim.words import listed
+
+Remark = tuple[str | list[str], ...]
+"""A sentence in parts: words, and lists of arguments, which the terminal and the page each show in their own way."""
 
 CRITERION_NAMES = {"mean": "mean score", "comb": "COMB", "prec": "PREC", "loca": "LOCA", "lower": "lower bound"}
 # In the table of arguments.
@@ -14,10 +18,24 @@ MEAN_SCORE = (
     "The mean score is the holders' mean strength, drawn toward 0.5 by up to four of those with no opinion, so that "
     "a few votes cannot win."
 )
+SCORES = "PREC is 1 less the width of the strength's interval, LOCA is its middle, and COMB is their product."
+STATUS = (
+    "Status is the grounded one, which follows from the attacks whatever anyone believes: in if every attacker "
+    "is out, out if one is in, and otherwise undecided."
+)
 RELATIONS = {
     "tied": "tied with",
     "too_few_opinions": "no stronger on average, but once few opinions are discounted, above",
 }
+
+
+def in_words(remark: Remark) -> str:
+    """A remark with its arguments' ids.
+
+    >>> in_words(("It accepts ", ["a", "b"], "."))
+    'It accepts a, b.'
+    """
+    return "".join(part if isinstance(part, str) else listed(part) for part in remark)
 
 
 def ordinal(number: int) -> str:

@@ -7,6 +7,7 @@ import tempfile
 from contextlib import chdir
 from pathlib import Path
 
+import credalsim
 from credalsim.cli import main
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
@@ -26,7 +27,20 @@ def follow(page):
                 main(shlex.split(line, comments=True)[1:])
 
 
+def photograph_report(picture):
+    """The top of the jury's report, with one argument chosen. It needs Chromium and the browser-test extra."""
+    from playwright.sync_api import sync_playwright
+
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1400, "height": 900})
+        page.goto(credalsim.write_report(credalsim.run("jury"), Path(folder, "report.html")).as_uri())
+        page.locator("[data-argument=guilty]").first.dispatch_event("click")
+        page.screenshot(path=picture)
+
+
 if __name__ == "__main__":
+    photograph_report(DOCS / "viewer.png")
     for page in (DOCS / "tutorial.md", DOCS / "gallery.md"):
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             follow(page)

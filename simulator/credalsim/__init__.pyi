@@ -55,4 +55,4 @@ from .scenario.json_schema import scenario_schema as scenario_schema
 from .scenario.scenario import Scenario as Scenario
 from .scenario.sources import load_scenario as load_scenario
 from .version import __version__ as __version__
-from .viewer.report.document import write_report as write_report
+from .viewer.report import write_report as write_report

@@ -5,7 +5,6 @@ from scipy import stats
 
 import credalsim
 from cases import SMALL_SCENARIO, one_group
-from credalsim.viewer.report import findings
 
 # Two agents at 0 and 1 who each move `rate` of the way to their mean are (1 - rate) ** steps apart.
 PAIR = {
@@ -58,13 +57,6 @@ def test_the_band_is_students_interval(tmp_path):
         credalsim.plot_heatmap(sweep)
     with pytest.raises(credalsim.QuestionError, match=r"its values are 0\.1, 0\.3"):
         credalsim.plot_response(sweep, at={"rule.rate": 0.2})
-
-
-def test_margins_are_explained_only_where_there_are_some(tmp_path):
-    points = [{"rule.rate": 0.1, "description": "a ± b"}, {"rule.rate": 0.5, "description": "c"}]
-    for replicates in (1, 2):
-        sentences = findings.of_sweep(swept(tmp_path, set={"steps": 1}, points=points, replicates=replicates))
-        assert ("Each ± gives a 95% confidence interval." in sentences) == (replicates > 1)
 
 
 def test_a_sampled_design(tmp_path):

@@ -95,7 +95,7 @@ def plot(
     print(f"Saved {path}")
 
 
-def report(folder: Path, /, *, out: Path | None = None, overwrite: bool = False) -> None:
+def report(folder: Path, /, *, out: Path | None = None, overwrite: bool = False, names: bool = False) -> None:
     """Write one HTML file about a saved run or sweep, which works offline.
 
     Parameters
@@ -106,12 +106,14 @@ def report(folder: Path, /, *, out: Path | None = None, overwrite: bool = False)
         The file to write. By default, a new one here, named after the folder.
     overwrite
         Replace the file if it is there.
+    names
+        Name the agents, and include any opinions typed into the scenario. By default, it has neither.
     """
     from credalsim.cli.saving import new_file
 
     saved = _open(folder)
     out = new_file(out, _named_after(folder, "report.html"), overwrite)
-    path = credalsim.write_report(saved, out, overwrite=overwrite)
+    path = credalsim.write_report(saved, out, overwrite=overwrite, names=names)
     print(f"Saved {path} ({path.stat().st_size / 1e6:.1f} MB). Open it in a browser.")
 
 
@@ -139,7 +141,7 @@ def dashboard(
     port: Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))] = 8765,
     browser: Annotated[bool, Parameter(negative="--no-browser")] = True,
 ) -> None:
-    """Play, step and reset a scenario in the browser, with sliders for its rule. Needs the dashboard extra.
+    """Play a scenario in the browser, and see what a change along the way would do. Needs the dashboard extra.
 
     Parameters
     ----------
@@ -150,7 +152,7 @@ def dashboard(
     browser
         Open the page in your browser.
     """
-    from credalsim.viewer.dashboard.server import serve
+    from credalsim.viewer.live.server import serve
 
     serve(load(scenario, overrides), port, open_browser=browser)
 

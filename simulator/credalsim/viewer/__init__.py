@@ -1,1 +1,1 @@
-"""Runs and sweeps in the browser: the saved report and the live dashboard."""
+"""The one browser page: saved as a report, or served from a live model."""

@@ -36,7 +36,7 @@ def places_gained(now: Standings, entries: Mapping[str, Standings]) -> dict[str,
     entered: defaultdict[Standings, list[str]] = defaultdict(list)
     for argument in now.rank:
         entered[entries.get(argument, now)].append(argument)
-    gains = {}
+    gains: dict[str, int] = {}
     for then, arguments in entered.items():
         place = {argument: number for number, argument in enumerate(a for a in now.rank if a in then.rank)}
         before, after = (np.array([standings.rank[a] for a in place]) for standings in (then, now))

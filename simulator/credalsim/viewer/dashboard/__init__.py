@@ -1,1 +1,0 @@
-"""A live view of a scenario in the browser, on Mesa's SolaraViz."""

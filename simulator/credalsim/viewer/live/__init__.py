@@ -1,0 +1,1 @@
+"""The dashboard: the page, fed by a live model."""

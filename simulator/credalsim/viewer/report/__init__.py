@@ -1,1 +1,0 @@
-"""Files made from a run or a sweep for others to read: the HTML report, and CSV tables."""

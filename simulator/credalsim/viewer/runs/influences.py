@@ -1,0 +1,54 @@
+"""How much each supporter and attacker does to an argument's strength, as `explain` works it out."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from credalsim.credal.explanation.details import MOST_REMOVALS_TRIED, removals_of
+from credalsim.credal.explanation.effects import explain_acceptance
+from credalsim.credal.snapshot import Snapshot
+from credalsim.results.opinions import evenly
+from credalsim.results.run import Run
+
+# Each removal works out every agent's strengths again, so a saved page has only so many.
+MOST_REMOVALS, FEWEST_REMOVALS, OPINIONS_RECOMPUTED = 400, 20, 100_000_000
+
+
+def influences_at(run: Run, step: int, arguments: Iterable[str]) -> list[dict[str, Any]]:
+    """For each argument, its strength without each neighbour. There are none if the step's opinions were not kept."""
+    snapshot = run._snapshot(step)
+    if not isinstance(snapshot, Snapshot):
+        return []
+    return [
+        {
+            "step": step,
+            "argument": argument,
+            "removals": [removal._asdict() for removal in removals_of(argument, snapshot, run.resolved["rank_by"])[0]],
+            "sentences": explain_acceptance([argument], snapshot, run.sampling)[1],
+        }
+        for argument in arguments
+    ]
+
+
+def saved_influences(run: Run, steps: Sequence[int], shown: Sequence[str]) -> list[dict[str, Any]]:
+    """At as many of the steps as can be afforded, and at least the first and the last, for the first of `shown`."""
+    size = int(run.summary["agents"].max()) * len(run.framework.arguments)
+    budget = min(MOST_REMOVALS, max(FEWEST_REMOVALS, OPINIONS_RECOMPUTED // size))
+    links = max(len(framework.attacks) + len(framework.supports) for framework in run.frameworks.values())
+    kept = sorted(set(steps).intersection(run.manifest.opinion_steps))
+    chosen = evenly(kept, max(2, budget // links)) if links else []
+    found = []
+    for step in chosen:
+        framework = run.framework_at(step)
+        neighbours = Counter(link.target for link in (*framework.attacks, *framework.supports))
+        left, arguments = budget // len(chosen), []
+        for argument in _ranked(run, step, shown):
+            if neighbours[argument] and left > 0:
+                left -= min(neighbours[argument], MOST_REMOVALS_TRIED)
+                arguments.append(argument)
+        found += influences_at(run, step, arguments)
+    return found
+
+
+def _ranked(run: Run, step: int, among: Sequence[str]) -> list[str]:
+    return list(run.table("arguments", [step], argument=among).dropna(subset="rank").sort_values("rank")["argument"])

@@ -1,0 +1,137 @@
+"""A run's report, as far as it can be checked without a browser."""
+
+import random
+
+import pytest
+
+import credalsim
+from cases import AWKWARD, SMALL_SCENARIO, assert_same_run, awkward_runs, hostile_scenario, one_group
+from credalsim.credal.explanation.movements import Standings, greatest_moves, places_gained
+from credalsim.credal.explanation.wording import in_words
+from credalsim.viewer import report
+from pages import assert_frames_match, data_of
+
+
+def answers(frame):
+    return {question: in_words(remark) for question, remark in frame["answers"].items()}
+
+
+def test_the_answers_by_hand(tmp_path):
+    # The means are 0.7, 0.2 and 0.4, and everyone goes there in one step.
+    opinions = {"a": [0.9, 0.9, 0.3], "b": [0.1, 0.1, 0.4], "c": [0.6, 0.6, 0.0]}
+    keys = {"rule": {"kind": "degroot", "rate": 1}, "steps": 1, "attacks": [("a", "b"), ("b", "a")]}
+    first, last = data_of(credalsim.run(one_group(opinions, **keys)), tmp_path)["frames"]
+    assert answers(first) == {
+        "accepted": "2 of 3 arguments, most firmly a (2 for, 1 against).",
+        "rejected": "1 of 3 arguments: b (0 for, 3 against).",
+        "divided": "2 arguments, above all a (2 for, 1 against).",
+        "disputes": "1 between arguments that attack each other. 67% side with a, and 33% side with b.",
+    }
+    assert answers(last) == {
+        "accepted": "1 of 3 arguments: a (3 for, 0 against; at the start 2 for, 1 against).",
+        "rejected": "2 of 3 arguments, most firmly b (0 for, 3 against).",
+        "divided": "Nothing any longer. At the start it was divided on 2 arguments, above all a (2 for, 1 against).",
+        "disputes": "1 between arguments that attack each other. Everyone with an opinion takes the same side. "
+        "At the start, 67% sided with a, and 33% sided with b.",
+        "changed": "1 verdict: c, which was accepted and is now rejected. Opinions have drawn together: on average, "
+        "their standard deviation went from 0.24 to 0.00.",
+    }
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_the_frames_hold_the_tables_numbers(name, tmp_path):
+    run = awkward_runs(tmp_path)[name]()
+    assert_frames_match(data_of(run, tmp_path)["frames"], run)
+
+
+def standings(step, **ranks):
+    return Standings(step, [{"argument": argument, "rank": rank} for argument, rank in ranks.items()])
+
+
+def test_a_move_is_counted_from_an_arguments_entry_and_in_others_passed():
+    start, entry = standings(0, a=1, b=2, c=3), standings(5, a=1, b=2, c=3, late=4)
+    moves = greatest_moves(standings(9, late=1, c=2, b=3), {"a": start, "b": start, "c": start, "late": entry})
+    assert list(map(in_words, moves)) == [
+        "The greatest rise in the ranking, up past 2 others: late entered 4th at step 5, and is now 1st.",
+        "The greatest fall in the ranking, down past 1 other: b was 2nd, and is now 3rd.",
+    ]
+    # Neither a withdrawal nor the breaking of a tie is a move.
+    assert not list(greatest_moves(standings(9, b=1, c=2), dict.fromkeys("abc", start)))
+    tied = standings(0, a=1, b=1, c=1, d=4)
+    assert not list(greatest_moves(standings(9, a=1, b=2, c=3, d=4), dict.fromkeys("abcd", tied)))
+    fall = list(greatest_moves(standings(9, a=1, b=2, d=3, c=4), dict.fromkeys("abcd", tied)))[-1]
+    assert in_words(fall).endswith("down past 1 other: c was tied 1st with 2 others, and is now 4th.")
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_places_gained_against_the_definition(seed):
+    rng = random.Random(seed)
+    *earlier, now = (standings(step, **{a: rng.randint(1, 4) for a in rng.sample("abcdefg", 5)}) for step in range(3))
+    entries = {a: next((own for own in earlier if a in own.rank), now) for a in now.rank}
+
+    def passed(one, other, then):
+        return then.rank[one] > then.rank[other] and now.rank[one] < now.rank[other]
+
+    assert places_gained(now, entries) == {
+        a: sum(passed(a, b, then) - passed(b, a, then) for b in now.rank if b in then.rank)
+        for a, then in entries.items()
+    }
+
+
+def test_the_late_alibi_is_the_greatest_rise_even_if_its_step_is_left_out(tmp_path, monkeypatch):
+    run = credalsim.run("jury")
+    entered = run.ranking(20).set_index("argument")["rank"]["alibi"]
+    monkeypatch.setattr("credalsim.viewer.runs.content.MOST_FRAMES", 2)
+    frames = data_of(run, tmp_path)["frames"]
+    assert [frame["step"] for frame in frames] == [0, 60]
+    assert f"alibi entered {entered}" in in_words(frames[-1]["moves"][0])
+
+
+def test_tied_extensions_are_called_tied_and_told_apart(tmp_path):
+    opinions = {f"a{number}": [0.5] for number in range(40)}
+    run = credalsim.evaluate(one_group(opinions, attacks=[("a38", "a39"), ("a39", "a38")], semantics="preferred"))
+    (preferred,) = data_of(run, tmp_path)["frames"][0]["sets"]
+    assert preferred["sentence"] == "There are 2 preferred extensions. 2 of them tie for first place."
+    assert [(own["place"], own["phrase"]) for own in preferred["sets"]] == [
+        ("tied 1st", "39 arguments, with a38"),
+        ("tied 1st", "39 arguments, with a39"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "scenario",
+    [
+        "jury",
+        "hidden-profile",
+        hostile_scenario(),
+        {**SMALL_SCENARIO, "arguments": ["a", "b", "c", "007", "null", "1.10"]},
+    ],
+)
+def test_the_reports_scenario_gives_the_run_again(scenario, tmp_path):
+    run = credalsim.run(scenario, tmp_path / "run")
+    (tmp_path / "run" / "again.yaml").write_text(data_of(run, tmp_path, names=True)["reproduction"]["listing"], "utf-8")
+    assert_same_run(credalsim.run(tmp_path / "run" / "again.yaml"), run)
+
+
+def test_a_report_is_thinned_until_it_fits(tmp_path, monkeypatch):
+    monkeypatch.setattr(report, "LARGEST", 400_000)
+    monkeypatch.setattr(report, "THINNINGS", (8, 32))
+    run = credalsim.run({"arguments": list(range(150)), "agents": {"all": {"count": 3}}, "steps": 300, "seed": 1})
+    data = data_of(run, tmp_path)
+    assert (tmp_path / "report.html").stat().st_size <= 400_000
+    shown = len(data["frames"][-1]["columns"]["argument"])
+    assert f"{len(data['frames'])} of the 301 steps" in " ".join(data["omissions"])
+    assert f"{150 - shown} are left out" in " ".join(data["omissions"])
+    assert sum(data["frames"][-1]["verdicts"]["counts"][kind] for kind in ("accepted", "rejected", "open")) == 150
+    with pytest.raises(credalsim.StoreError, match="already there"):
+        credalsim.write_report(run, tmp_path / "report.html")
+
+
+@pytest.mark.slow
+def test_a_crowds_long_run_stays_under_ten_megabytes(tmp_path):
+    arguments = {f"a{number}": f"Statement {number}. " * 10 for number in range(50)}
+    attacks = [(f"a{number}", f"a{number ^ 1}") for number in range(12)]
+    groups = {name: {"count": 5000} for name in ("north", "south")}
+    run = credalsim.run({"arguments": arguments, "attacks": attacks, "agents": groups, "steps": 1000}, tmp_path / "run")
+    assert len(data_of(run, tmp_path, names=True)["frames"]) > 50
+    assert (tmp_path / "report.html").stat().st_size < 10_000_000

@@ -174,7 +174,7 @@ def test_the_mouse_and_the_keyboard_keep_their_place_during_play(report, expect)
 def test_text_stays_text_in_its_own_direction_and_fits_a_phone(report):
     scenario = hostile_scenario(agents=30)
     long = "x" * 300
-    scenario["arguments"] |= {"طعن": "السطر الأول!\nالسطر الثاني", "主张": long, "__proto__": "constructor", long: ""}
+    scenario["arguments"] |= {"طعن": "نعم!\nشكرت", "主张": long, "__proto__": "constructor", long: ""}
     scenario["agents"] = {"<i>all": {"count": 30}}
     scenario["events"] = [{"step": 4, "kind": "evidence", "argument": long, "likelihood_ratio": 2}]
     run = credalsim.run(scenario)

@@ -40,7 +40,7 @@ def run_content(run: Run, names: bool, thinning: int) -> dict[str, Any]:
         "progress": view.progress,
         "frames": frames,
         "events": events.described(logged, run.resolved["events"], privacy),
-        "influences": saved_influences(run, steps, shown),
+        "influences": saved_influences(run, {frame["step"]: frame["columns"]["argument"] for frame in frames}),
         "graph": graph_of(run),
         "questions": [(row["question"], row["text"]) for row in answers],
         "omissions": list(_omissions(view, len(steps), len(shown), len(logged), privacy)),

@@ -1,7 +1,7 @@
 """How much each supporter and attacker does to an argument's strength, as `explain` works it out."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from credalsim.credal.explanation.details import MOST_REMOVALS_TRIED, removals_of
@@ -30,25 +30,21 @@ def influences_at(run: Run, step: int, arguments: Iterable[str]) -> list[dict[st
     ]
 
 
-def saved_influences(run: Run, steps: Sequence[int], shown: Sequence[str]) -> list[dict[str, Any]]:
-    """At as many of the steps as can be afforded, and at least the first and the last, for the first of `shown`."""
+def saved_influences(run: Run, rankings: Mapping[int, Sequence[str]]) -> list[dict[str, Any]]:
+    """For as many steps and arguments as can be afforded. `rankings` has each step's arguments, best first."""
     size = int(run.summary["agents"].max()) * len(run.framework.arguments)
     budget = min(MOST_REMOVALS, max(FEWEST_REMOVALS, OPINIONS_RECOMPUTED // size))
     links = max(len(framework.attacks) + len(framework.supports) for framework in run.frameworks.values())
-    kept = sorted(set(steps).intersection(run.manifest.opinion_steps))
+    kept = sorted(set(rankings).intersection(run.manifest.opinion_steps))
     chosen = evenly(kept, max(2, budget // links)) if links else []
     found = []
     for step in chosen:
         framework = run.framework_at(step)
         neighbours = Counter(link.target for link in (*framework.attacks, *framework.supports))
         left, arguments = budget // len(chosen), []
-        for argument in _ranked(run, step, shown):
+        for argument in rankings[step]:
             if neighbours[argument] and left > 0:
                 left -= min(neighbours[argument], MOST_REMOVALS_TRIED)
                 arguments.append(argument)
         found += influences_at(run, step, arguments)
     return found
-
-
-def _ranked(run: Run, step: int, among: Sequence[str]) -> list[str]:
-    return list(run.table("arguments", [step], argument=among).dropna(subset="rank").sort_values("rank")["argument"])

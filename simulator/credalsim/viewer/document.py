@@ -4,12 +4,12 @@ import hashlib
 import json
 from collections.abc import Mapping
 from functools import cache
-from math import isfinite
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import quote
 
 import jinja2
+from pydantic_core import to_json
 
 PAGE = Path(__file__).parent / "page"
 # The folders of modules that each kind of page needs. The last holds its `main.js`.
@@ -18,9 +18,9 @@ FOLDERS = {"run": (".", "runs"), "live": (".", "runs", "live"), "sweep": (".", "
 
 def as_document(kind: Literal["run", "live", "sweep"], data: Mapping[str, Any]) -> bytes:
     """The page, with `data` for its scripts to show."""
-    text = as_json(data).replace("<", "\\u003c")
+    text = as_json(data).decode().replace("<", "\\u003c")
     # Only scripts that carry this may run. No text in the data can hold the data's own hash.
-    nonce = hashlib.sha256(text.encode(errors="replace")).hexdigest()
+    nonce = hashlib.sha256(text.encode()).hexdigest()
     template = jinja2.Template(_read("page.html"), autoescape=True, undefined=jinja2.StrictUndefined)
     page: str = template.render(
         name=data["name"],
@@ -31,20 +31,12 @@ def as_document(kind: Literal["run", "live", "sweep"], data: Mapping[str, Any]) 
         main=f"viewer/{FOLDERS[kind][-1]}/main.js",
         may_connect="'self'" if kind == "live" else "'none'",
     )
-    return page.encode(errors="replace")
+    return page.encode()
 
 
-def as_json(data: Any) -> str:
+def as_json(data: Any) -> bytes:
     """Compact JSON, with null for a number that is missing or infinite."""
-    return json.dumps(_finite(data), separators=(",", ":"), ensure_ascii=False, allow_nan=False)
-
-
-def _finite(data: Any) -> Any:
-    if isinstance(data, float):
-        return data if isfinite(data) else None
-    if isinstance(data, list | tuple):
-        return [_finite(item) for item in data]
-    return {key: _finite(value) for key, value in data.items()} if isinstance(data, dict) else data
+    return to_json(data, inf_nan_mode="null")
 
 
 @cache

@@ -99,7 +99,7 @@ def _answer(tabs: Tabs, action: str, question: Question) -> Response:
             return Response(content, headers={"X-File-Name": name}, media_type="application/octet-stream")
         case _:
             return PlainTextResponse("There is no such request.", 404)
-    return Response(as_json(found).encode(errors="replace"), media_type="application/json")
+    return Response(as_json(found), media_type="application/json")
 
 
 async def _for_its_own_page(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:

@@ -18,7 +18,7 @@ LONG_NUMBER = re.compile(r"(?<![\w.])\d+\.\d{5,}(e[+-]?\d+)?(?![\w.])")
 NAMES_AGENTS = re.compile(r"^(agents(\.[^.]+(\.opinions)?)?|events(\.\d+)?|debate)$|\.(agents|order|private|ties)\b")
 # A path to one agent's own value, which may be the only place where the sweep's file names that agent.
 BY_NAME = re.compile(r"\b(rule(\.\d+)?\.[a-z_]+|likelihood_ratio|opinion)\.(?P<name>[^.]+)$")
-DISTRIBUTION_KEYS = {key for block in (ColumnKeys, *DISTRIBUTIONS.blocks.values()) for key in block.model_fields}
+DISTRIBUTION_KEYS = set(ColumnKeys.model_fields).union(*(own.model_fields for own in DISTRIBUTIONS.blocks.values()))
 
 
 def privacy_of(sweep: Sweep) -> Privacy:

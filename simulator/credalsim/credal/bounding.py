@@ -72,32 +72,34 @@ def narrow(
     start: int,
     stop: int,
     values: Floats,
-    first: int,
-    end: int,
+    spans: Ints,
+    first_column: int,
+    numbers: Floats,
+    counts: Ints,
     trim: float,
     coalition: float,
-    holders: Ints,
-    bounds: Floats,
-    witnesses: Ints,
 ) -> None:
-    """Replace each row's least and greatest value, in `bounds`, by its trimmed or its coalition's bounds."""
-    for row in range(start, stop):
-        begin, finish = row * values.shape[1] + first, row * values.shape[1] + end
-        count, lowest, highest = holders[row], bounds[0, row], bounds[1, row]
+    """Replace the least and the greatest values, in an `IntervalTable`, by the trimmed or the coalition's bounds."""
+    for item in range(start * len(spans), stop * len(spans)):
+        row, span = divmod(item, len(spans))
+        first, column = spans[span, 0], first_column + row
+        begin, finish = row * values.shape[1] + first, row * values.shape[1] + spans[span, 1]
+        bounds, witnesses = numbers[:, span, column], counts[:, span, column]
+        count, lowest, highest = counts[2, span, column], bounds[0], bounds[1]
         size = coalition * count
         # One agent stays even when trim is within rounding error of a half.
         dropped = min(int(trim * count + SLACK), (count - 1) // 2)
         if dropped > 0:
             for side, place in enumerate((dropped + 1, count - dropped)):
-                bounds[side, row] = _nth_smallest(values, begin, finish, place, count, lowest, highest)
-                witnesses[side, row] = first + first_with(values, begin, bounds[side, row])
+                bounds[side] = _nth_smallest(values, begin, finish, place, count, lowest, highest)
+                witnesses[side] = first + first_with(values, begin, bounds[side])
         elif size > 1 + SLACK:
             low_place, high_place = int(np.ceil(size)), max(count - int(size), 1)
             low_edge = high_edge = _nth_smallest(values, begin, finish, low_place, count, lowest, highest)
             if high_place != low_place:
                 high_edge = _nth_smallest(values, begin, finish, high_place, count, lowest, highest)
             for side, mean in enumerate(_tail_means(values, begin, finish, low_edge, high_edge, size)):
-                bounds[side, row], witnesses[side, row] = max(min(mean, highest), lowest, 0.0), NO_WITNESS
+                bounds[side], witnesses[side] = max(min(mean, highest), lowest, 0.0), NO_WITNESS
 
 
 @inlined

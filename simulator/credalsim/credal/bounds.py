@@ -12,18 +12,19 @@ from credalsim._kernels.arrays import TOLERANCE, Floats, Ints, chunks, pack
 from credalsim._kernels.bits import NONE
 from credalsim._kernels.compiled import inlined, kernel
 from credalsim._kernels.lanes import LANES, as_bits, filled, least, load, prefetch, store, where
+from credalsim._kernels.memory import reused
 from credalsim._kernels.threads import parallel_for
 from credalsim.argumentation.framework import Framework
 from credalsim.credal.bounding import NO_WITNESS, Bounding
 from credalsim.credal.dependence import Dependence, Grouping, Members
-from credalsim.credal.intervals import EVERYONE, EXTREMES
-from credalsim.credal.set_keys import SMALLEST_VALUE, SetBounds, decode, set_bounds
+from credalsim.credal.intervals import EVERYONE, EXTREMES, IntervalTable, as_spans
+from credalsim.credal.set_keys import SMALLEST_VALUE, SetBounds, decode, decode_bounds, fill_from_keys
 
 SAFE_FACTOR = 1e-150
 AGENTS_PER_SLAB = 64
 KEYS_AT_ONCE = 2_000_000
-# Its bounds are 0 and 1 by definition, for every agent, so its mean is their middle.
-EMPTY_SET = np.array([0, 1, 0.5, -np.inf, 0, np.log(0.5)])
+# Its bounds are 0 and 1 by definition, for every agent, so its mean is their middle. These are the keys.
+EMPTY_SET = np.array([-np.inf, 1, 0.5])
 
 
 SharedPrefixes = tuple[Ints, Ints, Ints, Ints, int]
@@ -59,6 +60,18 @@ def _batch(rows: slice, groups: Sequence[Members], sets: list[list[int]]) -> _Ba
     return _Batch(rows, *both, work)
 
 
+class SetColumns(NamedTuple):
+    """Where an `IntervalTable` has some sets' keys: for the lower bounds, and under `frechet` for the upper."""
+
+    lows: Ints
+    highs: Ints | None
+
+    def bounds(self, table: IntervalTable, spans: int | slice) -> SetBounds:
+        """In one span, or in several, end to end."""
+        low = table.part(spans, self.lows)
+        return decode_bounds(low, low if self.highs is None else table.part(spans, self.highs))
+
+
 class SetEvaluator:
     """Bounds on the probability of each of a fixed list of sets, after paper 1.
 
@@ -79,7 +92,12 @@ class SetEvaluator:
     dependence
         The rule for the groups.
     agents
-        How many there are.
+        Roughly how many there are.
+
+    Attributes
+    ----------
+    width
+        How many columns of an `IntervalTable` it fills.
 
     Examples
     --------
@@ -97,10 +115,11 @@ class SetEvaluator:
         place = framework.id_order.tolist()
         self._frechet = dependence == "frechet"
         self._size = len(sets)
+        self.width = len(sets) * (2 if self._frechet else 1)
         self._empty = [row for row, members in enumerate(sets) if not members]
         self._batches = []
         per_batch = max(1, KEYS_AT_ONCE // agents)
-        self._scratch = np.empty((2 if self._frechet else 1, min(per_batch, len(sets)) * agents))
+        self._scratch = np.empty(0)
         for rows in chunks(0, len(sets), per_batch):
             grouped = [grouping.groups(members) if members else [] for members in sets[rows]]
             distinct = sorted(set().union(*grouped), key=lambda group: sorted(place[a] for a in group))
@@ -127,15 +146,26 @@ class SetEvaluator:
         list of SetBounds
             One for each span, over the agents in it who have an opinion on every member.
         """
-        numbers, counts = np.empty((len(spans), 6, self._size)), np.empty((len(spans), 3, self._size), np.int64)
+        table = IntervalTable.empty(len(spans), self.width)
+        self.fill(table, 0, credal, bounding, as_spans(spans, credal.shape[1]))
+        columns = self.columns(0, range(self._size))
+        return [columns.bounds(table, span) for span in range(len(spans))]
+
+    def fill(self, table: IntervalTable, first_column: int, credal: Floats, bounding: Bounding, spans: Ints) -> None:
+        """Put the intervals of the sets' keys in a table, from that column on."""
         for batch in self._batches:
             lows, highs = self._keys(batch, credal)
-            for at, span in enumerate(spans):
-                found = set_bounds(lows, highs, bounding, span)
-                numbers[at, :, batch.rows], counts[at, :, batch.rows] = found[:6], found[6:]
-        if self._empty:
-            numbers[:, :, self._empty], counts[:, :2, self._empty] = EMPTY_SET[:, None], NO_WITNESS
-        return [SetBounds(*own_numbers, *own_counts) for own_numbers, own_counts in zip(numbers, counts, strict=True)]
+            fill_from_keys(table, first_column + batch.rows.start, lows, bounding, spans)
+            if self._frechet:
+                fill_from_keys(table, first_column + self._size + batch.rows.start, highs, bounding, spans)
+        for row in self._empty:
+            columns = slice(first_column + row, first_column + self.width, self._size)
+            table.numbers[:, :, columns], table.counts[:2, :, columns] = EMPTY_SET[:, None, None], NO_WITNESS
+
+    def columns(self, first_column: int, sets: Sequence[int]) -> SetColumns:
+        """Where `fill` puts some of the sets."""
+        lows = first_column + np.array(sets, np.int64)
+        return SetColumns(lows, lows + self._size if self._frechet else None)
 
     def values(self, credal: Floats) -> Floats:
         """Sets x agents: each agent's own value, which under `frechet` is its lower one."""
@@ -149,12 +179,15 @@ class SetEvaluator:
 
     def _keys(self, batch: _Batch, credal: Floats) -> tuple[Floats, Floats]:
         sets, agents = batch.rows.stop - batch.rows.start, credal.shape[1]
-        lows = self._scratch[0, : sets * agents].reshape(sets, agents)
+        room = reused(self._scratch, (2 if self._frechet else 1, sets, agents))
+        if room.size > self._scratch.size:
+            self._scratch = room
+        lows = room[0]
         if not self._frechet:
             credal = np.ascontiguousarray(credal)
             parallel_for(_product_keys, range(agents), agents * batch.work, credal, batch.groups, batch.sets, lows)
             return lows, lows
-        highs = self._scratch[1, : lows.size].reshape(lows.shape)
+        highs = room[1]
         _, group_members, *_ = batch.groups
         set_starts, set_groups, *_ = batch.sets
         members = group_members[set_groups]  # each group is one member

@@ -7,7 +7,8 @@ In both, NaN means that the agent holds no opinion, and nothing else. Whatever i
 too, and an interval is over the agents who have a value.
 """
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -72,6 +73,37 @@ class Intervals(NamedTuple):
     below_half: Ints
 
 
+class IntervalTable(NamedTuple):
+    """The fields of `Intervals` x spans of agents x quantities. Two arrays are quicker to make and to log than many."""
+
+    numbers: Floats
+    counts: Ints
+
+    @classmethod
+    def empty(cls, spans: int, quantities: int) -> Self:
+        """Still to be filled."""
+        return cls(np.empty((3, spans, quantities)), np.empty((5, spans, quantities), np.int64))
+
+    def fill(self, first_column: int, values: Floats, bounding: Bounding, spans: Ints) -> None:
+        """Reduce each row of per-agent values into a column. Each row of `spans` has a first agent and an end."""
+        rows, given = range(len(values)), (np.ascontiguousarray(values), spans, first_column, *self)
+        parallel_for(_scan, rows, values.size, *given)
+        if bounding != EXTREMES:
+            parallel_for(narrow, rows, 8 * values.size, *given, *bounding)
+
+    def part(self, spans: int | slice, columns: slice | Ints = EVERYONE) -> Intervals:
+        """Some columns in one span, or in several, end to end."""
+        numbers, counts = self.numbers[:, spans, columns], self.counts[:, spans, columns]
+        if numbers.ndim > 2:
+            numbers, counts = numbers.reshape(3, -1), counts.reshape(5, -1)
+        return Intervals(numbers[0], numbers[1], numbers[2], counts[0], counts[1], counts[2], counts[3], counts[4])
+
+
+def as_spans(spans: Sequence[slice], agents: int) -> Ints:
+    """Slices of agents, as an `IntervalTable` takes them."""
+    return np.array([span.indices(agents)[:2] for span in spans], np.int64)
+
+
 def transposed(values: Floats) -> Floats:
     """Opinions as credal sets, or the reverse: the contiguous transpose."""
     out = np.empty(values.shape[::-1])
@@ -102,21 +134,17 @@ def intervals(values: Floats, bounding: Bounding = EXTREMES, among: slice = EVER
     >>> found.lower, found.upper, found.holders
     (array([0.25]), array([0.75]), array([4]))
     """
-    first, end, _ = among.indices(values.shape[1])
-    values = np.ascontiguousarray(values)
-    rows, work = range(len(values)), len(values) * (end - first)
-    numbers, counts = np.empty((3, len(values))), np.empty((5, len(values)), np.int64)
-    parallel_for(_scan, rows, work, values, first, end, numbers, counts)
-    if bounding != EXTREMES:
-        parallel_for(narrow, rows, 8 * work, values, first, end, *bounding, counts[2], numbers[:2], counts[:2])
-    return Intervals(numbers[0], numbers[1], numbers[2], counts[0], counts[1], counts[2], counts[3], counts[4])
+    table = IntervalTable.empty(1, len(values))
+    table.fill(0, values, bounding, as_spans([among], values.shape[1]))
+    return table.part(0)
 
 
 @borrowing_kernel
-def _scan(start: int, stop: int, values: Floats, first: int, end: int, numbers: Floats, counts: Ints) -> None:
-    """Fill the rows of `numbers` and then of `counts`, in the order of the fields of `Intervals`."""
-    for row in range(start, stop):
-        begin, finish = row * values.shape[1] + first, row * values.shape[1] + end
+def _scan(start: int, stop: int, values: Floats, spans: Ints, first_column: int, numbers: Floats, counts: Ints) -> None:
+    for item in range(start * len(spans), stop * len(spans)):
+        row, span = divmod(item, len(spans))
+        first = spans[span, 0]
+        begin, finish = row * values.shape[1] + first, row * values.shape[1] + spans[span, 1]
         lows, highs, sums = filled(np.inf), filled(-np.inf), filled(0)
         holders = above_half = below_half = 0
         # Summed in stretches, so that the rounding error of a crowd's mean stays small.
@@ -129,13 +157,14 @@ def _scan(start: int, stop: int, values: Floats, first: int, end: int, numbers: 
                 above_half += count_ones(as_bits(own - 0.5 > TOLERANCE))
                 below_half += count_ones(as_bits(own - 0.5 < -TOLERANCE))
             sums += stretch_sums
-        numbers[0, row], numbers[1, row], numbers[2, row] = lane_min(lows), lane_max(highs), lane_sum(sums) / holders
-        counts[2, row], counts[3, row], counts[4, row] = holders, above_half, below_half
+        found, counted = numbers[:, span, first_column + row], counts[:, span, first_column + row]
+        found[0], found[1], found[2] = lane_min(lows), lane_max(highs), lane_sum(sums) / holders
+        counted[2], counted[3], counted[4] = holders, above_half, below_half
         for side in range(2):
             if holders:
-                counts[side, row] = first + first_with(values, begin, numbers[side, row])
+                counted[side] = first + first_with(values, begin, found[side])
             else:
-                numbers[side, row], counts[side, row] = np.nan, NO_WITNESS
+                found[side], counted[side] = np.nan, NO_WITNESS
 
 
 @borrowing_kernel

@@ -56,13 +56,12 @@ class ShareCounter:
         self._first_rows = np.concatenate([[0], self._sizes.cumsum()])
         self._arguments = pack([columns(dispute.arguments) for dispute in disputes])
         self._members = pack([columns(members) for members in chain.from_iterable(d.positions for d in disputes)])
-        self._none = Shares(np.empty(0), np.empty(0, np.int64))
 
-    def shares(self, credal: Floats, among: slice) -> Shares:
-        """Among some agents, from credal sets of arguments x agents."""
-        if not len(self._sizes):
-            return self._none
-        first, end, _ = among.indices(credal.shape[1])
+    def shares(self, credal: Floats, spans: Ints) -> list[Shares]:
+        """In each span of agents, from credal sets of arguments x agents. With no disputes the list is empty."""
+        return [self._among(credal, first, end) for first, end in spans.tolist()] if len(self._sizes) else []
+
+    def _among(self, credal: Floats, first: int, end: int) -> Shares:
         blocks = min(MOST_BLOCKS, -(-(end - first) // AGENTS_PER_TILE))
         votes = np.zeros((blocks, self._first_rows[-1]))
         voters = np.zeros(votes.shape, np.int64)

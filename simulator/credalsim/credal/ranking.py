@@ -138,23 +138,24 @@ def rounded(values: Floats, decimals: int = DECIMALS) -> Floats:
 def ranks(values: Floats, decimals: int = DECIMALS) -> Ints:
     """Rank each value as one more than the number of greater ones, after rounding, so that ties share a rank.
 
-    NaN gets `UNRANKED`.
+    NaN gets `UNRANKED`. The rows of a matrix are ranked apart.
 
     >>> ranks(np.array([0.2, 0.7, 0.7, np.nan, 0.1]))
     array([3, 1, 1, 0, 4])
     """
-    rank = np.empty(len(values), np.int64)
-    _rank(np.ascontiguousarray(values), values.argsort(), 10.0**decimals, rank)
+    rank = np.empty(values.shape, np.int64)
+    _rank(values.ravel(), values.argsort().ravel(), values.shape[-1], 10.0**decimals, rank.ravel())
     return rank
 
 
 @kernel
-def _rank(values: Floats, ascending: Ints, scale: float, rank: Ints) -> None:
-    ahead = 0
-    shared, last = UNRANKED, np.nan  # the rank and the level of the value before
-    for place in range(len(values) - 1, -1, -1):
-        level = np.rint(values[ascending[place]] * scale)
-        if level == level:  # NaN sorts last
-            ahead += 1
-            shared, last = (shared if level == last else ahead), level
-        rank[ascending[place]] = shared
+def _rank(values: Floats, ascending: Ints, size: int, scale: float, rank: Ints) -> None:
+    for first in range(0, len(values), max(size, 1)):
+        ahead = 0
+        shared, last = UNRANKED, np.nan  # the rank and the level of the value before
+        for place in range(first + size - 1, first - 1, -1):
+            level = np.rint(values[first + ascending[place]] * scale)
+            if level == level:  # NaN sorts last
+                ahead += 1
+                shared, last = (shared if level == last else ahead), level
+            rank[first + ascending[place]] = shared

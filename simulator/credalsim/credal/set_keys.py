@@ -12,7 +12,7 @@ import numpy as np
 from credalsim._kernels.arrays import Floats, Ints
 from credalsim._kernels.compiled import kernel
 from credalsim.credal.bounding import NO_WITNESS, Bounding
-from credalsim.credal.intervals import EVERYONE, Intervals, intervals
+from credalsim.credal.intervals import EVERYONE, Intervals, IntervalTable, as_spans
 
 SMALLEST_VALUE = 1e-300
 # In a mean above this, the values that are held as logarithms are too small to show.
@@ -73,8 +73,17 @@ def set_bounds(lows: Floats, highs: Floats, bounding: Bounding, among: slice = E
     SetBounds
         NaN for a set that has no holders.
     """
-    low = _key_intervals(lows, bounding, among)
-    high = low if highs is lows else _key_intervals(highs, bounding, among)
+    table, spans = IntervalTable.empty(1, 2 * len(lows)), as_spans([among], lows.shape[1])
+    fill_from_keys(table, 0, lows, bounding, spans)
+    low = high = table.part(0, slice(len(lows)))
+    if highs is not lows:
+        fill_from_keys(table, len(lows), highs, bounding, spans)
+        high = table.part(0, slice(len(lows), None))
+    return decode_bounds(low, high)
+
+
+def decode_bounds(low: Intervals, high: Intervals) -> SetBounds:
+    """From the intervals of the keys for the lower bound and for the upper. They may be one object."""
     values, logs = decode(np.array([low.lower, high.upper, low.mean, high.mean]))
     if high is not low:
         with np.errstate(invalid="ignore"):
@@ -97,19 +106,23 @@ def _decode_each(keys: Floats, values: Floats, logs: Floats) -> None:
         values[place], logs[place] = (key, np.log(key)) if key > 0 else (np.exp(key), key)
 
 
-def _key_intervals(keys: Floats, bounding: Bounding, among: slice) -> Intervals:
+def fill_from_keys(table: IntervalTable, first_column: int, keys: Floats, bounding: Bounding, spans: Ints) -> None:
     """The bounds and the mean are keys too. A mean that is too small to trust is taken again, in logarithms."""
-    found = intervals(keys, bounding, among)
+    table.fill(first_column, keys, bounding, spans)
+    columns = slice(first_column, first_column + len(keys))
+    is_small = table.numbers[0 if bounding.coalition else 2 :, :, columns] < SMALLEST_PLAIN_MEAN
+    for span in np.flatnonzero(is_small.any(axis=(0, 2))).tolist() if np.count_nonzero(is_small) else ():
+        _take_small_means_again(table.part(span, columns), keys[:, slice(*spans[span])], bounding.coalition)
+
+
+def _take_small_means_again(found: Intervals, keys: Floats, coalition: float) -> None:
     rows = (found.mean < SMALLEST_PLAIN_MEAN).nonzero()[0]
     if rows.size:
-        found.mean[rows] = _log_mean(decode(keys[rows, among])[1], found.holders[rows], sign=0)
-    if not bounding.coalition:
-        return found
-    for sign, bound in ((1, found.lower), (-1, found.upper)):
+        found.mean[rows] = _log_mean(decode(keys[rows])[1], found.holders[rows], sign=0)
+    for sign, bound in ((1, found.lower), (-1, found.upper)) if coalition else ():
         rows = ((bound < SMALLEST_PLAIN_MEAN) & (found.lower_witness == NO_WITNESS)).nonzero()[0]
         if rows.size:
-            bound[rows] = _log_mean(decode(keys[rows, among])[1], bounding.coalition * found.holders[rows], sign)
-    return found
+            bound[rows] = _log_mean(decode(keys[rows])[1], coalition * found.holders[rows], sign)
 
 
 def _log_mean(logs: Floats, sizes: Floats | Ints, sign: int) -> Floats:

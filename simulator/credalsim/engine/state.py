@@ -14,7 +14,10 @@ from credalsim.argumentation.catalogue import Labels
 from credalsim.argumentation.framework import Framework
 from credalsim.argumentation.strength import Likelihoods
 from credalsim.credal.assessment import Assessment
+from credalsim.credal.assessor import Findings
+from credalsim.credal.intervals import Intervals
 from credalsim.credal.measures import OpinionMeasures
+from credalsim.credal.ranking import Scores, ranks, scores
 from credalsim.credal.rationality import Policy, RationalityReport
 from credalsim.engine.debate_state import DebateState
 from credalsim.engine.segment import Segment
@@ -38,11 +41,11 @@ class Measurements(NamedTuple):
     """What one step found. Later steps make new arrays, so an observer may keep these."""
 
     rationality: RationalityReport
-    assessment: Assessment
+    findings: Findings
     opinions: OpinionMeasures
     rank_stability: float
-    components: int | None = None
-    tie_distance: float = np.nan
+    components: int | None
+    tie_distance: float
 
 
 class State:
@@ -81,8 +84,10 @@ class State:
         For each argument with conditionals, by id.
     credal, previous_credal
         Columns x rows: the opinions as repaired in this step and in the one before. The arrays are reused.
+    findings, strengths, scores
+        What the latest assessment found; and from that, among everyone, the strengths' intervals and their scores.
     rank, previous_rank
-        By column, in those two steps.
+        By column, in this step and the one before.
     set_labels, labels_used
         The labels of the extensions and positions met so far, and those that the log has, with the tracked sets'.
     unconverged, cycles_warned_of
@@ -98,7 +103,9 @@ class State:
     rank: Ints
     previous_rank: Ints
     rationality: RationalityReport
-    assessment: Assessment
+    findings: Findings
+    strengths: Intervals
+    scores: Scores
     measurements: Measurements
 
     def __init__(self, spec: Scenario) -> None:
@@ -157,6 +164,11 @@ class State:
         return {
             group: slice(start, stop) for group, start, stop in zip(groups, starts, stops, strict=True) if start < stop
         }
+
+    @cached_property
+    def assessment(self) -> Assessment:
+        """All that follows from the findings."""
+        return self.findings.assessment
 
     @property
     def private(self) -> set[str]:
@@ -219,6 +231,13 @@ class State:
         self.opinions = in_new_columns(self.opinions)
         self.memories = {name: in_new_columns(values) for name, values in self.memories.items()}
         self.changes["framework"] += 1
+
+    def set_findings(self, findings: Findings) -> None:
+        """Take a step's assessment, and rank the arguments by it."""
+        self.findings, self.strengths = findings, findings.table.part(0, findings.layout.strength)
+        self.scores = scores(self.strengths, findings.agents)
+        self.previous_rank, self.rank = self.rank, ranks(self.scores.by(findings.layout.rank_by))
+        vars(self).pop("assessment", None)
 
     def set_ties(self, ties: Ties) -> None:
         """Change who hears whom."""

@@ -5,10 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from credalsim.credal.assessment import Bounds
+from credalsim._kernels.arrays import Ints
+from credalsim.credal.assessor import GROUPS, Assessed, Findings
 from credalsim.credal.verdicts import VERDICTS
 from credalsim.engine.observers.base import Columns, Observer
-from credalsim.engine.observers.columns import group_names, joined, ranks, repeated, verdicts_by_step, witnesses
+from credalsim.engine.observers.columns import (
+    group_names,
+    joined,
+    rank_column,
+    repeated,
+    verdicts_by_step,
+    witness_column,
+)
 from credalsim.engine.segment import Segment
 from credalsim.engine.state import Measurements, State
 from credalsim.results.tables import INT, SCHEMAS
@@ -24,17 +32,17 @@ class ArgumentObserver(Observer):
         return state.measurements
 
     def size(self, observation: Measurements) -> int:
-        return len(observation.assessment.rank)
+        return len(observation.opinions.spread)
 
     def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[Measurements]) -> Columns:
-        assessments = [observation.assessment for observation in observations]
-        verdicts, defended = verdicts_by_step(segment, assessments, self.spec.settings.vote.threshold)
+        assessed = Assessed([observation.findings for observation in observations])
+        verdicts, defended = verdicts_by_step(segment, assessed.base, self.spec.settings.vote.threshold)
         return {
-            **_interval_columns(segment, steps, [assessment.overall for assessment in assessments]),
-            **{name: joined(assessments, f"scores.{name}") for name in ("prec", "loca", "comb")},
-            "score": joined(assessments, "scores.mean"),
-            "rank": ranks(assessments, "rank"),
-            "mean_rank": ranks(assessments, "mean_rank"),
+            **_interval_columns(segment, steps, assessed),
+            **{name: getattr(assessed.scores, name) for name in ("prec", "loca", "comb")},
+            "score": assessed.scores.mean,
+            "rank": rank_column(assessed.rank),
+            "mean_rank": rank_column(assessed.mean_rank),
             "status": repeated(list(segment.framework.status.values()), len(steps)),
             "verdict": pa.array(VERDICTS).take(verdicts.ravel()),
             "defended": defended.ravel(),
@@ -51,32 +59,31 @@ class GroupArgumentObserver(Observer):
     name = "group_arguments"
     schema = SCHEMAS[name]
 
-    def observe(self, state: State) -> list[Bounds] | None:
-        return state.assessment.groups or None
+    def observe(self, state: State) -> Findings | None:
+        return state.findings if state.segment.groups else None
 
-    def size(self, observation: list[Bounds]) -> int:
-        return len(observation) * (50 + len(observation[0].base.mean))
+    def size(self, observation: Findings) -> int:
+        return observation.groups * len(observation.table.counts[0, 0]) // 2
 
-    def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[list[Bounds]]) -> Columns:
-        bounds = [group for groups in observations for group in groups]
-        columns = _interval_columns(segment, np.repeat(steps, len(segment.groups)).tolist(), bounds)
+    def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[Findings]) -> Columns:
+        columns = _interval_columns(segment, np.repeat(steps, len(segment.groups)), Assessed(observations, GROUPS))
         return columns | {"group": group_names(segment, len(steps), len(segment.arguments))}
 
 
-def _interval_columns(segment: Segment, steps: Sequence[int], bounds: Sequence[Bounds]) -> Columns:
-    holders = joined(bounds, "base.holders")
+def _interval_columns(segment: Segment, steps: Sequence[int] | Ints, assessed: Assessed) -> Columns:
+    base, strength = assessed.base, assessed.strength
     with np.errstate(invalid="ignore"):
         columns = {
             "step": np.repeat(steps, len(segment.arguments)),
             "argument": repeated(segment.arguments, len(steps)),
-            "holders": holders,
-            "believing": joined(bounds, "base.above_half") / holders,
-            "doubting": joined(bounds, "base.below_half") / holders,
-            "unconverged": holders - joined(bounds, "strength.holders"),
+            "holders": base.holders,
+            "believing": base.above_half / base.holders,
+            "doubting": base.below_half / base.holders,
+            "unconverged": base.holders - strength.holders,
         }
-    for prefix, intervals in (("", "base"), ("strength_", "strength")):
+    for prefix, intervals in (("", base), ("strength_", strength)):
         for number in ("lower", "upper", "mean"):
-            columns[prefix + number] = joined(bounds, f"{intervals}.{number}")
+            columns[prefix + number] = getattr(intervals, number)
         for witness in ("lower_witness", "upper_witness"):
-            columns[prefix + witness] = witnesses(segment, bounds, f"{intervals}.{witness}")
+            columns[prefix + witness] = witness_column(segment, getattr(intervals, witness))
     return columns

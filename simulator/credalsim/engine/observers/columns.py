@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow as pa
 
 from credalsim._kernels.arrays import Flags, Ints
-from credalsim.credal.assessment import Assessment
 from credalsim.credal.bounding import NO_WITNESS
+from credalsim.credal.intervals import Intervals
 from credalsim.credal.ranking import UNRANKED
+from credalsim.credal.set_keys import SetBounds
 from credalsim.credal.verdicts import ACCEPTED, defended, verdicts
 from credalsim.engine.segment import Segment
 
@@ -32,26 +33,26 @@ def repeated(values: Sequence[Any] | pa.Array, times: int, kind: pa.DataType | N
     return pa.array(values, kind or pa.string()).take(np.tile(np.arange(len(values)), times))
 
 
-def ranks(items: Sequence[Any], path: str) -> pa.Array:
-    """Joined ranks, missing where there is none."""
-    return _missing_at(joined(items, path), UNRANKED)
+def rank_column(ranks: Ints) -> pa.Array:
+    """Missing where there is no rank."""
+    return _missing_at(ranks, UNRANKED)
 
 
-def witnesses(segment: Segment, items: Sequence[Any], path: str) -> pa.Array:
-    """Joined rows as agents' names, missing where no agent sets the bound."""
-    return segment.agents.take(_missing_at(joined(items, path), NO_WITNESS))
+def witness_column(segment: Segment, rows: Ints) -> pa.Array:
+    """Agents' names, missing where no agent sets the bound."""
+    return segment.names.take(pa.array(segment.agent_ids[rows], mask=rows == NO_WITNESS))
 
 
 def set_columns(
-    segment: Segment, steps: Sequence[int], labels: Sequence[str], bounds: Sequence[Any], path: str
+    segment: Segment, steps: Sequence[int] | Ints, labels: Sequence[str], bounds: SetBounds
 ) -> dict[str, Any]:
-    """What all tables of sets have, from the `SetBounds` at a path of each step's bounds."""
+    """What all tables of sets have."""
     return {
         "step": np.repeat(steps, len(labels)),
         "extension": repeated(labels, len(steps)),
-        "size": repeated([len(segment.catalogue.members[label]) for label in labels], len(steps), pa.int64()),
-        **{name: joined(bounds, f"{path}.{name}") for name in SET_NUMBERS},
-        **{name: witnesses(segment, bounds, f"{path}.{name}") for name in ("lower_witness", "upper_witness")},
+        "size": np.tile(np.array([len(segment.catalogue.members[label]) for label in labels], np.int64), len(steps)),
+        **{name: getattr(bounds, name) for name in SET_NUMBERS},
+        **{name: witness_column(segment, getattr(bounds, name)) for name in ("lower_witness", "upper_witness")},
     }
 
 
@@ -61,10 +62,10 @@ def group_names(segment: Segment, steps: int, rows_per_group: int) -> pa.Array:
     return pa.array(list(segment.groups), pa.string()).take(each)
 
 
-def verdicts_by_step(segment: Segment, assessments: Sequence[Assessment], threshold: float) -> tuple[Ints, Flags]:
+def verdicts_by_step(segment: Segment, opinions: Intervals, threshold: float) -> tuple[Ints, Flags]:
     """Steps x arguments: the verdicts, and which arguments are accepted and defended."""
-    counts = (joined(assessments, f"overall.base.{name}") for name in ("above_half", "below_half", "holders"))
-    believers, doubters, holders = (count.reshape(len(assessments), -1) for count in counts)
+    counts = opinions.above_half, opinions.below_half, opinions.holders
+    believers, doubters, holders = (count.reshape(-1, len(segment.framework.arguments)) for count in counts)
     found = verdicts(believers, doubters, holders, len(segment.agent_ids), threshold)
     return found, defended(segment.framework, found == ACCEPTED)
 

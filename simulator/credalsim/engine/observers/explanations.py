@@ -27,7 +27,7 @@ class ExplanationObserver(Observer):
     schema = SCHEMAS[name]
 
     def observe(self, state: State) -> _Logged:
-        scores, mean = state.assessment.scores, state.assessment.overall.strength.mean
+        scores, mean = state.scores, state.strengths.mean
         by_mean = self.spec.settings.rank_by == "mean"
         ranked = RankedScores(state.rank, scores.prec, scores.loca, mean, by_mean, state.framework.id_order)
         return _Logged(*logged_contrasts(ranked, state.previous_rank))

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from credalsim.credal.assessment import Assessment, Bounds
+from credalsim._kernels.arrays import Ints
+from credalsim.credal.assessor import GROUPS, Assessed, Findings
 from credalsim.engine.observers.base import Columns, Observer
-from credalsim.engine.observers.columns import group_names, ranks, repeated, set_columns
+from credalsim.engine.observers.columns import group_names, rank_column, repeated, set_columns
 from credalsim.engine.segment import Segment
 from credalsim.engine.state import State
 from credalsim.results.tables import FLAG, SCHEMAS
@@ -18,15 +19,15 @@ class ExtensionObserver(Observer):
     name = "extensions"
     schema = SCHEMAS[name]
 
-    def observe(self, state: State) -> Assessment:
-        return state.assessment
+    def observe(self, state: State) -> Findings:
+        return state.findings
 
-    def size(self, observation: Assessment) -> int:
-        return len(observation.set_rank)
+    def size(self, observation: Findings) -> int:
+        return len(observation.layout.sets.lows)
 
-    def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[Assessment]) -> Columns:
-        columns = _bound_columns(segment, steps, [assessment.overall for assessment in observations])
-        return columns | {"rank": ranks(observations, "set_rank")}
+    def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[Findings]) -> Columns:
+        assessed = Assessed(observations)
+        return _bound_columns(segment, steps, assessed) | {"rank": rank_column(assessed.set_rank)}
 
 
 class GroupExtensionObserver(Observer):
@@ -35,23 +36,22 @@ class GroupExtensionObserver(Observer):
     name = "group_extensions"
     schema = SCHEMAS[name]
 
-    def observe(self, state: State) -> list[Bounds] | None:
-        return state.assessment.groups or None
+    def observe(self, state: State) -> Findings | None:
+        return state.findings if state.segment.groups else None
 
-    def size(self, observation: list[Bounds]) -> int:
-        return len(observation) * len(observation[0].sets.mean)
+    def size(self, observation: Findings) -> int:
+        return observation.groups * len(observation.layout.sets.lows)
 
-    def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[list[Bounds]]) -> Columns:
-        bounds = [group for groups in observations for group in groups]
-        columns = _bound_columns(segment, np.repeat(steps, len(segment.groups)).tolist(), bounds)
+    def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[Findings]) -> Columns:
+        columns = _bound_columns(segment, np.repeat(steps, len(segment.groups)), Assessed(observations, GROUPS))
         return columns | {"group": group_names(segment, len(steps), len(segment.catalogue.labels))}
 
 
-def _bound_columns(segment: Segment, steps: Sequence[int], bounds: Sequence[Bounds]) -> Columns:
+def _bound_columns(segment: Segment, steps: Sequence[int] | Ints, assessed: Assessed) -> Columns:
     catalogue = segment.catalogue
     partial = catalogue.partial
     return {
-        **set_columns(segment, steps, catalogue.labels, bounds, "sets"),
+        **set_columns(segment, steps, catalogue.labels, assessed.sets),
         "semantics": repeated(catalogue.semantics, len(steps)),
         "partial": repeated([name in partial for name in catalogue.semantics], len(steps), FLAG),
     }

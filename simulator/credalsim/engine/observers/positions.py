@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 
 from credalsim._kernels.arrays import DECIMALS, Floats, Ints
-from credalsim.credal.assessment import Bounds
+from credalsim.credal.assessor import GROUPS, OVERALL, Assessed, Findings
 from credalsim.engine.observers.base import Columns, Observer
-from credalsim.engine.observers.columns import group_names, joined, repeated, set_columns
+from credalsim.engine.observers.columns import group_names, repeated, set_columns
 from credalsim.engine.segment import Segment
 from credalsim.engine.state import State
 from credalsim.results.tables import SCHEMAS
@@ -19,25 +19,25 @@ class PositionObserver(Observer):
 
     name = "positions"
     schema = SCHEMAS[name]
+    spans = OVERALL
 
-    def observe(self, state: State) -> list[Bounds] | None:
-        return [state.assessment.overall] if state.segment.catalogue.positions else None
+    def observe(self, state: State) -> Findings | None:
+        return state.findings if state.findings.shares[self.spans] else None
 
-    def size(self, observation: list[Bounds]) -> int:
-        return len(observation) * len(observation[0].shares.share)
+    def size(self, observation: Findings) -> int:
+        return len(observation.shares[self.spans]) * len(observation.layout.positions.lows)
 
-    def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[list[Bounds]]) -> Columns:
-        catalogue = segment.catalogue
-        bounds = [own for observation in observations for own in observation]
-        shares = joined(bounds, "shares.share")
-        sizes = np.tile([len(dispute.positions) for dispute in catalogue.disputes], len(bounds))
+    def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[Findings]) -> Columns:
+        catalogue, assessed = segment.catalogue, Assessed(observations, self.spans)
+        shares, voters = assessed.shares
+        sizes = np.tile([len(dispute.positions) for dispute in catalogue.disputes], assessed.rows)
         labels = [position.label for position in catalogue.positions]
         return {
-            **set_columns(segment, np.repeat(steps, len(observations[0])).tolist(), labels, bounds, "positions"),
-            "semantics": repeated([position.semantics for position in catalogue.positions], len(bounds)),
-            "dispute": repeated([position.dispute for position in catalogue.positions], len(bounds)),
+            **set_columns(segment, np.repeat(steps, assessed.rows // len(steps)), labels, assessed.positions),
+            "semantics": repeated([position.semantics for position in catalogue.positions], assessed.rows),
+            "dispute": repeated([position.dispute for position in catalogue.positions], assessed.rows),
             "share": shares,
-            "voters": joined(bounds, "shares.voters"),
+            "voters": voters,
             "rank": pa.array(_ranks_within(shares, sizes), mask=np.isnan(shares)),
         }
 
@@ -47,11 +47,9 @@ class GroupPositionObserver(PositionObserver):
 
     name = "group_positions"
     schema = SCHEMAS[name]
+    spans = GROUPS
 
-    def observe(self, state: State) -> list[Bounds] | None:
-        return state.assessment.groups if state.segment.catalogue.positions and state.segment.groups else None
-
-    def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[list[Bounds]]) -> Columns:
+    def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[Findings]) -> Columns:
         groups = group_names(segment, len(steps), len(segment.catalogue.positions))
         return super().columns(segment, steps, observations) | {"group": groups}
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from credalsim._kernels.arrays import TOLERANCE, Floats
+from credalsim.credal.assessor import Assessed
 from credalsim.credal.verdicts import ACCEPTED, REJECTED
 from credalsim.engine.observers.base import Columns, Observer
 from credalsim.engine.observers.columns import joined, verdicts_by_step
@@ -32,8 +33,9 @@ class SummaryObserver(Observer):
         def by_step(path: str) -> Any:
             return joined(observations, path).reshape(len(steps), -1)
 
-        lower, upper, mean = (by_step(f"assessment.overall.base.{name}") for name in ("lower", "upper", "mean"))
-        strength_width = by_step("assessment.overall.strength.upper") - by_step("assessment.overall.strength.lower")
+        assessed = Assessed([observation.findings for observation in observations])
+        lower, upper, mean = (own.reshape(len(steps), -1) for own in assessed.base[:3])
+        strength_width = (assessed.strength.upper - assessed.strength.lower).reshape(len(steps), -1)
         spread = by_step("opinions.spread")
 
         truths = {column: self.spec.truth[a] for a, column in segment.framework.index.items() if a in self.spec.truth}
@@ -41,8 +43,7 @@ class SummaryObserver(Observer):
         errors = mean[:, judged] - truth
         covered = (lower[:, judged] - TOLERANCE <= truth) & (truth <= upper[:, judged] + TOLERANCE)
 
-        assessments = [observation.assessment for observation in observations]
-        verdicts, defended = verdicts_by_step(segment, assessments, self.spec.settings.vote.threshold)
+        verdicts, defended = verdicts_by_step(segment, assessed.base, self.spec.settings.vote.threshold)
         accepted = (verdicts == ACCEPTED).sum(axis=1)
         right_verdicts = np.where(truth > 0.5, ACCEPTED, REJECTED)
         is_correct = np.where(truth == 0.5, np.nan, verdicts[:, judged] == right_verdicts)

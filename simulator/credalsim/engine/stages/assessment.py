@@ -5,7 +5,8 @@ from functools import partial
 from typing import Any
 
 from credalsim.argumentation.strength import Strength
-from credalsim.credal.assessment import Assessor
+from credalsim.credal.assessor import Assessor
+from credalsim.credal.intervals import EVERYONE, as_spans
 from credalsim.engine.options import RunOptions
 from credalsim.engine.segment import Segment
 from credalsim.engine.stages.base import Stage
@@ -22,24 +23,33 @@ MOST_OPINIONS_CACHED = 200_000
 
 
 class AssessmentStage(Stage):
-    """Sets `state.assessment` and the ranks, and notes each cycle on which a strength reaches no limit."""
+    """Sets `state.findings` and the ranks, and notes each cycle on which a strength reaches no limit."""
 
     runs_at_step_zero = only_measures = True
 
     def __init__(self, spec: Scenario, options: RunOptions) -> None:
         super().__init__(spec, options)
-        self._segment = ChangeDetector("segment")
+        self._segment, self._graph = ChangeDetector("segment"), ChangeDetector("framework")
+        self._crowd = 0
         self._warns_of_supports = isinstance(self.settings.strength, Constellation)
 
     def apply(self, state: State) -> None:
         if self._segment.changed(state):
-            self._strength = self._prepare_strength(state)
-            self._warn_of_supports(state.segment)
-            self._assessor = self._prepare_assessor(state.segment)
-        state.assessment = self._assessor.assess(state.credal, self._strength)
-        state.previous_rank, state.rank = state.rank, state.assessment.rank
+            self._prepare(state)
+        state.set_findings(self._assessor.assess(state.credal, self._strength, self._spans))
         if self._strength.unconverged or state.unconverged:
             self._note_unconverged(state)
+
+    def _prepare(self, state: State) -> None:
+        """Agents who come or go change little of it."""
+        segment, agents = state.segment, len(state.segment.agent_ids)
+        is_new_graph = self._graph.changed(state)
+        if is_new_graph or segment.elicited:
+            self._strength = self._prepare_strength(state)
+            self._warn_of_supports(segment)
+        if is_new_graph or agents > 2 * self._crowd:
+            self._assessor, self._crowd = self._prepare_assessor(segment), agents
+        self._spans = as_spans([EVERYONE, *segment.groups.values()], agents)
 
     def _prepare_strength(self, state: State) -> Strength:
         strength, segment = self.settings.strength, state.segment
@@ -62,7 +72,7 @@ class AssessmentStage(Stage):
     def _prepare_assessor(self, segment: Segment) -> Assessor:
         framework, catalogue, agents = segment.framework, segment.catalogue, len(segment.agent_ids)
         keys: dict[str, Any] = {key: getattr(self.settings, key) for key in ("dependence", "rank_by", "bounding")}
-        prepare = partial(Assessor, framework, catalogue, agents, list(segment.groups.values()), **keys)
+        prepare = partial(Assessor, framework, catalogue, agents, **keys)
         if agents * len(framework.arguments) > MOST_OPINIONS_CACHED:
             return prepare()
         sets = (
@@ -71,7 +81,7 @@ class AssessmentStage(Stage):
             repr(catalogue.rows),
             tuple(catalogue.positions),
         )
-        return self.options.cached((framework.signature, sets, agents, repr(segment.groups), repr(keys)), prepare)
+        return self.options.cached((framework.signature, sets, agents, *keys.values()), prepare)
 
     def _note_unconverged(self, state: State) -> None:
         cycles = self._strength.unconverged

@@ -1,12 +1,8 @@
 """What a stage must do."""
 
 from abc import ABC, abstractmethod
-from math import prod
 from typing import ClassVar
 
-import numpy as np
-
-from credalsim._kernels.arrays import Floats
 from credalsim.engine.options import RunOptions
 from credalsim.engine.state import State
 from credalsim.scenario.scenario import Scenario
@@ -35,10 +31,3 @@ class Stage(ABC):
     @abstractmethod
     def apply(self, state: State) -> None:
         """Change the state."""
-
-
-def reused(spare: Floats, shape: tuple[int, ...]) -> Floats:
-    """The spare array's memory if it is enough, since fresh memory at each step would cost more than the arithmetic."""
-    if spare.shape == shape:
-        return spare
-    return spare.ravel()[: prod(shape)].reshape(shape) if spare.size >= prod(shape) else np.empty(shape)

@@ -1,8 +1,9 @@
 """The rationality constraint is checked and kept, and the opinions become credal sets."""
 
+from credalsim._kernels.memory import reused
 from credalsim.credal.rationality import Constraint, violations
 from credalsim.engine.options import RunOptions
-from credalsim.engine.stages.base import Stage, reused
+from credalsim.engine.stages.base import Stage
 from credalsim.engine.state import ChangeDetector, State
 from credalsim.errors import IrrationalOpinionError
 from credalsim.scenario.scenario import Scenario

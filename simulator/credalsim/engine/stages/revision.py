@@ -6,8 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from credalsim._kernels.arrays import Floats, Words
+from credalsim._kernels.memory import reused
 from credalsim.engine.options import RunOptions
-from credalsim.engine.stages.base import Stage, reused
+from credalsim.engine.stages.base import Stage
 from credalsim.engine.stages.cohorts import Cohort, Cohorts
 from credalsim.engine.state import ChangeDetector, State
 from credalsim.rules.adoption import adoptions, take_adopted

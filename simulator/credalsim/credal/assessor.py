@@ -1,0 +1,164 @@
+"""From the credal sets of one step to its bounds, strengths and rankings.
+
+A step does only what needs the agents' values, and leaves `Findings`. The rest is worked out from those when it is
+read, for many steps at once, since on one step's small arrays the calls would cost more than the arithmetic.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from credalsim._kernels.arrays import Floats, Ints
+from credalsim._kernels.memory import reused
+from credalsim.argumentation.catalogue import Catalogue
+from credalsim.argumentation.framework import Framework
+from credalsim.argumentation.strength import Strength
+from credalsim.credal.assessment import Assessment, Bounds
+from credalsim.credal.bounding import Bounding
+from credalsim.credal.bounds import SetColumns, SetEvaluator
+from credalsim.credal.dependence import Dependence
+from credalsim.credal.intervals import Intervals, IntervalTable
+from credalsim.credal.positions import ShareCounter, Shares
+from credalsim.credal.ranking import LOG_DECIMALS, Criterion, Scores, log_scores, ranks, scores
+from credalsim.credal.set_keys import SetBounds
+
+OVERALL, GROUPS = slice(1), slice(1, None)
+"""The first span of agents is everyone, and the others are the groups."""
+
+
+class Layout(NamedTuple):
+    """Which columns of a step's table are what, and how they are ranked."""
+
+    base: slice
+    strength: slice
+    sets: SetColumns
+    positions: SetColumns
+    sets_by_semantics: list[slice]
+    rank_by: Criterion
+
+
+class Findings(NamedTuple):
+    """What one step's passes over the agents found. `shares` has an item for each span, if there are disputes."""
+
+    layout: Layout
+    agents: int
+    table: IntervalTable
+    shares: list[Shares]
+
+    @property
+    def groups(self) -> int:
+        """How many have bounds of their own."""
+        return len(self.table.counts[0]) - 1
+
+    @property
+    def assessment(self) -> Assessment:
+        """All that follows from them."""
+        overall, *groups = (Assessed([self], slice(span, span + 1)) for span in range(self.groups + 1))
+        by_group = [group.bounds for group in groups]
+        return Assessment(overall.bounds, by_group, overall.scores, overall.rank, overall.mean_rank, overall.set_rank)
+
+
+class Assessor:
+    """Holds all that depends on the graph alone, so that a step does only arithmetic. `agents` may be rough."""
+
+    def __init__(
+        self,
+        framework: Framework,
+        catalogue: Catalogue,
+        agents: int,
+        *,
+        dependence: Dependence,
+        rank_by: Criterion,
+        bounding: Bounding,
+    ) -> None:
+        self._bounding = bounding
+        number = {members: position for position, members in enumerate(dict.fromkeys(catalogue.members.values()))}
+        distinct = [frozenset(map(framework.index.__getitem__, members)) for members in number]
+        self._sets = SetEvaluator(framework, distinct, dependence, agents)
+        self._shares = ShareCounter(framework, catalogue.disputes)
+        self._strengths: Floats = np.empty((0, 0))
+        size = len(framework.arguments)
+        listed, positions = (
+            self._sets.columns(2 * size, [number[catalogue.members[label]] for label in labels])
+            for labels in (catalogue.labels, [position.label for position in catalogue.positions])
+        )
+        by_semantics = list(catalogue.rows.values())
+        self._layout = Layout(slice(size), slice(size, 2 * size), listed, positions, by_semantics, rank_by)
+
+    def assess(self, credal: Floats, semantics: Strength, spans: Ints) -> Findings:
+        """Assess credal sets, arguments x agents, with a strength that was prepared for the same framework."""
+        size, agents = credal.shape
+        table = IntervalTable.empty(len(spans), 2 * size + self._sets.width)
+        table.fill(0, credal, self._bounding, spans)
+        self._sets.fill(table, 2 * size, credal, self._bounding, spans)
+        self._strengths = reused(self._strengths, credal.shape)
+        table.fill(size, semantics.strengths(credal, self._strengths), self._bounding, spans)
+        return Findings(self._layout, agents, table, self._shares.shares(credal, spans))
+
+
+class Assessed:
+    """What follows from some steps' findings on the same graph and agents. It has the fields of an `Assessment`.
+
+    Each array runs through the steps, within a step through the chosen spans, and within a span through the quantities.
+    Scores and ranks are for `OVERALL`.
+    """
+
+    def __init__(self, steps: Sequence[Findings], spans: slice = OVERALL) -> None:
+        self._layout, self._agents = steps[0].layout, steps[0].agents
+        self._shares = [own for step in steps for own in step.shares[spans]]
+        self._table = IntervalTable(
+            np.concatenate([step.table.numbers[:, spans] for step in steps], axis=1),
+            np.concatenate([step.table.counts[:, spans] for step in steps], axis=1),
+        )
+        self.rows: int = self._table.counts.shape[1]
+        """The steps times the spans."""
+
+    @cached_property
+    def base(self) -> Intervals:
+        return self._table.part(slice(None), self._layout.base)
+
+    @cached_property
+    def strength(self) -> Intervals:
+        return self._table.part(slice(None), self._layout.strength)
+
+    @cached_property
+    def sets(self) -> SetBounds:
+        return self._layout.sets.bounds(self._table, slice(None))
+
+    @property
+    def positions(self) -> SetBounds:
+        return self._layout.positions.bounds(self._table, slice(None))
+
+    @property
+    def shares(self) -> Shares:
+        if not self._shares:
+            return Shares(np.empty(0), np.empty(0, np.int64))
+        return Shares(*map(np.concatenate, zip(*self._shares, strict=True)))
+
+    @property
+    def bounds(self) -> Bounds:
+        return Bounds(self.base, self.strength, self.sets, self.positions, self.shares)
+
+    @cached_property
+    def scores(self) -> Scores:
+        return scores(self.strength, self._agents)
+
+    @cached_property
+    def mean_rank(self) -> Ints:
+        return ranks(self.scores.mean.reshape(self.rows, -1)).ravel()
+
+    @property
+    def rank(self) -> Ints:
+        by = self._layout.rank_by
+        return self.mean_rank if by == "mean" else ranks(self.scores.by(by).reshape(self.rows, -1)).ravel()
+
+    @property
+    def set_rank(self) -> Ints:
+        found = log_scores(self.sets.log_lower, self.sets.log_upper, self.sets.log_mean).by(self._layout.rank_by)
+        found = found.reshape(self.rows, -1)
+        rank = np.empty(found.shape, np.int64)
+        for columns in self._layout.sets_by_semantics:
+            rank[:, columns] = ranks(found[:, columns], LOG_DECIMALS)
+        return rank.ravel()

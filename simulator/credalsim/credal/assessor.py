@@ -43,7 +43,7 @@ class Findings(NamedTuple):
     """What one step's passes over the agents found. `shares` has an item for each span, if there are disputes."""
 
     layout: Layout
-    agents: int
+    agent_ids: Ints
     table: IntervalTable
     shares: list[Shares]
 
@@ -87,26 +87,28 @@ class Assessor:
         by_semantics = list(catalogue.rows.values())
         self._layout = Layout(slice(size), slice(size, 2 * size), listed, positions, by_semantics, rank_by)
 
-    def assess(self, credal: Floats, semantics: Strength, spans: Ints) -> Findings:
+    def assess(self, credal: Floats, semantics: Strength, agent_ids: Ints, spans: Ints) -> Findings:
         """Assess credal sets, arguments x agents, with a strength that was prepared for the same framework."""
-        size, agents = credal.shape
+        size = len(credal)
         table = IntervalTable.empty(len(spans), 2 * size + self._sets.width)
         table.fill(0, credal, self._bounding, spans)
         self._sets.fill(table, 2 * size, credal, self._bounding, spans)
         self._strengths = reused(self._strengths, credal.shape)
         table.fill(size, semantics.strengths(credal, self._strengths), self._bounding, spans)
-        return Findings(self._layout, agents, table, self._shares.shares(credal, spans))
+        return Findings(self._layout, agent_ids, table, self._shares.shares(credal, spans))
 
 
 class Assessed:
-    """What follows from some steps' findings on the same graph and agents. It has the fields of an `Assessment`.
+    """What follows from some steps' findings on one graph. It has the fields of an `Assessment`.
 
     Each array runs through the steps, within a step through the chosen spans, and within a span through the quantities.
     Scores and ranks are for `OVERALL`.
     """
 
     def __init__(self, steps: Sequence[Findings], spans: slice = OVERALL) -> None:
-        self._layout, self._agents = steps[0].layout, steps[0].agents
+        self._layout, self._agent_ids = steps[0].layout, [step.agent_ids for step in steps]
+        self.agents = np.array([len(ids) for ids in self._agent_ids])
+        """How many are present at each step."""
         self._shares = [own for step in steps for own in step.shares[spans]]
         self._table = IntervalTable(
             np.concatenate([step.table.numbers[:, spans] for step in steps], axis=1),
@@ -114,6 +116,13 @@ class Assessed:
         )
         self.rows: int = self._table.counts.shape[1]
         """The steps times the spans."""
+
+    def ids_of(self, rows: Ints) -> Ints:
+        """The agents' ids, for an array of witnesses."""
+        if self._agent_ids[0] is self._agent_ids[-1]:
+            return self._agent_ids[0][rows]
+        by_step = rows.reshape(len(self._agent_ids), -1)
+        return np.concatenate([ids[own] for ids, own in zip(self._agent_ids, by_step, strict=True)])
 
     @cached_property
     def base(self) -> Intervals:
@@ -143,7 +152,7 @@ class Assessed:
 
     @cached_property
     def scores(self) -> Scores:
-        return scores(self.strength, self._agents)
+        return scores(self.strength, self.agents.repeat(self._layout.base.stop))
 
     @cached_property
     def mean_rank(self) -> Ints:

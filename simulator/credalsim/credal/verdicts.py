@@ -13,7 +13,7 @@ OPEN, ACCEPTED, REJECTED = range(len(VERDICTS))
 SLACK = 1e-9
 
 
-def verdicts(believers: Ints, doubters: Ints, holders: Ints, agents: int, threshold: float) -> Ints:
+def verdicts(believers: Ints, doubters: Ints, holders: Ints, agents: int | Ints, threshold: float) -> Ints:
     """Each argument's verdict, as an index into `VERDICTS`.
 
     With n holders among m agents and h = min(4, m - n), a side wins if it numbers more than threshold * (n + h), or is

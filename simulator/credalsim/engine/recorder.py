@@ -121,8 +121,8 @@ class Recorder:
             archive.append(Part(records[0].step, self.latest.step, tables))
 
     def _tabulate(self, name: str, records: Sequence[Record]) -> pa.Table:
-        tables = []
-        for segment, same in groupby(records, key=attrgetter("segment")):
-            observations = {record.step: record.observations[name] for record in same}
-            tables.append(self._observers[name].table(segment, list(observations), list(observations.values())))
+        observer, tables = self._observers[name], []
+        for _, alike in groupby(records, key=lambda record: observer.alike(record.segment)):
+            steps, segments, observations = zip(*alike, strict=True)
+            tables.append(observer.table(segments[0], steps, [own[name] for own in observations]))
         return pa.concat_tables(tables)

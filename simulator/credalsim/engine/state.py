@@ -235,7 +235,7 @@ class State:
     def set_findings(self, findings: Findings) -> None:
         """Take a step's assessment, and rank the arguments by it."""
         self.findings, self.strengths = findings, findings.table.part(0, findings.layout.strength)
-        self.scores = scores(self.strengths, findings.agents)
+        self.scores = scores(self.strengths, len(self.agent_ids))
         self.previous_rank, self.rank = self.rank, ranks(self.scores.by(findings.layout.rank_by))
         vars(self).pop("assessment", None)
 

@@ -8,8 +8,9 @@ import pyarrow as pa
 from credalsim._kernels.arrays import Ints
 from credalsim.credal.assessor import GROUPS, Assessed, Findings
 from credalsim.credal.verdicts import VERDICTS
-from credalsim.engine.observers.base import Columns, Observer
+from credalsim.engine.observers.base import Columns, GraphObserver, Observer
 from credalsim.engine.observers.columns import (
+    count_column,
     group_names,
     joined,
     rank_column,
@@ -19,10 +20,10 @@ from credalsim.engine.observers.columns import (
 )
 from credalsim.engine.segment import Segment
 from credalsim.engine.state import Measurements, State
-from credalsim.results.tables import INT, SCHEMAS
+from credalsim.results.tables import SCHEMAS
 
 
-class ArgumentObserver(Observer):
+class ArgumentObserver(GraphObserver):
     """Each argument's intervals, scores, ranks, shape and verdict."""
 
     name = "arguments"
@@ -36,7 +37,7 @@ class ArgumentObserver(Observer):
 
     def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[Measurements]) -> Columns:
         assessed = Assessed([observation.findings for observation in observations])
-        verdicts, defended = verdicts_by_step(segment, assessed.base, self.spec.settings.vote.threshold)
+        verdicts, defended = verdicts_by_step(segment, assessed, self.spec.settings.vote.threshold)
         return {
             **_interval_columns(segment, steps, assessed),
             **{name: getattr(assessed.scores, name) for name in ("prec", "loca", "comb")},
@@ -49,7 +50,7 @@ class ArgumentObserver(Observer):
             "repairs": joined(observations, "rationality.repairs_by_argument"),
             "spread": joined(observations, "opinions.spread"),
             "polarisation": joined(observations, "opinions.polarisation"),
-            "clusters": pa.array(joined(observations, "opinions.clusters"), from_pandas=True).cast(INT),
+            "clusters": count_column(joined(observations, "opinions.clusters")),
         }
 
 
@@ -85,5 +86,5 @@ def _interval_columns(segment: Segment, steps: Sequence[int] | Ints, assessed: A
         for number in ("lower", "upper", "mean"):
             columns[prefix + number] = getattr(intervals, number)
         for witness in ("lower_witness", "upper_witness"):
-            columns[prefix + witness] = witness_column(segment, getattr(intervals, witness))
+            columns[prefix + witness] = witness_column(segment, assessed, getattr(intervals, witness))
     return columns

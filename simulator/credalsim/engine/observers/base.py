@@ -1,7 +1,7 @@
 """What an observer must do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 import pyarrow as pa
@@ -56,8 +56,12 @@ class Observer(ABC):
         """Roughly how much memory an observation takes, in rows."""
         return len(observation)
 
+    def alike(self, segment: Segment) -> Hashable:
+        """What `columns` reads of a segment. Steps in a row that agree in it are converted together."""
+        return segment
+
     def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[Any]) -> Columns:
-        """The table's columns, for some steps of one segment."""
+        """The table's columns, for some steps of one segment, or of several that are `alike`."""
         columns: Columns = {
             name: [row[name] for rows in observations for row in rows] for name in self.schema.names[1:]
         }
@@ -76,3 +80,17 @@ class Observer(ABC):
     def held_back(self, last_step: int) -> Iterable[Record]:
         """What is logged only once it is known that the run ends at this step."""
         return ()
+
+
+class RowObserver(Observer):
+    """For a table whose rows are made in full by `observe`."""
+
+    def alike(self, segment: Segment) -> None:
+        return None
+
+
+class GraphObserver(Observer):
+    """For a table whose columns do not depend on who is present, except through what was observed."""
+
+    def alike(self, segment: Segment) -> Hashable:
+        return segment.framework

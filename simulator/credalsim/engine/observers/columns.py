@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from credalsim._kernels.arrays import Flags, Ints
+from credalsim._kernels.arrays import Flags, Floats, Ints
+from credalsim.credal.assessor import Assessed
 from credalsim.credal.bounding import NO_WITNESS
-from credalsim.credal.intervals import Intervals
 from credalsim.credal.ranking import UNRANKED
 from credalsim.credal.set_keys import SetBounds
 from credalsim.credal.verdicts import ACCEPTED, defended, verdicts
@@ -30,7 +30,7 @@ def joined(items: Sequence[Any], path: str) -> Any:
 
 def repeated(values: Sequence[Any] | pa.Array, times: int, kind: pa.DataType | None = None) -> pa.Array:
     """All the values, and then all of them again, so many times. They are text unless `kind` says otherwise."""
-    return pa.array(values, kind or pa.string()).take(np.tile(np.arange(len(values)), times))
+    return pa.concat_arrays([pa.array(values, kind or pa.string()) if isinstance(values, Sequence) else values] * times)
 
 
 def rank_column(ranks: Ints) -> pa.Array:
@@ -38,13 +38,18 @@ def rank_column(ranks: Ints) -> pa.Array:
     return _missing_at(ranks, UNRANKED)
 
 
-def witness_column(segment: Segment, rows: Ints) -> pa.Array:
+def count_column(counts: Floats) -> pa.Array:
+    """Whole numbers, missing in place of NaN."""
+    return _missing_at(np.fmax(counts, -1).astype(np.int64), -1)
+
+
+def witness_column(segment: Segment, assessed: Assessed, rows: Ints) -> pa.Array:
     """Agents' names, missing where no agent sets the bound."""
-    return segment.names.take(pa.array(segment.agent_ids[rows], mask=rows == NO_WITNESS))
+    return segment.names.take(pa.array(assessed.ids_of(rows), mask=rows == NO_WITNESS))
 
 
 def set_columns(
-    segment: Segment, steps: Sequence[int] | Ints, labels: Sequence[str], bounds: SetBounds
+    segment: Segment, steps: Sequence[int] | Ints, labels: Sequence[str], assessed: Assessed, bounds: SetBounds
 ) -> dict[str, Any]:
     """What all tables of sets have."""
     return {
@@ -52,7 +57,10 @@ def set_columns(
         "extension": repeated(labels, len(steps)),
         "size": np.tile(np.array([len(segment.catalogue.members[label]) for label in labels], np.int64), len(steps)),
         **{name: getattr(bounds, name) for name in SET_NUMBERS},
-        **{name: witness_column(segment, getattr(bounds, name)) for name in ("lower_witness", "upper_witness")},
+        **{
+            name: witness_column(segment, assessed, getattr(bounds, name))
+            for name in ("lower_witness", "upper_witness")
+        },
     }
 
 
@@ -62,11 +70,11 @@ def group_names(segment: Segment, steps: int, rows_per_group: int) -> pa.Array:
     return pa.array(list(segment.groups), pa.string()).take(each)
 
 
-def verdicts_by_step(segment: Segment, opinions: Intervals, threshold: float) -> tuple[Ints, Flags]:
+def verdicts_by_step(segment: Segment, assessed: Assessed, threshold: float) -> tuple[Ints, Flags]:
     """Steps x arguments: the verdicts, and which arguments are accepted and defended."""
-    counts = opinions.above_half, opinions.below_half, opinions.holders
+    counts = assessed.base.above_half, assessed.base.below_half, assessed.base.holders
     believers, doubters, holders = (count.reshape(-1, len(segment.framework.arguments)) for count in counts)
-    found = verdicts(believers, doubters, holders, len(segment.agent_ids), threshold)
+    found = verdicts(believers, doubters, holders, assessed.agents[:, None], threshold)
     return found, defended(segment.framework, found == ACCEPTED)
 
 

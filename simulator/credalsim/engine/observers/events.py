@@ -1,11 +1,11 @@
 """The table of what happened."""
 
-from credalsim.engine.observers.base import Observer
+from credalsim.engine.observers.base import RowObserver
 from credalsim.engine.state import State
 from credalsim.results.tables import SCHEMAS
 
 
-class EventObserver(Observer):
+class EventObserver(RowObserver):
     """The timeline's events, the debate's statements, and strengths that reached no limit."""
 
     name = "events"

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from credalsim._kernels.arrays import Ints
 from credalsim.credal.explanation.contrasts import KINDS, PREDICATES, TIED, Contrasts, RankedScores, logged_contrasts
-from credalsim.engine.observers.base import Columns, Observer
+from credalsim.engine.observers.base import Columns, GraphObserver
 from credalsim.engine.observers.columns import joined
 from credalsim.engine.segment import Segment
 from credalsim.engine.state import State
@@ -20,7 +20,7 @@ class _Logged(NamedTuple):
     contrasts: Contrasts
 
 
-class ExplanationObserver(Observer):
+class ExplanationObserver(GraphObserver):
     """The O-contrasts of neighbours in the ranking, and the nearest T-contrasts."""
 
     name = "explanations"

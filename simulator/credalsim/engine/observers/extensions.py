@@ -6,14 +6,14 @@ import numpy as np
 
 from credalsim._kernels.arrays import Ints
 from credalsim.credal.assessor import GROUPS, Assessed, Findings
-from credalsim.engine.observers.base import Columns, Observer
+from credalsim.engine.observers.base import Columns, GraphObserver, Observer
 from credalsim.engine.observers.columns import group_names, rank_column, repeated, set_columns
 from credalsim.engine.segment import Segment
 from credalsim.engine.state import State
 from credalsim.results.tables import FLAG, SCHEMAS
 
 
-class ExtensionObserver(Observer):
+class ExtensionObserver(GraphObserver):
     """Each set's bounds and rank."""
 
     name = "extensions"
@@ -51,7 +51,7 @@ def _bound_columns(segment: Segment, steps: Sequence[int] | Ints, assessed: Asse
     catalogue = segment.catalogue
     partial = catalogue.partial
     return {
-        **set_columns(segment, steps, catalogue.labels, assessed.sets),
+        **set_columns(segment, steps, catalogue.labels, assessed, assessed.sets),
         "semantics": repeated(catalogue.semantics, len(steps)),
         "partial": repeated([name in partial for name in catalogue.semantics], len(steps), FLAG),
     }

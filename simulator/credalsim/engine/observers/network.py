@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from credalsim._kernels.arrays import Floats, Ints
-from credalsim.engine.observers.base import Observer
+from credalsim.engine.observers.base import RowObserver
 from credalsim.engine.options import RunOptions
 from credalsim.engine.state import ChangeDetector, State
 from credalsim.results.tables import SCHEMAS
@@ -16,7 +16,7 @@ from credalsim.scenario.scenario import Scenario
 MOST_FIRST_TIES = 20_000
 
 
-class NetworkObserver(Observer):
+class NetworkObserver(RowObserver):
     """What `Run.ties` reads."""
 
     name = "network_changes"

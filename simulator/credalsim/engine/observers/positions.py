@@ -7,14 +7,14 @@ import pyarrow as pa
 
 from credalsim._kernels.arrays import DECIMALS, Floats, Ints
 from credalsim.credal.assessor import GROUPS, OVERALL, Assessed, Findings
-from credalsim.engine.observers.base import Columns, Observer
+from credalsim.engine.observers.base import Columns, GraphObserver
 from credalsim.engine.observers.columns import group_names, repeated, set_columns
 from credalsim.engine.segment import Segment
 from credalsim.engine.state import State
 from credalsim.results.tables import SCHEMAS
 
 
-class PositionObserver(Observer):
+class PositionObserver(GraphObserver):
     """Each position's bounds, its share of the voters, and its rank in its dispute."""
 
     name = "positions"
@@ -33,7 +33,7 @@ class PositionObserver(Observer):
         sizes = np.tile([len(dispute.positions) for dispute in catalogue.disputes], assessed.rows)
         labels = [position.label for position in catalogue.positions]
         return {
-            **set_columns(segment, np.repeat(steps, assessed.rows // len(steps)), labels, assessed.positions),
+            **set_columns(segment, np.repeat(steps, assessed.rows // len(steps)), labels, assessed, assessed.positions),
             "semantics": repeated([position.semantics for position in catalogue.positions], assessed.rows),
             "dispute": repeated([position.dispute for position in catalogue.positions], assessed.rows),
             "share": shares,
@@ -48,6 +48,9 @@ class GroupPositionObserver(PositionObserver):
     name = "group_positions"
     schema = SCHEMAS[name]
     spans = GROUPS
+
+    def alike(self, segment: Segment) -> Segment:
+        return segment
 
     def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[Findings]) -> Columns:
         groups = group_names(segment, len(steps), len(segment.catalogue.positions))

@@ -7,7 +7,7 @@ from credalsim.credal.explanation.ranking import Ranking
 from credalsim.credal.explanation.records import Explanation
 from credalsim.credal.snapshot import Snapshot
 from credalsim.engine.observers.arguments import ArgumentObserver
-from credalsim.engine.observers.base import Observer
+from credalsim.engine.observers.base import RowObserver
 from credalsim.engine.observers.extensions import ExtensionObserver
 from credalsim.engine.observers.positions import PositionObserver
 from credalsim.engine.options import RunOptions
@@ -28,7 +28,7 @@ class _EarlierStep(NamedTuple):
     own_repairs: dict[str, int]
 
 
-class QuestionObserver(Observer):
+class QuestionObserver(RowObserver):
     """An answer to each question at each step. One that cannot be answered there gets a row that says why."""
 
     name = "answers"

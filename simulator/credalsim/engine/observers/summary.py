@@ -8,7 +8,7 @@ import numpy as np
 from credalsim._kernels.arrays import TOLERANCE, Floats
 from credalsim.credal.assessor import Assessed
 from credalsim.credal.verdicts import ACCEPTED, REJECTED
-from credalsim.engine.observers.base import Columns, Observer
+from credalsim.engine.observers.base import Columns, GraphObserver
 from credalsim.engine.observers.columns import joined, verdicts_by_step
 from credalsim.engine.segment import Segment
 from credalsim.engine.state import Measurements, State
@@ -17,7 +17,7 @@ from credalsim.results.tables import SCHEMAS
 RATIONALITY_TOTALS = ("violations", "irrational_agents", "repairs", "belief_removed")
 
 
-class SummaryObserver(Observer):
+class SummaryObserver(GraphObserver):
     """Counts, and means over the arguments."""
 
     name = "summary"
@@ -43,13 +43,13 @@ class SummaryObserver(Observer):
         errors = mean[:, judged] - truth
         covered = (lower[:, judged] - TOLERANCE <= truth) & (truth <= upper[:, judged] + TOLERANCE)
 
-        verdicts, defended = verdicts_by_step(segment, assessed.base, self.spec.settings.vote.threshold)
+        verdicts, defended = verdicts_by_step(segment, assessed, self.spec.settings.vote.threshold)
         accepted = (verdicts == ACCEPTED).sum(axis=1)
         right_verdicts = np.where(truth > 0.5, ACCEPTED, REJECTED)
         is_correct = np.where(truth == 0.5, np.nan, verdicts[:, judged] == right_verdicts)
         return {
             "step": steps,
-            "agents": [len(segment.agent_ids)] * len(steps),
+            "agents": assessed.agents,
             "arguments": [len(segment.framework.arguments)] * len(steps),
             **{
                 name: [getattr(observation.rationality, name) for observation in observations]

@@ -36,7 +36,7 @@ class AssessmentStage(Stage):
     def apply(self, state: State) -> None:
         if self._segment.changed(state):
             self._prepare(state)
-        state.set_findings(self._assessor.assess(state.credal, self._strength, self._spans))
+        state.set_findings(self._assessor.assess(state.credal, self._strength, state.agent_ids, self._spans))
         if self._strength.unconverged or state.unconverged:
             self._note_unconverged(state)
 

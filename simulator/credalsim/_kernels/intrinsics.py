@@ -179,6 +179,10 @@ def _load(builder: Any, array: _Array, index: Any) -> Any:
     return builder.load(result)
 
 
+def _load_whole(builder: Any, array: _Array, index: Any) -> Any:
+    return builder.load(array.pointer(index), align=_ALIGNMENT)
+
+
 def _store(builder: Any, array: _Array, index: Any, values: Any, count: Any) -> None:
     pointer = array.pointer(index)
     with _whole_or_part(builder, count) as (whole, part):
@@ -219,6 +223,7 @@ def _prefetch(builder: Any, array: _Array, index: Any) -> None:
 
 
 load = intrinsic(lambda _, array, index: _on_arrays(FLOATS(array, int64), _load))
+load_whole = intrinsic(lambda _, array, index: _on_arrays(FLOATS(array, int64), _load_whole))
 store = intrinsic(lambda _, array, index, values, count: _on_arrays(void(array, int64, FLOATS, int64), _store))
 load_tile = intrinsic(lambda _, array, row: _on_arrays(TILE_OF_FLOATS(array, int64), _load_tile))
 store_tile = intrinsic(lambda _, array, row, values: _on_arrays(void(array, int64, TILE_OF_FLOATS), _store_tile))

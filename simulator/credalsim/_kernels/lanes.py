@@ -119,6 +119,18 @@ def load_before(array: Floats, index: int, finish: int) -> Vector:
     return values
 
 
+@compiled_as(intrinsics.load_whole)
+def load_whole(array: Floats, index: int) -> Vector:
+    """As `load`, but quicker, since it is not checked that all the lanes are there. They must be."""
+    return array.flat[range(index, index + LANES)]
+
+
+@inlined
+def load_in_stretch(array: Floats, index: int, finish: int) -> Vector:
+    """As `load_before`, but quicker, for a `finish` that is not past the end of the array."""
+    return load_whole(array, index) if index + LANES <= finish else load_before(array, index, finish)
+
+
 @compiled_as(intrinsics.store)
 def store(array: Floats, index: int, values: Vector, count: int) -> None:
     """Write the first `count` lanes, or all of them."""

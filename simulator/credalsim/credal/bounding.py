@@ -17,7 +17,7 @@ from credalsim._kernels.lanes import (
     lane_sum,
     least,
     load,
-    load_before,
+    load_in_stretch,
     where,
 )
 
@@ -129,7 +129,7 @@ def _nth_smallest(values: Floats, begin: int, finish: int, place: int, count: in
         pivot = pivot if low <= pivot < high else low
         below, above, reached = filled(-np.inf), filled(np.inf), 0
         for index in range(begin, finish, LANES):
-            own = load_before(values, index, finish)
+            own = load_in_stretch(values, index, finish)
             below = greatest(where(own <= pivot, own, -np.inf), below)
             above = least(where(own <= pivot, np.inf, own), above)
             reached += count_ones(as_bits(own <= pivot))
@@ -151,7 +151,7 @@ def _tail_means(
     """The means of the `size` lowest and highest values. What the values beyond an edge leave, the edge fills."""
     lows, highs, fewer, more = filled(0), filled(0), 0, 0
     for index in range(begin, finish, LANES):
-        own = load_before(values, index, finish)
+        own = load_in_stretch(values, index, finish)
         lows += where(own < low_edge, greatest(own, 0), 0)
         highs += where(own > high_edge, greatest(own, 0), 0)
         fewer += count_ones(as_bits(own < low_edge))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from credalsim._kernels.arrays import TOLERANCE, Floats, Ints
-from credalsim._kernels.bits import NONE, ONE, WORD, first_bits, lowest_one
+from credalsim._kernels.bits import NONE, ONE, WORD, count_ones, first_bits, lowest_one
 from credalsim._kernels.compiled import borrowing_kernel, kernel
 from credalsim._kernels.lanes import (
     LANES,
@@ -15,7 +15,8 @@ from credalsim._kernels.lanes import (
     lane_max,
     lane_sum,
     load,
-    load_before,
+    load_in_stretch,
+    load_whole,
     magnitude,
 )
 from credalsim._kernels.threads import parallel_for
@@ -23,6 +24,8 @@ from credalsim.credal.intervals import Intervals
 from credalsim.credal.ranking import UNRANKED
 
 FIRST_SAMPLE = 8 * WORD
+# Empty buckets before the first, so that each has two before it.
+MARGIN = 2
 
 
 class OpinionMeasures(NamedTuple):
@@ -82,16 +85,16 @@ def measure_opinions(credal: Floats, previous: Floats, opinions: Intervals, clus
 def _measure(
     start: int, stop: int, credal: Floats, previous: Floats, means: Floats, holders: Ints, gap: float, found: Floats
 ) -> None:
-    agents, buckets = credal.shape[1], np.empty((int(1 / gap) + 1, 2))
+    agents, buckets = credal.shape[1], np.empty((2, (int(1 / gap) + MARGIN) // LANES * LANES + 2 * LANES))
     for row in range(start, stop):
         mean, finish = means[row], (row + 1) * agents
         squares, from_half, changes = filled(0), filled(0), filled(0)
         for index in range(row * agents, finish, LANES):
-            values = load_before(credal, index, finish)
+            values = load_in_stretch(credal, index, finish)
             # `greatest` gives its second argument in place of NaN.
             squares += greatest((values - mean) * (values - mean), 0)
             from_half += greatest(magnitude(values - 0.5), 0)
-            changes = greatest(magnitude(values - load(previous, index)), changes)
+            changes = greatest(magnitude(values - load_in_stretch(previous, index, finish)), changes)
         polarisation = 2 * (lane_sum(from_half) / holders[row] - abs(mean - 0.5))
         found[0, row] = np.sqrt(lane_sum(squares) / holders[row])
         found[1, row] = 0.0 if polarisation <= TOLERANCE else polarisation
@@ -105,13 +108,17 @@ def _clusters(credal: Floats, row: int, gap: float, buckets: Floats) -> int:
 
     A value inside a cluster that is already known changes nothing, and in a crowd most are passed over for that.
     """
-    agents, per_unit = credal.shape[1], 1 / gap
-    for bucket in range(len(buckets)):
-        buckets[bucket, 0], buckets[bucket, 1] = np.inf, -np.inf
-    clusters = done = 0
-    known_from, known_to = np.inf, -np.inf
-    typical = 0.0
+    agents, per_unit, lows, highs = credal.shape[1], 1 / gap, buckets[0], buckets[1]
+    for bucket in range(len(lows)):
+        lows[bucket], highs[bucket] = np.inf, -np.inf
+    done, known_from, known_to = 0, np.inf, -np.inf
     while done < agents:
+        # The cluster of any one holder is likely to be a large one.
+        for agent in range(done - LANES if done else 0, done):
+            typical = credal[row, agent]
+            if not np.isnan(typical):
+                known_from, known_to = _cluster_of(typical, MARGIN + int(typical * per_unit), lows, highs, gap)
+                break
         goal = min(agents, max(4 * done, FIRST_SAMPLE))
         for first in range(done, goal, WORD):
             unseen = NONE
@@ -121,21 +128,28 @@ def _clusters(credal: Floats, row: int, gap: float, buckets: Floats) -> int:
             unseen &= first_bits(goal - first)
             while unseen:
                 value = credal[row, np.uint64(first + lowest_one(unseen))]
-                own, unseen = np.uint32(np.int32(value * per_unit)), unseen & (unseen - ONE)
-                buckets[own, 0], buckets[own, 1] = min(buckets[own, 0], value), max(buckets[own, 1], value)
-        # The cluster of any one holder is likely to be a large one.
-        for agent in range(max(done, goal - LANES), goal):
-            typical = typical if np.isnan(credal[row, agent]) else credal[row, agent]
-        clusters, done = 0, goal
-        begun = last = -np.inf
-        for bucket in range(len(buckets)):
-            if buckets[bucket, 1] >= 0:
-                if buckets[bucket, 0] - last > gap + TOLERANCE:
-                    clusters, begun = clusters + 1, buckets[bucket, 0]
-                last = buckets[bucket, 1]
-                if begun <= typical:
-                    known_from, known_to = begun, last
+                own, unseen = np.uint32(MARGIN + np.int32(value * per_unit)), unseen & (unseen - ONE)
+                lows[own], highs[own] = min(lows[own], value), max(highs[own], value)
+        done = goal
+    clusters = 0
+    for bucket in range(MARGIN, len(lows) - LANES, LANES):
+        # Anything that is three buckets back is further than the gap.
+        low, last = load_whole(lows, bucket), greatest(load_whole(highs, bucket - 1), load_whole(highs, bucket - 2))
+        clusters += count_ones(as_bits(low - last > gap + TOLERANCE) & as_bits(low < np.inf))
     return clusters
+
+
+@borrowing_kernel
+def _cluster_of(value: float, own: int, lows: Floats, highs: Floats, gap: float) -> tuple[float, float]:
+    """How far it is known to reach, down and up from a value in the bucket `own`."""
+    low = high = value
+    for bucket in range(own, -1, -1):
+        if low - highs[bucket] <= gap + TOLERANCE:
+            low = min(low, lows[bucket])
+    for bucket in range(own, len(lows)):
+        if lows[bucket] - high <= gap + TOLERANCE:
+            high = max(high, highs[bucket])
+    return low, high
 
 
 @kernel

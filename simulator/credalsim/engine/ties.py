@@ -75,7 +75,7 @@ class Ties:
         pairs = self.listed.pairs.copy()
         if len(present) < self.size:
             places = np.flatnonzero(self.listed.are_among(present, self.size))[places]
-        pairs[places] = present[moved]
+        pairs[places, 0], pairs[places, 1] = present[moved.T]
         return replace(self, listed=replace(self.listed, pairs=pairs))
 
     def among(self, present: Ints) -> Network:

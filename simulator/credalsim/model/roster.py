@@ -53,8 +53,8 @@ class Roster:
         gone = [self._agents[row] for row in np.flatnonzero(~stays)]
         if gone:
             self._agents = list(compress(self._agents, stays.tolist()))
-            for row, agent in enumerate(self._agents):
-                agent.row = row
+            for row in range(stays.argmin(), len(self._agents)):
+                self._agents[row].row = row
         self._ids = ids
         self._admit(ids[len(self._agents) :])
         for agent in gone:

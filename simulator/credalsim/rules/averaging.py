@@ -8,7 +8,7 @@ import numpy as np
 
 from credalsim._kernels.arrays import TOLERANCE, VALUES_PER_CHUNK, Floats, Ints, chunks
 from credalsim._kernels.compiled import borrowing_kernel, inlined, kernel
-from credalsim._kernels.lanes import LANES, clamped, filled, load, magnitude, prefetch, store, where
+from credalsim._kernels.lanes import LANES, clamped, filled, load, load_whole, magnitude, prefetch, store, where
 from credalsim._kernels.threads import parallel_for
 
 FLOATS_PER_CACHE_LINE = 8
@@ -57,7 +57,7 @@ def average_along_ties(
     size = opinions.shape[1]
     for place in range(start, stop):
         agent, later = agents[place], agents[min(place + LOOKAHEAD, stop - 1)]
-        for tie in range(starts[later], stops[later]):
+        for tie in range(np.uint64(starts[later]), np.uint64(stops[later])):
             if abs(speakers[tie] - later) > NEARBY:
                 prefetch_row(opinions, speakers[tie])
         share, reach = rate[agent], epsilon[agent] + TOLERANCE
@@ -66,10 +66,11 @@ def average_along_ties(
             own = load(opinions, agent * size + column)
             gaps, heard = filled(0), filled(own_weights[agent])
             for tie in range(np.uint64(starts[agent]), np.uint64(stops[agent])):
-                gap = load(opinions, speakers[tie] * size + column) - own
+                index = speakers[tie] * size + column
+                gap = (load_whole(opinions, index) if size >= LANES else load(opinions, index)) - own
                 is_heard = magnitude(gap) <= reach
-                gaps += where(is_heard, weights[tie] * gap, 0)
-                heard += where(is_heard, weights[tie], 0)
+                gaps = where(is_heard, gaps + weights[tie] * gap, gaps)
+                heard = where(is_heard, heard + weights[tie], heard)
             new = own + share * where(heard > 0, gaps / heard, 0)
             store(out, agent * size + column, clamped(new), size - column)
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from credalsim._kernels.arrays import Floats, Ints
 from credalsim._kernels.compiled import borrowing_kernel, inlined
-from credalsim._kernels.lanes import LANES, filled, first_lanes, lane_sum, load, where
+from credalsim._kernels.lanes import LANES, filled, first_lanes, lane_sum, load, load_whole, where
 from credalsim._kernels.threads import parallel_for
-from credalsim.rules.averaging import Ties, prefetch_row
+from credalsim.rules.averaging import LOOKAHEAD, NEARBY, Ties, prefetch_row
 from credalsim.rules.network import CompleteNetwork, Network, SparseNetwork, TableNetwork
 from credalsim.rules.rng import derive, uniform
 
@@ -50,9 +50,9 @@ def rewirings(
         left = np.full(agents, NOBODY)
         left[movers] = network.lists.speakers[dropped[movers]]
         for other in (left, chosen):
-            yields = (other[other[movers]] == movers) & (lots[other[movers]] <= lots[movers])
-            chosen[movers[yields]] = NOBODY
-            movers = movers[~yields]
+            mutual = movers[other[other[movers]] == movers]
+            chosen[mutual[lots[other[mutual]] <= lots[mutual]]] = NOBODY
+            movers = np.flatnonzero(chosen != NOBODY)
     return network.places[dropped[movers]], np.column_stack([chosen[movers], movers])
 
 
@@ -62,7 +62,7 @@ def _mean_square(opinions: Floats, agent: int, other: int) -> float:
     size = opinions.shape[1]
     whole, squares = size - size % LANES, filled(0)
     for column in range(0, whole, LANES):
-        gap = load(opinions, agent * size + column) - load(opinions, other * size + column)
+        gap = load_whole(opinions, agent * size + column) - load_whole(opinions, other * size + column)
         squares += gap * gap
     gap = load(opinions, agent * size + whole) - load(opinions, other * size + whole)
     total, shared = lane_sum(squares + where(first_lanes(size - whole), gap * gap, 0)), float(size)
@@ -81,8 +81,13 @@ def _mean_square(opinions: Floats, agent: int, other: int) -> float:
 def _sum_distances(start: int, stop: int, opinions: Floats, ties: Ties, directed: bool, totals: Floats) -> None:
     starts, stops, speakers, weights, _ = ties
     for agent in range(start, stop):
+        later = min(agent + LOOKAHEAD, stop - 1)
+        for tie in range(np.uint64(starts[later]), np.uint64(stops[later])):
+            if speakers[tie] >= later - NEARBY:
+                break
+            prefetch_row(opinions, speakers[tie])
         total = count = 0.0
-        for tie in range(starts[agent], stops[agent]):
+        for tie in range(np.uint64(starts[agent]), np.uint64(stops[agent])):
             if speakers[tie] >= agent and not directed:
                 break
             square = _mean_square(opinions, agent, speakers[tie])
@@ -129,19 +134,28 @@ def _choose_with(
             place = int(uniform(sample_key, strangers - last) * (last + 1))
             place = last if sampled_by[place] == agent else place
             sampled_by[place] = agent
+            # A neighbour is passed over if no more than `place` strangers come before it.
+            passed = 0
             for tie in range(first, end):
-                place += speakers[tie] - (speakers[tie] > agent) <= place
-            sample[number] = place + (place >= agent)
+                passed += speakers[tie] - (speakers[tie] > agent) - np.int64(tie - first) <= place
+            sample[number] = place + passed + (place + passed >= agent)
             prefetch_row(opinions, sample[number])
-        furthest, its_lot, choice = -1.0, 0.0, NOBODY
-        for tie in range(starts[agent], stops[agent]):
-            square, lot = _mean_square(opinions, agent, speakers[tie]), uniform(lots_key, ids[speakers[tie]])
-            wins = (weights[tie] > 0) & ((square > furthest) | ((square == furthest) & (lot > its_lot)))
-            furthest, its_lot, choice = (square, lot, tie) if wins else (furthest, its_lot, choice)
+        furthest, choice = -1.0, NOBODY
+        for tie in range(first, end):
+            square = _mean_square(opinions, agent, speakers[tie]) if weights[tie] > 0 else -2.0
+            if square == furthest and _has_higher_lot(lots_key, ids[speakers[tie]], ids[speakers[choice]]):
+                choice = np.int64(tie)
+            furthest, choice = max(furthest, square), np.int64(tie) if square > furthest else choice
         dropped[agent] = choice
-        nearest, its_lot, choice = np.inf, 1.0, NOBODY
-        for number in range(0 if dropped[agent] == NOBODY else count):
-            square, lot = _mean_square(opinions, agent, sample[number]), uniform(lots_key, ids[sample[number]])
-            wins = (square < nearest) | ((square == nearest) & (lot < its_lot))
-            nearest, its_lot, choice = (square, lot, sample[number]) if wins else (nearest, its_lot, choice)
+        nearest, choice = np.inf, NOBODY
+        for other in sample[: 0 if dropped[agent] == NOBODY else count]:
+            square = _mean_square(opinions, agent, other)
+            if square == nearest and (choice == NOBODY or _has_higher_lot(lots_key, ids[choice], ids[other])):
+                choice = other
+            nearest, choice = min(nearest, square), other if square < nearest else choice
         chosen[agent] = choice
+
+
+@inlined
+def _has_higher_lot(key: np.uint64, one: int, other: int) -> bool:
+    return uniform(key, one) > uniform(key, other)

@@ -44,11 +44,11 @@ def _place_ties(pairs: Ints, directed: bool, free: Ints, by_speaker: Ints, speak
             if speaker != listener:
                 tie = free[0, speaker]
                 by_speaker[tie, 0], by_speaker[tie, 1], free[0, speaker] = listener, place, tie + 1
-    for earlier in range(len(by_speaker)):
-        listener, place = by_speaker[earlier, 0], by_speaker[earlier, 1]
-        tie = free[1, listener]
-        speakers[tie] = pairs[place, 0] + pairs[place, 1] - np.int64(listener)
-        places[tie], free[1, listener] = place, tie + 1
+    for agent in range(free.shape[1] - 1):
+        for earlier in range(free[0, agent - 1] if agent else 0, free[0, agent]):
+            listener = by_speaker[earlier, 0]
+            tie = free[1, listener]
+            speakers[tie], places[tie], free[1, listener] = agent, by_speaker[earlier, 1], tie + 1
 
 
 @borrowing_kernel

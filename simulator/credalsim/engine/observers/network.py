@@ -54,14 +54,16 @@ class NetworkObserver(RowObserver):
 
 def _difference(old: ListedTies, new: ListedTies) -> tuple[Ints, Floats]:
     """The codes and weights of the ties that went, with NaN, and then of those that came or changed."""
-    if old.directed == new.directed and len(old.pairs) == len(new.pairs):
-        # Rewiring leaves most ties in their places.
-        differs = (old.pairs[:, 0] != new.pairs[:, 0]) | (old.pairs[:, 1] != new.pairs[:, 1])
-        places: Any = np.flatnonzero(differs | (old.weights != new.weights))
-    else:
-        places = slice(None)
-    gone, came, weights = old.codes(old.pairs[places]), new.codes(new.pairs[places]), new.weights[places]
-    if isinstance(places, slice):
+    if old is new:
+        return np.empty(0, np.int64), np.empty(0)
+    gone, came, weights = old.pairs, new.pairs, new.weights
+    # Rewiring leaves most ties in their places.
+    if is_in_place := old.directed == new.directed and len(gone) == len(came):
+        differs = (gone[:, 0] != came[:, 0]) | (gone[:, 1] != came[:, 1])
+        places = np.flatnonzero(differs if old.weights is weights else differs | (old.weights != weights))
+        gone, came, weights = (own.take(places, axis=0) for own in (gone, came, weights))
+    gone, came = old.codes(gone), new.codes(came)
+    if not is_in_place:
         _, in_old, in_new = np.intersect1d(gone, came, assume_unique=True, return_indices=True)
         is_same = old.weights[in_old] == weights[in_new]
         gone, came, weights = np.delete(gone, in_old), *(np.delete(own, in_new[is_same]) for own in (came, weights))

@@ -52,6 +52,10 @@ def _tie(n):
     return {"kind": "add-ties" if n % 2 else "cut-ties", "ties": [["crowd-1", f"crowd-{1 + (n + 1) // 2}"]]}
 
 
+def _question(n):
+    return {"argument": f"a{n % 50:03}", "than": f"a{(n + 1 + n // 50) % 50:03}"}
+
+
 CASES = {
     "groups": lambda n: {"agents": _groups(n)},
     "groups, in `blocks`": lambda n: {
@@ -62,17 +66,14 @@ CASES = {
         {"agents": _groups(n), "by_group": False} | _each_step(n, _evidence)
     ),
     "groups, each given a rule in turn": lambda n: {"agents": _groups(n), "by_group": False} | _each_step(n, _set),
-    "steps": lambda n: {"steps": 10 * n},
+    "steps": lambda n: {"steps": 5 * n},
     "steps, with a `join` at each": lambda n: {"by_group": False} | _each_step(n, _join),
     "steps, with a `join` at each, and bounds by group": lambda n: _each_step(n // 5, _join),
     "steps, with a `leave` at each": lambda n: {"agents": {"crowd": {"count": 2000}}} | _each_step(n, _leave),
     "steps, with an `add-argument` at each": lambda n: _each_step(n, _add),
     "steps, with an argument added or withdrawn at each": lambda n: _each_step(n, _withdraw, _add),
     "steps, with a tie added or cut at each": lambda n: _each_step(n, _tie),
-    "questions": lambda n: {
-        "steps": 5,
-        "questions": [{"argument": f"a{k % 50:03}", "than": f"a{(k + 1 + k // 50) % 50:03}"} for k in range(n)],
-    },
+    "questions": lambda n: {"steps": 2, "questions": [_question(number) for number in range(n // 10)]},
 }
 
 

@@ -24,8 +24,8 @@ from credalsim._kernels.lanes import (
     lane_sum,
     least,
     load_in_stretch,
-    where,
     transpose_square,
+    where,
 )
 from credalsim._kernels.threads import parallel_for
 from credalsim.credal.bounding import NO_WITNESS, Bounding, first_with, narrow

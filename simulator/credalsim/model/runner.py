@@ -13,6 +13,7 @@ from credalsim.errors import StoreError
 from credalsim.model.model import DeliberationModel, merged_overrides
 from credalsim.results.destination import Destination, destination
 from credalsim.results.run import Run
+from credalsim.scenario.dynamics.rule_keys import agent_classes
 from credalsim.scenario.sources import ScenarioSource, load_scenario
 
 LARGE = 1_000_000
@@ -82,9 +83,11 @@ def run(
         _run_to_the_end(model, place, on_step)
         if place is not None:
             place.publish()
-    archive, is_large = recorder.archive, model.state.opinions.size > LARGE
-    if is_large:
-        # The model and its agents refer to each other, so its arrays would otherwise stay while the run is read.
+    archive = recorder.archive
+    # The model and its agents refer to each other, so its arrays would otherwise stay while the run is read.
+    if not agent_classes(spec.every_rule):
+        vars(model).clear()  # nobody else has seen it, and this is many times quicker than collecting
+    elif model.state.opinions.size > LARGE:
         del model, recorder
         gc.collect()
     return Run(archive, folder)

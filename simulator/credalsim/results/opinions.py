@@ -39,14 +39,14 @@ def evenly(steps: Sequence[int], most: int | None) -> list[int]:
 def densities(
     archive: Archive, frameworks: Mapping[int, Framework], arguments: Sequence[str] | None, most_steps: int | None
 ) -> pd.DataFrame:
-    """Histograms by argument and step: computed where the opinions were kept, and elsewhere as logged."""
+    """Histograms by argument and step: as logged, and otherwise computed where the opinions were kept."""
     logged = archive.read("densities") if arguments is None else archive.read("densities", argument=arguments)
-    kept = set(archive.manifest.opinion_steps)
-    chosen = set(evenly(sorted(kept.union(logged["step"].unique().to_pylist())), most_steps))
-    logged = logged.filter(pc.is_in(logged["step"], pa.array(chosen - kept, pa.int64())))
+    logged_steps = set(logged["step"].unique().to_pylist())
+    chosen = set(evenly(sorted(logged_steps.union(archive.manifest.opinion_steps)), most_steps))
+    logged = logged.filter(pc.is_in(logged["step"], pa.array(chosen, pa.int64())))
     names, steps = logged["argument"].to_pylist(), logged["step"].to_pylist()
     counts = [pc.list_flatten(logged["agents"]).to_numpy().reshape(-1, BINS)]
-    for opinions in kept_opinions(archive, frameworks, arguments, chosen & kept):
+    for opinions in kept_opinions(archive, frameworks, arguments, chosen - logged_steps):
         names += opinions.arguments
         steps += [opinions.step] * len(opinions.arguments)
         counts.append(density(opinions.credal))

@@ -62,7 +62,10 @@ class OpinionObserver(Observer):
 
 
 class DensityObserver(Observer):
-    """How many agents are at each level, at some of the steps whose opinions are not kept."""
+    """How many agents are at each level, at some of the steps whose opinions are not kept.
+
+    A crowd has them at the other steps too, so that a plot need not read its opinions back.
+    """
 
     name = "densities"
     schema = SCHEMAS[name]
@@ -74,7 +77,7 @@ class DensityObserver(Observer):
 
     def observe(self, state: State) -> Counts | None:
         if _keeps_opinions(state, self._opinion_steps, lambda: None):
-            return None
+            return density(state.credal) if state.credal.size > thinning.VALUES_KEPT else None
         # As often as fits in as many bytes as the kept opinions take. A count is half as large as an opinion.
         size = max(len(state.credal) * BINS // 2, thinning.VALUES_KEPT // MOST_DENSITIES)
         return density(state.credal) if self._thinning.keeps(state, size, lambda: density(state.credal)) else None

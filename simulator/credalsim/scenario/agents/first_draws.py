@@ -1,8 +1,12 @@
-"""The first draw of `random.Random` from each of many seeds.
+"""The first draw of `random.Random` from each of many named streams.
 
 Seeding its Mersenne Twister is a chain of 1,247 steps, each waiting for the last. Side by side, many chains take a
 twentieth of the time. The constants are those of Matsumoto and Nishimura's MT19937.
 """
+
+import hashlib
+import json
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +18,12 @@ WORDS, OFFSET, SEED_WORDS = 624, 397, 4
 SEEDS_AT_ONCE = 128
 
 Words32 = NDArray[np.uint32]
+
+
+def stream_seeds(seed: int, *name: str, endings: Iterable[str]) -> bytes:
+    """`stream_seed` for many names that differ only in a last part, as `first_draws` takes them."""
+    start, quoted = json.dumps([seed, *name])[:-1], json.encoder.encode_basestring_ascii
+    return b"".join([hashlib.sha256(f"{start}, {quoted(ending)}]".encode()).digest()[:16] for ending in endings])
 
 
 def first_draws(seeds: bytes) -> Floats:

@@ -11,12 +11,15 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from credalsim._kernels.arrays import Flags, Floats, Ints
+from credalsim._kernels.arrays import VALUES_PER_CHUNK, Flags, Floats, Ints, chunks
 from credalsim.credal.intervals import NO_OPINION
 from credalsim.errors import unknown
 from credalsim.scenario.agents.distributions import Uniform, ValueSource
 from credalsim.scenario.agents.opinions import GivenOpinions
 from credalsim.scenario.streams import stream
+
+# Fewer would write only a part of each cache line.
+ARGUMENTS_AT_ONCE = 8
 
 
 def draw(source: ValueSource, count: int, seed: int, *name: str) -> Floats:
@@ -54,18 +57,29 @@ class Group:
 
     def opinions(self, arguments: Sequence[str], seed: int | None) -> Floats:
         """Agents x arguments. With no seed nothing is drawn yet, so a drawn group has no opinions."""
+        opinions = np.empty((len(self.agent_ids), len(arguments)))
+        self.fill(opinions, arguments, seed)
+        return opinions
+
+    def fill(self, opinions: Floats, arguments: Sequence[str], seed: int | None) -> None:
+        """Write those opinions into an array, with no second one as large."""
         if self.given is not None:
             column = {argument: position for position, argument in enumerate(self.given.arguments)}
-            return self.given.opinions.take([column[argument] for argument in arguments], axis=1)
-        credal = np.full((len(arguments), len(self.agent_ids)), NO_OPINION)
-        if seed is not None:
-            for row, argument in zip(credal, arguments, strict=True):
-                source = self.sources.get(argument, self.default_source)
-                row[:] = draw(source, len(row), seed, "opinions", self.name, argument)
-                if argument in self.holds:
-                    is_blank = stream(seed, "holds", self.name, argument).random(len(row)) >= self.holds[argument]
-                    row[is_blank] = NO_OPINION
-        return credal.T
+            self.given.opinions.take([column[argument] for argument in arguments], axis=1, out=opinions, mode="clip")
+        elif seed is None or not opinions.size:
+            opinions[:] = NO_OPINION
+        else:
+            at_once = min(len(arguments), max(ARGUMENTS_AT_ONCE, VALUES_PER_CHUNK // len(opinions)))
+            drawn = np.empty((at_once, len(opinions)))
+            for columns in chunks(0, len(arguments), at_once):
+                for row, argument in zip(drawn, arguments[columns], strict=False):
+                    self._draw_into(row, argument, seed)
+                opinions[:, columns] = drawn[: columns.stop - columns.start].T
+
+    def _draw_into(self, row: Floats, argument: str, seed: int) -> None:
+        row[:] = draw(self.sources.get(argument, self.default_source), len(row), seed, "opinions", self.name, argument)
+        if argument in self.holds:
+            row[stream(seed, "holds", self.name, argument).random(len(row)) >= self.holds[argument]] = NO_OPINION
 
     def has_blanks(self, private: Collection[str]) -> bool:
         """Whether any agent may start with no opinion on an argument that is not among the `private` ones."""
@@ -159,5 +173,5 @@ class Population:
         """Agents x arguments, before any repair."""
         opinions = np.empty((len(self), len(arguments)))
         for group in self.groups:
-            opinions[group.span] = group.opinions(arguments, seed)
+            group.fill(opinions[group.span], arguments, seed)
         return opinions

@@ -11,9 +11,9 @@ import numpy as np
 from credalsim._kernels.arrays import Ints
 from credalsim.io.blocks import Block, Count, Positive, Probability, by_kind
 from credalsim.scenario.agents import random_graphs
-from credalsim.scenario.agents.first_draws import first_draws
+from credalsim.scenario.agents.first_draws import first_draws, stream_seeds
 from credalsim.scenario.agents.population import Population
-from credalsim.scenario.streams import stream_seed, stream_seeds
+from credalsim.scenario.streams import stream_seed
 
 # With more groups than this to pair with, it pays to find out first which of those pairs can have no tie.
 MOST_BLOCKS_TRIED = 30

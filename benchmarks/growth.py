@@ -11,7 +11,7 @@ from time import process_time
 import credalsim
 from standard_job import standard_job
 
-AGENTS, FEW = 500, 70
+AGENTS, FEW = 2000, 70
 TIMES = "\N{MULTIPLICATION SIGN}"
 
 
@@ -56,21 +56,24 @@ def _question(n):
     return {"argument": f"a{n % 50:03}", "than": f"a{(n + 1 + n // 50) % 50:03}"}
 
 
+def _in_turn(count, event):
+    """The same number of agents, however many the groups."""
+    return {"agents": _groups(count, max(1, 20 * FEW // count)), "by_group": False} | _each_step(count, event)
+
+
 CASES = {
     "groups": lambda n: {"agents": _groups(n)},
     "groups, in `blocks`": lambda n: {
         "agents": _groups(n),
         "network": {"kind": "blocks", "within": 0.5, "between": 0.2 / n},
     },
-    "groups, each given evidence in turn": lambda n: (
-        {"agents": _groups(n), "by_group": False} | _each_step(n, _evidence)
-    ),
-    "groups, each given a rule in turn": lambda n: {"agents": _groups(n), "by_group": False} | _each_step(n, _set),
-    "steps": lambda n: {"steps": 5 * n},
+    "groups and steps, with `evidence` for each group in turn": lambda n: _in_turn(n, _evidence),
+    "groups and steps, with a rule `set` for each group in turn": lambda n: _in_turn(n, _set),
+    "steps": lambda n: {"steps": n},
     "steps, with a `join` at each": lambda n: {"by_group": False} | _each_step(n, _join),
     "steps, with a `join` at each, and bounds by group": lambda n: _each_step(n // 5, _join),
-    "steps, with a `leave` at each": lambda n: {"agents": {"crowd": {"count": 2000}}} | _each_step(n, _leave),
-    "steps, with an `add-argument` at each": lambda n: _each_step(n, _add),
+    "steps, with a `leave` at each": lambda n: _each_step(n, _leave),
+    "steps, with an `add-argument` at each": lambda n: _each_step(n // 2, _add),
     "steps, with an argument added or withdrawn at each": lambda n: _each_step(n, _withdraw, _add),
     "steps, with a tie added or cut at each": lambda n: _each_step(n, _tie),
     "questions": lambda n: {"steps": 2, "questions": [_question(number) for number in range(n // 10)]},

@@ -86,7 +86,7 @@ def run(
     archive = recorder.archive
     # The model and its agents refer to each other, so its arrays would otherwise stay while the run is read.
     if not agent_classes(spec.every_rule):
-        vars(model).clear()  # nobody else has seen it, and this is many times quicker than collecting
+        model.__dict__.clear()  # nobody else has seen it, and this is many times quicker than collecting
     elif model.state.opinions.size > LARGE:
         del model, recorder
         gc.collect()

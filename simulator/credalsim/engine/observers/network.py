@@ -54,17 +54,21 @@ class NetworkObserver(RowObserver):
 
 def _difference(old: ListedTies, new: ListedTies) -> tuple[Ints, Floats]:
     """The codes and weights of the ties that went, with NaN, and then of those that came or changed."""
-    if old is new:
-        return np.empty(0, np.int64), np.empty(0)
-    gone, came, weights = old.pairs, new.pairs, new.weights
-    # Rewiring leaves most ties in their places.
-    if is_in_place := old.directed == new.directed and len(gone) == len(came):
-        differs = (gone[:, 0] != came[:, 0]) | (gone[:, 1] != came[:, 1])
-        places = np.flatnonzero(differs if old.weights is weights else differs | (old.weights != weights))
-        gone, came, weights = (own.take(places, axis=0) for own in (gone, came, weights))
-    gone, came = old.codes(gone), new.codes(came)
-    if not is_in_place:
-        _, in_old, in_new = np.intersect1d(gone, came, assume_unique=True, return_indices=True)
-        is_same = old.weights[in_old] == weights[in_new]
-        gone, came, weights = np.delete(gone, in_old), *(np.delete(own, in_new[is_same]) for own in (came, weights))
+    kept = len(old.pairs)
+    if old.directed == new.directed and kept <= len(new.pairs):
+        # Rewiring leaves most ties in their places, and newcomers' ties follow the others.
+        pairs = new.pairs[:kept]
+        differs = (old.pairs[:, 0] != pairs[:, 0]) | (old.pairs[:, 1] != pairs[:, 1])
+        moved = np.flatnonzero(differs | (old.weights != new.weights[:kept]))
+        if kept == len(new.pairs) or not len(moved):
+            places = np.concatenate([moved, np.arange(kept, len(new.pairs))])
+            gone, came = old.codes(old.pairs.take(moved, axis=0)), new.codes(new.pairs.take(places, axis=0))
+            return _joined(gone, came, new.weights[places])
+    gone, came = old.codes(old.pairs), new.codes(new.pairs)
+    _, in_old, in_new = np.intersect1d(gone, came, assume_unique=True, return_indices=True)
+    same = in_new[old.weights[in_old] == new.weights[in_new]]
+    return _joined(np.delete(gone, in_old), np.delete(came, same), np.delete(new.weights, same))
+
+
+def _joined(gone: Ints, came: Ints, weights: Floats) -> tuple[Ints, Floats]:
     return np.concatenate([gone, came]), np.concatenate([np.full(len(gone), np.nan), weights])

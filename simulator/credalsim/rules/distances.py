@@ -141,11 +141,11 @@ def _choose_with(
             sample[number] = place + passed + (place + passed >= agent)
             prefetch_row(opinions, sample[number])
         furthest, choice = -1.0, NOBODY
-        for tie in range(first, end):
+        for tie in range(starts[agent], stops[agent]):
             square = _mean_square(opinions, agent, speakers[tie]) if weights[tie] > 0 else -2.0
             if square == furthest and _has_higher_lot(lots_key, ids[speakers[tie]], ids[speakers[choice]]):
-                choice = np.int64(tie)
-            furthest, choice = max(furthest, square), np.int64(tie) if square > furthest else choice
+                choice = tie
+            furthest, choice = max(furthest, square), tie if square > furthest else choice
         dropped[agent] = choice
         nearest, choice = np.inf, NOBODY
         for other in sample[: 0 if dropped[agent] == NOBODY else count]:

@@ -177,6 +177,31 @@ def test_limesurvey(path, heading):
     assert run.framework.texts[tram] == ("Your view. Be frank [Tram]" if ". " in heading else "")
 
 
+@pytest.mark.parametrize(
+    ("answers", "options", "expected"),
+    [
+        (FIVE, {}, [0, 0.25, 0.5, 0.75, 1]),
+        (SEVEN, {}, np.arange(7) / 6),
+        (
+            ["Strongly disagree", "Somewhat disagree", "Neither agree, nor disagree", "AGREE STRONGLY"],
+            {},
+            [0, 0.25, 0.5, 1],
+        ),
+        (["Agree", "Tend to disagree", "Not sure / no opinion", "Prefer not to say"], {}, [5 / 6, 2 / 6, nan, nan]),
+        (["1 - Strongly agree", "Disagree (4)"], {}, [1, 0.25]),
+        (["1 - Strongly disagree", "2", "Strongly agree (7)", "Don't know"], {"scale": [1, 7]}, [0, 1 / 6, 1, nan]),
+        (["Strongly disagree", "4", "Strongly agree"], {"scale": [1, 5]}, [0, 0.75, 1]),
+        (["Yes", "Don't know", "Pass"], {"values": {"yes": 1, "don't know": 0.5}, "blank": "pass"}, [1, 0.5, nan]),
+        (["8", "77", "99.0", "-9", "Pass"], {"scale": 10, "blank": [77, 99, -9, "pass"]}, [0.8, nan, nan, nan, nan]),
+        (["Agree", "Not sure", "No answer"], {"values": {"not sure": 0.4}}, [0.75, 0.4, nan]),
+        (["80", "99", "99.0"], {"scale": 100, "blank": 99}, [0.8, nan, nan]),
+    ],
+)
+def test_scales_and_blanks(file, answers, options, expected):
+    run, _ = imported(save(file, [["A", "B"], *zip(answers, answers, strict=True)]), **options)
+    assert_opinions(run, {"A": expected, "B": expected})
+
+
 def test_a_frame_takes_blank_and_where_and_keeps_its_names():
     frame = pd.DataFrame({"wave": [1, 2, 2], "A": [1, 77, 4]}, ["x", "y", "z"])
     keys = {"file": frame, "scale": 10, "where": {"wave": 2}}
@@ -209,6 +234,16 @@ def labelled(request, tmp_path):
         ranges = {"Q2": [{"lo": 9, "hi": 99}]}
         pyreadstat.write_sav(frame, path, compress=request.param == ".zsav", missing_ranges=ranges, **options)
     return path
+
+
+def test_labels_and_missing_codes(labelled):
+    run, _ = imported(labelled)
+    assert_opinions(run, {"Q1": [1, nan, 0.25], "Q2": [1, 0.25, nan]}, ["11", "12", "13"])
+    assert dict(run.framework.texts) == TEXTS
+    assert_opinions(imported(labelled, scale=[1, 5], ignore="Q2")[0], {"Q1": [1, nan, 0.25]})
+    assert_opinions(imported(labelled, columns="Q2", values={1: 0.9, 4: 0.3})[0], {"Q2": [0.9, 0.3, nan]})
+    assert_opinions(imported(labelled, columns="Q1", where={"town": "south"})[0], {"Q1": [1, 0.25]})
+    assert set(imported(labelled, groups="town")[0].group_arguments.group) == {"North", "South"}
 
 
 def test_a_scale_that_the_labels_contradict_is_refused(labelled):
@@ -441,3 +476,27 @@ def test_a_saved_run_keeps_the_names_that_it_has(file, monkeypatch):
         run = credalsim.run({"arguments": ["A"], "agents": {"all": {"opinions": file}}, "rule": rule, "steps": 1})
         run.save(file.with_name("run"))
     assert credalsim.run(file.with_name("run")).opinions().A.to_dict() == {"a@example.org": 0.5, "b@example.org": 1}
+
+
+def test_ties_conditionals_and_parameters_follow_a_survey_s_people(file):
+    save(
+        file, "email,A,B,rate\na@example.org,0,0.5,1\nb@example.org,1,0.5,0\nc@example.org,0.2,0.5,1\nMean,0.4,0.5,1\n"
+    )
+    ties = save(file.with_name("ties.csv"), "source,target\nB@example.org,a@example.org\n")
+    held = "agent,argument,likelihood,otherwise\n" + "".join(f"{p}@example.org,B,0.9,0.3\n" for p in "cba")
+    scenario = {"arguments": ["A", "B"], "agents": {"all": {"opinions": file}}, "network": {"file": ties}, "steps": 1}
+    scenario |= {"conditionals": {"file": save(file.with_name("held.csv"), held)}, "supports": [["A", "B"]]}
+    run = credalsim.run({**scenario, "rule": {"kind": "degroot", "rate": {"file": file}}})
+    assert run.opinions().A.to_dict() == {"person-1": 0.5, "person-2": 1, "person-3": 0.2}
+
+
+@pytest.mark.parametrize("ending", [".csv", ".xlsx", ".sav", ".parquet"])
+def test_a_sweep_keeps_no_copy_of_a_table_with_addresses(tmp_path, ending):
+    writers = {".csv": pd.DataFrame.to_csv, ".xlsx": pd.DataFrame.to_excel, ".parquet": pd.DataFrame.to_parquet}
+    agents = {}
+    for name, place in (("open", "North"), ("private", "192.0.2.1")):
+        frame, path = pd.DataFrame({"id": [name], "place": [place], "A": [0.5]}), tmp_path / f"{name}{ending}"
+        writers[ending](frame, path, index=False) if ending in writers else pyreadstat.write_sav(frame, path)
+        agents[name] = {"opinions": {"file": str(path), "ignore": "place"}}
+    credalsim.sweep({"scenario": {"arguments": ["A"], "agents": agents, "steps": 1}}, tmp_path / "sweep", workers=1)
+    assert [path.name.partition("-")[2] for path in (tmp_path / "sweep" / "inputs").iterdir()] == [f"open{ending}"]

@@ -44,6 +44,10 @@ class Pseudonyms:
         self._given: dict[str, str] = {}
         self._numbers = count(1)
 
+    def given_to(self, name: str) -> str:
+        """The stand-in that an address already has, or else the name itself."""
+        return self._given.get(name.casefold(), name)
+
     def of(self, names: list[str]) -> list[str]:
         """The names, with the same stand-in for an address wherever it is met. The others stay as they are."""
         if self._keep or not (private := dict.fromkeys(filter(has_address, names))):

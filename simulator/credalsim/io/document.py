@@ -6,6 +6,7 @@ Every scalar stays text until the schema says what it is, so ids such as `no`, `
 import io
 import json
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML, events
+from ruamel.yaml.emitter import Emitter
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from credalsim.errors import InputError, Problem
@@ -63,9 +65,20 @@ def read_yaml(path: Path, source: str) -> Document:
     return document
 
 
+class _Emitter(Emitter):
+    """The library's own wraps a key of several words, and what it writes then is not YAML."""
+
+    def write_plain(self, text: Any, split: Any = True) -> None:
+        width = self.best_width
+        self.best_width = width if split else sys.maxsize
+        super().write_plain(text, split)
+        self.best_width = width
+
+
 def as_yaml(key: str, value: Any, *, one_per_line: bool = False, packed: bool = False) -> str:
     """One key of a scenario. Only its innermost lists and mappings are on one line, unless it is `packed`."""
     writer: Any = YAML(typ="safe", pure=True)
+    writer.Emitter = _Emitter
     writer.sort_base_mapping_type_on_output = False
     writer.width = 10_000 if one_per_line else 110
     is_nested = isinstance(value, dict | list) and not one_per_line

@@ -13,6 +13,7 @@ from credalsim.experiments.sweeps.plan import Plan, SweepSource, read_plan
 from credalsim.io.blocks import plain
 from credalsim.io.disk import contents, write_atomically
 from credalsim.io.manifest import differences_from, installed_versions
+from credalsim.io.private_files import holds_addresses
 from credalsim.io.reading import read_parquet
 from credalsim.scenario.fingerprints import changes
 from credalsim.words import listed
@@ -76,7 +77,9 @@ def record_plan(plan: Plan, manifest: SweepManifest, folder: Path) -> None:
     text = manifest.model_dump_json(indent=1)
     write_atomically(folder / MANIFEST, lambda draft: draft.write_text(text, encoding="utf-8"))
     for given, content in plan.files.contents.items():
-        name = f"{manifest.inputs[given]}-{plan.files.locate(given).name}"
+        if holds_addresses(path := plan.files.locate(given)):
+            continue
+        name = f"{manifest.inputs[given]}-{path.name}"
         write_atomically(folder / "inputs" / name, lambda draft: draft.write_bytes(content))  # noqa: B023
     earlier = read_parquet(folder / POINTS, ["key", "values"]).to_pylist() if (folder / POINTS).exists() else []
     gone = {row["key"]: row["values"] for row in earlier if row["key"] not in plan.points}

@@ -109,11 +109,11 @@ def read_network(
 def _read_listed(keys: TiesFile, everyone: Population, limits: Limits, checker: Checker, path: KeyPath) -> ListedTies:
     if isinstance(keys.file, nx.Graph):
         table = frame_table(_graph_frame(keys.file, everyone), checker.place(path))
-        return _listed(table, keys.file.is_directed(), everyone, limits)
+        return _listed(table, keys.file.is_directed(), everyone, limits, checker)
     if isinstance(keys.file, pd.DataFrame):
-        return _listed(frame_table(keys.file, checker.place(path)), keys.directed, everyone, limits)
+        return _listed(frame_table(keys.file, checker.place(path)), keys.directed, everyone, limits, checker)
     table = read_table(checker.file(keys.file, (*path, "file")), titles=TITLES, sheet=keys.sheet)
-    listed = _listed(table, keys.directed, everyone, limits)
+    listed = _listed(table, keys.directed, everyone, limits, checker)
     # A Parquet file may be a saved run's, whose network was empty on purpose.
     if table.lines is not None:
         _check_who_hears(listed, table, everyone, checker)
@@ -164,7 +164,7 @@ def check_count(ties: int, limits: Limits, place: str) -> None:
         raise InputError(Problem(place, cause))
 
 
-def _listed(table: Table, directed: bool, population: Population, limits: Limits) -> ListedTies:
+def _listed(table: Table, directed: bool, population: Population, limits: Limits, checker: Checker) -> ListedTies:
     matrix = table.as_pairs("weight")
     table = table if matrix is None else matrix
     roles = [TITLES.get(folded(title)) for title in table.header]
@@ -176,6 +176,7 @@ def _listed(table: Table, directed: bool, population: Population, limits: Limits
     known: dict[str, int] = {**{tidy(name): row for name, row in population.id_of.items()}, **population.id_of}
 
     def agent(name: str) -> int:
+        name = checker.pseudonyms.given_to(name)
         if values.identifier(name) not in known:
             raise ValueError(unknown("agent", name, population.id_of))
         return known[name]

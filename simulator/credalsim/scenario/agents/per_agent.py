@@ -17,6 +17,7 @@ from credalsim.io.document import KeyPath
 from credalsim.io.forms import ByName, FilePath, Forms, When, has_key, or_else
 from credalsim.io.opinions.tables import name_column, read_names, stray_column
 from credalsim.io.sheets import read_table
+from credalsim.io.surveys.rows import responses
 from credalsim.scenario.agents.distributions import ValueSource, source_within
 from credalsim.scenario.agents.population import Group, draw
 
@@ -91,6 +92,7 @@ def _read_column(column: Column, path: KeyPath, checker: Checker) -> dict[str, V
     keys, low, high = column
     title = keys.column or str(path[-1])
     table = read_table(checker.file(keys.file, (*path, "file")), [title], sheet=keys.sheet)
+    table = responses(table, {}, checker.report)
     columns = table.columns_for([title])
     if columns.count(title) != 1:
         cause = f"there is more than one column {title!r}"

@@ -39,7 +39,8 @@ def read_conditional_table(
     found: dict[str, dict[str, dict[str | None, float]]] = {}
 
     def problems() -> Iterator[Problem]:
-        for row, holder, argument, key, share in _entries(table, keys, framework, checker.report):
+        for row, named, argument, key, share in _entries(table, keys, framework, checker.report):
+            holder = named and checker.pseudonyms.given_to(named)
             shares = found.setdefault(argument, {}).setdefault(key, {})
             if holder in shares:
                 whose = f" for {holder}" if holder else ""

@@ -1,17 +1,10 @@
-"""Run credalsim and the baselines side by side, and print the comparisons in docs/performance.md.
+"""credalsim and its baselines, side by side. Each part yields rows: the work, the ratio, and what that is from."""
 
-It takes about a quarter of an hour, and needs Linux, two cores, 5 GB and `pip install ".[benchmarks]"`.
-"""
-
-import argparse
 import json
-import re
-import warnings
 from math import log10
 from pathlib import Path
 from statistics import geometric_mean, median
 from tempfile import TemporaryDirectory
-from time import perf_counter
 
 import numpy as np
 
@@ -23,7 +16,7 @@ import sweep
 from blocked_numpy import NumpyModel, describe, set_values
 from credalsim.credal.bounds import SetEvaluator
 from credalsim.rules.network import CompleteNetwork
-from measuring import of_command, of_python
+from measuring import BREXIT, TIMES, as_fast, as_long, median_seconds, of_command, of_python
 from standard_job import standard_job
 from variations import VARIATIONS, many_extensions
 
@@ -31,38 +24,17 @@ STEPS = 50
 FEW_STEPS = 10
 GRAPHS = 3
 SECONDS_PER_SOLVE = 10
+BARE_AGENTS = "import mesa; model = mesa.Model(); agents = [mesa.Agent(model) for _ in range(1_000_000)]"
 PRESETS = {None: "Standard job", "papers": "The papers' step"}
-TIMES = "\N{MULTIPLICATION SIGN}"
-
-
-def as_fast(*ratios):
-    """Word the baseline's time over ours, for one graph or several."""
-    return ", ".join(f"{ratio:,.{0 if ratio >= 20 else 1}f}{TIMES}" for ratio in ratios) + " as fast"
-
-
-def as_long(ratio):
-    """Word a time as a multiple of another."""
-    return f"{ratio:.3g}{TIMES} as long"
-
-
-def median_seconds(call, repeats):
-    """Time a call, after one more that warms it up."""
-    timings = []
-    for _ in range(repeats + 1):
-        start = perf_counter()
-        call()
-        timings.append(perf_counter() - start)
-    return median(timings[1:])
 
 
 def steps(seed):
     """A whole step, against each baseline."""
     step.time_product(standard_job(100, 1, seed))  # compiles, or loads what was compiled
-    plain, with_arrays, numpy = step.BASELINES
+    plain, _, numpy = step.BASELINES
     for agents, preset, baseline in (
         (10_000, None, plain),
         (10_000, None, numpy),
-        (10_000, None, with_arrays),
         (100, None, plain),
         (10_000, "papers", plain),
         (10_000, "papers", numpy),
@@ -128,6 +100,12 @@ def memory(seed):
     million = whole_run(1_000_000, 50, 10)
     work = f"1,000,000 agents {TIMES} 50 arguments"
     yield work, f"{million.megabytes / 1000:.3g} GB", f"10 steps in {million.seconds:.0f} s"
+    bare = median(of_python("-c", BARE_AGENTS).seconds for _ in range(3))
+    yield (
+        "That command, against one that makes a million bare `mesa.Agent`s",
+        as_long(million.seconds / bare),
+        f"{bare:.1f} s",
+    )
     small, large = per_step(100_000), per_step(1_000_000)
     yield "Its step, against 100,000 agents", as_long(large / small), f"{1e3 * large:.0f} ms against {1e3 * small:.0f}"
 
@@ -186,27 +164,13 @@ def extensions(seed):
 
 def start_up(seed):
     """Short commands, against importing the heaviest library that each needs."""
-    for command, library in (("--help", "cyclopts"), ("run diagnosis", "mesa")):
-        pairs = [(of_command(*command.split()).seconds, of_python("-c", f"import {library}").seconds) for _ in range(7)]
+    commands = {"`--help`": (["--help"], "cyclopts"), "`run diagnosis`": (["run", "diagnosis"], "mesa")}
+    if BREXIT.exists():
+        commands["`run` on the Brexit scenario, with its plot"] = ["run", BREXIT], "mesa"
+    for name, (command, library) in commands.items():
+        pairs = [(of_command(*command).seconds, of_python("-c", f"import {library}").seconds) for _ in range(7)]
         ours, importing = np.median(pairs, axis=0)
-        yield f"`{command}`, against importing {library}", as_long(ours / importing), f"{ours:.2f} s"
+        yield f"{name}, against importing {library}", as_long(ours / importing), f"{ours:.2f} s"
     with TemporaryDirectory() as folder:
         cold = of_command("run", "diagnosis", environment={"NUMBA_CACHE_DIR": folder}).seconds
     yield "The first `run diagnosis`, with its compiling", f"{cold:.3g} s", ""
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1, help="for the graphs and the opinions")
-    parser.add_argument("--only", default="", help="a pattern for the names of this file's parts, such as steps")
-    options = parser.parse_args()
-    warnings.simplefilter("ignore")
-    print("| Work | Measured | From |\n| --- | --- | --- |")
-    for part in (start_up, sweeps, steps, crowds, sets, one_circle, extensions, memory):
-        if re.search(options.only, part.__name__):
-            for row in part(options.seed):
-                print(f"| {' | '.join(row)} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()

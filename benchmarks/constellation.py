@@ -5,7 +5,6 @@ other compiler is far slower and does not finish the tree of 100. The step is a 
 opinions are fixed, with its intervals, ranks and logging.
 """
 
-import argparse
 import random
 from time import process_time
 
@@ -21,8 +20,9 @@ from credalsim.argumentation.strength.constellation.exact import ExactAcceptance
 from credalsim.argumentation.strength.constellation.sampled import SampledAcceptance
 from credalsim.engine.simulation import Simulation
 from graphs import random_attacks
+from measuring import as_fast, as_long
 
-SAMPLES = 1024
+AGENTS, CHECKED, SAMPLES = 10_000, 20, 1024
 # ProbLog allows no cycle through negation, so the labels are built up together, as a least fixed point.
 RULES = "in({0}) :- stands({0}){1}.  harmless({0}) :- \\+stands({0}).  query(in({0}))."
 
@@ -36,9 +36,8 @@ def reply_tree(size, rng):
 
 
 GRAPHS = {
-    "tree, 50": lambda rng: reply_tree(50, rng),
-    "tree, 100": lambda rng: reply_tree(100, rng),
-    "random, 25": lambda rng: random_attacks(25, 2, rng),
+    "a reply tree of 100": lambda rng: reply_tree(100, rng),
+    "a random graph of 25": lambda rng: random_attacks(25, 2, rng),
 }
 
 
@@ -79,41 +78,23 @@ def simulation(framework, credal):
     return Simulation(credalsim.load_scenario(framework.to_dict() | keys | {"semantics": "grounded"}))
 
 
-def compare(framework, agents, checked):
-    names = framework.arguments
-    credal = np.random.default_rng(1).random((len(names), agents))
-    compiling, exact = timed(lambda: ExactAcceptance(framework))
-    strengths, values = timed(lambda: exact.strengths(credal), 5)
-    step, _ = timed(simulation(framework, credal).step, 5)
-    sampling, estimates = timed(lambda: SampledAcceptance(framework, SAMPLES, 1).strengths(credal), 2)
-    evaluate = problog_evaluator(framework)
-    peer, expected = timed(lambda: [evaluate(own) for own in credal.T[:checked].tolist()], 2)
-    np.testing.assert_allclose(values.T[:checked], expected, atol=1e-9)
-    peer *= agents / checked
-    return {
-        "compiling, s": compiling,
-        "strengths, s": strengths,
-        "whole step, s": step,
-        "ProbLog, s": peer,
-        "ProbLog / strengths": peer / strengths,
-        "ProbLog / whole step": peer / step,
-        f"{SAMPLES:,} samples, s": sampling,
-        "their mean error": np.abs(estimates - values).mean(),
-        "their worst error": np.abs(estimates - values).max(),
-    }
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--agents", type=int, default=10_000)
-    parser.add_argument("--checked", type=int, default=20, help="how many of the agents ProbLog evaluates")
-    parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
+def acceptance(seed):
     ExactAcceptance(credalsim.Framework("a"))  # loads the libraries
-    frameworks = {name: credalsim.Framework(*make(random.Random(options.seed))) for name, make in GRAPHS.items()}
-    found = {name: compare(framework, options.agents, options.checked) for name, framework in frameworks.items()}
-    print(pd.DataFrame(found).to_string(float_format=lambda value: f"{value:,.{0 if value > 100 else 4}f}"))
+    for name, make in GRAPHS.items():
+        yield from compare(name, credalsim.Framework(*make(random.Random(seed))), seed)
 
 
-if __name__ == "__main__":
-    main()
+def compare(name, framework, seed):
+    credal = np.random.default_rng(seed).random((len(framework.arguments), AGENTS))
+    compiling, exact = timed(lambda: ExactAcceptance(framework))
+    values = exact.strengths(credal)
+    step, _ = timed(simulation(framework, credal).step, 5)
+    evaluate = problog_evaluator(framework)
+    peer, expected = timed(lambda: [evaluate(own) for own in credal.T[:CHECKED].tolist()], 2)
+    np.testing.assert_allclose(values.T[:CHECKED], expected, atol=1e-9)
+    basis = f"{1000 * step:.1f} ms a step, after {1000 * compiling:.0f} ms of compiling"
+    yield f"`constellation` on {name}, against ProbLog", as_fast(peer * AGENTS / CHECKED / step), basis
+    sampling, estimates = timed(lambda: SampledAcceptance(framework, SAMPLES, 1).strengths(credal), 2)
+    errors = np.abs(estimates - values)
+    basis = f"A mean error of {errors.mean():.3f}, and {errors.max():.3f} at worst"
+    yield f"The same with {SAMPLES:,} samples, against that step", as_long(sampling / step), basis

@@ -1,12 +1,7 @@
-"""Time and peak memory of every feature, through Python and the command line, at its usual size and ten times that.
+"""Time and peak memory of every feature, through Python and the command line, at its usual size and ten times that."""
 
-It prints a Markdown table. Inputs are drawn from the seed, so another seed gives ones that nothing was tuned to.
-"""
-
-import argparse
 import json
 import re
-import warnings
 from collections.abc import Callable
 from contextlib import chdir
 from functools import cache, partial
@@ -14,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-import matplotlib as mpl
 import numpy as np
 import pandas as pd
+import pyreadstat
 
 import credalsim
 from measuring import of_call, of_command
@@ -90,9 +85,29 @@ class Inputs:
         if long:
             table = table.stack().rename("opinion").to_frame()
         path = self.file(ending)
-        write = table.to_excel if ending == ".xlsx" else table.to_csv
-        write(path)
+        if ending == ".sav":
+            pyreadstat.write_sav(table.reset_index(), path)
+        else:
+            (table.to_excel if ending == ".xlsx" else table.to_csv)(path)
         return Use(lambda: credalsim.import_scenario(path, "s.yaml"), ["import", path])
+
+    def survey_in_words(self, times):
+        words = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree", "Don't know"]
+        table = pd.DataFrame(np.random.default_rng(self.seed).choice(words, (int(AGENTS * times), 50)))
+        path = self.file(".csv")
+        table.add_prefix("Q").assign(Timestamp="1/5/2026 10:00:01").to_csv(path, index=False)
+        return Use(lambda: credalsim.import_scenario(path, "s.yaml"), ["import", path])
+
+    def what_if(self, times):
+        path = self.file(".json", json.dumps(standard_job(int(AGENTS * times), STEPS, self.seed)))
+        event = {"step": 10, "kind": "withdraw-argument", "argument": "a000"}
+        command = ["what-if", path, "--event", json.dumps(event), "--replicates", 5]
+        return Use(lambda: credalsim.what_if(path, events=[event], replicates=5), command)
+
+    def influence(self, times):
+        path = self.file(".json", json.dumps(standard_job(max(20, int(100 * times)), STEPS, self.seed)))
+        command = ["influence", path, "a000", "--of", "arguments"]
+        return Use(lambda: credalsim.influence(path, "a000", of="arguments"), command)
 
     def framework(self, ending, times):
         links = np.random.default_rng(self.seed).integers(1, 10_000 * times + 1, (int(100_000 * times), 2))
@@ -127,11 +142,13 @@ class Inputs:
 
     def fitting(self, times):
         rng = np.random.default_rng(self.seed)
-        before = rng.random((max(3, int(10 * times)), 25))
+        panels, size, items = max(2, int(5 * times)), 6, 10
+        before = rng.random((panels, size, items))
         after = (0.6 * before + 0.4 * before.mean(axis=1, keepdims=True) + rng.normal(0, 0.05, before.shape)).clip(0, 1)
-        index = pd.MultiIndex.from_product([[1, 2], range(len(before)), range(25)], names=["round", "item", "person"])
+        index = pd.MultiIndex.from_product([[1, 2], range(panels * size)], names=["round", "person"])
+        table = pd.DataFrame(np.reshape([before, after], (-1, items)), index).add_prefix("Q").reset_index()
         path = self.file(".csv")
-        pd.DataFrame({"value": np.ravel([before, after])}, index).to_csv(path)
+        table.assign(panel=table["person"] // size).to_csv(path, index=False)
         return Use(lambda: credalsim.fit(path), ["fit", path])
 
     def axioms(self, times):
@@ -156,32 +173,29 @@ class Inputs:
             "import 100,000 opinions: CSV": partial(self.opinions, ".csv", False),
             "import 100,000 opinions: long CSV": partial(self.opinions, ".csv", True),
             "import 100,000 opinions: xlsx": partial(self.opinions, ".xlsx", False),
+            "import 100,000 opinions: SPSS": partial(self.opinions, ".sav", False),
+            "import 100,000 opinions: in words": self.survey_in_words,
             **{
                 f"read 100,000 links: {end}": partial(self.framework, end)
                 for end in (".af", ".apx", ".csv", ".graphml")
             },
             "solve 10,000 arguments": self.solving,
+            "what-if, on five seeds": self.what_if,
+            "influence of 50 arguments, among 100 agents": self.influence,
             "sweep 100 runs": self.sweeping,
             "report that sweep": self.sweep_report,
-            "fit 250 revisions": self.fitting,
+            "fit 300 revisions": self.fitting,
             "axioms on 500 frameworks": self.axioms,
         }
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--only", default="", help="a pattern for the features' names")
-    parser.add_argument("--without-commands", action="store_true")
-    options = parser.parse_args()
-    mpl.use("agg")
-    warnings.simplefilter("ignore")
-    print("| Feature | Python, s | ×10 | MB | ×10 | Command, s | ×10 | MB | ×10 |\n| --- |" + " ---: |" * 8)  # noqa: RUF001
+def features(seed, only=""):
+    """Yield a row for each feature whose name has the pattern `only`."""
     with TemporaryDirectory() as folder:
-        for name, prepare in Inputs(Path(folder), options.seed).features().items():
-            if re.search(options.only, name):
+        for name, prepare in Inputs(Path(folder), seed).features().items():
+            if re.search(only, name):
                 warm_up(prepare(TINY).call)
-                print(f"| {name} | {' | '.join(cells(prepare, options.without_commands))} |", flush=True)
+                yield name, *cells(prepare)
 
 
 def warm_up(call):
@@ -190,12 +204,12 @@ def warm_up(call):
         call()
 
 
-def cells(prepare, without_commands):
+def cells(prepare):
     """Yield a row's seconds and megabytes at both sizes, for the call and then for the command."""
     calls, commands = [], []
     for use in map(prepare, (1, 10)):
         calls.append(of_call(use.call))
-        if use.command and not without_commands:
+        if use.command:
             commands.append(of_command(*use.command))
     for costs in (calls, commands):
         figures = [f"{cost.seconds:.2f}" for cost in costs] + [f"{cost.megabytes:,.0f}" for cost in costs]

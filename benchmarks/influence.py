@@ -1,13 +1,11 @@
 """`influence` over the Brexit scenario's agents, against a loop over `credalsim.run`."""
 
-import sys
-from pathlib import Path
 from statistics import median
 from time import perf_counter
 
 import credalsim
+from measuring import BREXIT, as_fast
 
-BREXIT = Path(__file__).resolve().parents[2] / "shared" / "data" / "brexit" / "scenario.yaml"
 ARGUMENT, ROUNDS = "s8", 3
 
 
@@ -26,9 +24,9 @@ def by_influence(scenario):
     return credalsim.influence(scenario, ARGUMENT).set_index("name")["effect"].to_dict()
 
 
-def main():
+def influence(seed):
     if not BREXIT.exists():
-        sys.exit("This needs the public data in ../shared/data.")
+        return
     scenario = credalsim.load_scenario(BREXIT)
     assert by_loop(scenario) == by_influence(scenario)
     seconds = {by_loop: [], by_influence: []}
@@ -37,8 +35,4 @@ def main():
         way(scenario)
         seconds[way].append(perf_counter() - start)
     loop, ours = map(median, seconds.values())
-    print(f"Influence {ours:.2f} s, a loop {loop:.2f} s, {loop / ours:.1f} times faster")
-
-
-if __name__ == "__main__":
-    main()
+    yield "`influence` of Brexit's 204 agents, against a loop over `run`", as_fast(loop / ours), f"{ours:.2f} s"

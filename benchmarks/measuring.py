@@ -1,4 +1,4 @@
-"""Time and peak memory of a call or a command, each in a process of its own. Linux only."""
+"""Time and peak memory of a call or a command, and the wording of their ratios. Linux only."""
 
 import ctypes
 import multiprocessing
@@ -8,9 +8,14 @@ import subprocess
 import sys
 import warnings
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NamedTuple
+
+TIMES = "\N{MULTIPLICATION SIGN}"
+DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+BREXIT = DATA / "brexit" / "scenario.yaml"
 
 
 class Cost(NamedTuple):
@@ -18,6 +23,26 @@ class Cost(NamedTuple):
 
     seconds: float
     megabytes: float
+
+
+def as_fast(*ratios):
+    """Word the baseline's time over ours, for one graph or several."""
+    return ", ".join(f"{ratio:,.{0 if ratio >= 20 else 1}f}{TIMES}" for ratio in ratios) + " as fast"
+
+
+def as_long(ratio):
+    """Word a time as a multiple of another."""
+    return f"{ratio:.3g}{TIMES} as long"
+
+
+def median_seconds(call, repeats):
+    """Time a call, after one more that warms it up."""
+    timings = []
+    for _ in range(repeats + 1):
+        start = perf_counter()
+        call()
+        timings.append(perf_counter() - start)
+    return median(timings[1:])
 
 
 def of_call(call):

@@ -68,6 +68,11 @@ def many_extensions(job):
     return {"attacks": attacks, "supports": [link for link in job["supports"] if tuple(link) not in attacks]}
 
 
+def _disputes(job):
+    names = job["arguments"]
+    return {"attacks": [(name, names[place ^ 1]) for place, name in enumerate(names)], "supports": []}
+
+
 def _departures(job):
     return {
         "events": [{"step": step, "kind": "leave", "agents": f"crowd-{step}"} for step in range(1, job["steps"] + 1)]
@@ -83,12 +88,14 @@ VARIATIONS = {
         **_groups(job),
         "network": {"kind": "blocks", "within": min(1, 40 / size_of(job)), "between": 2 / size_of(job)},
     },
+    "network: rewiring": lambda job: {"network": job["network"] | {"rewire": {"rate": 0.1}}},
     **{f"rationality: {name}": lambda job, name=name: {"rationality": name} for name in ("attacker", "report")},
     **{
         f"dependence: {name}": lambda job, name=name: {"dependence": name}
         for name in ("algorithm-1", "causal", "independent", "comonotone", "frechet")
     },
     **{f"strength: {name}": lambda job, name=name: {"strength": name} for name in BIPOLAR},
+    "strength: constellation, 50 attacks": lambda job: {"strength": "constellation", "attacks": job["attacks"][:50]},
     "all supports in cycles": _support_ring,
     "preset: papers": lambda job: {"preset": "papers"},
     "450 links, so that the way to a limit matters": _dense_links,
@@ -97,6 +104,7 @@ VARIATIONS = {
     "coalition": lambda job: {"coalition": 0.5},
     "trim": lambda job: {"trim": 0.05},
     "1,000 extensions": many_extensions,
+    "50 positions, in 25 disputes": _disputes,
     "an agent leaves at each step": _departures,
     "a private argument at each step": lambda job: {
         "debate": {"private": dict.fromkeys(job["arguments"][10:], "crowd-1")}

@@ -1,5 +1,7 @@
 import math
+import random
 import warnings
+from itertools import combinations, permutations, product
 
 import numpy as np
 import pytest
@@ -8,7 +10,8 @@ from pytest import approx
 import credalsim
 import twins
 from cases import DATA, assert_same_run, needs_data, one_group, problems_of, random_case, swinging_ring
-from credalsim.argumentation.strength.bipolar import equations, interval_iteration
+from credalsim._kernels import threads
+from credalsim.argumentation.strength.bipolar.equations import Equations
 from credalsim.argumentation.strength.formulas import BIPOLAR
 from credalsim.scenario.strength.keys import read_strength
 
@@ -22,11 +25,13 @@ def strengths_of(kind, opinion, **links):
     return per_agent(kind, framework, [[p] for p in opinion.values()])[:, 0]
 
 
-@pytest.mark.parametrize("method", ["as chosen", "integrated"])
+@pytest.mark.parametrize("method", ["as chosen", "integrated roughly", "integrated finely"])
 @pytest.mark.parametrize("kind", BIPOLAR)
 def test_strengths_match_their_twin(kind, method, monkeypatch):
-    if method == "integrated":
-        monkeypatch.setattr(equations, "are_built_in", lambda *pieces: False)
+    if method != "as chosen":
+        monkeypatch.setattr(Equations, "iterate_intervals", lambda *arguments: arguments[-1].fill(True))
+    if method == "integrated finely":
+        monkeypatch.setattr(Equations, "relax", lambda *arguments: arguments[-1].fill(False))
     compared = 0
     for seed in range(25):
         case = random_case(seed, agents=2, blanks=seed % 2 / 4)
@@ -39,14 +44,97 @@ def test_strengths_match_their_twin(kind, method, monkeypatch):
     assert compared > 45
 
 
+def tangle(seed, size, links, agents, points=None):
+    """A graph full of cycles, some of them mutual, and opinions on a scale of so many points.
+
+    Every other seed has weights, and every third has blanks.
+    """
+    rng, names = random.Random(seed), [f"a{number:02}" for number in range(size)]
+    attacks, supports = [], []
+    for pair in rng.sample(list(combinations(names, 2)), links):
+        own = rng.choice([attacks, attacks, supports])
+        for ends in rng.sample([pair, pair[::-1]], rng.choice([1, 1, 2])):
+            own.append((*ends, rng.choice([0.5, 1, 1, 1]) if seed % 2 else 1))
+    draws = np.random.default_rng(seed).random((2, size, agents))
+    credal = np.floor(draws[0] * points) / (points - 1) if points else draws[0]
+    return credalsim.Framework(names, attacks, supports), np.where(draws[1] < 0.15 * (seed % 3 == 0), np.nan, credal)
+
+
+def twin_limit(kind, framework, beliefs):
+    opinion = {a: p for a, p in zip(framework.arguments, beliefs, strict=True) if p == p}
+    limit = twins.bipolar_strengths(kind, opinion, framework.attacks, framework.supports)
+    return limit and [limit.get(a, np.nan) for a in framework.arguments]
+
+
+@pytest.mark.parametrize("seeds", [range(4), pytest.param(range(4, 60), marks=pytest.mark.slow)], ids=["few", "many"])
+@pytest.mark.parametrize("points", [None, 5, 2])
 @pytest.mark.parametrize("kind", BIPOLAR)
-def test_no_bit_depends_on_the_file_s_order_or_on_the_other_agents(kind):
-    for seed in range(8):
-        case = random_case(seed, most_arguments=12, agents=interval_iteration.AGENTS_PER_BATCH + 9, coarse=False)
-        together, shuffled = per_agent(kind, case.framework, case.array.T), case.shuffled()
-        rows = [shuffled.arguments.index(a) for a in case.arguments]
-        assert np.array_equal(per_agent(kind, shuffled.framework, shuffled.array.T)[rows], together)
-        assert np.array_equal(per_agent(kind, case.framework, case.array.T[:, 5::40]), together[:, 5::40])
+def test_graphs_full_of_cycles_match_their_twin(kind, points, seeds):
+    compared = 0
+    for seed in seeds:
+        framework, credal = tangle(seed, size=10, links=30, agents=2, points=points)
+        for beliefs, own in zip(credal.T, per_agent(kind, framework, credal).T, strict=True):
+            if expected := twin_limit(kind, framework, beliefs):
+                assert own == approx(expected, abs=1e-6 if points else 1e-8, nan_ok=True), seed
+                compared += 1
+    assert compared > 1.5 * len(seeds)
+
+
+@pytest.mark.parametrize("kind", ["df-quad", "quadratic-energy"])
+def test_beside_a_watershed_the_right_side_is_taken(kind):
+    camps = [[f"{side}{number}" for number in range(3)] for side in "xy"]
+    supports = [pair for camp in camps for pair in permutations(camp, 2)]
+    framework = credalsim.Framework([*camps[0], *camps[1]], [*product(*camps), *product(*camps[::-1])], supports)
+    if kind == "quadratic-energy":
+        framework = credalsim.Framework(framework.arguments, framework.attacks[:8] + framework.attacks[9:], supports)
+    # No symmetry puts the watershed anywhere in particular, so the twin looks for it.
+    credal = np.array([[0.9, 0.7, 0.85, 0.95, 0.8, 0.6]]).T + np.outer([0, 1, 0, 0, 0, -1], [-0.4, 0.3])
+    ends = [np.array(twin_limit(kind, framework, beliefs)) for beliefs in credal.T]
+    assert np.abs(ends[0] - ends[1]).max() > 0.3
+    for _ in range(16):
+        middle = credal.mean(axis=1)
+        expected = twin_limit(kind, framework, middle)
+        assert per_agent(kind, framework, middle[:, None])[:, 0] == approx(expected, abs=1e-8)
+        credal[:, np.argmin([np.abs(end - expected).max() for end in ends])] = middle
+
+
+@pytest.mark.parametrize("points", [None, 2])
+@pytest.mark.parametrize("kind", BIPOLAR)
+def test_no_bit_depends_on_the_file_s_order_the_other_agents_or_the_threads(kind, points, monkeypatch):
+    for seed in range(6):
+        framework, credal = tangle(seed, size=14, links=45, agents=150, points=points)
+        together = per_agent(kind, framework, credal)
+        backwards = credalsim.Framework(framework.arguments[::-1], framework.attacks[::-1], framework.supports[::-1])
+        assert np.array_equal(per_agent(kind, backwards, credal[::-1])[::-1], together, equal_nan=True)
+        assert np.array_equal(per_agent(kind, framework, credal[:, ::-7]), together[:, ::-7], equal_nan=True)
+        with monkeypatch.context() as patch:
+            patch.setattr(threads, "WORK_PER_THREAD", 1)
+            assert np.array_equal(per_agent(kind, framework, credal), together, equal_nan=True)
+
+
+@pytest.mark.parametrize("points", [None, 5, 2])
+@pytest.mark.parametrize("kind", BIPOLAR)
+def test_symmetric_arguments_get_the_same_bits(kind, points):
+    # Two copies of a graph, joined by a ring of attacks.
+    half, credal = tangle(2, size=10, links=25, agents=200, points=points)
+    attacks, supports = (
+        [(copy + a, copy + b) for copy in "xy" for a, b, _ in links] for links in (half.attacks, half.supports)
+    )
+    names = [copy + name for copy in "xy" for name in ("", *half.arguments)]
+    attacks += [("xa00", "y"), ("y", "ya00"), ("ya00", "x"), ("x", "xa00")]
+    found = per_agent(kind, credalsim.Framework(names, attacks, supports), np.tile([credal[0], *credal], (2, 1)))
+    assert np.array_equal(found[:11], found[11:], equal_nan=True)
+    assert np.isnan(found).mean() < 0.02
+
+
+def test_euler_s_own_exponential_on_a_cycle():
+    # b is certain, so a's energy is the sum of its other links'.
+    for count, relation in product([1, 3, 30], ["attacks", "supports"]):
+        opinion = {"a": 0.3, "b": 1} | dict.fromkeys(map(str, range(count)), 0.9)
+        links = [("a", "b"), ("b", "a"), *((str(number), "a") for number in range(count))]
+        energy = (1 + 0.9 * count) * (1 if relation == "supports" else -1)
+        expected = 1 - (1 - 0.09) / (1 + 0.3 * math.exp(energy))
+        assert strengths_of("euler", opinion, **{relation: links})[0] == approx(expected, abs=1e-15)
 
 
 @needs_data
@@ -66,7 +154,16 @@ def test_published_values(file, kind, published, tolerance):
 
 def test_a_limit_approached_as_slowly_as_one_over_t():
     attacks = [(a, b) for a in "abc" for b in "abc" if a != b]
-    assert strengths_of("df-quad", {"a": 0.5, "b": 0.5, "c": 1}, attacks=attacks) == approx([0, 0, 1], abs=1e-6)
+    found = strengths_of("df-quad", {"a": 0.5, "b": 0.5, "c": 1}, attacks=attacks)
+    assert found == approx([0, 0, 1], abs=1e-6)
+    assert found[0] == found[1]
+
+
+def test_a_slow_limit_that_runs_along_a_kink():
+    # The same triangle, where d's support and attack balance all the way.
+    attacks = [*permutations("abc", 2), ("a", "d"), ("d", "c")]
+    found = strengths_of("df-quad", {"a": 0.5, "b": 0.5, "c": 1, "d": 0}, attacks=attacks, supports=[("b", "d")])
+    assert found == approx([0, 0, 1, 0], abs=1e-6)
 
 
 def test_where_plain_iteration_oscillates():

@@ -2,6 +2,8 @@
 
 An *aggregation* takes one more weighted strength into a total that starts at 0. Supporters and attackers each have
 their own total. An *influence* turns a base score and the two totals into a strength.
+
+The named ones are also compiled for whole tiles of agents, so they use only arithmetic, `min`, `max`, `abs` and `exp`.
 """
 
 from collections.abc import Callable
@@ -105,7 +107,7 @@ def linear(base: float, support: float, attack: float) -> float:
     (0.75, 0.25)
     """
     balance = min(max(support - attack, -1.0), 1.0)
-    return base + (1 - base if balance >= 0 else base) * balance
+    return base + ((1 - base) * max(balance, 0.0) + base * min(balance, 0.0))
 
 
 def quadratic(base: float, support: float, attack: float) -> float:
@@ -131,8 +133,8 @@ def quadratic(base: float, support: float, attack: float) -> float:
     (0.75, 0.25)
     """
     energy = support - attack
-    impact = energy * energy / (1 + energy * energy)
-    return base + (1 - base if energy >= 0 else -base) * impact
+    impact = energy * abs(energy) / (1 + energy * energy)
+    return base + ((1 - base) * max(impact, 0.0) + base * min(impact, 0.0))
 
 
 def euler(base: float, support: float, attack: float) -> float:

@@ -6,8 +6,8 @@ from credalsim._kernels.arrays import Flags, Floats
 from credalsim._kernels.compiled import borrowing_kernel, kernel
 from credalsim._kernels.lanes import TILE, as_bits, filled_tile, greatest, load_tile, magnitude, store_tile, where
 from credalsim.argumentation.strength.bayes.schedule import ONCE, RISING, UpdateSchedule
-from credalsim.argumentation.strength.bayes.tiles import empty_tiles, read_tile, write_tile
 from credalsim.argumentation.strength.bayes.update import OddsLinks, updated_tile
+from credalsim.argumentation.strength.tiles import empty_tiles, read_tile, write_tile
 
 # As shares of a strength, because a tiny one can still be growing fast.
 SETTLED_RISING, SETTLED = 1e-14, 1e-13

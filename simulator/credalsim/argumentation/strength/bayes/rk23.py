@@ -22,8 +22,8 @@ from credalsim._kernels.lanes import (
     store_tile,
     where,
 )
-from credalsim.argumentation.strength.bayes.tiles import empty_tiles, read_tile
 from credalsim.argumentation.strength.bayes.update import OddsLinks, updated_tile
+from credalsim.argumentation.strength.tiles import empty_tiles, read_tile
 
 FIRST_STEP, MOST_STEPS = 0.5, 200
 STEP_ERROR, STEP_ERROR_SHARE = 1e-3, 0.1

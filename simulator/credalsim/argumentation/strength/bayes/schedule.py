@@ -2,19 +2,18 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import networkx as nx
 import numpy as np
 
 from credalsim._kernels.arrays import Ints, pack
 from credalsim.argumentation.strength.links import Parents, as_graph, is_cycle, strong_components
+from credalsim.argumentation.strength.sweep_order import InnerLinks, blocks_of, inner_links, update_order
 
 # A phase is arguments on no cycle, updated once; a cycle with no attack on it or before it, whose strengths only rise;
 # or any other cycle.
 ONCE, RISING, GENERAL = range(3)
 SAFE_RADIUS, POWER_STEPS = 0.95, 60
-REFINEMENTS = 3
 
 
 class UpdateSchedule(NamedTuple):
@@ -38,23 +37,20 @@ def plan_updates(parents: Parents) -> tuple[UpdateSchedule, Ints]:
     cycles = [component for component in components if is_cycle(component, graph)]
     after_attack = graph.descendants(argument for argument in graph.nodes if parents[2 * argument + 1])
     attacked_cycles = [cycle for cycle in cycles if cycle[0] in after_attack]
-    inner = _inner_links(parents, attacked_cycles)
-    turn = _update_order(inner)
+    inner = inner_links(parents, attacked_cycles)
+    turn = update_order(inner)
 
     def kind_of(component: list[int]) -> int:
         if not is_cycle(component, graph):
             return ONCE
         return GENERAL if component[0] in after_attack else RISING
 
-    def blocks_of(cycle: list[int]) -> list[list[int]]:
-        return [list(block) for _, block in groupby(sorted(cycle, key=turn.__getitem__), turn.get)]
-
     planned: list[tuple[int, list[list[int]]]] = []
     for kind, alike in groupby(components, kind_of):
         if kind == ONCE:
             planned.append((kind, list(alike)))
         else:
-            planned += [(kind, [cycle] if kind == RISING else blocks_of(cycle)) for cycle in alike]
+            planned += [(kind, [cycle] if kind == RISING else blocks_of(cycle, turn)) for cycle in alike]
     blocks = [block for _, own in planned for block in own]
     schedule = UpdateSchedule(
         np.array([kind for kind, _ in planned], np.int64),
@@ -65,35 +61,6 @@ def plan_updates(parents: Parents) -> tuple[UpdateSchedule, Ints]:
     )
     uncertain = graph.ancestors(_not_contracting(inner, attacked_cycles, len(graph.nodes)))
     return schedule, np.array(sorted(uncertain), np.int64)
-
-
-InnerLinks = dict[int, list[tuple[int, int, float]]]
-"""For each argument on a cycle, the links in from that cycle: the source, 1 for an attack, and the weight."""
-
-
-def _inner_links(parents: Parents, cycles: Sequence[list[int]]) -> InnerLinks:
-    inner: InnerLinks = {}
-    for cycle in cycles:
-        inside = set(cycle)
-        for a in cycle:
-            inner[a] = [(b, side, weight) for side in (0, 1) for b, weight in parents[2 * a + side] if b in inside]
-    return inner
-
-
-def _update_order(inner: InnerLinks) -> dict[int, int]:
-    """When each argument is updated in an iteration: after most of its parents, and with any that may mirror it.
-
-    Updating one at a time would take half as many iterations as all at once, but would part symmetric arguments. Those
-    keep one colour when colours are refined by the links in, so the arguments of a colour share a turn.
-    """
-    colour = dict.fromkeys(inner, 0)
-    for _ in range(REFINEMENTS):
-        inputs = {a: tuple(sorted((colour[b], side, weight) for b, side, weight in own)) for a, own in inner.items()}
-        number = {key: place for place, key in enumerate(sorted(set(inputs.values())))}
-        colour = {argument: number[key] for argument, key in inputs.items()}
-    to_parents: Any = nx.DiGraph(sorted({(colour[a], colour[b]) for a, own in inner.items() for b, _, _ in own}))
-    turn = {own: place for place, own in enumerate(nx.dfs_postorder_nodes(to_parents))}
-    return {argument: turn[own] for argument, own in colour.items()}
 
 
 def _not_contracting(inner: InnerLinks, cycles: Sequence[list[int]], size: int) -> list[int]:

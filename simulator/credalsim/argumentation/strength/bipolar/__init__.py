@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from itertools import product
 
 import numpy as np
 
-from credalsim._kernels.arrays import Flags, Floats, Ints, pack
+from credalsim._kernels.arrays import Floats
 from credalsim.argumentation.framework import Framework
 from credalsim.argumentation.strength.bipolar.equations import Equations
-from credalsim.argumentation.strength.bipolar.rk45 import is_at_rest
+from credalsim.argumentation.strength.bipolar.interval_iteration import plan_sweeps
+from credalsim.argumentation.strength.bipolar.trajectories import Trajectories
 from credalsim.argumentation.strength.formulas import Aggregation, Influence, reciprocal
 from credalsim.argumentation.strength.links import Parents, is_cycle, restricted, strong_components, weighted_parents
 
@@ -28,8 +28,8 @@ class BipolarStrength:
     | `h-categoriser` | `sum` | `reciprocal` | `p / (1 + A)` |
 
     Calling that update f, the strengths on a cycle are the limit of `ds/dt = f(s) - s` from s = p. Interval iteration
-    is tried first, then an adaptive Runge-Kutta method, and last a stiff integrator. An agent who reaches no limit
-    gets NaN for all that depends on that cycle.
+    is tried first. Where its bounds do not meet, the trajectory is followed: roughly, then finely if that leaves any
+    doubt, and last by a stiff integrator. An agent who reaches no limit gets NaN for all that depends on that cycle.
 
     Parameters
     ----------
@@ -68,14 +68,21 @@ class BipolarStrength:
         self._whole = Equations(parents, aggregation, influence)
         graph = self._whole.graph
         components = strong_components(graph.edges, graph.nodes)
-        # Where a cycle has several resting points the trajectory decides, so its ancestors are solved with it.
-        feeding = graph.ancestors(component[0] for component in components if is_cycle(component, graph))
-        self._acyclic = np.array([component[0] for component in components if component[0] not in feeding], np.int64)
+        on_cycles = {member for component in components if is_cycle(component, graph) for member in component}
+        following, feeding = graph.descendants(on_cycles), graph.ancestors(on_cycles)
+        acyclic = [component[0] for component in components if component[0] not in on_cycles]
+        self._before = np.array([argument for argument in acyclic if argument not in following], np.int64)
+        self._after = np.array([argument for argument in acyclic if argument in following], np.int64)
+        # Where a cycle has several resting points the trajectory decides, so its ancestors are integrated with it.
         self._systems = []
-        for connected in graph.components(feeding):
+        system_of: dict[int, int] = {}
+        for number, connected in enumerate(graph.components(feeding)):
             members = sorted(connected, key=place.__getitem__)
             equations = Equations(restricted(parents, members), aggregation, influence)
-            self._systems.append((members, _CyclicSystem(equations)))
+            self._systems.append((np.array(members), Trajectories(equations)))
+            system_of |= dict.fromkeys(members, number)
+        swept = [component for component in components if component[0] in following and component[0] in feeding]
+        self._sweeps = plan_sweeps(parents, swept, [system_of[component[0]] for component in swept])
 
     def strengths(self, credal: Floats, out: Floats | None = None) -> Floats:
         """Work out every agent's strengths.
@@ -97,72 +104,19 @@ class BipolarStrength:
         RuleError
             If numba cannot compile a user's own function, or it gives a strength outside [0, 1].
         """
+        credal = np.ascontiguousarray(credal)
         result = np.empty_like(credal) if out is None else out
+        self._whole.apply(self._before, credal, result)
+        stuck = np.full((len(self._systems), credal.shape[1]), not self._whole.is_built_in)
+        if self._systems and self._whole.is_built_in:
+            self._whole.iterate_intervals(self._sweeps, credal, result, stuck)
         failures: dict[tuple[int, ...], list[int]] = defaultdict(list)
-        for members, system in self._systems:
-            result[members], failed = system.solve(credal[members])
-            for cycle, agent in failed:
-                failures[tuple(members[member] for member in cycle)].append(agent)
-        self._whole.apply(self._acyclic, credal, result, result)
+        for number in np.flatnonzero(stuck.any(axis=1)):
+            (members, trajectories), agents = self._systems[number], np.flatnonzero(stuck[number])
+            for cycle, agent in trajectories.follow(members, agents, credal, result):
+                failures[tuple(members[cycle].tolist())].append(agent)
+        self._whole.apply(self._after, credal, result)
         self.unconverged = {tuple(self._ids[a] for a in cycle): len(who) for cycle, who in failures.items()}
-        for lost, agents in failures.items():
-            result[np.ix_(list(self._whole.graph.descendants(lost)), agents)] = np.nan
+        for lost, unconverged in failures.items():
+            result[np.ix_(list(self._whole.graph.descendants(lost)), unconverged)] = np.nan
         return result
-
-
-class _CyclicSystem:
-    """Cycles, with all that feeds them."""
-
-    def __init__(self, equations: Equations) -> None:
-        self._equations, self._all_arguments = equations, np.arange(len(equations.graph.nodes))
-        components = strong_components(equations.graph.edges)
-        self._components = pack(components)
-        self._cycles = [component for component in components if is_cycle(component, equations.graph)]
-
-    def solve(self, base: Floats) -> tuple[Floats, list[tuple[list[int], int]]]:
-        """The strengths, and each cycle and agent for which they are no limit."""
-        result = np.empty_like(base)
-        stuck = self._equations.iterate_intervals(self._components, base, result)
-        return result, self._integrate(base, stuck, result) if len(stuck) else []
-
-    def _integrate(self, base: Floats, agents: Ints, result: Floats) -> list[tuple[list[int], int]]:
-        # A crowd that has agreed, or that votes yes or no, has few different opinions.
-        rows = np.ascontiguousarray(base.T[agents])
-        _, first, which = np.unique(rows.view(f"V{rows[0].nbytes}"), return_index=True, return_inverse=True)
-        distinct, which = rows[first].T, which.ravel()
-        states, rates = self._equations.integrate(distinct, len(self._components.starts))
-        failures: list[tuple[list[int], int]] = []
-        for at in np.flatnonzero(~is_at_rest(states, rates).all(axis=0)):
-            states[:, at], cycles = self._finish(distinct[:, at], states[:, at], rates[:, at])
-            failures += product(cycles, agents[which == at].tolist())
-        result[:, agents] = states[:, which]
-        return failures
-
-    def _finish(self, base: Floats, state: Floats, rate: Floats) -> tuple[Floats, list[list[int]]]:
-        """For one agent who has not come to rest: the strengths, and the cycles that reach no limit."""
-        # SciPy's integrators are slow to import, and seldom needed.
-        from credalsim.argumentation.strength.bipolar import stiff_ode
-
-        # A cycle that is still oscillating is given up, so that the others can be followed much further.
-        oscillating, active = self._first_moving(np.abs(rate) > stiff_ode.NEARLY_AT_REST)
-        active &= ~np.isnan(base)
-        _, resting = self._first_moving(~is_at_rest(state, rate))
-        if resting[active].all():
-            return state, oscillating
-        state, settled = stiff_ode.integrate_to_limit(self._rates, base, state, active)
-        return state, oscillating + self._first_moving(active & ~resting & ~settled)[0]
-
-    def _first_moving(self, moving: Flags) -> tuple[list[list[int]], Flags]:
-        """The moving cycles that follow no other moving one, and which arguments depend on none of them."""
-        first, unaffected = [], np.ones(len(moving), bool)
-        for cycle in self._cycles:
-            if unaffected[cycle[0]] and moving[cycle].any():
-                first.append(cycle)
-                unaffected[list(self._equations.graph.descendants(cycle))] = False
-        return first, unaffected
-
-    def _rates(self, base: Floats, state: Floats) -> Floats:
-        rates = np.empty(state.shape)
-        self._equations.apply(self._all_arguments, np.ascontiguousarray(base), np.ascontiguousarray(state), rates)
-        rates -= state
-        return rates

@@ -3,81 +3,124 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numba.core.errors import NumbaError
 from numba.extending import register_jitable
 
-from credalsim._kernels.arrays import Floats, Ints, Ragged
-from credalsim._kernels.compiled import kernel, uncached_kernel
+from credalsim._kernels.arrays import Flags, Floats, Ints
+from credalsim._kernels.compiled import JIT_IS_DISABLED, borrowing_kernel, kernel, uncached_kernel
+from credalsim._kernels.lanes import TILE
 from credalsim._kernels.threads import parallel_for
-from credalsim.argumentation.strength.bipolar.interval_iteration import interval_iteration
-from credalsim.argumentation.strength.bipolar.rk45 import dormand_prince
-from credalsim.argumentation.strength.bipolar.update import update_argument
+from credalsim.argumentation.strength import formulas
+from credalsim.argumentation.strength.bipolar import interval_iteration, relaxation, rosenbrock, runge_kutta
+from credalsim.argumentation.strength.bipolar.update import (
+    OUT_OF_RANGE,
+    SCRATCH_ROWS,
+    Pieces,
+    Update,
+    in_vectors,
+    lane_by_lane,
+    update_argument,
+)
 from credalsim.argumentation.strength.formulas import Aggregation, Influence, are_built_in
 from credalsim.argumentation.strength.links import Links, Parents, as_graph, as_links
+from credalsim.argumentation.strength.tiles import empty_tiles
 from credalsim.errors import RuleError
 
-# How often each method updates an argument, which tells whether threads would pay.
-TYPICAL_ITERATIONS, TYPICAL_SLOPES = 40, 400
+# How often a method updates an argument, which tells whether threads would pay.
+TYPICAL_UPDATES = 60
+AGENTS_PER_BATCH, NOTES = 512, 8
+
+Factory = Callable[[Update, Aggregation, Influence], Callable[..., None]]
 
 
 class Equations:
-    """Applies f, or finds the limit of ds/dt = f(s) - s, for many agents. Arrays are arguments x agents."""
+    """Applies f, or looks for the limit of ds/dt = f(s) - s, for many agents.
+
+    The methods that follow trajectories take arrays of agents x arguments, in which no opinion has the state 0.
+    """
 
     def __init__(self, parents: Parents, aggregation: Aggregation, influence: Influence) -> None:
         self.graph, self._links = as_graph(parents), as_links(parents)
-        self._apply, self._iterate, self._integrate = _kernels(aggregation, influence)
-        self._is_built_in = are_built_in(aggregation, influence)
+        self.is_built_in = are_built_in(aggregation, influence)
+        self._pieces = _pieces(aggregation, influence)
 
-    def apply(self, order: Ints, base: Floats, state: Floats, out: Floats) -> None:
-        """Update some arguments from `state`. If `out` is `state`, each sees those before it."""
+    def apply(self, order: Ints, base: Floats, strengths: Floats) -> None:
+        """Update some arguments in place, each seeing those before it. Arrays are arguments x agents."""
+        if len(order):
+            task, agents = _kernel(_application, self._pieces), range(base.shape[1])
+            with _compiling():
+                parallel_for(task, agents, 4 * len(order) * len(agents), self._links, order, base, strengths)
+        if not self.is_built_in:
+            _check_range(strengths[order][~np.isnan(base[order])])
+
+    def iterate_intervals(self, sweeps: interval_iteration.Sweeps, base: Floats, out: Floats, stuck: Flags) -> None:
+        """See `interval_iteration`. It needs built-in functions, since a user's own need not be monotone."""
+        tiles, agents = interval_iteration.TILES, base.shape[1]
+        self._run(interval_iteration.interval_iteration, tiles, agents, sweeps, base, out, stuck)
+
+    def integrate(self, method: runge_kutta.Method, base: Floats, states: Floats) -> tuple[Floats, Flags]:
+        """Move `states` along their trajectories. Return their rates, and who is at rest."""
+        rates, at_rest = np.empty(base.shape), np.empty(len(base), bool)
+        self._run(runge_kutta.runge_kutta, runge_kutta.TILES, len(base), method, base, states, rates, at_rest)
+        return rates, at_rest
+
+    def relax(self, base: Floats, states: Floats, is_sure: Flags) -> None:
+        """Move `states` from near their limits to them, for the marked agents. Only those who pass stay marked."""
+        self._run(relaxation.relaxation, relaxation.TILES, len(base), base, states, is_sure)
+
+    def integrate_stiffly(self, base: Floats, states: Floats, active: Flags) -> Flags:
+        """Move the `active` ones of the `states` much further. Return which of them reach a limit."""
+        settled = np.zeros(base.shape, bool)
+        self._run(rosenbrock.rosenbrock, rosenbrock.TILES, len(base), base, states, active, settled)
+        return settled
+
+    def _run(self, make: Factory, tiles: int, agents: int, *arguments: Any) -> None:
+        size, method = len(self.graph.nodes), _kernel(make, self._pieces)
+
+        def task(start: int, stop: int) -> None:
+            room = empty_tiles(NOTES + SCRATCH_ROWS + tiles * size)
+            room.fill(0)
+            notes, scratch, rest = room[:NOTES], room[NOTES : NOTES + SCRATCH_ROWS], room[NOTES + SCRATCH_ROWS :]
+            method(start, stop, self._links, rest.reshape(tiles, size, TILE), notes, scratch, *arguments)
+            if not self.is_built_in:
+                _check_range(scratch[OUT_OF_RANGE])
+
         with _compiling():
-            self._apply(self._links, order, base, state, out)
-        if not self._is_built_in:
-            _check_range(out[order][~np.isnan(base[order])])
+            parallel_for(task, range(agents), TYPICAL_UPDATES * size * agents)
 
-    def iterate_intervals(self, components: Ragged, base: Floats, out: Floats) -> Ints:
-        """Fill `out` by interval iteration, and return the agents for whom that fails.
 
-        They are all of them under a user's own functions, which need not be monotone.
-        """
-        agents = base.shape[1]
-        if not self._is_built_in:
-            return np.arange(agents)
-        stuck, work = np.zeros(agents, np.int64), TYPICAL_ITERATIONS * base.size
-        parallel_for(self._iterate, range(agents), work, self._links, *components, base, out, stuck)
-        return np.flatnonzero(stuck)
+def _application(_: Update, aggregation: Aggregation, influence: Influence) -> Callable[..., None]:
+    def apply(start: int, stop: int, links: Links, order: Ints, base: Floats, strengths: Floats) -> None:
+        totals = np.empty((2, AGENTS_PER_BATCH))
+        for first in range(start, stop, AGENTS_PER_BATCH):
+            for row in order:
+                out = strengths[row, first : min(first + AGENTS_PER_BATCH, stop)]
+                update_argument(aggregation, influence, links, row, first, base, strengths, strengths, totals, out)
 
-    def integrate(self, base: Floats, depth: int) -> tuple[Floats, Floats]:
-        """The strengths at rest or at the horizon, and their rates. A change may have to travel `depth` links."""
-        final, invalid = np.empty((2, *base.shape)), np.empty(base.shape[1])
-        with _compiling():
-            arguments = self._links, depth, np.ascontiguousarray(base), final, invalid
-            parallel_for(self._integrate, range(len(invalid)), TYPICAL_SLOPES * base.size, *arguments)
-        _check_range(invalid)
-        return final[0], final[1]
+    return apply
+
+
+def _pieces(aggregation: Aggregation, influence: Influence) -> Pieces:
+    _register(aggregation)
+    _register(influence)
+    take_vectors = are_built_in(aggregation, influence) and (aggregation, influence) != formulas.ODDS_IN_LOGARITHMS
+    return in_vectors if take_vectors and not JIT_IS_DISABLED else lane_by_lane, aggregation, influence
 
 
 @cache
-def _kernels(aggregation: Aggregation, influence: Influence) -> list[Callable[..., None]]:
-    """The kernels that apply f, iterate intervals and integrate, each with the two functions compiled in."""
-    _register(aggregation)
-    _register(influence)
-
-    def apply(links: Links, order: Ints, base: Floats, state: Floats, out: Floats) -> None:
-        totals = np.empty((2, base.shape[1]))
-        for row in order:
-            update_argument(aggregation, influence, links, row, base[row], state, state, totals, out[row])
-
-    compiled = kernel if are_built_in(aggregation, influence) else uncached_kernel
-    functions = apply, interval_iteration(aggregation, influence), dormand_prince(aggregation, influence)
-    return [compiled(function) for function in functions]
+def _kernel(make: Factory, pieces: Pieces) -> Callable[..., None]:
+    """A method, with the two functions compiled in."""
+    if not are_built_in(*pieces[1:]):
+        return uncached_kernel(make(*pieces))
+    return (kernel if make in (_application, rosenbrock.rosenbrock) else borrowing_kernel)(make(*pieces))
 
 
 @cache
 def _register(function: Callable[..., float]) -> None:
-    register_jitable(error_model="numpy")(function)
+    register_jitable(error_model="numpy", forceinline=True)(function)
 
 
 @contextmanager

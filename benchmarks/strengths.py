@@ -1,0 +1,81 @@
+"""A step under each bipolar strength, on graphs full of cycles, beside the papers' step.
+
+python benchmarks/strengths.py [SEED]
+"""
+
+import random
+import sys
+import warnings
+from itertools import combinations
+from time import process_time
+
+import numpy as np
+
+import credalsim
+from credalsim.argumentation.strength.formulas import BIPOLAR
+from standard_job import ARGUMENTS, standard_job
+
+AGENTS, STEPS, GRAPHS = 10_000, 6, 3
+TIMES = "\N{MULTIPLICATION SIGN}"
+# Answers on a scale lie further apart than this, so they stay on it.
+STAYING = {"kind": "bounded-confidence", "epsilon": 0.2, "rate": 0.2}
+
+
+def on_a_scale(job, points, **keys):
+    answers = np.random.default_rng(job["seed"]).integers(points, size=(AGENTS, ARGUMENTS)) / (points - 1)
+    return job | {"agents": {"crowd": {"opinions": answers}}, "rule": STAYING, **keys}
+
+
+OPINIONS = {
+    "continuous opinions": lambda job: job,
+    "five-point opinions": lambda job: on_a_scale(job, 5),
+    "opinions of 0 or 1": lambda job: on_a_scale(job, 2),
+    "opinions of 0 or 1, unrepaired": lambda job: on_a_scale(job, 2, rationality="report"),
+}
+
+
+def with_links(job, arguments, links):
+    """Two attacks to one support, as in the standard job."""
+    rng, names = random.Random(job["seed"]), [f"a{number:03}" for number in range(arguments)]
+    pairs = [rng.sample(pair, 2) for pair in rng.sample(list(combinations(names, 2)), links)]
+    return job | {"arguments": names, "attacks": pairs[links // 3 :], "supports": pairs[: links // 3], "semantics": []}
+
+
+def seconds_per_step(job):
+    """The median in CPU time, without step 0."""
+    with warnings.catch_warnings(action="ignore"):
+        model, timings = credalsim.DeliberationModel(job, datacollector=None), []
+        for _ in range(STEPS):
+            start = process_time()
+            model.step()
+            timings.append(process_time() - start)
+    return np.median(timings)
+
+
+def row(work, times, baselines):
+    ratios = ", ".join(f"{ratio:.1f}{TIMES}" for ratio in np.divide(times, baselines))
+    return work, f"{ratios} as long", f"{1000 * np.median(times):.1f} ms against {1000 * np.median(baselines):.1f}"
+
+
+def strengths(seed):
+    """Yield what was timed, its ratios on three graphs, and the median times."""
+    jobs = [standard_job(AGENTS, STEPS, seed + graph) for graph in range(GRAPHS)]
+    for opinions, change in OPINIONS.items():
+        papers = [seconds_per_step(change(job) | {"preset": "papers"}) for job in jobs]
+        for kind in BIPOLAR:
+            times = [seconds_per_step(change(job) | {"strength": kind}) for job in jobs]
+            yield row(f"`{kind}` on {opinions}, against the papers' step", times, papers)
+    for kind in BIPOLAR:
+        for small, large in (((50, 100), (50, 1000)), ((50, 150), (500, 1500))):
+            few, many = (
+                [seconds_per_step(with_links(job, *size) | {"strength": kind}) for job in jobs]
+                for size in (small, large)
+            )
+            yield row(
+                f"`{kind}`, {large[1]:,} links on {large[0]} arguments, against {small[1]} on {small[0]}", many, few
+            )
+
+
+if __name__ == "__main__":
+    for cells in strengths(int(sys.argv[1]) if sys.argv[1:] else 1):
+        print(f"| {' | '.join(cells)} |", flush=True)

@@ -1,0 +1,198 @@
+"""A stiff integrator, for limits that are approached too slowly for explicit steps: as slowly as 1/t.
+
+It is RODAS3, a Rosenbrock method of order 3, and takes one agent at a time.
+"""
+
+from collections.abc import Callable
+from math import isnan
+
+import numpy as np
+
+from credalsim._kernels.arrays import Flags, Floats, Ints
+from credalsim._kernels.compiled import borrowing_kernel
+from credalsim._kernels.lanes import filled_tile, store_tile
+from credalsim._kernels.linear import factorise, solve_factorised
+from credalsim.argumentation.strength.bipolar.slopes import store_slopes
+from credalsim.argumentation.strength.bipolar.update import Pieces, Update, store_rates, subroutine
+from credalsim.argumentation.strength.formulas import Aggregation, Influence
+from credalsim.argumentation.strength.links import Links
+
+MOST_ARGUMENTS, MOST_STEPS = 2_000, 2_000
+STEP_ERROR, STEP_ERROR_SHARE, LEAST_ERROR = 1e-7, 0.02, 2e-9
+# A strength has a limit when it has hardly moved while the time grew fourfold.
+FIRST_CHECK, LAST_CHECK, CHECK_EVERY = 1e7, 1e11, 4
+LARGEST_DRIFT, LARGEST_RATE = 5e-7, 1e-11
+# A step leaves this share of the way to 0, since from exactly there a strength might never grow again.
+MARGIN = 1 / 16
+# A strength between these sizes may be only the rounding error of a difference, and so rise and fall by chance.
+LEAST_NOISE, MOST_NOISE = 1e-20, 1e-13
+TILES = 3
+
+GAMMA = 0.5
+# For each stage, the weights on the earlier ones: in its point, and in its right-hand side. The last point is the
+# result, and the last stage its error.
+POINTS = np.array([[0, 0, 0, 0], [0, 0, 0, 0], [2, 0, 0, 0], [2, 0, 1, 0], [2, 0, 1, 1]], float)
+CARRIED = np.array([[0, 0, 0], [4, 0, 0], [1, -1, 0], [1, -1, -8 / 3]])
+STAGES = len(CARRIED)
+
+
+def rosenbrock(update: Update, aggregation: Aggregation, influence: Influence) -> Callable[..., None]:
+    """Make the kernel that moves the `active` ones of the `states` on, and marks those that reach a limit as `settled`.
+
+    All are agents x arguments.
+    """
+
+    def integrate(
+        start: int,
+        stop: int,
+        links: Links,
+        tiles: Floats,
+        notes: Floats,
+        scratch: Floats,
+        base: Floats,
+        states: Floats,
+        active: Flags,
+        settled: Flags,
+    ) -> None:
+        pieces = update, aggregation, influence
+        places, slopes = np.empty(base.shape[1], np.int64), np.empty((2, len(links.sources)))
+        for agent in range(start, stop):
+            size = 0
+            moving = np.empty(base.shape[1], np.int64)
+            for argument in range(base.shape[1]):
+                store_tile(tiles[0], argument, filled_tile(base[agent, argument]))
+                store_tile(tiles[1], argument, filled_tile(states[agent, argument]))
+                places[argument] = size if active[agent, argument] else -1
+                moving[size], size = argument, size + active[agent, argument]
+            if size <= MOST_ARGUMENTS:
+                room = np.empty((size, size)), np.empty((STAGES + 5, size)), np.empty(size, np.int64)
+                _follow(
+                    pieces, links, tiles, scratch, moving[:size], states[agent], settled[agent], *room, places, slopes
+                )
+
+    return integrate
+
+
+@subroutine  # type: ignore[untyped-decorator]
+def _follow(
+    pieces: Pieces,
+    links: Links,
+    tiles: Floats,
+    scratch: Floats,
+    moving: Ints,
+    result: Floats,
+    settled: Flags,
+    matrix: Floats,
+    vectors: Floats,
+    pivots: Ints,
+    places: Ints,
+    slopes: Floats,
+) -> None:
+    state, rate, ahead, checked, rising, stages = (
+        vectors[0],
+        vectors[1],
+        vectors[2],
+        vectors[3],
+        vectors[4],
+        vectors[5:],
+    )
+    size, time, step, check = len(moving), 0.0, 1.0, FIRST_CHECK
+    for own in range(size):
+        state[own], checked[own], rising[own] = result[moving[own]], np.nan, 0.0
+    for _ in range(MOST_STEPS):
+        _store_rate(pieces, links, tiles, scratch, moving, state, rate)
+        if time >= check:
+            if _check_limits(state, rate, checked, time, moving, settled) or time > LAST_CHECK:
+                break
+            check = CHECK_EVERY * time
+        step = min(step, _doubling_time(state, rate, rising))
+        for own in range(size):
+            row = matrix[own]
+            row.fill(0)
+            row[own] = 1 + 1 / (GAMMA * step)
+            argument = moving[own]
+            store_slopes(pieces, links, argument, tiles[0, :, 0], tiles[1, :, 0], slopes)
+            for link in range(links.starts[2 * argument], links.starts[2 * argument + 2]):
+                if places[links.sources[link]] >= 0:
+                    row[places[links.sources[link]]] -= slopes[0, link]
+        factorise(matrix, pivots)
+        for stage in range(STAGES):
+            if stage > 1:
+                _store_rate(pieces, links, tiles, scratch, moving, ahead, stages[stage])
+            for own in range(size):
+                total = stages[stage, own] if stage > 1 else rate[own]
+                for earlier in range(stage):
+                    total += CARRIED[stage, earlier] / step * stages[earlier, own]
+                stages[stage, own] = total
+            solve_factorised(matrix, pivots, stages[stage])
+            for own in range(size):
+                total = 0.0
+                for earlier in range(stage + 1):
+                    total += POINTS[stage + 1, earlier] * stages[earlier, own]
+                ahead[own] = state[own] + total
+        share = _error_share(state, ahead, stages[STAGES - 1])
+        if share <= 1:
+            time += step
+            for own in range(size):
+                state[own] = min(max(ahead[own], MARGIN * state[own]), 1.0)
+        step *= min(max(0.85 / np.cbrt(share), 0.2), 5.0)
+    _store_tied(state, moving, result)
+
+
+@subroutine  # type: ignore[untyped-decorator]
+def _store_rate(
+    pieces: Pieces, links: Links, tiles: Floats, scratch: Floats, moving: Ints, state: Floats, rate: Floats
+) -> None:
+    """Outside [0, 1], f is what it is at the edge. The state is left in every lane of the second tile."""
+    for own in range(len(moving)):
+        store_tile(tiles[1], moving[own], filled_tile(min(state[own], 1.0) if state[own] > 0 else 0.0))
+    store_rates(pieces, links, tiles[0], tiles[1], scratch, tiles[2])
+    for own in range(len(moving)):
+        rate[own] = tiles[2, moving[own], 0] + (tiles[1, moving[own], 0] - state[own])
+
+
+@borrowing_kernel
+def _store_tied(state: Floats, moving: Ints, result: Floats) -> None:
+    """Elimination rounds symmetric arguments apart. Those that came in equal, and still nearly are, leave equal."""
+    for own in range(len(state) - 1, -1, -1):
+        twin = 0
+        while twin < own and (
+            result[moving[twin]] != result[moving[own]] or abs(state[twin] - state[own]) > STEP_ERROR
+        ):
+            twin += 1
+        result[moving[own]] = state[twin]
+
+
+@borrowing_kernel
+def _doubling_time(state: Floats, rate: Floats, rising: Floats) -> float:
+    """Of the fastest tiny strength. Those are too small to show in the error, and a long step would damp them."""
+    shortest = np.inf
+    for own in range(len(state)):
+        is_real = rising[own] > 0 or not LEAST_NOISE < state[own] + rate[own] < MOST_NOISE
+        rising[own] = is_real and 0 < rate[own] <= 100 * state[own] and state[own] < STEP_ERROR
+        if rising[own]:
+            shortest = min(state[own] / rate[own], shortest)
+    return shortest
+
+
+@borrowing_kernel
+def _error_share(state: Floats, ahead: Floats, errors: Floats) -> float:
+    """A step's error, over what is allowed. That shrinks with the step's change, so that no limit is overshot."""
+    error = change = 0.0
+    for own in range(len(state)):
+        if isnan(ahead[own]):
+            return np.inf
+        error, change = max(abs(errors[own]), error), max(abs(ahead[own] - state[own]), change)
+    return error / min(STEP_ERROR, STEP_ERROR_SHARE * change + LEAST_ERROR)
+
+
+@borrowing_kernel
+def _check_limits(state: Floats, rate: Floats, checked: Floats, time: float, moving: Ints, settled: Flags) -> bool:
+    """Compare the strengths with those last `checked`, and say whether all have settled."""
+    are_settled = True
+    for own in range(len(state)):
+        is_growing = state[own] > 2 * checked[own] and 0 < rate[own] * time < 100 * state[own]
+        is_steady = abs(state[own] - checked[own]) <= LARGEST_DRIFT and abs(rate[own]) <= LARGEST_RATE
+        settled[moving[own]], checked[own] = is_steady and not is_growing, state[own]
+        are_settled &= settled[moving[own]]
+    return are_settled

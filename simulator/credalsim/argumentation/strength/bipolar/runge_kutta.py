@@ -1,0 +1,157 @@
+"""Adaptive Runge-Kutta methods for ds/dt = f(s) - s, in which each agent has its own step size."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from credalsim._kernels.arrays import Flags, Floats
+from credalsim._kernels.lanes import (
+    Vector,
+    clamped,
+    filled_tile,
+    greatest,
+    least,
+    load_tile,
+    magnitude,
+    store_tile,
+    where,
+)
+from credalsim.argumentation.strength.bipolar.lane_queue import ALL_LANES, fill_lane, lanes_where, pop_lane
+from credalsim.argumentation.strength.bipolar.update import Update, piece, store_rates
+from credalsim.argumentation.strength.formulas import Aggregation, Influence
+from credalsim.argumentation.strength.links import Links
+
+AT_REST, STILL_GROWING = 1e-14, 1e-6
+STEP_ERROR_SHARE = 0.1
+STEPS_PER_TIME = 12
+AGENT, STEP, STEPS, TIME, RATE, SLOWEST = range(6)
+
+
+class Method(NamedTuple):
+    """An embedded pair, and when to stop it."""
+
+    weights: Floats
+    """On the slopes so far: for each further stage, and last for the error."""
+    first_step: float
+    longest_step: float
+    step_error: float
+    resting_rate: float
+    growing_share: float
+    """A strength that rises by more than this share of itself is not at rest, however small it is."""
+    speeding_up: float
+    """An agent is given up when its rate is this many times its slowest so far."""
+    horizon: float
+
+
+BOGACKI_SHAMPINE = np.array(
+    [[1 / 2, 0, 0, 0], [0, 3 / 4, 0, 0], [2 / 9, 1 / 3, 4 / 9, 0], [-5 / 72, 1 / 12, 1 / 9, -1 / 8]]
+)
+DORMAND_PRINCE = np.array(
+    [
+        [1 / 5, 0, 0, 0, 0, 0, 0],
+        [3 / 40, 9 / 40, 0, 0, 0, 0, 0],
+        [44 / 45, -56 / 15, 32 / 9, 0, 0, 0, 0],
+        [19372 / 6561, -25360 / 2187, 64448 / 6561, -212 / 729, 0, 0, 0],
+        [9017 / 3168, -355 / 33, 46732 / 5247, 49 / 176, -5103 / 18656, 0, 0],
+        [35 / 384, 0, 500 / 1113, 125 / 192, -2187 / 6784, 11 / 84, 0],
+        [-71 / 57600, 0, 71 / 16695, -71 / 1920, 17253 / 339200, -22 / 525, 1 / 40],
+    ]
+)
+# A rough path can end at the wrong resting point only from near a watershed. There it slows, and then speeds up again.
+ROUGH = Method(BOGACKI_SHAMPINE, 0.3, 1.5, 1e-3, 2e-3, np.inf, 1.5, 60.0)
+FINE = Method(DORMAND_PRINCE, 0.1, np.inf, 1e-7, AT_REST, STILL_GROWING, np.inf, 400.0)
+TILES = 3 + len(DORMAND_PRINCE)
+
+
+def runge_kutta(update: Update, aggregation: Aggregation, influence: Influence) -> Callable[..., None]:
+    """Make the kernel that moves each agent's `states` until rest or the horizon, and says who came to rest.
+
+    It also fills `rates`. These and `base` are agents x arguments.
+    """
+
+    def integrate(
+        start: int,
+        stop: int,
+        links: Links,
+        tiles: Floats,
+        notes: Floats,
+        scratch: Floats,
+        method: Method,
+        base: Floats,
+        states: Floats,
+        rates: Floats,
+        at_rest: Flags,
+    ) -> None:
+        pieces = update, aggregation, influence
+        scores, state, ahead, slopes = tiles[0], tiles[1], tiles[2], tiles[3:]
+        size, stages = len(scores), len(method.weights) - 1
+        waiting, busy, free = start, 0, ALL_LANES
+        while True:
+            while free:
+                lane, free = pop_lane(free)
+                fill_lane(lane, waiting, stop, base, states, scores, state)
+                # A first step of size 0 finds the slope.
+                notes[AGENT, lane], notes[STEP, lane], notes[STEPS, lane], notes[TIME, lane] = waiting, 0.0, 0.0, 0.0
+                notes[RATE, lane] = notes[SLOWEST, lane] = 1.0
+                busy, waiting = busy | int(waiting < stop) << lane, waiting + 1
+            if not busy:
+                break
+
+            step, error = load_tile(notes, STEP), filled_tile(0)
+            for stage in range(stages + 1):
+                for argument in range(size):
+                    change = step * _weighted(method.weights, slopes, stage, argument)
+                    if stage < stages:
+                        store_tile(ahead, argument, clamped(load_tile(state, argument) + change))
+                    else:
+                        error = greatest(magnitude(change), error)
+                if stage < stages:
+                    store_rates(pieces, links, scores, ahead, scratch, slopes[stage + 1])
+
+            # Held to a share of the rate too, or steps would grow until they only bounced about the limit.
+            allowed = least(STEP_ERROR_SHARE * load_tile(notes, RATE) + AT_REST / 10, method.step_error)
+            is_taken = error <= allowed
+            rate, growth = filled_tile(0), filled_tile(0)
+            for argument in range(size):
+                value = where(is_taken, load_tile(ahead, argument), load_tile(state, argument))
+                slope = where(is_taken, load_tile(slopes[stages], argument), load_tile(slopes[0], argument))
+                store_tile(state, argument, value)
+                store_tile(slopes[0], argument, slope)
+                rate, growth = greatest(magnitude(slope), rate), greatest(slope - method.growing_share * value, growth)
+
+            steps, time = load_tile(notes, STEPS) + 1, load_tile(notes, TIME) + where(is_taken, step, 0)
+            slowest = least(rate, load_tile(notes, SLOWEST))
+            step = least(step * _step_factor(error / allowed), method.longest_step)
+            store_tile(notes, STEP, where(steps > 1, step, method.first_step))
+            store_tile(notes, STEPS, steps)
+            store_tile(notes, TIME, time)
+            store_tile(notes, RATE, rate)
+            store_tile(notes, SLOWEST, slowest)
+
+            resting = lanes_where(rate <= method.resting_rate) & ~lanes_where(growth > 0)
+            late = lanes_where(greatest(time, steps / STEPS_PER_TIME) > method.horizon)
+            free = done = busy & (resting | late | lanes_where(rate > method.speeding_up * slowest))
+            busy &= ~done
+            while done:
+                lane, done = pop_lane(done)
+                agent = int(notes[AGENT, lane])
+                at_rest[agent] = resting >> lane & 1
+                for argument in range(size):
+                    states[agent, argument], rates[agent, argument] = state[argument, lane], slopes[0, argument, lane]
+
+    return integrate
+
+
+@piece  # type: ignore[untyped-decorator]
+def _weighted(weights: Floats, slopes: Floats, stage: int, argument: int) -> Vector:
+    total = weights[stage, 0] * load_tile(slopes, argument)
+    for earlier in range(1, stage + 1):
+        total = total + weights[stage, earlier] * load_tile(slopes, earlier * slopes.shape[1] + argument)
+    return total
+
+
+@piece  # type: ignore[untyped-decorator]
+def _step_factor(error_share: Vector) -> Vector:
+    """From about 2 for no error, through 0.87 at the allowed error, to 0.2. It is like the usual root, but cheaper."""
+    return greatest(0.2 + 0.75 / (1 + 0.15 * error_share), 0) * (1 + 1.1 / (1 + 25 * error_share)) * 0.98

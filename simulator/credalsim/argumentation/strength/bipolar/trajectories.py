@@ -1,0 +1,89 @@
+"""Following ds/dt = f(s) - s from the base scores, by ever finer and slower methods until one is sure of the limit."""
+
+from itertools import product
+
+import numpy as np
+
+from credalsim._kernels.arrays import Flags, Floats, Ints
+from credalsim._kernels.compiled import kernel
+from credalsim.argumentation.strength.bipolar.equations import Equations
+from credalsim.argumentation.strength.bipolar.runge_kutta import AT_REST, FINE, ROUGH, STILL_GROWING
+from credalsim.argumentation.strength.links import is_cycle, strong_components
+
+OSCILLATING = 1e-2
+
+Failures = list[tuple[list[int], int]]
+"""Each cycle and agent for which there is no limit."""
+
+
+class Trajectories:
+    """The limits on some cycles, which come with all that feeds them."""
+
+    def __init__(self, equations: Equations) -> None:
+        self._equations = equations
+        components = strong_components(equations.graph.edges)
+        self._cycles = [component for component in components if is_cycle(component, equations.graph)]
+        self._on_cycles = np.concatenate(self._cycles)
+        # A change may have to travel through every component.
+        self._rough, self._fine = (own._replace(horizon=own.horizon + 2 * len(components)) for own in (ROUGH, FINE))
+
+    def follow(self, rows: Ints, agents: Ints, credal: Floats, result: Floats) -> Failures:
+        """Fill in the cycles' strengths for some agents. Arrays are arguments x agents, and ours are in `rows`."""
+        base = np.empty((len(agents), len(rows)))
+        _gather(credal, rows, agents, base)
+        states, is_sure = base.copy(), np.zeros(len(agents), bool)
+        if self._equations.is_built_in:
+            is_sure = self._equations.integrate(self._rough, base, states)[1]
+            self._equations.relax(base, states, is_sure)
+        failures: Failures = []
+        if len(left := np.flatnonzero(~is_sure)):
+            states[left], failures = self._follow_closely(base[left], agents[left])
+        _scatter(states, self._on_cycles, rows, agents, credal, result)
+        return failures
+
+    def _follow_closely(self, base: Floats, agents: Ints) -> tuple[Floats, Failures]:
+        """The strengths of agents for whom a rough path is not enough."""
+        # A crowd that has agreed, or that votes yes or no, has few different opinions.
+        _, first, which = np.unique(base.view(f"V{base[0].nbytes}"), return_index=True, return_inverse=True)
+        base, states, which = base[first], base[first], which.ravel()
+        rates, at_rest = self._equations.integrate(self._fine, base, states)
+        failures: Failures = []
+        if len(slow := np.flatnonzero(~at_rest)):
+            states[slow], unsettled = self._finish(base[slow], states[slow], rates[slow])
+            for cycle, failed in self._first_moving(unsettled)[0]:
+                failures += product([cycle], agents[np.isin(which, slow[failed])].tolist())
+        return states[which], failures
+
+    def _finish(self, base: Floats, states: Floats, rates: Floats) -> tuple[Floats, Flags]:
+        """For agents who have not come to rest: the strengths, and which of them are no limit."""
+        # A cycle that is still oscillating is given up, so that the others can be followed much further.
+        active = self._first_moving(np.abs(rates) > OSCILLATING)[1] & ~np.isnan(base)
+        resting = self._first_moving((np.abs(rates) > AT_REST) | (rates > STILL_GROWING * states))[1]
+        active[(resting | ~active).all(axis=1)] = False
+        settled = self._equations.integrate_stiffly(base, states, active) if active.any() else active
+        return states, ~(settled | resting | np.isnan(base))
+
+    def _first_moving(self, moving: Flags) -> tuple[list[tuple[list[int], Flags]], Flags]:
+        """The cycles that move and follow no other that does, each with for whom; and what depends on none of them."""
+        first, unaffected = [], np.ones(moving.shape, bool)
+        for cycle in self._cycles:
+            if (agents := unaffected[:, cycle[0]] & moving[:, cycle].any(axis=1)).any():
+                first.append((cycle, agents))
+                affected = list(self._equations.graph.descendants(cycle))
+                unaffected[np.ix_(np.flatnonzero(agents), affected)] = False
+        return first, unaffected
+
+
+@kernel
+def _gather(credal: Floats, rows: Ints, agents: Ints, base: Floats) -> None:
+    for own, agent in enumerate(agents):
+        for argument, row in enumerate(rows):
+            base[own, argument] = credal[row, agent]
+
+
+@kernel
+def _scatter(states: Floats, arguments: Ints, rows: Ints, agents: Ints, credal: Floats, result: Floats) -> None:
+    for own, agent in enumerate(agents):
+        for argument in arguments:
+            row = rows[argument]
+            result[row, agent] = np.nan if np.isnan(credal[row, agent]) else states[own, argument]

@@ -1,0 +1,45 @@
+"""The order in which a sweep updates the arguments on a cycle, in place."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+import networkx as nx
+
+from credalsim.argumentation.strength.links import Parents
+
+REFINEMENTS = 3
+
+InnerLinks = dict[int, list[tuple[int, int, float]]]
+"""For each argument on a cycle, the links in from that cycle: the source, 1 for an attack, and the weight."""
+
+
+def inner_links(parents: Parents, cycles: Sequence[list[int]]) -> InnerLinks:
+    """The links that lie within each of some cycles."""
+    inner: InnerLinks = {}
+    for cycle in cycles:
+        inside = set(cycle)
+        for a in cycle:
+            inner[a] = [(b, side, weight) for side in (0, 1) for b, weight in parents[2 * a + side] if b in inside]
+    return inner
+
+
+def update_order(inner: InnerLinks) -> dict[int, int]:
+    """When each argument is updated in an iteration: after most of its parents, and with any that may mirror it.
+
+    Updating one at a time would take half as many iterations as all at once, but would part symmetric arguments. Those
+    keep one colour when colours are refined by the links in, so the arguments of a colour share a turn.
+    """
+    colour = dict.fromkeys(inner, 0)
+    for _ in range(REFINEMENTS):
+        inputs = {a: tuple(sorted((colour[b], side, weight) for b, side, weight in own)) for a, own in inner.items()}
+        number = {key: place for place, key in enumerate(sorted(set(inputs.values())))}
+        colour = {argument: number[key] for argument, key in inputs.items()}
+    to_parents: Any = nx.DiGraph(sorted({(colour[a], colour[b]) for a, own in inner.items() for b, _, _ in own}))
+    turn = {own: place for place, own in enumerate(nx.dfs_postorder_nodes(to_parents))}
+    return {argument: turn[own] for argument, own in colour.items()}
+
+
+def blocks_of(cycle: list[int], turn: Mapping[int, int]) -> list[list[int]]:
+    """A cycle's members in their turns. Those of one block are updated together."""
+    return [list(block) for _, block in groupby(sorted(cycle, key=turn.__getitem__), turn.get)]

@@ -20,7 +20,7 @@ function stretches(points) {
 
 /** Makes the marks for a pair of scales. Points are [x, y], or [x, low, high]. */
 function marksOn(x, y) {
-  const at = (across, up) => `${(SIZE * x.place(across)).toFixed(1)},${(SIZE * (1 - y.place(up))).toFixed(1)}`;
+  const at = (across, up) => `${Math.round(SIZE * x.place(across))},${Math.round(SIZE * (1 - y.place(up)))}`;
   const path = (kind, parts, attributes) =>
     h("path", { ...attributes, class: `${kind} ${attributes?.class ?? ""}`, d: parts.join("") });
   const outline = (own) => [

@@ -5,15 +5,20 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 const TEXT = "#text";
+const NONE = {};
 
 /** Describe an element. `key` or `id` tells it from its siblings, and a child that is null, false or "" is left out. */
 export function h(tag, attributes, ...children) {
-  const kept = children.flat(Infinity).filter((child) => child || child === 0);
-  return { tag, attributes: attributes ?? {}, children: kept.map((child) => (child.tag ? child : text(child))) };
+  return { tag, attributes: attributes ?? NONE, children: collect(children, []) };
 }
 
-function text(value) {
-  return { tag: TEXT, attributes: {}, value: String(value) };
+function collect(children, nodes) {
+  for (const child of children) {
+    if (Array.isArray(child)) collect(child, nodes);
+    else if (child?.tag) nodes.push(child);
+    else if (child || child === 0) nodes.push({ tag: TEXT, attributes: NONE, value: String(child) });
+  }
+  return nodes;
 }
 
 /** Make the element's content that of `children`. */
@@ -26,11 +31,15 @@ export function render(element, children) {
   if (focused.isConnected && focused !== document.activeElement) focused.focus({ preventScroll: true });
 }
 
+function keyOf({ attributes }) {
+  return attributes.key ?? attributes.id ?? "";
+}
+
 function byKey(nodes) {
   const counts = new Map();
   return new Map(
     nodes.map((node) => {
-      const name = `${node.tag} ${node.attributes.key ?? node.attributes.id ?? ""}`;
+      const name = `${node.tag} ${keyOf(node)}`;
       counts.set(name, (counts.get(name) ?? 0) + 1);
       return [`${counts.get(name)} ${name}`, node];
     }),
@@ -38,6 +47,10 @@ function byKey(nodes) {
 }
 
 function updateChildren(parent, before, after) {
+  const isInPlace = (node, place) => node.tag === before[place].tag && keyOf(node) === keyOf(before[place]);
+  if (before.length === after.length && after.every(isInPlace)) {
+    return after.forEach((node, place) => update(before[place], node));
+  }
   const [old, wanted] = [byKey(before), byKey(after)];
   for (const [key, node] of old) if (!wanted.has(key)) node.element.remove();
   let place = parent.firstChild;
@@ -64,7 +77,8 @@ function update(old, node) {
     if (old.value !== node.value) element.data = node.value;
     return;
   }
-  for (const name in { ...old.attributes, ...node.attributes }) {
+  for (const name in old.attributes) if (!(name in node.attributes)) setAttribute(element, name, null);
+  for (const name in node.attributes) {
     if (old.attributes[name] !== node.attributes[name]) setAttribute(element, name, node.attributes[name]);
   }
   updateChildren(element, old.children, node.children);

@@ -97,4 +97,4 @@ def on_indices(sweep: Sweep, indices: pd.DataFrame, labels: Labels) -> str:
             f"It is unclear which setting matters most: {labels(path)} has {greatest}, but its margin overlaps that of "
             f"{listed(list(map(labels, overlapping)))}."
         )
-    return " ".join(filter(None, [sentence, labels(sweep.design.warning_about(indices) or "")]))
+    return " ".join(filter(None, [sentence, labels(sweep.design.warning_about(indices) or "").replace("`", "")]))

@@ -10,6 +10,7 @@ import { choose, quote } from "viewer/runs/statements.js";
 import { PROBABILITY, linear } from "viewer/scales.js";
 
 const MOST_LINES = 60;
+const MOST_POINTS = 4000;
 const MOST_EVENTS_MARKED = 40;
 const QUANTITIES = {
   mean: { words: "Mean opinion", y: PROBABILITY, of: (row) => row?.mean },
@@ -48,7 +49,8 @@ function course(frames, argument, ...columns) {
 /** A line for every argument. A few have colours, by their order of arrival; of many, only the chosen one has. */
 export function allOpinions(view) {
   const { run, frame } = view;
-  const [frames, latest] = [thinned(run.frames), run.frames.at(-1)];
+  const latest = run.frames.at(-1);
+  const frames = thinned(run.frames, MOST_POINTS / Math.min(latest.texts.size, MOST_LINES));
   const all = [...latest.texts.keys()];
   const isFew = all.length <= COLOURS;
   // In a crowd that only averages, the means stay put while the votes change.

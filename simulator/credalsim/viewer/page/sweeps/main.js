@@ -18,7 +18,7 @@ function inShort() {
   return section(
     "answers",
     "What the sweep found",
-    h("dl", null, h("dt", null, "Method"), h("dd", null, data.plan.join(" ")), main.map(entry)),
+    h("dl", null, main.map(entry), h("dt", null, "Method"), h("dd", null, data.plan.join(" "))),
     main.some((measure) => measure.finding.includes(" ± ")) && note("Each ± gives a 95% confidence interval."),
   );
 }

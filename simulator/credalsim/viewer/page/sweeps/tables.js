@@ -47,6 +47,11 @@ export function indices(measure) {
   );
 }
 
+/** A dotted path that may wrap after each dot. */
+function breakable(path) {
+  return path.split(/(?<=\.)/).map((part) => [part, h("wbr")]);
+}
+
 export function means(measure) {
   const { mean, low, high, n, missing } = measure.means;
   const hasGaps = missing.some(Boolean);
@@ -60,7 +65,7 @@ export function means(measure) {
   const [shown, more] = firstFew("points", data.points.map(line), 20, 200);
   const titles = [
     "Point",
-    ...data.paths,
+    ...data.paths.map(breakable),
     `Mean of ${measure.name}`,
     "95% interval",
     "Runs",

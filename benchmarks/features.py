@@ -214,7 +214,3 @@ def cells(prepare):
     for costs in (calls, commands):
         figures = [f"{cost.seconds:.2f}" for cost in costs] + [f"{cost.megabytes:,.0f}" for cost in costs]
         yield from figures or [""] * 4
-
-
-if __name__ == "__main__":
-    main()

@@ -116,7 +116,7 @@ def interval(values, trim=0, coalition=0):
     size = coalition * len(ascending)
     if size > 1:
         weights = [min(max(size - place, 0), 1) / size for place in range(len(ascending))]
-        lower, upper = (sum(map(operator.mul, weights, order)) for order in (ascending, ascending[::-1]))
+        lower, upper = (sum(map(operator.mul, weights, order, strict=True)) for order in (ascending, ascending[::-1]))
         return lower, upper, None, None
     dropped = math.floor(trim * len(ascending) + 1e-9)
     kept = ascending[dropped : len(ascending) - dropped]

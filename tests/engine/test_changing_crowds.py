@@ -8,7 +8,6 @@ import pytest
 
 import credalsim
 from credalsim.engine import thinning
-from credalsim.model import runner
 
 GRAPH = {"arguments": list("abc"), "attacks": [["a", "b"], ["b", "a"]], "supports": [["c", "a"]], "seed": 3}
 
@@ -62,11 +61,13 @@ def test_a_crowds_densities_are_logged_at_the_steps_whose_opinions_are_kept(monk
 
 
 def test_a_run_lets_go_of_its_state_without_the_collector(monkeypatch):
-    states, forget = [], runner.forget
-    monkeypatch.setattr(runner, "forget", lambda model: (states.append(weakref.ref(model.state)), forget(model)))
+    states, step = [], credalsim.DeliberationModel.step
+    monkeypatch.setattr(
+        credalsim.DeliberationModel, "step", lambda model: (step(model), states.append(weakref.ref(model.state)))
+    )
     gc.disable()
     try:
         credalsim.run(GRAPH | {"agents": {"all": {"count": 5}}, "steps": 2})
-        assert [state() for state in states] == [None]
+        assert [state() for state in states] == [None, None]
     finally:
         gc.enable()

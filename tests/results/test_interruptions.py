@@ -55,7 +55,7 @@ def copy_of(folder, to):
 
 
 def same(tables, others):
-    return len(tables) == len(others) and all(map(pd.DataFrame.equals, tables, others))
+    return len(tables) == len(others) and all(map(pd.DataFrame.equals, tables, others, strict=True))
 
 
 class Runs:
@@ -175,7 +175,7 @@ def test_an_error_at_seeded_points(kind, earlier, tmp_path, error):
         try:
             with before_each_change(fail):
                 kind.write(folder, True)
-        except (KeyboardInterrupt, credalsim.StoreError):
+        except KeyboardInterrupt, credalsim.StoreError:
             states.add(kind.state(folder, was_killed=False))
         assert_goes_on(kind, folder)
     assert states == {"old", "new"}

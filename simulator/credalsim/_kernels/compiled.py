@@ -4,15 +4,13 @@ Under `NUMBA_DISABLE_JIT=1` kernels are plain Python on the calling thread, so a
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
 from numba.core import event
 
 from credalsim.deadline import PROGRESS
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 JIT_IS_DISABLED = bool(numba.config.DISABLE_JIT)
 
@@ -32,14 +30,14 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
 event.register("numba:compile", _CompileNotice())
 
 
-def _compile(function: Function, **options: Any) -> Function:
+def _compile[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     if JIT_IS_DISABLED:
         # Compiled code wraps its integers, divides by zero and meets NaN in silence, and kernels rely on that.
         return np.errstate(all="ignore")(function)
     return cast(Function, numba.njit(error_model="numpy", **options)(function))
 
 
-def kernel(function: Function, **options: Any) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     """Compile a function on its first call, and keep the result on disk if there is anywhere to write it."""
     try:
         return _compile(function, nogil=True, no_cfunc_wrapper=True, cache=True, **options)
@@ -47,7 +45,7 @@ def kernel(function: Function, **options: Any) -> Function:
         return _compile(function, nogil=True, no_cfunc_wrapper=True, **options)
 
 
-def borrowing_kernel(function: Function) -> Function:
+def borrowing_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """For a kernel that makes no array, and so need not count references to those that it is given.
 
     numba otherwise counts them around each helper in the innermost loops, which can take most of the time.
@@ -55,16 +53,16 @@ def borrowing_kernel(function: Function) -> Function:
     return kernel(function, _nrt=False)
 
 
-def uncached_kernel(function: Function) -> Function:
+def uncached_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """For a kernel that calls a user's code, whose changes the cache would miss."""
     return _compile(function, nogil=True)
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a helper into each kernel that calls it."""
     return _compile(function, inline="always")
 
 
-def compiled_as(intrinsic: Any) -> Callable[[Function], Function]:
+def compiled_as[Function: Callable[..., Any]](intrinsic: Any) -> Callable[[Function], Function]:
     """Put an intrinsic, which only kernels can call, in a plain function's place, unless nothing is compiled."""
     return lambda function: function if JIT_IS_DISABLED else intrinsic

@@ -65,7 +65,7 @@ class Digraph:
                 path.append((source, iter(self.sources[source])))
         return order[:-1]
 
-    def subgraph(self, nodes: Sequence[int]) -> "Digraph":
+    def subgraph(self, nodes: Sequence[int]) -> Digraph:
         """The subgraph on `nodes`, renumbered in their order."""
         if len(nodes) == len(self.nodes) and list(nodes) == list(self.nodes):
             return self

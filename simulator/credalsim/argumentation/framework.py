@@ -211,7 +211,7 @@ class Framework:
         """
         return frozenset(self.arguments[source] for source in self.support_graph.sources[self.index[argument]])
 
-    def without(self, arguments: Collection[str]) -> "Framework":
+    def without(self, arguments: Collection[str]) -> Framework:
         """Leave out some arguments, with their links.
 
         Parameters

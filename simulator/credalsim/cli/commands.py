@@ -207,7 +207,7 @@ def scenarios(name: str | None = None, /, *, out: Path | None = None) -> None:
     print("Copy one out to edit: credalsim scenarios NAME")
 
 
-def load(scenario: str, overrides: list[str] | None) -> "credalsim.Scenario":
+def load(scenario: str, overrides: list[str] | None) -> credalsim.Scenario:
     """A scenario with the assignments of --set."""
     from credalsim.scenario.overrides import parse_assignments
 

@@ -157,7 +157,7 @@ def influence(
     shown, texts = effects[:rows], effects.attrs["texts"]
     columns = {
         "Agent" if of == "agents" else "Id": list(shown["name"]),
-        "Effect": list(map(_effect, shown["effect"], shown["low"], shown["high"])),
+        "Effect": list(map(_effect, shown["effect"], shown["low"], shown["high"], strict=True)),
     }
     if of == "arguments" and any(texts.values()):
         columns["Text"] = [cut(texts[name]) for name in shown["name"]]

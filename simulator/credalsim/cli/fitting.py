@@ -114,7 +114,7 @@ def fit(
         _save(found, out, rule_only, overwrite)
 
 
-def _show(found: "Fit") -> None:
+def _show(found: Fit) -> None:
     from credalsim.cli.terminal import say, show_table
 
     for note in found.notes:
@@ -141,7 +141,7 @@ def _show(found: "Fit") -> None:
     say(f"95% intervals: {', '.join(f'{name} {low:g} to {high:g}' for name, (low, high) in intervals)}")
 
 
-def _save(found: "Fit", out: Path, rule_only: bool, overwrite: bool) -> None:
+def _save(found: Fit, out: Path, rule_only: bool, overwrite: bool) -> None:
     from credalsim.io.disk import write_atomically
     from credalsim.plots.files import save_figure
 

@@ -162,7 +162,7 @@ def _named_after(folder: Path, ending: str) -> Path:
     return Path(f"{folder.expanduser().resolve().name}-{ending}")
 
 
-def _open(folder: Path) -> "credalsim.Run | credalsim.Sweep":
+def _open(folder: Path) -> credalsim.Run | credalsim.Sweep:
     from credalsim.io.manifest import MANIFEST
     from credalsim.io.staging import current
 
@@ -174,7 +174,7 @@ def _open(folder: Path) -> "credalsim.Run | credalsim.Sweep":
     return credalsim.open_run(folder)
 
 
-def _kind_for(saved: "credalsim.Run | credalsim.Sweep", kind: Kind | None, compared: bool) -> Kind:
+def _kind_for(saved: credalsim.Run | credalsim.Sweep, kind: Kind | None, compared: bool) -> Kind:
     if isinstance(saved, credalsim.Run):
         if kind in OF_SWEEPS:
             raise CredalsimError(f"{saved.path} is a run, and {kind} is a figure of a sweep")

@@ -91,7 +91,7 @@ def _ending(file_format: str) -> str:
     return ".af" if name == "i23" else f".{name}"
 
 
-def _answer(question: str, argument: str, extensions: "Extensions", framework: "credalsim.Framework") -> Iterator[str]:
+def _answer(question: str, argument: str, extensions: Extensions, framework: credalsim.Framework) -> Iterator[str]:
     # An id with a space in it would read as two.
     words = [f'"{name}"' if len(name.split()) > 1 else name for name in framework.arguments]
 

@@ -68,7 +68,7 @@ def sweep(
         sys.exit(SOME_FAILED)
 
 
-def _show(found: "credalsim.Sweep", measures: list[str] | None, rows: int) -> None:
+def _show(found: credalsim.Sweep, measures: list[str] | None, rows: int) -> None:
     from credalsim.cli.terminal import say, show_table
     from credalsim.experiments.sweeps.designs import Morris, Sobol
 
@@ -102,7 +102,7 @@ def _show(found: "credalsim.Sweep", measures: list[str] | None, rows: int) -> No
     say(f"\nSaved in {found.path}. In Python: credalsim.open_sweep({str(found.path)!r}).results")
 
 
-def _show_contrast(found: "credalsim.Sweep", against: dict[str, object], measures: list[str], rows: int) -> None:
+def _show_contrast(found: credalsim.Sweep, against: dict[str, object], measures: list[str], rows: int) -> None:
     from credalsim.cli.terminal import show_table
 
     table = found.contrast(against, measures)

@@ -38,7 +38,7 @@ shared prefix in that order, and the length of the longest list.
 def _shared_prefixes(lists: list[list[int]]) -> SharedPrefixes:
     order = sorted(range(len(lists)), key=lists.__getitem__)
     pairs = pairwise([[], *(lists[place] for place in order)])
-    shared = [sum(takewhile(bool, map(eq, one, other))) for one, other in pairs]
+    shared = [sum(takewhile(bool, map(eq, one, other, strict=False))) for one, other in pairs]
     return *pack(lists), np.array(order, np.int64), np.array(shared, np.int64), max(map(len, lists), default=0)
 
 

@@ -50,18 +50,18 @@ class Snapshot:
         """The bounds of some sets of ids, among all agents."""
         return self.evaluator(sets).bounds(self.credal, self.bounding)[0]
 
-    def without_agents(self, absent: Ints) -> "Snapshot":
+    def without_agents(self, absent: Ints) -> Snapshot:
         """A copy without the agents at some positions."""
         left = np.delete(np.arange(len(self.agents)), absent)
         elicited = {a: Likelihoods(*(values[left] for values in pair)) for a, pair in self.elicited.items()}
         agents = [self.agents[row] for row in left.tolist()]
         return replace(self, agents=agents, credal=self.credal.take(left, axis=1), elicited=elicited)
 
-    def without_arguments(self, removed: Collection[str]) -> "Snapshot":
+    def without_arguments(self, removed: Collection[str]) -> Snapshot:
         """A copy without some arguments and their links."""
         return self.with_framework(self.framework.without(frozenset(removed)))
 
-    def with_framework(self, framework: Framework) -> "Snapshot":
+    def with_framework(self, framework: Framework) -> Snapshot:
         """On some of the same arguments. Conditionals stay as they are while their argument has a supporter."""
         elicited = {a: pair for a, pair in self.elicited.items() if a in framework.causality.caused}
         credal = self.credal[[self.framework.index[argument] for argument in framework.arguments]]

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Hashable, MutableMapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from cachetools import LRUCache
 
 from credalsim.io.manifest import Kind
 
-Item = TypeVar("Item")
 Cache = MutableMapping[Hashable, Any]
 
 
@@ -38,7 +37,7 @@ class RunOptions:
     only_last_step: bool = False
     mesa_agents: Callable[[], Sequence[Any]] = tuple
 
-    def cached(self, key: Hashable, make: Callable[[], Item]) -> Item:
+    def cached[Item](self, key: Hashable, make: Callable[[], Item]) -> Item:
         """What an earlier run made under this key, or else what `make` gives."""
         if self.cache is None:
             return make()

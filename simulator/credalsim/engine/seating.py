@@ -44,12 +44,12 @@ class Seating:
         cls,
         step: int,
         keys: Tables,
-        last: "Seating | None",
+        last: Seating | None,
         present: Ints,
         groups: Mapping[Group, slice],
         ids: int,
         seed: int,
-    ) -> "Seating":
+    ) -> Seating:
         """The seating for a step: `last`, or that with room for who has come and gone, or a new one."""
         period = max(step - 1, 0) // keys.every if keys.every else 0
         if last is not None and (last.keys, last.period) == (keys, period):
@@ -62,7 +62,7 @@ class Seating:
             number, earlier = last.number + 1, np.column_stack([last.earlier[:, 1 - SEATINGS_REMEMBERED :], latest])
         return cls(keys, period, number, present, np.full(ids, rules.UNSEATED), earlier)._filled(present, groups, seed)
 
-    def _filled(self, present: Ints, groups: Mapping[Group, slice], seed: int) -> "Seating":
+    def _filled(self, present: Ints, groups: Mapping[Group, slice], seed: int) -> Seating:
         name, size, kind = ("network", "seating", str(self.number)), self.keys.size, self.keys.seating
         lots = stream(seed, *name).random(len(self.table_of))[present]
         group_of = np.arange(len(groups)).repeat([rows.stop - rows.start for rows in groups.values()])

@@ -32,13 +32,9 @@ def simulate(
 
     # Importing Mesa takes a second.
     from credalsim.model.model import DeliberationModel
-    from credalsim.model.runner import forget
 
     model = DeliberationModel._around(simulation)
-    try:
-        step_to_the_end(model.step, lambda: model.running)
-    finally:
-        forget(model)
+    step_to_the_end(model.step, lambda: model.running)
     return simulation
 
 

@@ -7,7 +7,7 @@ both. `credalsim.io.forms` has the types for keys that can be written in several
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, partial
-from typing import Annotated, Any, Generic, Self, TypeVar
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, ValidationInfo, model_validator
 from pydantic_core import CoreSchema, PydanticCustomError, core_schema
@@ -50,9 +50,6 @@ class Block(BaseModel):
         failed = {path[0] for path, _ in faults}
         required = {key: None for key, declared in cls.model_fields.items() if declared.is_required()}
         return handler(required | {key: item for key, item in data.items() if key not in failed})
-
-
-AnyBlock = TypeVar("AnyBlock", bound=Block)
 
 
 @cache
@@ -101,7 +98,7 @@ Positive = Annotated[int, read_with(values.whole, low=1)]
 
 
 @dataclass(frozen=True, eq=False)
-class ByKind(Generic[AnyBlock]):
+class ByKind[AnyBlock: Block]:
     """Annotates a union of blocks that is discriminated by `kind`, written as `{kind: name, ...}` or as a bare name.
 
     Unlike pydantic's own discriminator, it takes any spelling of a kind, leaves the kind out of an error's path, and
@@ -136,7 +133,7 @@ class ByKind(Generic[AnyBlock]):
         )
 
 
-def by_kind(*blocks: type[AnyBlock]) -> dict[str, type[AnyBlock]]:
+def by_kind[AnyBlock: Block](*blocks: type[AnyBlock]) -> dict[str, type[AnyBlock]]:
     """Index blocks by the default of their `kind`."""
     return {block.model_fields["kind"].default: block for block in blocks}
 
@@ -148,7 +145,7 @@ def plain(data: Any) -> Any:
     return [plain(item) for item in data] if isinstance(data, list | tuple) else data
 
 
-def checked(model: type[AnyBlock], data: Any, place: str) -> AnyBlock:
+def checked[AnyBlock: Block](model: type[AnyBlock], data: Any, place: str) -> AnyBlock:
     """Validate keys that come as a function's or a command's options, or raise InputError."""
     try:
         return model.model_validate(data)

@@ -5,21 +5,19 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import groupby
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from credalsim.errors import InputError, Problem, first_few, unknown
 from credalsim.io.addresses import Pseudonyms
-from credalsim.io.blocks import RECOVER, AnyBlock, Fault, faults_of
+from credalsim.io.blocks import RECOVER, Block, Fault, faults_of
 from credalsim.io.document import Document, KeyPath
 from credalsim.io.files import Files
 from credalsim.io.import_report import ImportReport
 from credalsim.io.manifest import MANIFEST
 from credalsim.io.table import FEW
 from credalsim.words import listed as in_words
-
-Value = TypeVar("Value")
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
@@ -68,7 +66,7 @@ class Checker:
         except InputError as error:
             self.problems += error.problems
 
-    def read(self, reader: Callable[[Any], Value], value: Any, path: KeyPath) -> Value | None:
+    def read[Value](self, reader: Callable[[Any], Value], value: Any, path: KeyPath) -> Value | None:
         """What the reader makes of the value, or None if it raises ValueError, which is noted."""
         try:
             return reader(value)
@@ -95,7 +93,7 @@ class Checker:
         """Whether all at and under `path` was validated as written. If not, a further fault there may be an echo."""
         return path not in self._invalid
 
-    def block(self, model: type[AnyBlock], data: Any, path: KeyPath) -> tuple[AnyBlock, set[str]]:
+    def block[AnyBlock: Block](self, model: type[AnyBlock], data: Any, path: KeyPath) -> tuple[AnyBlock, set[str]]:
         """Validate a block that has no required keys, and name the keys that failed."""
         block = self.validate(model, data, path)
         if block is None:
@@ -106,7 +104,9 @@ class Checker:
         """Those of the listed ids that are known."""
         return self.names(listed, lambda name: None if name in known else unknown("argument", name, known), path)
 
-    def keyed_by_argument(self, given: dict[str, Value], known: Collection[str], path: KeyPath) -> dict[str, Value]:
+    def keyed_by_argument[Value](
+        self, given: dict[str, Value], known: Collection[str], path: KeyPath
+    ) -> dict[str, Value]:
         """Those of the entries whose keys are known ids."""
         self.faults(((*path, name), unknown("argument", name, known)) for name in given if name not in known)
         return {name: value for name, value in given.items() if name in known}

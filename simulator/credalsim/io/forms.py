@@ -16,8 +16,6 @@ from pydantic_core import CoreSchema, core_schema
 from credalsim.io import values
 from credalsim.io.blocks import RECOVER, Block, Fault, Name, Probability, faults_of, read_with, validation_error
 
-Value = TypeVar("Value")
-
 
 @dataclass(frozen=True)
 class When:
@@ -124,6 +122,8 @@ def _not_empty(names: list[str]) -> list[str]:
     return names
 
 
+# Not `type` statements, whose aliases would hide these annotations from `Forms`.
+Value = TypeVar("Value")
 Either = Annotated[Value, Forms()]
 """A union whose members are the `Forms` of a key."""
 IfMapping = Annotated[Value, When(lambda value: hasattr(value, "items"))]

@@ -29,7 +29,7 @@ class ImportReport:
     chosen: list[str] = field(default_factory=list)
     stated: list[str] = field(default_factory=list)
 
-    def extend(self, other: "ImportReport") -> None:
+    def extend(self, other: ImportReport) -> None:
         """Add another report's sentences."""
         for name, sentences in vars(self).items():
             sentences += getattr(other, name)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,7 +22,6 @@ NAME_TITLES = ("agent", "name", "id", "participant", "person", "respondent", "vo
 # Up to this many faults of one kind each get a message, as they may be separate slips.
 FEW, MOST_FAULTS_READ = 3, 10
 
-Value = TypeVar("Value")
 # A line's number, and its cells.
 Row = tuple[int, list[str]]
 
@@ -140,13 +139,13 @@ class Table:
         """The words for a column's codes, where the file has any."""
         return self.labels.get(self.header[position], {})
 
-    def read(self, position: int, reader: Callable[[str], Value]) -> list[Value]:
+    def read[Value](self, position: int, reader: Callable[[str], Value]) -> list[Value]:
         """A column's values. The reader sees each different text once, and raises ValueError with the cause."""
         codes, texts = self.distinct(position)
         found = np.fromiter(self.read_distinct(position, codes, texts, reader), object, len(texts))
         return found[codes].tolist()  # type: ignore[no-any-return]
 
-    def read_distinct(
+    def read_distinct[Value](
         self, position: int, codes: NDArray[np.intp], texts: list[str], reader: Callable[[str], Value]
     ) -> list[Value]:
         """The value of each text that `distinct` gave. A faulty text is reported once, at its first row."""
@@ -162,13 +161,13 @@ class Table:
             return found
         places = (f"{self.place(np.argmax(codes == code))}, column {self.header[position]}" for code in causes)
         if len(causes) <= FEW:
-            raise InputError(*map(Problem, places, causes.values()))
+            raise InputError(*map(Problem, places, causes.values(), strict=True))
         first, *others = causes
         named = ", ".join(describe(without_addresses(texts[code])) for code in others[:8])
         rest = " and more" * (len(others) > 8)
         raise InputError(Problem(next(places), f"{causes[first]}. Also at fault there: {named}{rest}"))
 
-    def stacked(self, positions: Sequence[int], titles: tuple[str, str]) -> "Table":
+    def stacked(self, positions: Sequence[int], titles: tuple[str, str]) -> Table:
         """Long from wide: those columns become rows, with two new columns for their titles and their cells."""
         kept = [position for position in range(len(self.header)) if position not in positions]
         rows = np.arange(len(self)).repeat(len(positions))
@@ -178,23 +177,23 @@ class Table:
         header = [*(self.header[position] for position in kept), *titles]
         return replace(self._placed_as(rows), header=header, cells=cells)
 
-    def rows(self, kept: NDArray[np.bool_]) -> "Table":
+    def rows(self, kept: NDArray[np.bool_]) -> Table:
         """Only the rows that are marked. A frame's own index stays, since it names them."""
         cells = self.cells[kept]
         return replace(self._placed_as(kept), cells=cells if self.has_index else cells.reset_index(drop=True))
 
-    def head(self, count: int) -> "Table":
+    def head(self, count: int) -> Table:
         """Only the first rows."""
         if count >= len(self):
             return self
         return replace(self, cells=self.cells.iloc[:count], lines=self.lines and self.lines[: count + 1])
 
-    def _placed_as(self, rows: NDArray[Any]) -> "Table":
+    def _placed_as(self, rows: NDArray[Any]) -> Table:
         if self.lines is None:
             return replace(self, origins=(np.arange(len(self)) if self.origins is None else self.origins)[rows])
         return replace(self, lines=[self.lines[0], *np.array(self.lines[1:], int)[rows].tolist()])
 
-    def as_pairs(self, title: str) -> "Table | None":
+    def as_pairs(self, title: str) -> Table | None:
         """A square matrix as rows of `source`, `target` and `title`, without its blanks and zeros."""
         if len(self.header) != len(self) + 1 or sorted(self.distinct(0)[1]) != sorted(self.header[1:]):
             return None

@@ -49,14 +49,14 @@ class Deliberator(mesa.Agent):  # type: ignore[misc]
     {'first': 0.75, 'second': 0.25}
     """
 
-    model: "DeliberationModel"
+    model: DeliberationModel
 
     # The model's roster sets these after __init__.
     name = _group = ""
     _id = -1
     row: int | None = None
 
-    def __init__(self, model: "DeliberationModel") -> None:
+    def __init__(self, model: DeliberationModel) -> None:
         if not (hasattr(model, "_roster") and model._roster.is_admitting):
             raise CredalsimError(
                 "a Deliberator cannot be made by hand, since it would have no opinions and no ties; list it under the "
@@ -130,7 +130,7 @@ class Deliberator(mesa.Agent):  # type: ignore[misc]
         return float(self.model.state.opinions[self._present_row, self._column(argument)])
 
     @property
-    def neighbours(self) -> list["Deliberator"]:
+    def neighbours(self) -> list[Deliberator]:
         """The others in this agent's circle."""
         by_row = self.model._roster.update()
         return [by_row[row] for row in self.model.state.network.heard_by(self._present_row)]

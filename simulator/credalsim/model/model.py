@@ -3,7 +3,6 @@
 import copy
 from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import count
 from numbers import Integral
 from typing import Any, Literal, Self
 
@@ -143,10 +142,6 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
         other = copy.deepcopy(self, {id(self._simulation): simulation, id(self._network): None})
         simulation.options.mesa_agents = other._roster.update
         other.running = simulation.state.running
-        # Mesa 3.3 numbers each model's agents from a table of its own.
-        if (counters := getattr(mesa.Agent, "_ids", None)) is not None:
-            following = next(counters[self])
-            counters[self], counters[other] = count(following), count(following)
         return other
 
     def to_run(self) -> Run:

@@ -24,7 +24,7 @@ class Roster:
         Whether agents are being made here, which is the only place where they can be.
     """
 
-    def __init__(self, model: "DeliberationModel") -> None:
+    def __init__(self, model: DeliberationModel) -> None:
         self.leavers: list[int] = []
         self.is_admitting = False
         self._model = model

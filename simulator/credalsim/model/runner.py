@@ -7,8 +7,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import mesa
-
 from credalsim.errors import StoreError
 from credalsim.model.model import DeliberationModel, merged_overrides
 from credalsim.results.destination import Destination, destination
@@ -109,10 +107,3 @@ def _run_to_the_end(
         if place is not None:
             place.explain(error)
         raise
-    finally:
-        forget(model)
-
-
-def forget(model: DeliberationModel) -> None:
-    """Mesa 3.3 keeps every model that has made an agent in a table, and with it all the model's arrays."""
-    getattr(mesa.Agent, "_ids", {}).pop(model, None)

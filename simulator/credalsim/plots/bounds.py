@@ -165,7 +165,7 @@ def _draw_arguments(page: PanelGrid, view: RunView, history: Histories, groups: 
         axes.add_artist(Line2D(x, y[:, 0], **MEAN))
 
 
-def _status_note(view: RunView, last: "pd.Series[Any]") -> tuple[str, str]:
+def _status_note(view: RunView, last: pd.Series[Any]) -> tuple[str, str]:
     """A note on how an argument ends, and a prefix that it can do without."""
     if pd.isna(last["status"]):
         return "withdrawn", ""

@@ -149,7 +149,7 @@ def _write_in_boxes(axes: Axes, rows: pd.DataFrame, texts: list[str], corners: l
         axes.text(left, top - 1.5 * em, text or strength, size=small, va="top")
 
 
-def _draw_bars(axes: Axes, row: "pd.Series[Any]", colour: str, corner: Floats, scale: float) -> None:
+def _draw_bars(axes: Axes, row: pd.Series[Any], colour: str, corner: Floats, scale: float) -> None:
     em, left = _font_size(scale) / 72 / scale, corner[0] + (BOX[0] - LENGTH) / 2
     for prefix, level, fill, edge in (("", 0.9, colour, colour), ("strength_", 0.4, STRENGTH_FILL, STRENGTH)):
         lower, upper, middle = row[f"{prefix}lower"], row[f"{prefix}upper"], corner[1] + level * em

@@ -88,7 +88,7 @@ class Archive(ABC):
         opinion_steps = tuple(sorted([*self.manifest.opinion_steps, *kept]))
         self.update(parts=(*self.manifest.parts, entry), opinion_steps=opinion_steps)
 
-    def copy_into(self, other: "Archive") -> None:
+    def copy_into(self, other: Archive) -> None:
         """Append every part to another archive."""
         for number, entry in enumerate(self.manifest.parts):
             other.append(Part(entry.first_step, entry.last_step, {n: self.load(n, number) for n in entry.rows}))

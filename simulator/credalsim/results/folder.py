@@ -46,7 +46,7 @@ class FolderArchive(Archive):
         self.may_run_code = False
 
     @classmethod
-    def create(cls, folder: Path, scenario: Scenario, manifest: Manifest) -> "FolderArchive":
+    def create(cls, folder: Path, scenario: Scenario, manifest: Manifest) -> FolderArchive:
         """Start a run in an empty folder."""
         manifest = manifest.model_copy(update={"implied": scenario.implied})
         resolved, inputs = with_tables_apart(scenario.to_dict())
@@ -58,7 +58,7 @@ class FolderArchive(Archive):
         return archive
 
     @classmethod
-    def open(cls, folder: Path) -> "FolderArchive":
+    def open(cls, folder: Path) -> FolderArchive:
         """Read a saved run's manifest, and none of its tables yet."""
         manifest, resolved = read_manifest(folder)
         return cls(folder, upgrade.listing_acceptance(manifest) if manifest.format_version == 1 else manifest, resolved)

@@ -5,9 +5,6 @@ from typing import Any
 
 import pandas as pd
 
-# From pandas 3 on, a shallow copy takes its own data when it is written to.
-COPIES_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
-
 
 class cached_frame:  # noqa: N801
     """As `functools.cached_property`, but each use gives a copy of the frame."""
@@ -21,4 +18,4 @@ class cached_frame:  # noqa: N801
         if self._name not in vars(owner):
             setattr(owner, self._name, self._read(owner))
         frame: pd.DataFrame = getattr(owner, self._name)
-        return frame.copy(deep=not COPIES_ON_WRITE)
+        return frame.copy(deep=False)  # which takes its own data when it is written to

@@ -587,7 +587,7 @@ class Run:
         earlier = rebuild.results_at(self._archive, earlier_step, {}, None)
         return results.why_since(asked.subject, rebuild.changes_since(self._archive, asked.subject, earlier, step))
 
-    def save(self, out: str | PathLike[str], *, overwrite: bool = False) -> "Run":
+    def save(self, out: str | PathLike[str], *, overwrite: bool = False) -> Run:
         """Write the run to a folder.
 
         Parameters

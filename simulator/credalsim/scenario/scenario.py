@@ -133,7 +133,7 @@ class Scenario:
         header = ["argument", "text", "attacked by", "supported by"]
         return card(f"Scenario {self.name}", lines, header, rows, len(framework.arguments))
 
-    def with_settings(self, **changes: Any) -> "Scenario":
+    def with_settings(self, **changes: Any) -> Scenario:
         """Copy the scenario with other settings, without reading it again.
 
         Each value is validated on its own, and not against the rest of the scenario. For that, and for any other key,
@@ -162,7 +162,7 @@ class Scenario:
         checked = Settings.model_validate(changes)
         return replace(self, settings=self.settings.model_copy(update={key: getattr(checked, key) for key in changes}))
 
-    def seeded(self) -> "Scenario":
+    def seeded(self) -> Scenario:
         """Give this scenario, with a fresh seed if it has none.
 
         Returns

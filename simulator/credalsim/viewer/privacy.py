@@ -41,7 +41,7 @@ class Privacy:
         """The fewest agents whose opinions may be broken down."""
 
     @classmethod
-    def of(cls, everyone: Population) -> "Privacy":
+    def of(cls, everyone: Population) -> Privacy:
         """For a run's agents."""
         named = [group for group in everyone.groups if group.given is not None and group.given.names is not None]
         people = [name for group in named for name in group.agent_names]

@@ -19,7 +19,7 @@ class Component(NamedTuple):
     """The ids of a component's arguments, and its extensions, which components of the same shape share."""
 
     ids: Sequence[str]
-    extensions: "ComponentExtensions"
+    extensions: ComponentExtensions
 
     def named(self, mask: Mask) -> Iterator[str]:
         """The ids of the arguments in a set."""

@@ -27,7 +27,7 @@ class Factors(NamedTuple):
 
     def union(self, masks: Iterable[Mask]) -> frozenset[str]:
         """The common arguments, with one set from each component."""
-        return self.common.union(*map(Component.named, self.components, masks))
+        return self.common.union(*map(Component.named, self.components, masks, strict=True))
 
     def mixtures(self, choices: Sequence[Sequence[Mask]], size: int) -> list[frozenset[str]]:
         """Up to `size` different extensions, from some choices for each component."""

@@ -83,7 +83,7 @@ class Ranking:
         opening = f"At step {self.step}, {argument} is {self._place(argument)} and {other} is {self._place(other)}"
         return self._explanation("O", argument, reasons, [f"{opening} because:"])
 
-    def why_since(self, argument: str, earlier: "Ranking") -> Explanation:
+    def why_since(self, argument: str, earlier: Ranking) -> Explanation:
         """T-contrast: why was the argument at one rank then, and at another now?"""
         own = self._column(argument)
         if earlier.step >= self.step:
@@ -125,7 +125,7 @@ class Ranking:
             raise QuestionError(f"at step {self.step}, {argument} is unranked: {cause}")
         return self._names.index(argument)
 
-    def _arrivals_and_departures(self, argument: str, earlier: "Ranking") -> Iterator[str]:
+    def _arrivals_and_departures(self, argument: str, earlier: Ranking) -> Iterator[str]:
         """A rank also moves when arguments ahead appear or vanish, with no change of order."""
         for ranking, other, words in (
             (self, earlier, "New to the ranking since then, and ahead of it"),

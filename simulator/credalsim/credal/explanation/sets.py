@@ -152,7 +152,7 @@ def _counterfactual(
 
     def outcome_in(rest: Snapshot) -> str | None:
         bounds = rest.bounds(sets)
-        old, new = map(_interval, bounds.log_lower, bounds.log_upper)
+        old, new = map(_interval, bounds.log_lower, bounds.log_upper, strict=True)
         if rank_by == "mean":
             old, new = (f"a mean of {from_logarithm(mean)}" for mean in bounds.log_mean)
         is_ahead = score(bounds)[1] > score(bounds)[0]

@@ -21,7 +21,7 @@ class Votes(NamedTuple):
     undecided: int
 
     @classmethod
-    def of(cls, row: Row) -> "Votes":
+    def of(cls, row: Row) -> Votes:
         """From a row of the `arguments` table."""
         holders = row["holders"]
         believers, doubters = (round(row[side] * holders) if holders else 0 for side in ("believing", "doubting"))

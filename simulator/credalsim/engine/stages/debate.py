@@ -77,7 +77,7 @@ class DebateStage(Stage):
 
         rows = np.flatnonzero(convictions.any(axis=1))
         # The last key comes first, and ties go by row.
-        keys = [-merits[rows].max(axis=1)]
+        keys: list[Floats | Ints] = [-merits[rows].max(axis=1)]
         if debate.protocol == "facilitator":
             keys.append(fewest[rows])
         elif debate.protocol == "in-turn":

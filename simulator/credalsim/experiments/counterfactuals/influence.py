@@ -157,7 +157,7 @@ def _in_parallel(outcome: Callable[[Trial, Cache], float], planned: Sequence[Tri
             yield value
 
 
-def _notes(spec: Scenario, of: str, measure: str, counts: "pd.Series[Any]", seeds: int) -> list[str]:
+def _notes(spec: Scenario, of: str, measure: str, counts: pd.Series[Any], seeds: int) -> list[str]:
     if seeds > 1:
         notes = [f"Means over {seeds:,} seeds, with 95% intervals."]
     else:

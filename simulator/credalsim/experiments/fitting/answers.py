@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -31,7 +31,7 @@ from credalsim.words import listed
 
 ONLY_PANEL = "all"
 
-Labels: TypeAlias = "pd.Categorical[Any]"
+type Labels = pd.Categorical[Any]
 
 
 class Answers(NamedTuple):
@@ -198,7 +198,7 @@ def _tell_surveys_apart(frame: pd.DataFrame, surveys: Labels, table: Table) -> N
             frame[role] = qualified
 
 
-def _order(rounds: "pd.Series[str]", stated: Sequence[str] | None, table: Table, layout: Layout) -> list[str]:
+def _order(rounds: pd.Series[str], stated: Sequence[str] | None, table: Table, layout: Layout) -> list[str]:
     """Rounds with labels go by their codes, and can be stated by either."""
     present = list(rounds.unique())
     labels = table.labels_of(layout.roles["round"]) if "round" in layout.roles else {}

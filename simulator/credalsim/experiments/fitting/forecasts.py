@@ -1,7 +1,7 @@
 """What a rule expects of each panel's next round: one step of the simulator's own rule."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +16,6 @@ from credalsim.rules.rng import RandomKeys
 from credalsim.scenario.streams import stream
 
 Parameters = Mapping[str, float]
-AnyRule = TypeVar("AnyRule", bound=Rule)
 
 # For each purpose: enough draws that all together come to the first number, within the other two.
 DRAWS = {"fitting": (40_000, 4, 128), "scoring": (400_000, 32, 1000)}
@@ -54,7 +53,7 @@ class Forecaster:
             centres[batch.revisions], deviations[batch.revisions] = means.take(batch.cells), spreads.take(batch.cells)
         return scores.noisy_crps(parameters["stay"], revisions.before, centres, deviations, revisions.after)
 
-    def _in_batches(self, copies: int) -> list["_Batch"]:
+    def _in_batches(self, copies: int) -> list[_Batch]:
         if copies not in self._batches:
             alike: dict[bytes, list[int]] = {}
             for number, sitting in enumerate(self.sittings.each):
@@ -98,7 +97,7 @@ class _Batch:
         memories = dict.fromkeys(remembers, first)
         self.context = RuleContext(1, opinions, memories, network, framework, sittings[0].truths, keys, has_blanks)
 
-    def rule(self, kind: type[AnyRule], parameters: Parameters) -> AnyRule:
+    def rule[AnyRule: Rule](self, kind: type[AnyRule], parameters: Parameters) -> AnyRule:
         """With the same parameters for everyone, and the default options."""
         agents = len(self.context.opinions)
         options: dict[str, Any] = {name: option.default for name, option in kind.options().items()}

@@ -37,7 +37,7 @@ class Sitting:
         """Someone with no later value is heard, but not scored."""
         return ~np.isnan(self.before + self.after)
 
-    def on_items(self, kept: Flags) -> "Sitting":
+    def on_items(self, kept: Flags) -> Sitting:
         """With only the items that are marked."""
         values = {name: getattr(self, name)[:, kept] for name in ("first", "before", "after")}
         return replace(self, items=self.items[kept], truths=self.truths[kept], **values)
@@ -104,8 +104,8 @@ def arrange(answers: pd.DataFrame) -> Sittings:
         first = np.take_along_axis(rounds, np.isnan(rounds).argmin(axis=0)[None], axis=0)[0]
         for number, (before, after) in enumerate(pairwise(rounds)):
             present = ~np.isnan(before).all(axis=1)
-            own = (values[present] for values in (first, before, after))
-            sitting = Sitting(int(panel[rows[0]]), number, people[present], items, truths[items], *own)
+            own = first[present], before[present], after[present]
+            sitting = Sitting(int(panel[rows[0]]), number, people[present].astype(np.int64), items, truths[items], *own)
             if sitting.scored.any():
                 sittings.append(sitting.on_items(~np.isnan(before).all(axis=0)))
     return Sittings(sittings)

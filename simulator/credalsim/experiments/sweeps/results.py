@@ -459,7 +459,7 @@ class Sweep:
         return labelled.sort_values(["point", "replicate", "_order"], ignore_index=True).drop(columns=["key", "_order"])
 
 
-def _column(cells: Sequence[Any]) -> "pd.Series[Any]":
+def _column(cells: Sequence[Any]) -> pd.Series[Any]:
     """Numbers if they all are, and otherwise as they would be typed. None is where a point leaves the key alone."""
     kinds = {type(cell) for cell in cells} - {type(None)}
     if kinds <= {int, float} or kinds == {bool}:

@@ -134,7 +134,7 @@ def surface(outcomes: pd.DataFrame, selection: Selection, x: str | None, y: str 
     return Slice(table, x, y, sentences(note, selection.note, _missing_note(rows)))
 
 
-def series_of_points(selection: Selection, most: int | None) -> tuple["pd.Series[str]", str]:
+def series_of_points(selection: Selection, most: int | None) -> tuple[pd.Series[str], str]:
     """The series that each of some points belongs to. Sampled points are pooled."""
     if not selection.is_grid:
         return pd.Series("", selection.points.index), "All sampled points are pooled."
@@ -144,7 +144,7 @@ def series_of_points(selection: Selection, most: int | None) -> tuple["pd.Series
 
 
 def course(
-    rows: pd.DataFrame, columns: Sequence[str], labels: "pd.Series[str]", results: pd.DataFrame
+    rows: pd.DataFrame, columns: Sequence[str], labels: pd.Series[str], results: pd.DataFrame
 ) -> tuple[pd.DataFrame, str]:
     """Per `series`, `column` and `step`: the `mean` of `n` runs, and the middle 90% of them from `low` to `high`."""
     ends = results.set_index(["point", "replicate"])["step"]
@@ -190,19 +190,19 @@ def _independent_paths(points: pd.DataFrame, taken: list[str]) -> list[str]:
     return [path for path in points.columns if path not in taken and groups[path].nunique(dropna=False).max() > 1]
 
 
-def _is_numeric(column: "pd.Series[Any]") -> bool:
+def _is_numeric(column: pd.Series[Any]) -> bool:
     return column.dtype.kind in "if" and not column.isna().any()
 
 
-def _axis_values(column: "pd.Series[Any]") -> "pd.Series[Any]":
+def _axis_values(column: pd.Series[Any]) -> pd.Series[Any]:
     return column if _is_numeric(column) else _as_typed(column)
 
 
-def _as_typed(column: "pd.Series[Any]") -> "pd.Series[str]":
+def _as_typed(column: pd.Series[Any]) -> pd.Series[str]:
     return column.map(lambda value: UNSET if pd.isna(value) else label(canonical(value)))
 
 
-def labels_of(points: pd.DataFrame) -> "pd.Series[str]":
+def labels_of(points: pd.DataFrame) -> pd.Series[str]:
     """As in "epsilon 0.2, count 50": a path is cut to its last key where that is enough."""
     ends = [path.rpartition(".")[2] for path in points.columns]
     parts = [
@@ -217,7 +217,7 @@ def _with_key(key: str, value: str) -> str:
     return value if value[:1].isalpha() and value not in ("true", "false", UNSET) else f"{key} {value}"
 
 
-def _binned(values: "pd.Series[Any]", bins: int) -> "pd.Series[Any]":
+def _binned(values: pd.Series[Any], bins: int) -> pd.Series[Any]:
     """Each number as the mean of its bin. The bins hold about as many points each."""
     if not _is_numeric(values) or values.nunique() <= MOST_BINS:
         return values

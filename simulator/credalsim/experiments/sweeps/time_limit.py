@@ -12,11 +12,9 @@ from concurrent.futures import Future, wait
 from contextvars import copy_context
 from functools import cache
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any
 
 from numba.core import event
-
-Result = TypeVar("Result")
 
 POLL_SECONDS, SHORTEST_FREEZE = 0.05, 2.0
 IS_OWN_WORKER = threading.Event()
@@ -43,7 +41,7 @@ _COMPILING = _Compiling()
 event.register("numba:compiler_lock", _COMPILING)
 
 
-def within(seconds: float | None, work: Callable[[], Result]) -> Result:
+def within[Result](seconds: float | None, work: Callable[[], Result]) -> Result:
     """Call a function, but wait for it only so long.
 
     Parameters
@@ -86,7 +84,7 @@ def within(seconds: float | None, work: Callable[[], Result]) -> Result:
     return outcome.result()
 
 
-def _call(work: Callable[[], Result], outcome: Future[Result]) -> None:
+def _call[Result](work: Callable[[], Result], outcome: Future[Result]) -> None:
     try:
         outcome.set_result(work())
     except BaseException as error:

@@ -29,7 +29,7 @@ class Graph:
     """The nodes that hold a graph."""
     ends: list[str] = field(default_factory=list)
     """Each edge's source and target in turn."""
-    lines: "array[int]" = field(default_factory=lambda: array("q"))
+    lines: array[int] = field(default_factory=lambda: array("q"))
     columns: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     """Each attribute's value for the edges, up to the last that has it."""
     defaults: dict[str, Attributes] = field(default_factory=lambda: defaultdict(dict))
@@ -51,7 +51,7 @@ def parse_graphml(path: Path) -> Graph:
         reader.refuse(f"cannot be read as GraphML: {expat.ErrorString(error.code)}")
     except KeyError as error:
         reader.refuse(f"this element needs the attribute {error}")
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         reader.refuse("the file's encoding cannot be read; save it as UTF-8")
     finally:
         # Otherwise the parser and the reader would keep each other, and all that was read.

@@ -22,7 +22,7 @@ def is_map(path: Path) -> bool:
     text = read_text(path)
     try:
         return ('"statements"' in text or '"nodes"' in text) and _reader(json.loads(text)) is not None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return '"agents"' not in text
 
 

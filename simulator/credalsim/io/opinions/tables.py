@@ -203,7 +203,7 @@ def _argument_of_each(table: Table, position: int, keys: OpinionsFile, framework
     return np.array(table.read_distinct(position, codes, texts, column_of))[codes]
 
 
-def _latest(cells: "pd.Index[int]", order: Floats, shares: Floats, keys: OpinionsFile, checker: Checker) -> Ints:
+def _latest(cells: pd.Index[int], order: Floats, shares: Floats, keys: OpinionsFile, checker: Checker) -> Ints:
     """Which of the opinions count, given the cell of the grid that each is for."""
     by_time = np.argsort(order, kind="stable")
     last = by_time[~cells[by_time].duplicated(keep="last")]

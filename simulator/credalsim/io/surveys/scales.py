@@ -1,7 +1,6 @@
 """Working out what a survey's answers stand for, where the user has not said it all."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 from credalsim.errors import InputError, Problem
 from credalsim.io.import_report import ImportReport
@@ -17,10 +16,10 @@ from credalsim.io.surveys.answers import (
 from credalsim.io.table import Table
 from credalsim.words import listed
 
-AnyRatings = TypeVar("AnyRatings", bound=Ratings)
 
-
-def choose_ratings(table: Table, columns: Sequence[int], given: AnyRatings, report: ImportReport) -> AnyRatings:
+def choose_ratings[AnyRatings: Ratings](
+    table: Table, columns: Sequence[int], given: AnyRatings, report: ImportReport
+) -> AnyRatings:
     """Add an agreement scale, and words such as `Don't know`, to the user's own keys.
 
     Parameters

@@ -34,7 +34,7 @@ def with_short_numbers(text: str, points: pd.DataFrame) -> str:
     return re.sub(r"-?\d+\.\d{5,}(e-?\d+)?", shorten, text)
 
 
-def levels(column: "pd.Series[Any]") -> list[Any]:
+def levels(column: pd.Series[Any]) -> list[Any]:
     """Numbers in order, and names as they were given."""
     found = column.unique().tolist()
     return found if isinstance(found[0], str) else sorted(found)

@@ -130,7 +130,7 @@ def darkness(shares: Floats) -> Floats:
     return np.sqrt(np.minimum(shares / DARKEST, 1))
 
 
-def shade_density(axes: Panel, counts: pd.DataFrame, present: "pd.Series[Any]", colour: str, extent: Floats) -> None:
+def shade_density(axes: Panel, counts: pd.DataFrame, present: pd.Series[Any], colour: str, extent: Floats) -> None:
     """`counts` is steps x bins, and `present` is NaN at steps where the argument is absent.
 
     A step's column reaches only so far, so that a stretch with no record stays blank.
@@ -165,7 +165,7 @@ class ExponentAxis(NamedTuple):
     has_zero: bool
 
     @classmethod
-    def around(cls, histories: Iterable[pd.DataFrame]) -> "ExponentAxis":
+    def around(cls, histories: Iterable[pd.DataFrame]) -> ExponentAxis:
         """The axis that holds all the bounds of some sets."""
         exponents = np.concatenate([rows[["log_lower", "log_upper"]].to_numpy(float) for rows in histories]) / log(10)
         finite = exponents[np.isfinite(exponents)] if np.isfinite(exponents).any() else np.zeros(1)

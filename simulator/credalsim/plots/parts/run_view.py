@@ -45,7 +45,7 @@ class Shortlist(NamedTuple):
         tied = f", {self.tied:,} of them tied with one shown" if self.tied else ""
         return f"the {count} {self.criterion} ({self.left_out:,} left out{tied})" if self.left_out else ""
 
-    def with_ties(self, scores: "pd.Series[Any]") -> "Shortlist":
+    def with_ties(self, scores: pd.Series[Any]) -> Shortlist:
         """Count those left out whose score, by name, equals that of one chosen."""
         is_chosen = scores.index.isin(self.names)
         return self._replace(tied=scores.index[~is_chosen & scores.isin(scores[is_chosen].dropna())].nunique())
@@ -73,7 +73,7 @@ class RunView:
         self.remarks: list[str] = []
 
     @classmethod
-    def of(cls, run: "RunLike") -> "RunView":
+    def of(cls, run: RunLike) -> RunView:
         """A view of a run, or the view that is given."""
         if not isinstance(run, RunLike):
             raise QuestionError(f"this figure draws a run, such as open_run gives, and not a {type(run).__name__}")
@@ -200,7 +200,7 @@ class RunView:
         return f"Tied at the end: {listed(list(tied), 3)}." if tied else ""
 
     @cached_property
-    def _last_places(self) -> "pd.Series[int]":
+    def _last_places(self) -> pd.Series[int]:
         """By set, a number for each pair of a semantics and a rank at the last step."""
         last = self.run.table("extensions", [self.run.last_step]).dropna(subset="rank").set_index("extension")
         return last.groupby(["semantics", "rank"]).ngroup()

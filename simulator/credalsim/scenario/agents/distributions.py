@@ -25,7 +25,7 @@ class Distribution(Block):
         """The first draws do not depend on `count`, so a larger group keeps a smaller one's agents."""
 
     @abstractmethod
-    def within(self, low: float, high: float) -> "Distribution":
+    def within(self, low: float, high: float) -> Distribution:
         """This distribution for a quantity with that range, or ValueError if it does not fit."""
 
 

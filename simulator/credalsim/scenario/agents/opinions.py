@@ -49,7 +49,7 @@ class GivenOpinions(NamedTuple):
     groups: list[str] | None = None
     """Each agent's, if a column of the table gives them."""
 
-    def by_group(self, default: str) -> dict[str, "GivenOpinions"]:
+    def by_group(self, default: str) -> dict[str, GivenOpinions]:
         """Split into the groups that the table gives, in the order of their names, or else one called `default`."""
         if self.groups is None:
             return {default: self}

@@ -145,7 +145,7 @@ class Population:
         members = np.diff(agent_ids.searchsorted(self.first_ids), append=len(agent_ids))
         return [self.groups[place] for place in np.flatnonzero(members).tolist()]
 
-    def with_group(self, group: Group) -> "Population":
+    def with_group(self, group: Group) -> Population:
         """With one more group at the end."""
         larger = Population((*self.groups, group))
         if "id_of" in vars(self):  # copying it is many times quicker than making it again

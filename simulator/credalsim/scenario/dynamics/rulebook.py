@@ -106,6 +106,6 @@ class Rulebook:
         try:
             for key in keys:
                 found = found[key]
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             found = value
         return rules, found

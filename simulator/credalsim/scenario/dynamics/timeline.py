@@ -26,7 +26,7 @@ class EventKeys(Block):
     """The step at whose start it happens."""
 
     @abstractmethod
-    def play(self, timeline: "Timeline", path: KeyPath) -> Event | None:
+    def play(self, timeline: Timeline, path: KeyPath) -> Event | None:
         """Check the event against the timeline, and move that on. None if the event cannot happen."""
 
     def _event(self, description: str, outcome: Outcome, keys: Mapping[str, Any]) -> Event:

@@ -8,7 +8,6 @@ from typing import Any
 
 from credalsim.errors import CredalsimError
 from credalsim.model.model import DeliberationModel
-from credalsim.model.runner import forget
 from credalsim.results.run import Run
 from credalsim.scenario.interventions import EventData, with_events
 from credalsim.scenario.scenario import Scenario
@@ -36,12 +35,11 @@ class Branch:
         self._spec = changed(scenario, changes)
         self._restart()
 
-    def fork(self, change: EventData) -> "Branch":
+    def fork(self, change: EventData) -> Branch:
         """A branch that goes on from this one's step, with one more change still to come."""
         other = copy.copy(self)
         other.changes, other._model = [*self.changes, change], self._model.fork([change])
         other._spec, other._maker = other._model.spec, copy.copy(self._maker)
-        forget(other._model)
         return other
 
     @property
@@ -63,7 +61,7 @@ class Branch:
             self._advance(first - 1)
             started = monotonic()
             while len(found) < count and not self._ending() and (not found or monotonic() - started < PATIENCE):
-                self._step()
+                self._model.step()
                 found.append(self._frame())
         except CredalsimError as error:
             self._restart()
@@ -77,20 +75,15 @@ class Branch:
 
     def _restart(self) -> None:
         self._model = DeliberationModel(self._spec, datacollector=None)
-        forget(self._model)
         self._maker = FrameMaker(self._spec.to_dict(), Privacy())
         self._maker.note(latest_step(self._model._simulation))
 
     def _advance(self, step: int) -> None:
         """Catch up on steps whose frames the page already has."""
         while self.step < step and not self._ending():
-            self._step()
+            self._model.step()
             if self._model.state.events:
                 self._maker.note(latest_step(self._model._simulation))
-
-    def _step(self) -> None:
-        self._model.step()
-        forget(self._model)
 
     def _frame(self) -> Frame:
         state = self._model.state

@@ -30,7 +30,7 @@ class Moment:
     members: Members
 
     @classmethod
-    def of(cls, step: Step, rows: Sequence[Row]) -> "Moment":
+    def of(cls, step: Step, rows: Sequence[Row]) -> Moment:
         """From a step and its rows of `arguments`."""
         (summary,), disputes = step.rows("summary"), disputes_of(step.rows("positions"))
         return cls(step.number, summary["agents"], summary["spread"], rows, disputes, step.members)

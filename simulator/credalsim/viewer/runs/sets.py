@@ -48,7 +48,7 @@ def disputes(
         {
             "name": sides[0]["dispute"] + (f" ({sides[0]['semantics']})" if has_several else ""),
             "voters": sides[0]["voters"],
-            "sides": list(map(side, sides, _described(step, sides[:MOST_SIDES]))),
+            "sides": list(map(side, sides, _described(step, sides[:MOST_SIDES]), strict=True)),
             "more": max(len(sides) - MOST_SIDES, 0),
         }
         for sides in sorted(found, key=order)[:MOST_DISPUTES]

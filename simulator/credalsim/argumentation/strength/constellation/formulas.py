@@ -121,7 +121,7 @@ class Formulas:
         demands = []
         for argument in cut:
             guess, derived = guesses[argument], self._label_from_attackers(argument)
-            demands += [guess.accepted.nand(guess.harmless), *map(BDDFunction.equiv, guess, derived)]
+            demands += [guess.accepted.nand(guess.harmless), *map(BDDFunction.equiv, guess, derived, strict=True)]
         return self._all(demands)
 
     def _can_grow(self, cut: Sequence[int], rest: Sequence[int]) -> BDDFunction:

@@ -62,7 +62,7 @@ def test_the_rule_alone_goes_into_any_scenario(fit_command, tmp_path):
 
 @pytest.mark.parametrize("item", ["person", "=1+1", "- cost", "1.10", "no", "Total", "Status: 50%, or #1"])
 def test_any_name_of_an_item_or_a_panel_survives(tmp_path, item):
-    rows = [(item, "Mean", item, 0.25, 0.375), (item, "=q", item, 0.75, 0.625), ("NA", "Total", item, 0.5, 0.5)]
+    rows = [(item, "Mean", item, 0.25, 0.375), (item, "=q", item, 0.75, 0.625), ("null 2", "Total", item, 0.5, 0.5)]
     found = credalsim.fit(pd.DataFrame(rows, columns=["panel", "id", "item", "before", "after"]), rules=["degroot"])
     found.write_scenario(tmp_path / "fitted.yaml")
     for scenario in (tmp_path / "fitted.yaml", found.scenario()):

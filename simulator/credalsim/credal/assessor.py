@@ -126,45 +126,55 @@ class Assessed:
 
     @cached_property
     def base(self) -> Intervals:
+        """The opinions on each argument."""
         return self._table.part(slice(None), self._layout.base)
 
     @cached_property
     def strength(self) -> Intervals:
+        """Each argument's strength."""
         return self._table.part(slice(None), self._layout.strength)
 
     @cached_property
     def sets(self) -> SetBounds:
+        """The extensions and tracked sets."""
         return self._layout.sets.bounds(self._table, slice(None))
 
     @property
     def positions(self) -> SetBounds:
+        """The sides of the disputes."""
         return self._layout.positions.bounds(self._table, slice(None))
 
     @property
     def shares(self) -> Shares:
+        """How many take each side."""
         if not self._shares:
             return Shares(np.empty(0), np.empty(0, np.int64))
         return Shares(*map(np.concatenate, zip(*self._shares, strict=True)))
 
     @property
     def bounds(self) -> Bounds:
+        """All of the above."""
         return Bounds(self.base, self.strength, self.sets, self.positions, self.shares)
 
     @cached_property
     def scores(self) -> Scores:
+        """What the arguments can be ranked by."""
         return scores(self.strength, self.agents.repeat(self._layout.base.stop))
 
     @cached_property
     def mean_rank(self) -> Ints:
+        """The arguments' ranks by mean strength."""
         return ranks(self.scores.mean.reshape(self.rows, -1)).ravel()
 
     @property
     def rank(self) -> Ints:
+        """Their ranks by the scenario's criterion."""
         by = self._layout.rank_by
         return self.mean_rank if by == "mean" else ranks(self.scores.by(by).reshape(self.rows, -1)).ravel()
 
     @property
     def set_rank(self) -> Ints:
+        """Each set's rank among those of its semantics."""
         found = log_scores(self.sets.log_lower, self.sets.log_upper, self.sets.log_mean).by(self._layout.rank_by)
         found = found.reshape(self.rows, -1)
         rank = np.empty(found.shape, np.int64)

@@ -57,8 +57,8 @@ def rewirings(
 
 
 @inlined
-def _mean_square(opinions: Floats, agent: int, other: int) -> float:
-    """Infinite if the two hold no argument in common."""
+def mean_square(opinions: Floats, agent: int, other: int) -> float:
+    """The square of the distance between two agents, which is infinite if they hold no argument in common."""
     size = opinions.shape[1]
     whole, squares = size - size % LANES, filled(0)
     for column in range(0, whole, LANES):
@@ -90,7 +90,7 @@ def _sum_distances(start: int, stop: int, opinions: Floats, ties: Ties, directed
         for tie in range(np.uint64(starts[agent]), np.uint64(stops[agent])):
             if speakers[tie] >= agent and not directed:
                 break
-            square = _mean_square(opinions, agent, speakers[tie])
+            square = mean_square(opinions, agent, speakers[tie])
             if weights[tie] > 0 and square < np.inf:
                 total, count = total + np.sqrt(square), count + 1
         totals[0, agent], totals[1, agent] = total, count
@@ -142,14 +142,14 @@ def _choose_with(
             prefetch_row(opinions, sample[number])
         furthest, choice = -1.0, NOBODY
         for tie in range(starts[agent], stops[agent]):
-            square = _mean_square(opinions, agent, speakers[tie]) if weights[tie] > 0 else -2.0
+            square = mean_square(opinions, agent, speakers[tie]) if weights[tie] > 0 else -2.0
             if square == furthest and _has_higher_lot(lots_key, ids[speakers[tie]], ids[speakers[choice]]):
                 choice = tie
             furthest, choice = max(furthest, square), tie if square > furthest else choice
         dropped[agent] = choice
         nearest, choice = np.inf, NOBODY
         for other in sample[: 0 if dropped[agent] == NOBODY else count]:
-            square = _mean_square(opinions, agent, other)
+            square = mean_square(opinions, agent, other)
             if square == nearest and (choice == NOBODY or _has_higher_lot(lots_key, ids[choice], ids[other])):
                 choice = other
             nearest, choice = min(nearest, square), other if square < nearest else choice

@@ -9,7 +9,7 @@ from credalsim._kernels.compiled import inlined, kernel
 from credalsim._kernels.threads import parallel_for
 from credalsim.rules.averaging import Ties
 from credalsim.rules.base import RuleContext, parameter
-from credalsim.rules.distances import _mean_square
+from credalsim.rules.distances import mean_square
 from credalsim.rules.noisy import NoisyRule
 
 # Everyone's intensity counts this many uniform opinions too, so that it is never 0 and one argument does not set it.
@@ -134,7 +134,7 @@ def _listen(
         speaker, weight = (tie, 1.0) if everyone else (speakers[tie], weights[tie])
         if speaker == agent:
             continue
-        weight *= np.exp(-homophily * np.sqrt(_mean_square(standardised, agent, speaker)))
+        weight *= np.exp(-homophily * np.sqrt(mean_square(standardised, agent, speaker)))
         for argument in range(len(heard)):
             gap = standardised[speaker, argument] - standardised[agent, argument]
             is_shared = not np.isnan(gap)

@@ -169,7 +169,7 @@ def _joined(table: Table, role: str, parts: Sequence[Labels], rows: Ints) -> Lab
     """Names from one part or several, in an order that the table's own does not affect."""
     for part in parts:
         if "" in part.categories and (blank := np.flatnonzero(part == "")).size:
-            cause = f"the {role} is blank; fill it in, or leave such rows out with --where"
+            cause = f"the {role} is blank, or has a mark such as NA; fill it in, or leave such rows out with --where"
             raise InputError(Problem(table.place(rows[blank[0]]), cause))
     combined = np.ravel_multi_index([part.codes for part in parts], [len(part.categories) for part in parts])
     _, firsts, codes = np.unique(combined, return_index=True, return_inverse=True)

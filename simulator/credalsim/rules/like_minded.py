@@ -67,23 +67,28 @@ class LikeMinded(NoisyRule):
     def moves(self, context: RuleContext, agents: Ints, centres: Floats) -> Floats:
         opinions, network = context.opinions, context.network
         intensities, standardised, deviations = np.empty(len(opinions)), *np.empty((2, *opinions.shape))
-        parallel_for(_standardise, range(len(opinions)), 2 * opinions.size, opinions, intensities, standardised)
-        given = opinions, intensities, standardised, network.ties, self.rate, self.homophily, self.push, self.noise
+        # Sums over arguments follow their ids, as the columns of `standardised` do, so a file's order changes no bit.
+        by_id = np.argsort(context.framework.id_order)
+        parallel_for(_standardise, range(len(opinions)), 2 * opinions.size, opinions, by_id, intensities, standardised)
+        given = opinions, by_id, intensities, standardised, network.ties
+        parameters = self.rate, self.homophily, self.push, self.noise
         work = 3 * len(agents) * opinions.shape[1] * network.mean_size
-        parallel_for(_moves, range(len(agents)), work, *given, agents, centres, deviations)
+        parallel_for(_moves, range(len(agents)), work, *given, *parameters, agents, centres, deviations)
         return deviations  # type: ignore[no-any-return]
 
 
 @kernel
-def _standardise(start: int, stop: int, opinions: Floats, intensities: Floats, standardised: Floats) -> None:
+def _standardise(
+    start: int, stop: int, opinions: Floats, by_id: Ints, intensities: Floats, standardised: Floats
+) -> None:
     for agent in range(start, stop):
         squares, held = PRIOR_OPINIONS * UNIFORM_VARIANCE, PRIOR_OPINIONS
-        for argument in range(opinions.shape[1]):
+        for argument in by_id:
             if not np.isnan(opinions[agent, argument]):
                 squares, held = squares + (opinions[agent, argument] - 0.5) ** 2, held + 1
         intensities[agent] = np.sqrt(squares / held / UNIFORM_VARIANCE)
-        for argument in range(opinions.shape[1]):
-            standardised[agent, argument] = (opinions[agent, argument] - 0.5) / intensities[agent]
+        for place, argument in enumerate(by_id):
+            standardised[agent, place] = (opinions[agent, argument] - 0.5) / intensities[agent]
 
 
 @kernel
@@ -91,6 +96,7 @@ def _moves(
     start: int,
     stop: int,
     opinions: Floats,
+    by_id: Ints,
     intensities: Floats,
     standardised: Floats,
     ties: Ties,
@@ -107,15 +113,15 @@ def _moves(
     for agent in agents[start:stop]:
         _listen(standardised, ties, agent, homophily[agent], heard, gaps, squares)
         misfit, counted = 0.0, 0
-        for argument in range(size):
-            if heard[argument] > 0:
-                misfit, counted = misfit + (gaps[argument] / heard[argument]) ** 2, counted + 1
-        for argument in range(size):
+        for place in range(size):
+            if heard[place] > 0:
+                misfit, counted = misfit + (gaps[place] / heard[place]) ** 2, counted + 1
+        for place, argument in enumerate(by_id):
             own = centres[agent, argument] = opinions[agent, argument]
             deviations[agent, argument] = 0.0
-            if heard[argument] > 0:
-                gap = gaps[argument] / heard[argument]
-                variance = max(squares[argument] / heard[argument] - gap * gap, 0.0) + misfit / counted
+            if heard[place] > 0:
+                gap = gaps[place] / heard[place]
+                variance = max(squares[place] / heard[place] - gap * gap, 0.0) + misfit / counted
                 gap *= intensities[agent]
                 centres[agent, argument] = own + rate[agent] * gap + push[agent] * (own + gap - 0.5)
                 deviations[agent, argument] = noise[agent] * intensities[agent] * np.sqrt(variance)

@@ -286,3 +286,15 @@ def test_editing_a_table_changes_nothing_in_the_run_or_the_sweep(tmp_path):
         frame["mine"] = 1
         frame.drop(frame.index[:1], inplace=True)
         pd.testing.assert_frame_equal(read(), before)
+
+
+def test_one_group_has_its_tables_as_arrow_too():
+    run = credalsim.evaluate({"arguments": ["a"], "agents": {"jury": {"count": 2, "distribution": 0.25}}})
+    rows = run.arrow("group_arguments").select(["group", "argument", "mean"]).to_pylist()
+    assert rows == [{"group": "jury", "argument": "a", "mean": 0.25}]
+
+
+def test_exporting_a_folder_says_to_open_it(tmp_path):
+    with pytest.raises(credalsim.InputError, match="open_run"):
+        credalsim.export(tmp_path / "run", tmp_path / "tables")
+    assert not (tmp_path / "tables").exists()

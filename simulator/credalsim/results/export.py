@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from credalsim.credal.density import BINS
-from credalsim.errors import CredalsimWarning, QuestionError, StoreError
+from credalsim.errors import CredalsimWarning, InputError, Problem, QuestionError, StoreError
 from credalsim.io.csv_writer import START, write_csv
 from credalsim.io.disk import HIDDEN, check_free, write_atomically, writing_to
 from credalsim.io.frameworks.writing import all_links
@@ -52,7 +52,7 @@ def export(saved: Run | SweepTables, out: str | PathLike[str], *, overwrite: boo
     Parameters
     ----------
     saved
-        A `Run` or a `Sweep`.
+        A `Run` or a `Sweep`, as `open_run` or `open_sweep` gives it.
     out
         The folder. It may hold other files, which are left alone.
     overwrite
@@ -65,6 +65,8 @@ def export(saved: Run | SweepTables, out: str | PathLike[str], *, overwrite: boo
 
     Raises
     ------
+    InputError
+        If `saved` is a path.
     StoreError
         If the folder cannot be written, holds an earlier export, or has a file of the user's under one of the names.
 
@@ -80,6 +82,9 @@ def export(saved: Run | SweepTables, out: str | PathLike[str], *, overwrite: boo
     >>> rows["arguments.csv"], rows["opinions.csv"], rows["links.csv"]
     (6, 24, 9)
     """
+    if isinstance(saved, str | PathLike):
+        cause = "expected a run or a sweep, and not its folder; open it with credalsim.open_run or credalsim.open_sweep"
+        raise InputError(Problem(str(saved), cause))
     folder = Path(out).expanduser()
     tables = _of_run(saved) if isinstance(saved, Run) else _of_sweep(saved)
     with staged(folder, "export") as staging, staging.drafting() as draft:

@@ -339,7 +339,7 @@ class Run:
                 yield table.append_column("group", pa.repeat(group, len(table))).select(columns)
 
     def arrow(self, name: str) -> pa.Table:
-        """A whole table as Arrow, as it is stored.
+        """A whole table as Arrow.
 
         Parameters
         ----------
@@ -349,9 +349,14 @@ class Run:
         Returns
         -------
         pyarrow.Table
-            A run with one group stores no rows in the group tables; `table` and `pieces` fill those in.
+            The rows of `table`, without the standard errors that it adds to estimated strengths.
+
+        Raises
+        ------
+        QuestionError
+            If the run has no such table.
         """
-        return self._archive.read(name)
+        return pa.concat_tables([self._archive.schema(name).empty_table(), *self._stored_pieces(name, None)])
 
     def opinions(self, step: int | None = None) -> pd.DataFrame:
         """Every agent's probability for every argument at a step.

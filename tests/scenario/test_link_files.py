@@ -101,6 +101,12 @@ UNDERSTOOD = [
     ("f.tsv", "1\t2\n2\t3\n3\t1\n4\t1\n", "1-2 2-3 3-1 4-1"),
     ("f.txt", "# Directed graph\n# Nodes: 3 Edges: 2\n# FromNodeId\tToNodeId\n0\t1\n2\t1\n", "0-1 2-1"),
     ("f.txt", "# FromNodeId\tToNodeId\tSign\n0\t1\t-1\n2\t1\t1\n", "0-1 2+1"),
+    ("f.txt", "Weekly report\n\n# Undirected graph\n# FromNodeId\tToNodeId\n0\t1\n", "0-1 1-0"),
+    ("f.txt", "Report\n% asym signed\n1 2 1\n2 3 -1\n", "1+2 2-3"),
+    ("f.txt", "Report for May\n% ASYM Signed\n1 2 1\n2 3 -1\n", "1+2 2-3"),
+    ("f.edges", "u v\n1 2\n2 3\n", "1-2 2-3"),
+    ("f.edges", "a 1\n1 2\n", "a-1 1-2"),
+    ("f.edges", "1 2\n# Directed graph, second part\n2 3\n", "1-2 2-3"),
     ("f.txt", "# target source\n0 1\n", "1-0"),
     ("f.txt", "# Undirected graph: f.txt\n0\t1\n", "0-1 1-0"),
     ("f.txt", "% asym signed\n% 3 3 3\n1 2 1\n2 3 -1\n3 1 1\n", "1+2 2-3 3+1"),
@@ -230,6 +236,11 @@ class TestEdgeLists:
     def test_a_comment_that_may_be_a_link_is_listed(self, read):
         assert "comments: '#tram bus'." in read("f.edges", "#from to\na b\n#tram bus\n# a remark\n")[1]
 
+    def test_a_heading_that_may_be_a_link_is_listed(self, read):
+        assert "comments: 'u v'." in read("f.edges", "u v\n1 2\n")[1]
+        assert "comments: 'Weekly report'." in read("f.txt", "Weekly report\n# Directed graph\n# from to\n1 2\n")[1]
+        assert "comments" not in read("f.edges", "from to\n1 2\n")[1]
+
     def test_columns_whose_titles_speak_of_support(self, read):
         with pytest.raises(credalsim.InputError, match=r"a column is called premise.*`links`"):
             read("f.csv", "premise,conclusion\na,c\n", source="premise", target="conclusion")
@@ -338,6 +349,8 @@ class TestKialo:
             ("1.5.1. Con: Lost", "belongs under 1.5,"),
             ("1.1.1. No side here", "takes no side"),
             ("1.2. No side here", "takes no side"),
+            ("- 1.2. Con: In a list", "1.2 must open its line"),
+            ("**1.2. Con:** In bold", "1.2 must open its line"),
         ],
     )
     def test_faults(self, read, last, cause):

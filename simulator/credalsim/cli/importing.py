@@ -45,8 +45,8 @@ def import_file(
     Parameters
     ----------
     path
-        Opinions or links (CSV, TSV, xlsx, SPSS, Stata), a Pol.is folder, Argdown or AIF JSON, GraphML, .apx, .tgf,
-        .af or .bag.
+        Opinions or links (CSV, TSV, xlsx, SPSS, Stata), a Pol.is folder, an edge list, or a map or framework.
+        Those are Kialo's text, Argdown, AIF or OVA JSON, GraphML, .apx, .tgf, .af and .bag.
     out
         The scenario to write. By default, a new .yaml file here, named after the source.
     framework
@@ -56,13 +56,13 @@ def import_file(
     scale
         For opinions: the number that means certainty, such as 100, or both ends, such as 1..5.
     values
-        For opinions: the probability of each answer, such as agree=0.9,pass=0.5,disagree=0.1. The usual
-        English agreement scales need none.
+        For opinions: the probability of each answer, such as agree=0.9,pass=0.5,disagree=0.1.
+        The usual English agreement scales need none.
     blank
         For opinions: the codes and words that count as a blank, such as 77,99.
     missing
-        For opinions: what a blank means. By default abstain, for no opinion; or a probability; mean, for the
-        argument's; or drop, to leave the agent out.
+        For opinions: what a blank means. By default abstain, for no opinion.
+        Or a probability; mean, for the argument's; or drop, to leave the agent out.
     unrated
         For opinions: the probability of an argument that nobody rated.
     columns
@@ -86,13 +86,13 @@ def import_file(
     target
         For links: the column of the argument that is attacked or supported.
     relation
-        For links: the column that says which it is.
+        For links: the column, or GraphML attribute, that says which it is.
     weight
-        For links: the column of weights, from 0 to 1.
+        For links: the column of weights, from 0 to 1; or none, to leave them out.
     links
-        For links with no labels: attack, the default, or support.
+        For links with no label: attack or support. By default they attack, unless the file suggests otherwise.
     labels
-        For links: what the table's own words mean, such as rebuts=attack,backs=support,other=none.
+        For links: what the file's own words or colours mean, such as rebuts=attack,backs=support,other=none.
     overwrite
         Replace the scenario if it is there.
     """

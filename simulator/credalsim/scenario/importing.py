@@ -80,7 +80,7 @@ def import_scenario(
     Parameters
     ----------
     path
-        A table (.csv, .tsv, .xlsx), a Pol.is folder, or a framework in any format that credalsim reads.
+        A table (CSV, TSV, xlsx, Parquet, SPSS, Stata), a Pol.is folder, or a framework in any format.
     out
         The scenario to write, which ends in .yaml.
     framework

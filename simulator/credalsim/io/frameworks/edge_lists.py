@@ -20,7 +20,7 @@ from credalsim.io.table import Table, tidy
 from credalsim.words import counted, listed
 
 COMMENT_MARKS, DELIMITERS = ("#", "%"), "\t;,|"
-KONECT = re.compile(r"%\s*(sym|asym|bip)\b[\s,;]*([a-z]*)")
+KONECT = re.compile(r"%\s*(sym|asym|bip)\b[\s,;]*([a-z]*)", re.IGNORECASE)
 SNAP = re.compile(r"^#\s*(?:(?:un)?directed graph|nodes:\s*\d+\s+edges:)", re.IGNORECASE | re.MULTILINE)
 TIGHT_COMMENT = re.compile(r"^[#%]\w[^\r\n]*", re.MULTILINE)
 SUPPORT_COMMENT = re.compile(r"[#%][^#%\r\n]*?support", re.IGNORECASE)
@@ -42,7 +42,7 @@ class Layout(NamedTuple):
     """How an edge list is written."""
 
     comments: str
-    """Those above the first row."""
+    """Those above the header or the first link."""
     delimiter: str | None
     """None for any spaces."""
     titles: list[str]
@@ -61,23 +61,22 @@ def find_layout(start: str, keys: FrameworkFile, is_known: bool = False) -> Layo
     `is_known` says that it is an edge list, as the name of its file may.
     """
     lines = [line.strip() for line in start.splitlines() if line.strip(f"{DELIMITERS} ")]
-    first = next((at for at, line in enumerate(lines) if not _is_comment(line)), len(lines))
-    comments = "\n".join(line.strip('"') for line in lines[:first])
     data = list(islice((line for line in start.splitlines() if _is_row(line)), ROWS_SEARCHED))
     delimiter = next(filter(None, map(_delimiter, data[:HEADING_LINES])), None)
     is_spaced = not any(mark in line for line in data[:HEADING_LINES] for mark in DELIMITERS)
     rows = [list(map(tidy, row)) for row in _cells(data, delimiter)]
-    # Matrix Market's first row gives the sizes.
-    above = 1 if comments.startswith("%%MatrixMarket") else len(list(takewhile(_is_heading, rows)))
-    rows = rows[above:]
+    above = _count_headings(lines, rows, keys)
+    comments, rows = _comments_above(lines, above), rows[above:]
     if not rows or len(rows[0]) < 2 or not all(rows[0][:2]):
         return None
-    if names_both_ends(rows[0]) or (keys.source in rows[0] and not keys.numbers_the_ends):
+    if _is_header(rows[0], keys):
         return Layout(comments, None, rows[0], above + 1, is_declared=True, is_doubtful=False) if is_spaced else None
 
     named = re.split(r"[\s,;|]+", comments.rpartition("\n")[2].lstrip("#% \t").rstrip(DELIMITERS))
     titles = named if names_both_ends(named[:2]) else []
     if is_known or titles or KONECT.match(comments) or SNAP.search(comments) or keys.numbers_the_ends:
+        if _has_unknown_header(rows):
+            above += 1
         return Layout(comments, delimiter, titles, above, is_declared=True, is_doubtful=False)
     if not _starts_with_a_link(rows, is_spaced):
         return None
@@ -92,7 +91,7 @@ def read_edge_list(text: str, source: str, layout: Layout, keys: FrameworkFile) 
         sentence = f"the file is whole, though its header counts {int(declared[1]):,} links and it has {len(table):,}"
         contents.report.assumed.append(sentence)
     if konect := KONECT.match(layout.comments):
-        table = _from_konect(table, konect[1], KONECT_COLUMNS.get(konect[2], "rating"), contents)
+        table = _from_konect(table, konect[1].lower(), KONECT_COLUMNS.get(konect[2].lower(), "rating"), contents)
     elif not layout.titles:
         contents.report.assumed.append(NO_HEADER)
     keys = _with_titles(keys, table)
@@ -112,6 +111,39 @@ def _is_comment(line: str) -> bool:
 
 def _is_row(line: str) -> bool:
     return line[:1].isalnum() or (bool(line.strip(f"{DELIMITERS} ")) and not _is_comment(line))
+
+
+def _count_headings(lines: list[str], rows: list[list[str]], keys: FrameworkFile) -> int:
+    """How many of the first rows are neither links nor the titles of the columns."""
+    if lines and lines[0].startswith("%%MatrixMarket"):
+        return 1  # its first row gives the sizes
+    # Among spaces, a title of several words looks like a row. But no link comes before SNAP's or KONECT's header.
+    header_at = next((at for at, line in enumerate(lines) if KONECT.match(line) or SNAP.match(line)), 0)
+    above = sum(not _is_comment(line) for line in lines[:header_at])
+    if above > HEADING_LINES or not all(_starts_with_words(row) and not _is_header(row, keys) for row in rows[:above]):
+        above = 0
+    return above + len(list(takewhile(_is_heading, rows[above:])))
+
+
+def _comments_above(lines: list[str], headings: int) -> str:
+    """The comments before the first row that is no heading."""
+    rows_at = (at for at, line in enumerate(lines) if not _is_comment(line))
+    end = next(islice(rows_at, headings, None), len(lines))
+    return "\n".join(line.strip('"') for line in lines[:end] if _is_comment(line))
+
+
+def _is_header(row: list[str], keys: FrameworkFile) -> bool:
+    return names_both_ends(row) or (keys.source in row and not keys.numbers_the_ends)
+
+
+def _starts_with_words(row: list[str]) -> bool:
+    return not any(map(values.NUMBER.fullmatch, row[:2]))
+
+
+def _has_unknown_header(rows: list[list[str]]) -> bool:
+    """Whether the first row has words, such as `u v`, where all the others have numbers."""
+    ends = [end for row in rows[1:] for end in row[:2]]
+    return bool(ends) and all(map(WHOLE.fullmatch, ends)) and _starts_with_words(rows[0])
 
 
 def _is_heading(row: list[str]) -> bool:
@@ -180,14 +212,15 @@ def _table(text: str, layout: Layout, contents: Contents) -> Table:
     header = [title or str(number) for number, title in zip_longest(range(1, width + 1), layout.titles)]
     # An id may begin with a comment's mark, as a hashtag does.
     marked = [line for line in TIGHT_COMMENT.findall(text) if not names_both_ends(re.split(r"\W+", line))]
-    passed_over = [lines[number - 1] for number in numbers[: layout.above]] if not layout.titles else []
+    passed_over = [lines[number - 1] for number in numbers[: layout.above]]
+    if passed_over and _cells(passed_over[-1:], layout.delimiter) == [layout.titles]:
+        passed_over.pop()
     passed_over += [
         line for line, row in zip(marked, _cells(marked, layout.delimiter), strict=True) if len(row) == width
     ]
-    if passed_over := [
-        values.describe(line) for line in passed_over if not (KONECT.match(line) or line.startswith("sep="))
-    ]:
-        contents.report.left_out.append(f"lines taken as headings or comments: {listed(passed_over, 5)}")
+    shown = [values.describe(line) for line in passed_over if not (KONECT.match(line) or line.startswith("sep="))]
+    if shown:
+        contents.report.left_out.append(f"lines taken as headings or comments: {listed(shown, 5)}")
     return Table(source, header, cells, [numbers[max(layout.above - 1, 0)], *numbers[layout.above :]])
 
 

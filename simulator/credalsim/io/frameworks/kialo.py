@@ -13,6 +13,8 @@ NUMBERED = re.compile(r"((?:\d{1,9}\.)++(?:\d{1,9}(?=\s))?)(?:\s+|$)(?:(\w+)\s?:
 SIGNS_OF_KIALO = re.compile(
     r"\A\s*discussion (title|name):|^[ \t]*\d+(\.\d+)+\.?\s+(pro|con|pour|contr[ae])\s?:", re.I | re.M
 )
+# Such as `- 1.2. Con:` or `**1.2. Con:**`, after the text has been through an editor.
+MARKED_UP_CLAIM = re.compile(r"\S{1,12}?\s*(\d+(?:\.\d+)+)\.?\s+(?:pro|con|pour|contr[ae])\s?:", re.IGNORECASE)
 # The export is in the language of whoever made it.
 SIDES: Meanings = {**LABELS, "pour": "support", "contre": "attack"}
 HEADINGS = ("thesis", "these", "thèse", "tesis", "question", "frage")
@@ -90,6 +92,9 @@ def _claims(lines: list[str], contents: Contents) -> dict[str, Claim]:
     claim, listed_items = Claim(0, "", []), []
     for at, line in enumerate(lines, 1):
         if at not in found:
+            if marked_up := MARKED_UP_CLAIM.match(line.strip()):
+                cause = f"the claim {marked_up[1]} must open its line; remove what comes before its number"
+                raise InputError(Problem(f"{contents.source}:{at}", cause))
             claim.lines.append(line.strip())
             continue
         number, word, rest = numbers[at], found[at][2] or "", found[at][3]

@@ -1,18 +1,12 @@
-"""How the time of a whole run, with its loading, grows with ten times the groups, events or questions.
+"""How the time of a whole run, with its loading, grows with ten times the groups, events or questions."""
 
-python benchmarks/growth.py [PATTERN]
-"""
-
-import re
-import sys
-import warnings
 from time import process_time
 
 import credalsim
+from measuring import TIMES
 from standard_job import standard_job
 
 AGENTS, FEW = 2000, 70
-TIMES = "\N{MULTIPLICATION SIGN}"
 
 
 def _groups(count, size=10):
@@ -87,17 +81,10 @@ def cost(job):
     return process_time() - start, sum(sum(part.rows.values()) for part in run.manifest.parts)
 
 
-def growth(seed, only=""):
+def growth(seed):
     """For each case, the work, its time at ten times the size as a multiple, and what that is from."""
     for name, keys in CASES.items():
-        if re.search(only, name):
-            small, large = (standard_job(AGENTS, 10, seed) | keys(size) for size in (FEW, 10 * FEW))
-            (short, few), (long, many) = min(cost(small) for _ in range(3)), cost(large)
-            basis = f"{long:.2f} s against {short:.3f}, for {many / few:.0f}{TIMES} the rows"
-            yield f"Ten times the {name}", f"{long / short:.1f}{TIMES} as long", basis
-
-
-if __name__ == "__main__":
-    warnings.simplefilter("ignore")
-    for row in growth(1, *sys.argv[1:]):
-        print(f"| {' | '.join(row)} |", flush=True)
+        small, large = (standard_job(AGENTS, 10, seed) | keys(size) for size in (FEW, 10 * FEW))
+        (short, few), (long, many) = min(cost(small) for _ in range(3)), min(cost(large) for _ in range(2))
+        basis = f"{long:.2f} s against {short:.3f}, for {many / few:.0f}{TIMES} the rows"
+        yield f"Ten times the {name}", f"{long / short:.1f}{TIMES} as long", basis

@@ -13,18 +13,21 @@ import matplotlib as mpl
 import comparisons
 from constellation import acceptance
 from features import features
+from growth import growth
 from influence import influence
 from measuring import TIMES
 from networks import networks
+from strengths import strengths
 
 RATIOS = "| Work | Measured | From |\n| --- | --- | --- |"
 COSTS = f"| Feature | Python, s | {TIMES}10 | MB | {TIMES}10 | Command, s | {TIMES}10 | MB | {TIMES}10 |\n| --- |"
 TABLES = {
     "A step": [comparisons.steps],
     "What adds to a step": [comparisons.crowds, networks],
+    "Bipolar strengths": [strengths],
     "Commands, sweeps and crowds": [comparisons.start_up, comparisons.sweeps, influence, comparisons.memory],
     "Extensions and acceptance": [comparisons.extensions, comparisons.sets, acceptance],
-    "Growth": [comparisons.one_circle],
+    "Growth": [growth, comparisons.one_circle],
     "Features": [features],
 }
 

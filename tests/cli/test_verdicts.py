@@ -6,7 +6,7 @@ import pytest
 
 import credalsim
 from credalsim.cli.verdicts import show_verdicts
-from credalsim.results.remarks import rules_in_force
+from credalsim.results.rule_wording import rules_in_force
 
 # Each of three rational agents believes two of a, b and c. So the majority accepts all three, and c has an attacker.
 PANEL = """

@@ -17,7 +17,7 @@ from credalsim.argumentation.strength.constellation.compiling import compile_dia
 from credalsim.argumentation.strength.constellation.exact import ExactAcceptance
 from credalsim.argumentation.strength.constellation.sampled import SampledAcceptance, Sampling
 from credalsim.experiments.axioms import check_axioms
-from credalsim.results.rebuild import strength_notes, with_standard_errors
+from credalsim.results.strengths import strength_notes, with_standard_errors
 from credalsim.scenario.notes import note_on_strengths
 
 MODES = [("grounded", "sceptical"), ("preferred", "sceptical"), ("preferred", "credulous")]

@@ -1,4 +1,4 @@
-"""The `credalsim` command."""
+"""The `credalsim` command. Each subcommand imports what it needs when it runs, so that `--help` is quick."""
 
 import atexit
 import gc
@@ -12,7 +12,7 @@ from typing import Any
 
 from cyclopts import App, CycloptsError, Parameter
 
-from credalsim.cli import commands, counterfactuals, fitting, importing, showing, solving, sweeping
+from credalsim.cli import axioms, counterfactuals, fitting, importing, running, scenarios, showing, solving, sweeping
 from credalsim.deadline import PROGRESS
 from credalsim.errors import CredalsimError, CredalsimWarning, TimeLimitError
 from credalsim.version import __version__
@@ -29,9 +29,9 @@ app = App(
     suppress_keyboard_interrupt=False,
 )
 for command in (
-    commands.run,
-    commands.evaluate,
-    commands.explain,
+    running.run,
+    running.evaluate,
+    running.explain,
     counterfactuals.what_if,
     counterfactuals.influence,
     counterfactuals.flip,
@@ -42,8 +42,8 @@ for command in (
     showing.dashboard,
     fitting.fit,
     solving.solve,
-    commands.axioms,
-    commands.scenarios,
+    axioms.axioms,
+    scenarios.scenarios,
     importing.convert,
     importing.schema,
 ):

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 from cyclopts import Parameter
 
 import credalsim
-from credalsim.cli.commands import Overrides, Positive, Repeated, load
+from credalsim.cli.options import Overrides, Positive, Repeated, load
 
 NONE_FOUND = 1
 Candidates = Literal["agents", "arguments"]

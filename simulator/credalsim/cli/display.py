@@ -17,7 +17,8 @@ from credalsim.cli.verdicts import show_verdicts
 from credalsim.credal.explanation.wording import from_logarithm
 from credalsim.io.values import CONTROL
 from credalsim.results.folder import PLOT
-from credalsim.results.remarks import agents_at_end, has_attacks, on_missing_extensions, rules_in_force, who_is_left_out
+from credalsim.results.remarks import agents_at_end, has_attacks, on_missing_extensions, who_is_left_out
+from credalsim.results.rule_wording import rules_in_force
 from credalsim.results.run import Run
 from credalsim.words import counted, listed
 

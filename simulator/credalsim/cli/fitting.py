@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import credalsim
-from credalsim.cli.commands import Repeated
-from credalsim.cli.options import Text, parse_blank, parse_columns, parse_scale, parse_values, parse_where
+from credalsim.cli.options import Repeated, Text, parse_blank, parse_columns, parse_scale, parse_values, parse_where
 
 if TYPE_CHECKING:
     from credalsim.experiments.fitting.result import Fit

@@ -7,8 +7,16 @@ from pathlib import Path
 from typing import Any
 
 import credalsim
-from credalsim.cli.commands import Repeated
-from credalsim.cli.options import Text, parse_blank, parse_columns, parse_pairs, parse_scale, parse_values, parse_where
+from credalsim.cli.options import (
+    Repeated,
+    Text,
+    parse_blank,
+    parse_columns,
+    parse_pairs,
+    parse_scale,
+    parse_values,
+    parse_where,
+)
 from credalsim.errors import CredalsimWarning
 
 

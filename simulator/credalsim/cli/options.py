@@ -1,13 +1,20 @@
-"""The options that say how to read a table, as typed, and as the keys that a scenario or a function takes."""
+"""The options that several commands share: their types, and what is made of them as typed."""
 
 import re
 from collections.abc import Sequence
 from typing import Annotated
 
-from cyclopts import Parameter
+from cyclopts import Parameter, validators
 
+import credalsim
 from credalsim.errors import CredalsimError
 
+Overrides = Annotated[
+    list[str] | None,
+    Parameter(name="--set", json_list=False, help="Override a key, as in --set rule.rate=0.3. Repeatable."),
+]
+Repeated = Annotated[list[str] | None, Parameter(json_list=False)]
+Positive = Annotated[int, Parameter(validator=validators.Number(gte=1))]
 Text = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
 """An option whose value may start with a minus sign."""
 
@@ -82,3 +89,10 @@ def parse_where(given: Sequence[str] | None) -> dict[str, list[str]]:
 def _unquoted(word: str) -> str:
     word = word.strip()
     return word[1:-1] if len(word) > 1 and word[0] == word[-1] == '"' else word
+
+
+def load(scenario: str, overrides: list[str] | None) -> credalsim.Scenario:
+    """A scenario with the assignments of --set."""
+    from credalsim.scenario.overrides import parse_assignments
+
+    return credalsim.load_scenario(scenario, parse_assignments(overrides or []))

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from cyclopts import Parameter, validators
 
 import credalsim
-from credalsim.cli.commands import Overrides, Repeated, load
+from credalsim.cli.options import Overrides, Repeated, load
 from credalsim.errors import CredalsimError
 from credalsim.words import counted
 

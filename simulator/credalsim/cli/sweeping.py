@@ -5,7 +5,7 @@ from math import isnan
 from pathlib import Path
 
 import credalsim
-from credalsim.cli.commands import Positive, Repeated
+from credalsim.cli.options import Positive, Repeated
 from credalsim.errors import CredalsimError, QuestionError
 
 SOME_FAILED = 1

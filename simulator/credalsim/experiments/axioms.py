@@ -19,7 +19,7 @@ from credalsim.engine.state import State
 from credalsim.errors import InputError, Problem, StoreError
 from credalsim.io.blocks import plain
 from credalsim.io.disk import writing_to
-from credalsim.io.document import as_yaml
+from credalsim.io.yaml_writer import as_yaml
 from credalsim.scenario.code import code_name
 from credalsim.scenario.sources import ScenarioSource, load_scenario
 from credalsim.scenario.strength.keys import Bayes, Constellation, StrengthBlock, semantics_of

@@ -3,10 +3,8 @@
 Every scalar stays text until the schema says what it is, so ids such as `no`, `007` and `1.10` survive.
 """
 
-import io
 import json
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML, events
-from ruamel.yaml.emitter import Emitter
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from credalsim.errors import InputError, Problem
@@ -63,29 +60,6 @@ def read_yaml(path: Path, source: str) -> Document:
     if isinstance(document.data, dict):
         document.data = {"name": path.stem, **document.data}
     return document
-
-
-class _Emitter(Emitter):
-    """The library's own wraps a key of several words, and what it writes then is not YAML."""
-
-    def write_plain(self, text: Any, split: Any = True) -> None:
-        width = self.best_width
-        self.best_width = width if split else sys.maxsize
-        super().write_plain(text, split)
-        self.best_width = width
-
-
-def as_yaml(key: str, value: Any, *, one_per_line: bool = False, packed: bool = False) -> str:
-    """One key of a scenario. Only its innermost lists and mappings are on one line, unless it is `packed`."""
-    writer: Any = YAML(typ="safe", pure=True)
-    writer.Emitter = _Emitter
-    writer.sort_base_mapping_type_on_output = False
-    writer.width = 10_000 if one_per_line else 110
-    is_nested = isinstance(value, dict | list) and not one_per_line
-    writer.default_flow_style = None if is_nested and not packed else packed  # None is for the innermost only
-    writer.dump(value if packed else {key: value}, stream := io.StringIO())
-    text = stream.getvalue().rstrip("\n")
-    return f"{key}: {text}" if packed else text
 
 
 def parse_yaml(text: str, source: str) -> Document:

@@ -30,8 +30,11 @@ from credalsim.results.archive import Archive
 from credalsim.results.destination import destination
 from credalsim.results.folder import FolderArchive
 from credalsim.results.frames import cached_frame
+from credalsim.results.orders import ordered_pairs, with_order_counts
+from credalsim.results.strengths import strength_notes, with_standard_errors
 from credalsim.results.tables import GROUP_TABLES, SCHEMAS
 from credalsim.results.ties import StepNetwork, network_at, scenario_without_code, tie_table
+from credalsim.results.violations import violation_table
 from credalsim.scenario.fingerprints import warn_if_code_differs
 from credalsim.scenario.questions import read_question
 from credalsim.scenario.scenario import Scenario
@@ -99,7 +102,7 @@ class Run:
     @property
     def notes(self) -> list[str]:
         """What was assumed or left out when the run's inputs were read, and whether its strengths are estimates."""
-        return [*self.resolved["notes"], *rebuild.strength_notes(self._archive)]
+        return [*self.resolved["notes"], *strength_notes(self._archive)]
 
     @property
     def sampling(self) -> Sampling:
@@ -301,7 +304,7 @@ class Run:
         QuestionError
             If the run has no such table, or the table no such column.
         """
-        empty = rebuild.with_standard_errors(self._archive, self._archive.schema(name).empty_table())
+        empty = with_standard_errors(self._archive, self._archive.schema(name).empty_table())
         whole = pa.concat_tables([empty, *self.pieces(name, steps, **among)])
         frame: pd.DataFrame = whole.to_pandas(use_threads=False)
         return frame
@@ -320,7 +323,7 @@ class Run:
             The matching rows of one stretch.
         """
         for table in self._stored_pieces(name, steps, **among):
-            yield rebuild.with_standard_errors(self._archive, table)
+            yield with_standard_errors(self._archive, table)
 
     def _stored_pieces(self, name: str, steps: Iterable[int] | None, **among: Sequence[str]) -> Iterator[pa.Table]:
         columns = self._archive.schema(name).names
@@ -493,7 +496,7 @@ class Run:
         QuestionError
             If the run has no such step, or did not keep its opinions.
         """
-        return rebuild.violation_table(self.framework_at(self._step(step)), self.opinions(step))
+        return violation_table(self.framework_at(self._step(step)), self.opinions(step))
 
     def ranking(self, step: int | None = None, top: int | None = None) -> pd.DataFrame:
         """A step's arguments, best first.
@@ -519,7 +522,7 @@ class Run:
         step = self._step(step)
         table = self.table("arguments", [step])
         order = np.lexsort((self.framework_at(step).id_order, table["rank"]))
-        return rebuild.with_order_counts(table, self._snapshot(step), order[:top])
+        return with_order_counts(table, self._snapshot(step), order[:top])
 
     def orders(self, step: int | None = None) -> pd.DataFrame:
         """Each pair of arguments in which the first dominates the second, or is unanimously above it.
@@ -541,7 +544,7 @@ class Run:
             If the run has no such step.
         """
         step = self._step(step)
-        return rebuild.ordered_pairs(self.table("arguments", [step]), self._snapshot(step))
+        return ordered_pairs(self.table("arguments", [step]), self._snapshot(step))
 
     def why(
         self,

@@ -12,12 +12,13 @@ from credalsim._kernels.memory import gc_paused
 from credalsim.argumentation.framework import Framework
 from credalsim.errors import CredalsimWarning, InputError, Problem
 from credalsim.io.disk import check_free, write_atomically
-from credalsim.io.document import Document, as_yaml
+from credalsim.io.document import Document
 from credalsim.io.files import Files
 from credalsim.io.frameworks import read_contents
 from credalsim.io.import_report import ImportReport
 from credalsim.io.importers.draft import draft, is_importable
 from credalsim.io.values import CONTROL
+from credalsim.io.yaml_writer import as_yaml
 from credalsim.scenario.dynamics.rule_keys import DEFAULT_RULE
 from credalsim.scenario.loader import build_scenario
 from credalsim.scenario.scenario import Scenario

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from credalsim.experiments.sweeps.results import Sweep
-from credalsim.io.document import as_yaml
+from credalsim.io.yaml_writer import as_yaml
 from credalsim.results.folder import INPUTS, as_json, with_tables_apart
 from credalsim.results.run import Run
 from credalsim.viewer.privacy import PERSONAL_KEYS, Privacy

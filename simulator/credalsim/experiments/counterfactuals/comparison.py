@@ -11,6 +11,8 @@ from credalsim.deadline import Deadline
 from credalsim.engine.options import Cache, new_cache
 from credalsim.errors import InputError, Problem
 from credalsim.experiments.counterfactuals import trials
+from credalsim.experiments.counterfactuals.measures import checked_measures, measured
+from credalsim.experiments.counterfactuals.timing import TIME_LIMIT, check_time
 from credalsim.experiments.simulating import logging_little, simulate
 from credalsim.experiments.statistics import mean_with_interval
 from credalsim.results.run import Run
@@ -67,7 +69,7 @@ def what_if(
     overrides: Mapping[str, Any] | None = None,
     replicates: int = 1,
     measures: str | Iterable[str] = USUAL_MEASURES,
-    time_limit: float | None = trials.TIME_LIMIT,
+    time_limit: float | None = TIME_LIMIT,
 ) -> WhatIf:
     """Run a scenario and a changed one on the same seeds, and take the paired difference at each step.
 
@@ -111,12 +113,12 @@ def what_if(
         raise InputError(Problem("", "nothing is changed; give events to add, or keys to override"))
     if "seed" in (overrides or {}):
         raise InputError(Problem("seed", "both scenarios run on the same seeds, so set it in the scenario itself"))
-    original, measures = trials.scenario_of(scenario), trials.checked_measures(measures)
+    original, measures = trials.scenario_of(scenario), checked_measures(measures)
     changed = with_events(load_scenario(original, overrides), events)
     replicates = trials.checked_replicates(replicates)
     pair = [logging_little(own) for own in (original, changed)]
     for own in pair:
-        trials.check_time(own, 2 * replicates, time_limit, False, "Take fewer replicates, agents or steps")
+        check_time(own, 2 * replicates, time_limit, False, "Take fewer replicates, agents or steps")
 
     cache, deadline = new_cache(), Deadline("the what-if", unit="seeds")
     seeds, runs = trials.seeds_of(original, replicates), []
@@ -134,7 +136,7 @@ def what_if(
 
 def _tables(scenario: Scenario, measures: Sequence[str], cache: Cache) -> tuple[pd.DataFrame, pd.DataFrame]:
     run = simulate(scenario, cache, only_last_step=False).to_run()
-    return trials.measured(run.arrow("arguments"), measures), run.summary.set_index("step").astype(np.float64)
+    return measured(run.arrow("arguments"), measures), run.summary.set_index("step").astype(np.float64)
 
 
 def _carried(rows: pd.DataFrame, end: int) -> pd.DataFrame:

@@ -13,6 +13,8 @@ from credalsim.errors import CredalsimError, QuestionError, unknown
 from credalsim.experiments.counterfactuals import subsets, trials
 from credalsim.experiments.counterfactuals.candidates import candidates, check_argument
 from credalsim.experiments.counterfactuals.interventions import PERSUADED_TO, Interventions
+from credalsim.experiments.counterfactuals.measures import VERDICT_MEASURES, last_values
+from credalsim.experiments.counterfactuals.timing import TIME_LIMIT, check_time
 from credalsim.experiments.simulating import logging_little, simulate
 from credalsim.results.run import Run
 from credalsim.scenario.interventions import with_events
@@ -103,7 +105,7 @@ def flip(
     opinion: float | None = None,
     among: str | Iterable[str] | None = None,
     most_runs: int = MOST_RUNS,
-    time_limit: float | None = trials.TIME_LIMIT,
+    time_limit: float | None = TIME_LIMIT,
 ) -> Flip | None:
     """Search for the fewest agents to persuade, or arguments to withdraw, that turn an argument's last verdict round.
 
@@ -158,7 +160,7 @@ def flip(
     first_candidates = candidates(spec, argument, of, among, step=1)
     check_argument(spec, argument)
     if step is None:
-        trials.check_time(spec, len(first_candidates), time_limit, True, ways)
+        check_time(spec, len(first_candidates), time_limit, True, ways)
     baseline = simulate(spec, None, only_last_step=True)
     before = _verdict(baseline, argument)
     search = Interventions(spec, argument, of, _target(before, to, argument), opinion)
@@ -166,7 +168,7 @@ def flip(
     options = {at: candidates(spec, argument, of, among, at) for at in steps}
     sizes = [len(names) for names in options.values()]
     share_left = float(np.mean([1 - (at - 1) / baseline.last_step for at in steps]))
-    trials.check_time(spec, 3 * sum(sizes), time_limit, True, ways, share_left)
+    check_time(spec, 3 * sum(sizes), time_limit, True, ways, share_left)
 
     best: tuple[int, tuple[str, ...]] | None = None
     fewer_than = max(sizes) + 1
@@ -175,7 +177,7 @@ def flip(
             best, fewer_than = (at, found), len(found)
     runs_for_proof = subsets.count_up_to(most_runs, sizes, fewer_than)
     if runs_for_proof:
-        trials.check_time(spec, runs_for_proof, time_limit, True, ways, share_left)
+        check_time(spec, runs_for_proof, time_limit, True, ways, share_left)
         best = search.smallest_under(fewer_than, options) or best
     if best is None and of == "agents" and opinion is None:
         # Repair undoes a belief that is less firm than its attacker's.
@@ -191,7 +193,7 @@ def flip(
     check = simulate(logging_little(changed), None, only_last_step=True)
     if _verdict(check, argument) != search.target:
         raise CredalsimError("the intervention did not repeat; a rule of yours must depend on more than its own run")
-    (mean_before,), (mean_after,) = (trials.last_values(run, argument, ["mean"]) for run in (baseline, check))
+    (mean_before,), (mean_after,) = (last_values(run, argument, ["mean"]) for run in (baseline, check))
     return Flip(
         argument=argument,
         before=before,
@@ -208,8 +210,8 @@ def flip(
 
 
 def _verdict(simulation: Simulation, argument: str) -> str:
-    given = trials.last_values(simulation, argument, trials.VERDICT_MEASURES)
-    return trials.VERDICT_MEASURES[given.index(1)] if 1 in given else "open"
+    given = last_values(simulation, argument, VERDICT_MEASURES)
+    return VERDICT_MEASURES[given.index(1)] if 1 in given else "open"
 
 
 def _target(before: str, to: str | None, argument: str) -> str:

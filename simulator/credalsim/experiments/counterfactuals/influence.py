@@ -21,6 +21,8 @@ from credalsim.experiments.counterfactuals.candidates import (
     note_on_links,
     withdrawals,
 )
+from credalsim.experiments.counterfactuals.measures import checked_measures, last_values
+from credalsim.experiments.counterfactuals.timing import TIME_LIMIT, check_time
 from credalsim.experiments.simulating import logging_little, simulate
 from credalsim.experiments.statistics import mean_with_interval
 from credalsim.results.run import Run
@@ -56,7 +58,7 @@ def influence(
     measure: str = "mean",
     among: str | Iterable[str] | None = None,
     replicates: int = 1,
-    time_limit: float | None = trials.TIME_LIMIT,
+    time_limit: float | None = TIME_LIMIT,
 ) -> pd.DataFrame:
     """Rank the agents, or the other arguments, by their effect on an argument at the last step.
 
@@ -108,14 +110,14 @@ def influence(
     [['ann', -0.25], ['bob', 0.125], ['cat', 0.125]]
     """
     spec, argument = logging_little(trials.scenario_of(scenario)), str(argument)
-    (measure,) = trials.checked_measures(measure)
+    (measure,) = checked_measures(measure)
     first_steps = candidates(spec, argument, of, among, step=1)
     check_argument(spec, argument)
     if not first_steps or (of == "agents" and len(spec.population) == 1):
         raise QuestionError(f"there are no {of} that the run could do without")
     replicates = trials.checked_replicates(replicates)
     ways = f"Name some {of} under `among`, take fewer replicates or steps"
-    trials.check_time(trials.for_opinions_only(spec), replicates * (1 + len(first_steps)), time_limit, True, ways)
+    check_time(trials.for_opinions_only(spec), replicates * (1 + len(first_steps)), time_limit, True, ways)
     seeds = trials.seeds_of(spec, replicates)
     planned = [(seed, name) for seed in seeds for name in (None, *first_steps)]
 
@@ -127,7 +129,7 @@ def influence(
         elif name is not None:
             own = with_events(own, withdrawals(own, {name: first_steps[name]}))
         simulation = simulate(trials.for_opinions_only(own), cache, only_last_step=True)
-        return trials.last_values(simulation, argument, [measure])[0]
+        return last_values(simulation, argument, [measure])[0]
 
     outcomes = np.fromiter(_in_parallel(outcome, planned, spec), np.float64).reshape(len(seeds), -1)
     effects = pd.Series((outcomes[:, :1] - outcomes[:, 1:]).ravel(), list(first_steps) * len(seeds))

@@ -10,8 +10,9 @@ from credalsim.deadline import Deadline
 from credalsim.engine.options import RunOptions, new_cache
 from credalsim.engine.simulation import Simulation
 from credalsim.errors import InputError, Problem, QuestionError
-from credalsim.experiments.counterfactuals import subsets, trials
+from credalsim.experiments.counterfactuals import subsets
 from credalsim.experiments.counterfactuals.candidates import arguments_from, withdrawals
+from credalsim.experiments.counterfactuals.measures import last_values
 from credalsim.experiments.simulating import simulate
 from credalsim.io import values
 from credalsim.scenario.dynamics.rule_keys import agent_classes
@@ -95,7 +96,7 @@ class Interventions:
 
     def _progress(self, simulation: Simulation) -> subsets.Progress:
         side, sign = ("believing", 1) if self.target == "accepted" else ("doubting", -1)
-        succeeds, share, mean = trials.last_values(simulation, self._argument, [self.target, side, "mean"])
+        succeeds, share, mean = last_values(simulation, self._argument, [self.target, side, "mean"])
         if np.isnan(mean):
             return NO_PROGRESS
         return subsets.Progress(succeeds == 1, share, round(sign * mean, 12))

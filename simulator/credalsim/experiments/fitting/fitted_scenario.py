@@ -11,7 +11,7 @@ import pandas as pd
 from credalsim.errors import CredalsimWarning, InputError, Problem
 from credalsim.experiments.fitting.answers import Answers
 from credalsim.io.disk import check_free, write_atomically
-from credalsim.io.document import as_yaml
+from credalsim.io.yaml_writer import as_yaml
 from credalsim.scenario.sources import load_scenario
 from credalsim.words import counted
 

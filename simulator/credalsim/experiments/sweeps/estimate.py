@@ -16,10 +16,11 @@ from credalsim.errors import CredalsimError, CredalsimWarning
 from credalsim.experiments.sweeps.dispatch import PendingRuns
 from credalsim.experiments.sweeps.folder import SweepStore
 from credalsim.experiments.sweeps.outputs import run_and_keep
-from credalsim.experiments.sweeps.plan import Plan, SweepSource, replicate_seed
+from credalsim.experiments.sweeps.plan import Plan, SweepSource
 from credalsim.experiments.sweeps.resume import manifest_for, plan_for
 from credalsim.experiments.sweeps.template import Point
 from credalsim.experiments.sweeps.time_limit import OverdueError, within
+from credalsim.scenario.streams import replicate_seed
 from credalsim.words import counted
 
 POINTS_TRIED, STEPS_TRIED, LONGEST_TRIAL_SECONDS = 5, 20, 0.25

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from credalsim.errors import InputError, Problem
+from credalsim.experiments.sweeps.keys import read_keep
 from credalsim.experiments.sweeps.outputs import run_and_keep
-from credalsim.experiments.sweeps.plan import read_keep
 from credalsim.io.checker import Checker
 from credalsim.io.document import Document
 from credalsim.io.files import Files

@@ -7,61 +7,30 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any
-
-from pydantic import BeforeValidator
+from typing import Any
 
 from credalsim._kernels.arrays import Floats
 from credalsim.deadline import Deadline
 from credalsim.errors import CredalsimWarning, InputError, Problem, unknown
-from credalsim.experiments.sweeps.axes import MOST_POINTS, Axis, Range, ValueList, read_axis
-from credalsim.experiments.sweeps.designs import Design, Grid, Morris, Sampled, read_design
+from credalsim.experiments.sweeps.axes import Axis, Range, ValueList, read_axis
+from credalsim.experiments.sweeps.designs import Grid, Morris, Sampled
 from credalsim.experiments.sweeps.identity import canonical, digest, label, respelled
+from credalsim.experiments.sweeps.keys import SweepFile, check_keys, read_keep
 from credalsim.experiments.sweeps.outputs import Keep
 from credalsim.experiments.sweeps.template import Point, RecordedFiles, ScenarioTemplate
-from credalsim.io import values
-from credalsim.io.blocks import Block, Count, Positive, read_with
 from credalsim.io.checker import Checker
 from credalsim.io.document import Document, read_yaml
 from credalsim.io.files import Files
 from credalsim.scenario.bundled import bundled_scenarios, bundled_sweeps
-from credalsim.scenario.code import Code, load_code, read_code
+from credalsim.scenario.code import Code, load_code
 from credalsim.scenario.fingerprints import UNSURE, fingerprint, fingerprints
 from credalsim.scenario.sources import locate_scenario
-from credalsim.scenario.streams import stream_seed
+from credalsim.scenario.streams import replicate_seed, stream_seed
 from credalsim.words import listed
 
 SweepSource = Mapping[str, Any] | str | PathLike[str]
 
-MOST_REPLICATES, FAULTY_POINTS_SHOWN = 10_000_000, 10
-# Few enough bits to survive a spreadsheet, and enough that no two replicates share a seed.
-SEEDS = 2**48
-
-
-class SweepFile(Block):
-    """The keys of a sweep file."""
-
-    name: str = "sweep"
-    description: str = ""
-    scenario: Any = None
-    set: dict[str, Any] = {}
-    vary: dict[str, Any] = {}
-    points: list[dict[str, Any]] = []
-    design: Annotated[Design, BeforeValidator(read_design)] = Grid()
-    replicates: Positive = 1
-    seed: Count | None = None
-    keep: Any = {}
-    seconds_per_run: Annotated[float, read_with(values.number, low=0.001, high=1e7)] | None = None
-
-    @property
-    def paths(self) -> list[str]:
-        """The scenario's keys that differ between points."""
-        return list(dict.fromkeys([*(path for point in self.points for path in point), *self.vary]))
-
-
-def replicate_seed(seed: int, replicate: int) -> int:
-    """The seed of one replicate, which is the same at every point."""
-    return stream_seed(seed, "replicate", str(replicate)) % SEEDS
+FAULTY_POINTS_SHOWN = 10
 
 
 def point_key(point: Point) -> str:
@@ -106,7 +75,7 @@ def read_plan(source: SweepSource, earlier_seed: int | None = None) -> Plan:
     file, failed = checker.block(SweepFile, document.data, ())
     keep = read_keep(file.keep, checker)
     axes = {path: axis for path, given in file.vary.items() if (axis := checker.read(read_axis, given, ("vary", path)))}
-    _check_keys(file, failed, axes, checker)
+    check_keys(file, failed, axes, checker)
     with checker.collecting():
         scenario, scenario_folder = _locate_scenario(file.scenario, folder, checker)
     if checker.failed:
@@ -187,45 +156,6 @@ def _locate_scenario(given: Any, folder: Path, checker: Checker) -> tuple[Docume
         path = Files(folder).locate(str(given))
         return locate_scenario(str(given) if str(given) in bundled_scenarios() and not path.is_file() else path)
     return locate_scenario(given)[0], folder
-
-
-def read_keep(given: Any, checker: Checker) -> Keep:
-    """Read `keep`, and load any function that it names. Mistakes go to the checker."""
-    if isinstance(given, str):
-        word = checker.read(lambda text: values.keyword(text, "setting", ("final", "trajectories")), given, ("keep",))
-        given = {"trajectories": word == "trajectories"}
-    keep, _ = checker.block(Keep, given, ("keep",))
-    with checker.collecting():
-        if keep.function is not None:
-            keep = keep.model_copy(update={"function": read_code(keep.function, ("keep", "function"), checker)})
-            checker.read(load_code, keep.function, ("keep", "function"))
-    return keep
-
-
-def _check_keys(file: SweepFile, failed: set[str], axes: Mapping[str, Axis], checker: Checker) -> None:
-    if "seed" in {*file.paths, *file.set}:
-        checker.fault((), "each replicate has its own seed; set `replicates`, and the sweep's `seed`")
-    in_points = {path for point in file.points for path in point}
-    for path in sorted((file.set.keys() & file.paths) | (file.vary.keys() & in_points)):
-        checker.fault((), f"{path} is given twice, among `set`, `vary` and `points`")
-    if file.replicates > MOST_REPLICATES:
-        checker.fault(("replicates",), f"a sweep can have at most {MOST_REPLICATES:,} replicates")
-    if "design" in failed:
-        return
-    if isinstance(file.design, Grid):
-        size = max(len(file.points), 1)
-        for path, axis in axes.items():
-            size *= len(checker.read(lambda axis: axis.levels(), axis, ("vary", path)) or ())
-    else:
-        size = file.design.size(len(axes))
-        if file.points or not file.vary:
-            checker.fault(("design",), f"a {file.design.kind} design samples `vary`, and takes no `points`")
-        for path, axis in axes.items():
-            if isinstance(axis, Range) and axis.count:
-                checker.fault(("vary", path), "only a grid takes a `count`")
-    if size > MOST_POINTS:
-        cause = f"that is {size:,} points, and a sweep can have {MOST_POINTS:,}"
-        checker.fault((), f"{cause}; split it, or sample it with a `design`")
 
 
 def _fallback_seed(earlier: int | None, scenario: Document) -> int:

@@ -15,12 +15,12 @@ from credalsim.engine.options import Cache, new_cache
 from credalsim.errors import CredalsimError, SweepError
 from credalsim.experiments.sweeps.identity import module_digest
 from credalsim.experiments.sweeps.outputs import MEASURES, Keep, RunOutputs, run_and_keep
-from credalsim.experiments.sweeps.plan import replicate_seed
 from credalsim.experiments.sweeps.template import Point, ScenarioTemplate, TemporaryFiles
 from credalsim.experiments.sweeps.time_limit import OverdueError, within
 from credalsim.io.manifest import differences_from
 from credalsim.results.tables import FLAG, FLOAT, INT, TEXT
 from credalsim.scenario.scenario import Scenario
+from credalsim.scenario.streams import replicate_seed
 
 # A batch is handed back at this point, done or not, so that slow runs are saved one by one.
 BATCH_SECONDS, BATCH_BYTES = 1.0, 8_000_000

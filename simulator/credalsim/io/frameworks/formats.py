@@ -9,7 +9,8 @@ from credalsim.errors import InputError, Problem
 from credalsim.io.blocks import checked
 from credalsim.io.files import EDGE_ENDINGS, TABLE_ENDINGS
 from credalsim.io.frameworks.contents import Contents
-from credalsim.io.frameworks.edge_lists import find_layout, read_edge_list
+from credalsim.io.frameworks.edge_layout import find_layout
+from credalsim.io.frameworks.edge_lists import read_edge_list
 from credalsim.io.frameworks.graphml import read_graphml
 from credalsim.io.frameworks.keys import FrameworkFile
 from credalsim.io.frameworks.kialo import is_kialo, read_kialo

@@ -9,7 +9,7 @@ from credalsim.errors import InputError, Problem
 from credalsim.io.blocks import checked
 from credalsim.io.files import TABLE_ENDINGS
 from credalsim.io.frameworks import GRAPH_ENDINGS
-from credalsim.io.frameworks.edge_lists import find_layout
+from credalsim.io.frameworks.edge_layout import find_layout
 from credalsim.io.frameworks.formats import holds_kialo, is_edge_file, start_of
 from credalsim.io.frameworks.keys import FrameworkFile
 from credalsim.io.frameworks.maps import is_map

@@ -10,7 +10,7 @@ from credalsim.io.addresses import has_address, without_emails
 from credalsim.io.blocks import checked
 from credalsim.io.import_report import ImportReport
 from credalsim.io.opinions.keys import OpinionsFile
-from credalsim.io.opinions.tables import long_name_column
+from credalsim.io.opinions.names import long_name_column
 from credalsim.io.surveys.columns import bookkeeping_columns, chosen_columns, person_column, rating_columns
 from credalsim.io.surveys.rows import responses
 from credalsim.io.surveys.scales import choose_ratings

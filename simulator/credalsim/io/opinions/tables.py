@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import compress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,25 +11,23 @@ from credalsim._kernels.arrays import Flags, Floats, Ints
 from credalsim.argumentation.framework import Framework
 from credalsim.errors import InputError, Problem, raise_if_any, unknown
 from credalsim.io import values
-from credalsim.io.addresses import has_address, without_addresses, without_emails
+from credalsim.io.addresses import without_addresses, without_emails
 from credalsim.io.checker import Checker
 from credalsim.io.opinions.blanks import OpinionGrid, settle_blanks
+from credalsim.io.opinions.groups import groups_of_agents, groups_of_rows
 from credalsim.io.opinions.keys import OpinionsFile
-from credalsim.io.ratings import BLANKS
+from credalsim.io.opinions.names import long_name_column, name_column, row_names
 from credalsim.io.surveys.columns import (
     bookkeeping_columns,
     chosen_columns,
     person_column,
     person_names,
-    safe_names,
-    titled_person_column,
 )
 from credalsim.io.surveys.faults import cell_problems
 from credalsim.io.surveys.rows import responses
-from credalsim.io.table import FEW, NAME_TITLES, Table, matched, merged, tidy
+from credalsim.io.table import Table, matched
 from credalsim.words import counted, listed
 
-UNGROUPED = "ungrouped"
 MOST_STRAYS_MATCHED = 20
 
 
@@ -76,7 +73,7 @@ def _wide(table: Table, keys: OpinionsFile, layout: OpinionLayout, checker: Chec
     if repeated := [argument for argument, count in Counter(used.values()).items() if count > 1]:
         raise InputError(Problem(table.place(), f"there is more than one column for {listed(repeated)}"))
     opinions = layout.blank(len(table))
-    names = _row_names(table, names_at, checker)
+    names = row_names(table, names_at, checker)
     columns, own = list(used), [framework.index[argument] for argument in used.values()]
     titles = {at: table.header[column] for at, column in zip(own, columns, strict=True)} if keys.columns else {}
 
@@ -86,7 +83,7 @@ def _wide(table: Table, keys: OpinionsFile, layout: OpinionLayout, checker: Chec
 
     opinions[:, own], faulty = keys.read(table, columns)
     raise_if_any(cell_problems(table, columns, faulty, keys, lambda row, at: place(row, own[at])))
-    groups = _groups(table, keys)
+    groups = groups_of_rows(table, keys)
     of_each = groups and [groups[1][code] for code in groups[0].tolist()]
     return OpinionGrid(names, opinions, np.isin(np.arange(opinions.shape[1]), own), place, of_each)
 
@@ -129,13 +126,6 @@ def _note_strays(names: dict[int, str], table: Table, framework: Framework, chec
     checker.add_alike(problems)
 
 
-def _row_names(table: Table, names_at: int | None, checker: Checker) -> list[str] | None:
-    """The agents of a wide table: from its column of names, or else from a DataFrame's own index."""
-    if names_at is None:
-        return read_names(table, table.cells.index.tolist(), checker) if table.has_index else None
-    return read_names(table, table.cells.iloc[:, names_at].tolist(), checker)
-
-
 def _long(
     table: Table, keys: OpinionsFile, long: tuple[int, int], layout: OpinionLayout, checker: Checker
 ) -> OpinionGrid:
@@ -176,16 +166,7 @@ def _long(
         return f"{table.source}, agent {names[agent]}, argument {framework.arguments[column]}"
 
     in_table = np.asarray(is_given.any(axis=0))
-    return OpinionGrid(names, opinions, in_table, place_of_blank, _group_of_each(table, keys, agents, names))
-
-
-def long_name_column(table: Table, keys: OpinionsFile, long: tuple[int, int]) -> int:
-    """The column of a long table that names the agents."""
-    position = table.find(NAME_TITLES, keys.agent, "agent")
-    position = titled_person_column(table, long) if position is None else position
-    if position is None:
-        raise InputError(Problem(table.place(), "a long table needs a column of agents; name it as `agent`"))
-    return position
+    return OpinionGrid(names, opinions, in_table, place_of_blank, groups_of_agents(table, keys, agents, names))
 
 
 def _argument_of_each(table: Table, position: int, keys: OpinionsFile, framework: Framework) -> Ints:
@@ -216,39 +197,6 @@ def _latest(cells: pd.Index[int], order: Floats, shares: Floats, keys: OpinionsF
     return last
 
 
-def _groups(table: Table, keys: OpinionsFile) -> tuple[Ints, list[str]] | None:
-    """Each row's group, and the groups' names. A bare number would be taken for an agent's, so it gets a prefix."""
-    position = table.find((), keys.groups, "groups")
-    if position is None:
-        return None
-    labels = table.labels_of(position)
-
-    def name(cell: str) -> str:
-        cell = labels.get(cell) or cell
-        if cell.casefold() in BLANKS:
-            return UNGROUPED
-        return f"group-{cell.removesuffix('.0')}" if values.NUMBER.fullmatch(cell) else cell
-
-    codes, cells = table.distinct(position)
-    codes, names = merged(codes, list(map(name, cells)))
-    if any(map(has_address, names)):
-        cause = "an e-mail or IP address cannot name a group; give another column as `groups`"
-        raise InputError(Problem(f"{table.place()}, column {table.header[position]}", cause))
-    return codes, names
-
-
-def _group_of_each(table: Table, keys: OpinionsFile, agents: Ints, names: list[str]) -> list[str] | None:
-    """Of a long table, given each row's agent. In the order of `names`."""
-    if (found := _groups(table, keys)) is None:
-        return None
-    codes, groups = found
-    first = codes[np.unique(agents, return_index=True)[1]]
-    for row in np.flatnonzero(first[agents] != codes)[:1]:
-        cause = f"{names[agents[row]]} is in both {groups[first[agents[row]]]} and {groups[codes[row]]}"
-        raise InputError(Problem(table.place(row), f"{cause}; correct one, or give another column as `groups`"))
-    return [groups[code] for code in first.tolist()]
-
-
 def _check_scale(opinions: Floats, keys: OpinionsFile, table: Table) -> None:
     """A workbook holds a cell that shows 75% as 0.75."""
     if keys.scale and keys.scale[0] == 0 and keys.scale[1] >= 10:
@@ -262,46 +210,6 @@ def _stray_cause(title: str, arguments: Sequence[str]) -> str:
     return f"{unknown('argument', without_emails(title), arguments)} (`ignore` lists what to pass over)"
 
 
-def name_column(table: Table, columns: list[str | None]) -> int | None:
-    """A column titled as one for names, or else the first, unless that is bookkeeping or needed for something else."""
-    if (titled := titled_person_column(table, set(compress(range(len(columns)), columns)))) is not None:
-        return titled
-    if not columns or (columns[0] is not None and columns[0] not in columns[1:]):
-        return None
-    # Addresses tell people apart, here and in other tables, and get pseudonyms.
-    is_address = any(map(has_address, table.head(1).words(0)))
-    return 0 if is_address or 0 not in bookkeeping_columns(table) else None
-
-
 def stray_column(table: Table, position: int) -> str:
     """The place of the problem with a column that is no argument."""
     return f"{table.place()}, column {position + 1}"
-
-
-def read_names(table: Table, cells: list[Any], checker: Checker) -> list[str]:
-    """Each row's agent. The names that are faulty, and those that are repeated, go to the checker as problems."""
-    names, faulty = [], {}
-    for row, cell in enumerate(cells):
-        try:
-            names.append(values.identifier(cell if table.lines is None else tidy(cell)))
-        except ValueError as error:
-            names.append(f"(row {row + 1})")
-            faulty[row] = (
-                f"{without_addresses(str(error))}; fill it in, `ignore` the column, or name another as `agent`"
-            )
-    names = safe_names(names, checker.pseudonyms, checker.report)
-    repeated = {}
-    if len(set(names)) < len(names):
-        cure = "remove or rename one, choose rows with `where`, `ignore` the column, or name another as `agent`"
-        first_row: dict[str, int] = {}
-        for row, name in enumerate(names):
-            if first_row.setdefault(name, row) != row:
-                repeated[row] = f"the agent {name!r} is repeated from {table.place(first_row[name])}; {cure}"
-        row = next(iter(repeated))
-        pair = table.cells.iloc[[first_row[names[row]], row]].to_numpy(object).T
-        if differing := [title for title, own in zip(table.header, pair, strict=True) if tidy(own[0]) != tidy(own[1])]:
-            repeated[row] += f". The two rows differ in {listed(differing, 3)}"
-    for causes in (faulty, repeated):
-        others = f". In all, {len(causes):,} rows have this fault" if len(causes) > FEW else ""
-        checker.add(Problem(table.place(row), causes[row] + others) for row in list(causes)[: 1 if others else FEW])
-    return names

@@ -15,7 +15,8 @@ from credalsim.io.blocks import Block
 from credalsim.io.checker import Checker
 from credalsim.io.document import KeyPath
 from credalsim.io.forms import ByName, FilePath, Forms, When, has_key, or_else
-from credalsim.io.opinions.tables import name_column, read_names, stray_column
+from credalsim.io.opinions.names import name_column, read_names
+from credalsim.io.opinions.tables import stray_column
 from credalsim.io.sheets import read_table
 from credalsim.io.surveys.rows import responses
 from credalsim.scenario.agents.distributions import ValueSource, source_within

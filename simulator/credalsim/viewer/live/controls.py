@@ -7,7 +7,7 @@ from typing import Any, get_args
 from credalsim.credal.rationality import Policy
 from credalsim.engine.state import State
 from credalsim.io.blocks import plain
-from credalsim.results.remarks import rules_in_words
+from credalsim.results.rule_wording import rules_in_words
 from credalsim.rules import RULES
 from credalsim.rules.base import Option
 from credalsim.scenario.dynamics.rule_keys import Rules, in_order

@@ -5,7 +5,8 @@ from typing import Any
 
 from credalsim.credal.explanation import positions, verdicts, wording
 from credalsim.credal.explanation.contrasts import PREDICATES
-from credalsim.results.remarks import rules_of, who_is_left_out
+from credalsim.results.remarks import who_is_left_out
+from credalsim.results.rule_wording import rules_of
 from credalsim.results.run import Run
 from credalsim.rules import RULES
 from credalsim.scenario.dynamics.rule_keys import FIXED, in_order

@@ -1,15 +1,14 @@
 """The dashboard's server, asked as its page asks it."""
 
-import asyncio
 import io
 import json
 import re
 import zipfile
 
-import httpx
 import networkx as nx
 import pandas as pd
 import pytest
+from starlette.testclient import TestClient
 
 import credalsim
 from cases import SMALL_SCENARIO, one_group
@@ -23,15 +22,15 @@ ADDRESS = "http://127.0.0.1:8765"
 class Dashboard:
     def __init__(self, scenario, overrides=None):
         app = application(credalsim.load_scenario(scenario, overrides))
-        self.client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url=ADDRESS)
+        self.client = TestClient(app, ADDRESS)
         self.opening = json.loads(re.search(r'id="data">(.*?)</script>', self.page().text, re.DOTALL)[1])
 
     def page(self):
-        return asyncio.run(self.client.get("/"))
+        return self.client.get("/")
 
     def ask(self, action, **question):
         body = {"launch": self.opening["launch"], "tab": "first", **question}
-        return asyncio.run(self.client.post(f"/api/{action}", json=body))
+        return self.client.post(f"/api/{action}", json=body)
 
     def extended(self, frames, last, **question):
         frames = list(frames or self.opening["frames"])

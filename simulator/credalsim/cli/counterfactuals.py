@@ -239,17 +239,17 @@ def _saver(out: Path | None, default: Path, csv: Path | None, overwrite: bool) -
     from credalsim.cli.saving import new_file
     from credalsim.cli.terminal import say
     from credalsim.io.csv_writer import write_csv
-    from credalsim.io.disk import write_atomically
     from credalsim.plots.files import check_format, save_figure
 
     figure = new_file(out, default, overwrite)
     check_format(figure)
-    csv = csv and new_file(csv, csv, overwrite)
+    if csv is not None:
+        csv = new_file(csv, csv, overwrite)
 
     def save(draw: Callable[[], Any], table: Any) -> None:
         save_figure(lambda: draw().figure, figure)
         if csv:
-            write_atomically(csv, lambda draft: write_csv([pa.Table.from_pandas(table, preserve_index=False)], draft))
+            write_csv([pa.Table.from_pandas(table, preserve_index=False)], csv)
         say(f"\nSaved {figure}{f' and {csv}' if csv else ''}")
 
     return save

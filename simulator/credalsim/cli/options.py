@@ -42,7 +42,9 @@ def parse_pairs(flag: str, given: str | None) -> dict[str, str] | None:
         return None
     pairs = re.findall(r"(.+?)=([^=,]+)(?:,|$)", given)
     is_whole = ",".join(map("=".join, pairs)) == given.removesuffix(",")
-    if not (pairs and is_whole) or re.search(r"=\s*\d,\d+(,|$)", given) or not all(map(str.strip, sum(pairs, ()))):
+    has_decimal_comma = re.search(r"=\s*\d,\d+(,|$)", given) is not None
+    has_blank = any(not part.strip() for pair in pairs for part in pair)
+    if not (pairs and is_whole) or has_decimal_comma or has_blank:
         raise CredalsimError(f"{flag} {given}: expected WORD=MEANING, with commas between them and points for decimals")
     return {_unquoted(word): meaning.strip() for word, meaning in pairs}
 

@@ -82,7 +82,9 @@ def plot(
     kind = _kind_for(saved, kind, against is not None)
     draw = getattr(credalsim, f"plot_{kind}")
     given = {"argument": argument, "extension": extension, "step": step, "since": since, "by_group": by_group or None}
-    options = _options(draw, kind, given | {"measure": measure, "x": x, "y": y, "at": at and parse_assignments(at)})
+    options = _options(
+        draw, kind, given | {"measure": measure, "x": x, "y": y, "at": parse_assignments(at) if at else None}
+    )
 
     def make() -> Any:
         if against is None:

@@ -12,9 +12,8 @@ from credalsim.errors import QuestionError
 def mean_with_interval(groups: Any, confidence: float = 0.95) -> pd.DataFrame:
     """Per group of a grouped series: the `mean` of its `n` numbers, and Student's interval from `low` to `high`."""
     count, mean = groups.count(), groups.mean()
-    margin = (
-        stdtrit((count - 1).where(count > 1), (1 + checked_confidence(confidence)) / 2) * groups.std() / np.sqrt(count)
-    )
+    quantile = stdtrit((count - 1).where(count > 1), (1 + checked_confidence(confidence)) / 2)
+    margin = quantile * groups.std() / np.sqrt(count)
     return pd.DataFrame({"mean": mean, "low": mean - margin, "high": mean + margin, "n": count})
 
 

@@ -132,7 +132,9 @@ def _quotes_pair_up(text: str) -> bool:
 def _refuse_open_quotes(rows: list[Row], source: str, delimiter: str) -> None:
     """A stray quote swallows the rows after it, which then lie inside one cell."""
     for end, row in rows:
-        for cell in (cell for cell in row if "\n" in cell):
+        for cell in row:
+            if "\n" not in cell:
+                continue
             inside = cell.strip("\n").split("\n")[1:]
             are_rows = all(line.count(delimiter) == len(rows[0][1]) - 1 > 0 for line in inside[:-1] or inside)
             if inside and are_rows and (len(inside) > 1 or cell.endswith("\n")):
@@ -174,8 +176,10 @@ def _table(found: list[Row], header: int, source: str, delimiter: str) -> Table:
     cause = f"the row has more cells than the header's {width}; is there a {delimiter!r} in a name or a number?"
     too_long = (line for line, row in found[header:] if len(row) > width and "".join(row[width:]).strip())
     if faulty := list(map(str, too_long)):
-        others = f" The same goes for line{'s' * (len(faulty) > 2)} {listed(faulty[1:])}" if faulty[1:] else ""
-        raise InputError(Problem(f"{source}:{faulty[0]}", cause + others))
+        first, *others = faulty
+        if others:
+            cause += f" The same goes for {'line' if len(others) == 1 else 'lines'} {listed(others)}"
+        raise InputError(Problem(f"{source}:{first}", cause))
     grid = np.array([row if len(row) == width else (row + [""] * width)[:width] for row in rows], dtype=object)
     grid = grid[:, [any(map(str.strip, column)) for column in grid.T]]
     return Table(source, [tidy(cell) for cell in grid[0]], pd.DataFrame(grid[1:], dtype=object), lines, delimiter)

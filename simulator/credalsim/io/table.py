@@ -164,7 +164,7 @@ class Table:
             raise InputError(*map(Problem, places, causes.values(), strict=True))
         first, *others = causes
         named = ", ".join(describe(without_addresses(texts[code])) for code in others[:8])
-        rest = " and more" * (len(others) > 8)
+        rest = " and more" if len(others) > 8 else ""
         raise InputError(Problem(next(places), f"{causes[first]}. Also at fault there: {named}{rest}"))
 
     def stacked(self, positions: Sequence[int], titles: tuple[str, str]) -> Table:
@@ -186,7 +186,8 @@ class Table:
         """Only the first rows."""
         if count >= len(self):
             return self
-        return replace(self, cells=self.cells.iloc[:count], lines=self.lines and self.lines[: count + 1])
+        lines = None if self.lines is None else self.lines[: count + 1]
+        return replace(self, cells=self.cells.iloc[:count], lines=lines)
 
     def _placed_as(self, rows: NDArray[Any]) -> Table:
         if self.lines is None:

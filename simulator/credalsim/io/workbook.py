@@ -34,7 +34,8 @@ def _check_extent(path: Path) -> None:
     """A small workbook can unpack to gigabytes, or have one cell so far out that the grid would."""
     with zipfile.ZipFile(path) as archive:
         FILE_SIZE.check(sum(part.file_size for part in archive.infolist()) / 1e6 / XML_OVERHEAD, path, "it unpacks to")
-        for part in (part for part in archive.namelist() if "worksheets/" in part and part.endswith(".xml")):
+        sheets = [part for part in archive.namelist() if "worksheets/" in part and part.endswith(".xml")]
+        for part in sheets:
             cells = re.findall(rb'\br="([A-Z]{1,3})(\d{1,7})"[^>/]*><[^/]', archive.read(part))
             letters = max((column.rjust(3, b"@") for column, _ in cells), default=b"@@@")
             columns = sum((letter - ord("@")) * 26**power for power, letter in enumerate(reversed(letters)))

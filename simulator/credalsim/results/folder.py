@@ -28,6 +28,7 @@ from credalsim.scenario.strength.keys import Composed, StrengthBlock, read_stren
 
 PLOT = "bounds.png"
 INPUTS = "inputs"
+PART_PATTERN = f"part-{'[0-9]' * 6}.parquet"
 # Bounds the memory that the Parquet writer takes for a crowd's opinions.
 ROWS_PER_GROUP = 20_000
 # A run this small also stays in memory, so its tables outlive its folder.
@@ -88,7 +89,7 @@ class FolderArchive(Archive):
             return self._in_memory[name, number]
         if self.manifest.format_version == 1 and name == "acceptance":
             return upgrade.acceptance_from(self.load("frameworks", number), self.resolved["semantics"])
-        path = current(self.folder, _part_name(name, number))
+        path = current(self.folder, part_name(name, number))
         table = read_parquet(path)
         stamp, entry = (table.schema.metadata or {}).get(STAMP), self.manifest.parts[number]
         if (
@@ -111,7 +112,7 @@ class FolderArchive(Archive):
             "row_group_size": ROWS_PER_GROUP if name == "opinions" else None,
             "write_page_checksum": True,
         }
-        path = self.folder / _part_name(name, number)
+        path = self.folder / part_name(name, number)
         write_atomically(path, lambda draft: pq.write_table(stamped, draft, **options))
         self._bytes_written += table.nbytes
         self._in_memory[name, number] = table
@@ -119,14 +120,14 @@ class FolderArchive(Archive):
             self._in_memory.clear()
 
 
-def _part_name(name: str, number: int) -> str:
+def part_name(name: str, number: int) -> str:
+    """The path of one part of a table, inside a run's or a sweep's folder."""
     return f"{name}/part-{number:06}.parquet"
 
 
 def files_of_run(folder: Path, tables: Iterable[str]) -> list[Path]:
     """What a run with these tables writes, and nothing that the user put beside it."""
-    part = "part-" + "[0-9]" * 6 + ".parquet"
-    patterns = [MANIFEST, PLOT, f"{INPUTS}/table-[0-9]*.parquet", *(f"{name}/{part}" for name in tables)]
+    patterns = [MANIFEST, PLOT, f"{INPUTS}/table-[0-9]*.parquet", *(f"{name}/{PART_PATTERN}" for name in tables)]
     return [path for pattern in patterns for path in folder.glob(pattern)]
 
 

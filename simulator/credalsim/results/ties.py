@@ -119,7 +119,8 @@ def _from_scenario(archive: Archive, spec: Scenario, step: int) -> tuple[Ints, N
     present, listed = np.arange(len(spec.population)), first_ties(spec.network, spec.population, manifest.seed)
     for event in in_time_order([event for event in spec.events if event.step <= step]):
         if isinstance(event.outcome, Arrival):
-            listed = listed and listed.with_newcomers(event.outcome.group, present, manifest.seed)
+            if listed is not None:
+                listed = listed.with_newcomers(event.outcome.group, present, manifest.seed)
             present = np.concatenate([present, np.array(event.outcome.group.agent_ids, np.int64)])
         elif isinstance(event.outcome, Departure):
             present = np.setdiff1d(present, event.outcome.agent_ids)

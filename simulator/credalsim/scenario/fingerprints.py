@@ -27,9 +27,28 @@ from credalsim.scenario.code import Code, code_name, load_code
 
 UNSURE = "unsure: "
 # With these, code gets more code or data while it runs.
-REACHING_OUT = {"eval", "exec", "globals", "__import__", "import_module", "load", "loadtxt", "genfromtxt", "fromfile"}
-REACHING_OUT |= {"read", "readline", "readlines", "read_text", "read_bytes", "read_csv", "read_excel", "read_parquet"}
-REACHING_OUT |= {"read_json", "read_pickle", "read_table"}
+RUNTIME_LOADERS = {
+    "eval",
+    "exec",
+    "globals",
+    "__import__",
+    "import_module",
+    "load",
+    "loadtxt",
+    "genfromtxt",
+    "fromfile",
+}
+RUNTIME_LOADERS |= {
+    "read",
+    "readline",
+    "readlines",
+    "read_text",
+    "read_bytes",
+    "read_csv",
+    "read_excel",
+    "read_parquet",
+}
+RUNTIME_LOADERS |= {"read_json", "read_pickle", "read_table"}
 # Python's own bookkeeping in a class, some of which appears only with use.
 BOOKKEEPING = {"__dict__", "__weakref__", "__doc__", "__firstlineno__", "__slotnames__", "__module__", "_abc_impl"}
 BOOKKEEPING |= {"__annotations__", "__annotate_func__", "__annotations_cache__", "__dataclass_fields__"}
@@ -93,7 +112,9 @@ def changes(then: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
     list of str
     """
     causes = []
-    for name in (name for name in now if name in then):
+    for name in now:
+        if name not in then:
+            continue
         if unsure := [text.removeprefix(UNSURE) for text in (now[name], then[name]) if text.startswith(UNSURE)]:
             causes.append(f"{name} cannot be shown to be the same, since {unsure[0]}")
         elif now[name] != then[name]:
@@ -167,8 +188,8 @@ class _Digester:
         yield function.__code__, function.__defaults__, function.__kwdefaults__, vars(function)
         steps = [step for code in _nested(function.__code__) for step in dis.get_instructions(code)]
         names = frozenset(step.argval for step in steps if step.opcode in dis.hasname)
-        if reaching := sorted(names & REACHING_OUT):
-            raise _UnsureError(f"it calls {reaching[0]}; read any data beforehand, into a variable")
+        if loaders := sorted(names & RUNTIME_LOADERS):
+            raise _UnsureError(f"it calls {loaders[0]}; read any data beforehand, into a variable")
         used = {s.argval: function.__globals__.get(s.argval) for s in steps if s.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
         used |= {f"import {step.argval}": _imported(step.argval) for step in steps if step.opname == "IMPORT_NAME"}
         for name, value in used.items():

@@ -12,7 +12,7 @@ from credalsim.scenario.agents.network import NetworkSpec, network_as_data
 from credalsim.scenario.agents.population import Population
 from credalsim.scenario.code import Code
 from credalsim.scenario.dynamics.debate import Debate
-from credalsim.scenario.dynamics.events import Arrival, Event, NewSettings
+from credalsim.scenario.dynamics.events import Arrival, Event, GraphChange, NewSettings
 from credalsim.scenario.dynamics.rule_keys import CUSTOM, RuleKeys, Rules, in_order
 from credalsim.scenario.generators import FrameworkGenerator
 from credalsim.scenario.settings import Settings
@@ -95,6 +95,12 @@ class Scenario:
     def draws_its_framework(self) -> bool:
         """Whether the framework is generated from the scenario's seed, so that another seed has another."""
         return self.generator is not None and self.generator.seed is None
+
+    @property
+    def every_framework(self) -> list[Framework]:
+        """The first framework, and the one that each event leaves if it changes the graph."""
+        later = [event.outcome.framework for event in self.events if isinstance(event.outcome, GraphChange)]
+        return [self.framework, *later]
 
     @property
     def every_rule(self) -> list[RuleKeys]:

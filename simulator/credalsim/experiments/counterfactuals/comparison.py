@@ -118,7 +118,7 @@ def what_if(
     replicates = trials.checked_replicates(replicates)
     pair = [logging_little(own) for own in (original, changed)]
     for own in pair:
-        check_time(own, 2 * replicates, time_limit, False, "Take fewer replicates, agents or steps")
+        check_time(own, 2 * replicates, time_limit, "Take fewer replicates, agents or steps", only_last_step=False)
 
     cache, deadline = new_cache(), Deadline("the what-if", unit="seeds")
     seeds, runs = trials.seeds_of(original, replicates), []
@@ -128,8 +128,8 @@ def what_if(
         deadline.check()
     last_steps = {summary.index.max() for both in runs for _, summary in both}
     end = max(last_steps)
-    table = _differences([[_carried(arguments, end) for arguments, _ in both] for both in runs])
-    summary = _differences([[_carried(summary, end) for _, summary in both] for both in runs])
+    table = _differences([[_padded(arguments, end) for arguments, _ in both] for both in runs])
+    summary = _differences([[_padded(summary, end) for _, summary in both] for both in runs])
     notes = _notes(original, changed, len(seeds), ends_differ=len(last_steps) > 1)
     return WhatIf(table, summary, original, changed, seeds, notes)
 
@@ -139,7 +139,7 @@ def _tables(scenario: Scenario, measures: Sequence[str], cache: Cache) -> tuple[
     return measured(run.arrow("arguments"), measures), run.summary.set_index("step").astype(np.float64)
 
 
-def _carried(rows: pd.DataFrame, end: int) -> pd.DataFrame:
+def _padded(rows: pd.DataFrame, end: int) -> pd.DataFrame:
     """With the last step's rows repeated up to `end`. Leaving a run out would favour those that go on."""
     steps = rows.index.get_level_values("step")
     last = int(steps.max())

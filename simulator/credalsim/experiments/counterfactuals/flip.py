@@ -160,7 +160,7 @@ def flip(
     first_candidates = candidates(spec, argument, of, among, step=1)
     check_argument(spec, argument)
     if step is None:
-        check_time(spec, len(first_candidates), time_limit, True, ways)
+        check_time(spec, len(first_candidates), time_limit, ways)
     baseline = simulate(spec, None, only_last_step=True)
     before = _verdict(baseline, argument)
     search = Interventions(spec, argument, of, _target(before, to, argument), opinion)
@@ -168,7 +168,7 @@ def flip(
     options = {at: candidates(spec, argument, of, among, at) for at in steps}
     sizes = [len(names) for names in options.values()]
     share_left = float(np.mean([1 - (at - 1) / baseline.last_step for at in steps]))
-    check_time(spec, 3 * sum(sizes), time_limit, True, ways, share_left)
+    check_time(spec, 3 * sum(sizes), time_limit, ways, share_left)
 
     best: tuple[int, tuple[str, ...]] | None = None
     fewer_than = max(sizes) + 1
@@ -177,7 +177,7 @@ def flip(
             best, fewer_than = (at, found), len(found)
     runs_for_proof = subsets.count_up_to(most_runs, sizes, fewer_than)
     if runs_for_proof:
-        check_time(spec, runs_for_proof, time_limit, True, ways, share_left)
+        check_time(spec, runs_for_proof, time_limit, ways, share_left)
         best = search.smallest_under(fewer_than, options) or best
     if best is None and of == "agents" and opinion is None:
         # Repair undoes a belief that is less firm than its attacker's.

@@ -117,7 +117,7 @@ def influence(
         raise QuestionError(f"there are no {of} that the run could do without")
     replicates = trials.checked_replicates(replicates)
     ways = f"Name some {of} under `among`, take fewer replicates or steps"
-    check_time(trials.for_opinions_only(spec), replicates * (1 + len(first_steps)), time_limit, True, ways)
+    check_time(trials.for_opinions_only(spec), replicates * (1 + len(first_steps)), time_limit, ways)
     seeds = trials.seeds_of(spec, replicates)
     planned = [(seed, name) for seed in seeds for name in (None, *first_steps)]
 
@@ -153,7 +153,8 @@ def _in_parallel(outcome: Callable[[Trial, Cache], float], planned: Sequence[Tri
         return outcome(trial, own.cache)
 
     with ThreadPoolExecutor(workers, initializer=THREADS_ALLOWED.set, initargs=(1,)) as pool:
-        for value in pool.map(in_thread, planned) if workers > 1 else map(in_thread, planned):
+        outcomes = pool.map(in_thread, planned) if workers > 1 else map(in_thread, planned)
+        for value in outcomes:
             deadline.found += 1
             deadline.check()
             yield value

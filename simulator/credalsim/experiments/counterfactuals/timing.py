@@ -16,7 +16,7 @@ TRIAL_STEPS = 6
 
 
 def check_time(
-    scenario: Scenario, runs: int, time_limit: float | None, only_last_step: bool, ways: str, share: float = 1
+    scenario: Scenario, runs: int, time_limit: float | None, ways: str, share: float = 1, *, only_last_step: bool = True
 ) -> None:
     """Refuse at once if so many runs would pass the limit, going by the first few steps of one.
 

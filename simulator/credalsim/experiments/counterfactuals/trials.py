@@ -5,7 +5,6 @@ from dataclasses import replace
 from credalsim.errors import InputError, Problem
 from credalsim.io import values
 from credalsim.results.run import Run
-from credalsim.scenario.dynamics.events import GraphChange
 from credalsim.scenario.dynamics.rule_keys import agent_classes
 from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.sources import ScenarioSource, load_scenario
@@ -28,8 +27,7 @@ def for_opinions_only(scenario: Scenario) -> Scenario:
 
 def texts_of(scenario: Scenario) -> dict[str, str]:
     """The text of each argument that is ever there."""
-    later = [event.outcome.framework for event in scenario.events if isinstance(event.outcome, GraphChange)]
-    return {name: text for framework in (scenario.framework, *later) for name, text in framework.texts.items()}
+    return {name: text for framework in scenario.every_framework for name, text in framework.texts.items()}
 
 
 def checked_replicates(replicates: int) -> int:

@@ -116,10 +116,12 @@ def estimate_sweep(
     if folder is not None:
         manifest_for(plan, folder)
         to_run = len(PendingRuns(plan, SweepStore(folder), retry_failed))
+    if not to_run:
+        return Estimate(len(plan.points), plan.file.replicates, to_run=0, seconds=0.0, bytes=0.0, failures=[])
     points = list(plan.points.values())
     trials, failures = [], []
     places = {(len(points) - 1) * trial // (POINTS_TRIED - 1) for trial in range(POINTS_TRIED)}
-    for place in sorted(places) if to_run else ():
+    for place in sorted(places):
         try:
             with warnings.catch_warnings(action="ignore", category=CredalsimWarning):
                 trials.append(_trial(plan, points[place]))

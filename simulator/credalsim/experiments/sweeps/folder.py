@@ -17,12 +17,13 @@ from credalsim.errors import StoreError
 from credalsim.experiments.sweeps import journal
 from credalsim.io.disk import write_atomically, writing_to
 from credalsim.io.reading import read_parquet, reading_manifest
+from credalsim.results.folder import PART_PATTERN, part_name
 
 FORMAT, FORMAT_VERSION = "credalsim-sweep", 2
 MANIFEST, POINTS, RESULTS = "sweep.json", "points.parquet", "results"
 NOT_RUN, OK, FAILED = range(3)
 # A column by which each table is known.
-TELLTALE_COLUMNS = {"extensions": "semantics", "arguments": "argument", RESULTS: "seed", "summary": "mean_width"}
+IDENTIFYING_COLUMNS = {"extensions": "semantics", "arguments": "argument", RESULTS: "seed", "summary": "mean_width"}
 JOURNAL_BYTES = 16_000_000
 
 
@@ -109,7 +110,8 @@ class SweepStore:
         with writing_to(self.folder):
             batches = list(journal.batches(path.read_bytes())) if path.exists() else []
             others = sorted({name for batch in batches for name in batch} - {RESULTS})
-            for name in (*others, RESULTS) if batches else ():
+            names = [*others, RESULTS] if batches else []
+            for name in names:
                 table = concat([batch[name] for batch in batches if name in batch])
                 table = table.replace_schema_metadata({"tables": json.dumps(others)})
                 write_parquet(self._part(name, self._number), table)
@@ -120,7 +122,7 @@ class SweepStore:
     def _checked(self, name: str, number: int, columns: Sequence[str] | None) -> pa.Table:
         table = read_parquet(self._part(name, number), columns)
         has = set(table.column_names)
-        if not has >= {"key", TELLTALE_COLUMNS[name]} or (name == "summary" and "status" in has):
+        if not has >= {"key", IDENTIFYING_COLUMNS[name]} or (name == "summary" and "status" in has):
             raise StoreError(f"{self._part(name, number)} is not the file that this sweep wrote; it has been replaced")
         return table
 
@@ -129,11 +131,11 @@ class SweepStore:
         return list(json.loads(self._checked(RESULTS, number, ["key", "seed"]).schema.metadata[b"tables"]))
 
     def _count_parts(self) -> int:
-        paths = (self.folder / RESULTS).glob(f"part-{'[0-9]' * 6}.parquet")
+        paths = (self.folder / RESULTS).glob(PART_PATTERN)
         return 1 + max((int(path.stem.removeprefix("part-")) for path in paths), default=-1)
 
     def _part(self, name: str, number: int) -> Path:
-        return self.folder / name / f"part-{number:06}.parquet"
+        return self.folder / part_name(name, number)
 
     def _journal(self, number: int) -> Path:
         return self.folder / f"journal-{number:06}.bin"

@@ -18,7 +18,6 @@ from credalsim.io import values
 from credalsim.io.blocks import Block
 from credalsim.results.tables import SCHEMAS, TEXT
 from credalsim.scenario.code import code_name, load_code
-from credalsim.scenario.dynamics.events import GraphChange
 from credalsim.scenario.framework_keys import ever_present
 from credalsim.scenario.scenario import Scenario
 
@@ -55,8 +54,7 @@ class Keep(Block):
 
     def names_not_in(self, scenario: Scenario) -> dict[str, str]:
         """Each chosen name that the scenario lacks, with the cause in words."""
-        later = (event.outcome.framework for event in scenario.events if isinstance(event.outcome, GraphChange))
-        arguments, sets = ever_present([scenario.framework, *later]), [*scenario.tracked, *scenario.settings.semantics]
+        arguments, sets = ever_present(scenario.every_framework), [*scenario.tracked, *scenario.settings.semantics]
         wanted = (("argument", self.arguments, arguments), ("tracked set or semantics", self.extensions, sets))
         return {
             f"{kind} {name}": unknown(kind, name, known)
@@ -102,7 +100,9 @@ def _chosen(source: Mapping[str, pa.Table], members: Mapping[str, frozenset[str]
         table = source["arguments"]
         whole = everything or keep.arguments == "all"
         tables["arguments"] = table if whole else table.filter(pc.is_in(table["argument"], pa.array(keep.arguments)))
-    for name in ("extensions", "positions") if everything or keep.extensions else ():
+    if not (everything or keep.extensions):
+        return tables
+    for name in ("extensions", "positions"):
         table = source[name]
         if not everything and keep.extensions != "all":
             names = pc.if_else(pc.equal(table["semantics"], "tracked"), table["extension"], table["semantics"])
@@ -124,9 +124,11 @@ def _as_columns(
         return list(tables[name].filter(pc.equal(tables[name]["step"], step)).to_pylist())
 
     found: dict[str, float | None] = {}
-    for row in last_rows("arguments") if keep.arguments else ():
-        found |= {f"{column}[{row['argument']}]": row[column] for column in ARGUMENT_COLUMNS}
-        found |= {f"{verdict}[{row['argument']}]": row["verdict"] == verdict for verdict in ("accepted", "rejected")}
+    if keep.arguments:
+        for row in last_rows("arguments"):
+            argument = row["argument"]
+            found |= {f"{column}[{argument}]": row[column] for column in ARGUMENT_COLUMNS}
+            found |= {f"{verdict}[{argument}]": row["verdict"] == verdict for verdict in ("accepted", "rejected")}
     if keep.extensions:
         rows = last_rows("extensions")
         for name in scenario.settings.semantics:
@@ -135,8 +137,9 @@ def _as_columns(
                 found[f"count[{name}]"] = total if total is None or total <= sys.float_info.max else np.inf
         sides = last_rows("positions") if "positions" in tables else []
         if len(sides) <= MOST_SHARE_COLUMNS and not scenario.draws_its_framework:
-            for row in (row for row in sides if row["members"]):
-                found[f"share[{row['semantics']}: {', '.join(row['members'])}]"] = row["share"]
+            for row in sides:
+                if row["members"]:
+                    found[f"share[{row['semantics']}: {', '.join(row['members'])}]"] = row["share"]
         for row in rows:
             if row["semantics"] in ("tracked", *SINGLE_EXTENSION):
                 name = row["extension"] if row["semantics"] == "tracked" else row["semantics"]

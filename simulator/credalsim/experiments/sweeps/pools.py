@@ -117,9 +117,14 @@ def _set_up_worker() -> None:
     warnings.simplefilter("ignore", CredalsimWarning)
     IS_OWN_WORKER.set()
     gc.freeze()  # or each collection would walk, and copy, all that the imports made
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent is not None
-    threading.Thread(target=lambda: wait([parent.sentinel]) and os._exit(1), daemon=True).start()
+    wait([parent.sentinel])
+    os._exit(1)
 
 
 class DaskPool(Pool):

@@ -217,7 +217,8 @@ class Sweep:
     @property
     def measures(self) -> list[str]:
         """The columns of `results` that are outcomes."""
-        return [name for name in self.results.columns[len(self.points.columns) + 3 :] if name != "partial"]
+        after_labels = self.results.columns[list(self.results.columns).index(LABELS.names[-1]) + 1 :]
+        return [name for name in after_labels if name != "partial"]
 
     @property
     def main_measures(self) -> list[str]:

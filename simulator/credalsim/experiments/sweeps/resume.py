@@ -66,9 +66,8 @@ def manifest_for(plan: Plan, folder: Path) -> SweepManifest:
 
 
 def _as_used(manifest: SweepManifest, key: str) -> str:
-    """Order counts, since that of the agents does. Of the three keys left out, only the seed can change a result, as
-    the sweep's own, which is compared apart.
-    """
+    """A digest of one key of the scenario, in which order counts, since that of the agents does."""
+    # The seed can change a result only as the sweep's own, which is compared apart.
     return "" if key in ("name", "description", "seed") else digest(manifest.scenario.get(key))
 
 

@@ -101,13 +101,19 @@ def sweep(
         # The workers come first, so that nothing is written if they cannot start.
         pool = None
         if count := min(workers or THREADS, len(pending)):
-            pool = DaskPool(scheduler) if scheduler else Pool(executor, count) if executor else LocalPool(count)
+            pool = _start_pool(count, scheduler, executor)
             stack.callback(pool.close)
         record_plan(plan, manifest, folder)
         store.seal()
         if pool is not None:
             _run_pending(pending, pool, store, on_progress)
     return open_sweep(folder)
+
+
+def _start_pool(workers: int, scheduler: str | None, executor: Executor | None) -> Pool:
+    if scheduler:
+        return DaskPool(scheduler)
+    return LocalPool(workers) if executor is None else Pool(executor, workers)
 
 
 def _run_pending(pending: PendingRuns, pool: Pool, store: SweepStore, on_progress: ProgressCallback | None) -> None:

@@ -67,7 +67,10 @@ def read_aif(data: Any, contents: Contents, labels: Mapping[Any, str]) -> None:
     names: dict[PremiseGroup, str] = {}
     claims = [name for name, node in nodes.items() if node.type == CLAIM]
     for claim in claims:
-        for group in groups_of[claim] if len(groups_of[claim]) == 1 else [PremiseGroup((claim,)), *groups_of[claim]]:
+        own_groups = groups_of[claim]
+        if len(own_groups) != 1:
+            own_groups = [PremiseGroup((claim,)), *own_groups]
+        for group in own_groups:
             if group not in names:
                 is_link = group.disputed_link is not None and len(group.premises) == 1 and len(groups_of[claim]) > 1
                 text = " ".join(nodes[premise].text or "" for premise in group.premises)
@@ -75,8 +78,9 @@ def read_aif(data: Any, contents: Contents, labels: Mapping[Any, str]) -> None:
                 names[group] = contents.add(name, text)
     alone = {claim: names[PremiseGroup((claim,))] for claim in claims if PremiseGroup((claim,)) in names}
     for claim, name in alone.items():
-        for group in (group for group in groups_of[claim] if names[group] != name):
-            contents.link("support", name, names[group])
+        for group in groups_of[claim]:
+            if names[group] != name:
+                contents.link("support", name, names[group])
 
     for link, own in targets.items():
         relation = schemes[nodes[link].type]
@@ -88,9 +92,8 @@ def read_aif(data: Any, contents: Contents, labels: Mapping[Any, str]) -> None:
             for argument in arguments:
                 contents.link(relation, names[groups[link]], argument)
     _fill_report(contents.report, nodes, groups, names)
-    if direct := [
-        f"{e.source} -> {e.target}" for e in graph.edges if nodes[e.source].type == nodes[e.target].type == CLAIM
-    ]:
+    direct = [f"{e.source} -> {e.target}" for e in graph.edges if nodes[e.source].type == nodes[e.target].type == CLAIM]
+    if direct:
         contents.report.left_out.append(f"edges between claims, with no node to say what they mean: {listed(direct)}")
 
 

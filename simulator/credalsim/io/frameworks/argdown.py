@@ -110,9 +110,12 @@ class Placement:
 def read_argdown(data: Any, contents: Contents) -> None:
     """Add an Argdown map's arguments and links to `contents`."""
     argdown = ArgdownMap.model_validate(data)
-    for end in (end for relation in argdown.relations for end in relation.directions[0]):
-        known = ("statement", argdown.statements) if end.is_statement else ("argument", argdown.arguments)
-        _known(end.title, *known)
+    for relation in argdown.relations:
+        for end in relation.directions[0]:
+            if end.is_statement:
+                _known(end.title, "statement", argdown.statements)
+            else:
+                _known(end.title, "argument", argdown.arguments)
     placement = Placement(argdown)
     _choose_standing(argdown, placement)
 
@@ -151,7 +154,9 @@ def _choose_standing(argdown: ArgdownMap, placement: Placement) -> None:
 
     # An attack on a conclusion would have nowhere to arrive. What a mere premise says of others is no link.
     needed = {title for title, own in conclusions.items() if len(own) > 1 and title not in premises}
-    for relation in (relation for relation in argdown.relations if not placement.is_drawn(relation)):
+    for relation in argdown.relations:
+        if placement.is_drawn(relation):
+            continue
         source, target = relation.directions[0]
         if relation.kind in MUTUAL:
             needed |= {end.title for end in (source, target) if end.is_statement}

@@ -130,5 +130,5 @@ def _from_konect(table: Table, form: str, third: str, contents: Contents) -> Tab
 
 def _both_ways(table: Table, ends: tuple[int, int]) -> Table:
     turned = table.cells.rename(columns=dict(zip(ends, ends[::-1], strict=True)))
-    lines = table.lines and [*table.lines, *table.lines[1:]]
+    lines = None if table.lines is None else [*table.lines, *table.lines[1:]]
     return replace(table, cells=pd.concat([table.cells, turned], ignore_index=True), lines=lines)

@@ -62,7 +62,9 @@ def _add_arguments(graph: Graph, linked: list[str], contents: Contents) -> dict[
     boxes = graph.boxes.difference(linked)
     undeclared = [node for node in linked if node not in graph.nodes]
     names = {}
-    for node in (node for node in (*graph.nodes, *undeclared) if node not in boxes):
+    for node in (*graph.nodes, *undeclared):
+        if node in boxes:
+            continue
         try:
             names[node] = values.identifier(node)
         except ValueError as error:
@@ -120,10 +122,8 @@ def _drop_plain_styles(columns: Columns, keys: FrameworkFile) -> None:
     """A style that all edges share says nothing, unless it is a colour."""
     for name in {COLOUR, "color", LINE, WIDTH, HEAD}.intersection(columns) - {keys.relation}:
         styles = set(columns[name]) - ({""} if name == HEAD else set())
-        is_plain = all(GREY.fullmatch(style.lower()) or style == "standard" for style in styles) or name in (
-            LINE,
-            WIDTH,
-        )
+        is_neutral = all(GREY.fullmatch(style.lower()) or style == "standard" for style in styles)
+        is_plain = is_neutral or name in (LINE, WIDTH)
         if len(styles) <= 1 and is_plain and not styles.intersection(map(str, keys.labels)):
             del columns[name]
 

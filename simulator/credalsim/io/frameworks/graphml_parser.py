@@ -103,7 +103,9 @@ class _Reader:
         if tag == "data":
             self.attribute, self.is_drawn = self.names.get(given["key"], given["key"]), False
         elif tag == "default":
-            self.attribute, self.is_drawn = self.open[-1][1][0] if self.open[-1][0] == "key" else "", False
+            kind, key = self.open[-1]
+            self.attribute = key[0] if kind == "key" else ""
+            self.is_drawn = False
         else:
             self.open.append((tag, self.starts[tag](given) if tag in self.starts else None))
 
@@ -192,5 +194,7 @@ class _Reader:
         elif kind == "node":
             self.graph.nodes[at][attribute] = value
         elif kind == "key":
-            for owner in ("node", "edge") if at[1] == "all" else (at[1],):
+            _, domain = at
+            owners = ("node", "edge") if domain == "all" else (domain,)
+            for owner in owners:
                 self.graph.defaults[owner][attribute] = value

@@ -100,7 +100,8 @@ def _claims(lines: list[str], contents: Contents) -> dict[str, Claim]:
         number, word, rest = numbers[at], found[at][2] or "", found[at][3]
         parent, is_heading = _parent(number), word.casefold() in HEADINGS
         opens_tree = not claims or is_heading or (number not in claims and _parent(following.get(at, "")) == number)
-        if not (word or parent in claims if parent else opens_tree):
+        opens_claim = (bool(word) or parent in claims) if parent else opens_tree
+        if not opens_claim:
             claim.lines.append(line.strip())
             listed_items.append(str(at))
             continue

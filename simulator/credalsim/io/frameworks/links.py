@@ -176,9 +176,8 @@ def _relation_codes(table: Table, columns: list[Column]) -> NDArray[np.int8]:
         if unknown := [word for word in column.words if word not in column.meanings]:
             place = f"{table.place(column.first_row(unknown[0]))}, {column.title}"
             raise InputError(Problem(place, f"{unknown_labels(unknown)}, or `relation` names another column"))
-        own = np.array([CODES[column.meanings[text]] if text else BLANK for text in column.texts], np.int8)[
-            column.codes
-        ]
+        by_text = [CODES[column.meanings[text]] if text else BLANK for text in column.texts]
+        own = np.array(by_text, np.int8)[column.codes]
         if (clashes := (own != codes) & (own != BLANK) & (codes != BLANK)).any():
             cause = f"{listed([c.title for c in columns])} give this link different relations; name one as `relation`"
             raise InputError(Problem(table.place(np.argmax(clashes)), cause))
@@ -190,7 +189,8 @@ def _unread(others: list[Column], chosen: list[Column], noun: str) -> str:
     """Why the links' meaning is in doubt."""
     fewest_first = sorted(others, key=lambda column: len(column.words))
     found = listed([f"{own.title} ({listed(list(map(values.describe, own.words)), 3)})" for own in fewest_first], 4)
-    doubt = f"the {noun}{'s' * (len(others) > 1)} {found} may say which links attack and which support"
+    subject = noun if len(others) == 1 else f"{noun}s"
+    doubt = f"the {subject} {found} may say which links attack and which support"
     cure = "name the one that does as `relation`, with `labels` for what its values mean"
     if any(folded(own.title) in COLOUR_TITLES for own in chosen):
         return f"{doubt}, and so may the {chosen[0].title}; {cure}"

@@ -79,7 +79,8 @@ def _without_header(table: Table) -> Table:
     """The table with its header as one more row, under the columns' numbers."""
     cells = pd.DataFrame(np.vstack([np.array(table.header, object), table.cells.to_numpy(object)]), dtype=object)
     header = [str(number) for number in range(1, len(table.header) + 1)]
-    return Table(table.source, header, cells, table.lines and [table.lines[0], *table.lines])
+    lines = None if table.lines is None else [table.lines[0], *table.lines]
+    return Table(table.source, header, cells, lines)
 
 
 def end_columns(table: Table, keys: FrameworkFile) -> tuple[int, int] | None:
@@ -98,7 +99,8 @@ def read_rows(table: Table, at: tuple[int, int], keys: FrameworkFile, contents: 
     else:
         contents.texts = dict.fromkeys(names, "")
         contents.report.note_look_alikes(names)
-    source, target = (f"column {title}" if title.isdecimal() else title for title in map(table.header.__getitem__, at))
+    titles = [table.header[position] for position in at]
+    source, target = (f"column {title}" if title.isdecimal() else title for title in titles)
     contents.report.read.append(f"{counted(len(table), 'row')}, in which {source} attacks or supports {target}")
     add_links(table, np.array(list(contents.texts), object)[codes], at, keys, contents, is_graph=False)
     for title in filter(SUPPORTING_TITLE.search, (source, target)):

@@ -46,7 +46,8 @@ def opinion_keys(
         found["scale"] = [low, high] if low else high
     if not has_framework:
         taken = [cut(quoted(name, text, 60)) for name, text in texts.items()]
-        report.read.append(f"the argument{'s' * (len(taken) != 1)} {listed(taken, MOST_LISTED)}")
+        noun = "argument" if len(taken) == 1 else "arguments"
+        report.read.append(f"the {noun} {listed(taken, MOST_LISTED)}")
         report.chosen.append("the arguments have no attacks or supports")
     return texts if any(texts.values()) else list(texts), agents, found
 

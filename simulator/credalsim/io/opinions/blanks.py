@@ -91,5 +91,5 @@ def _without_agents(grid: OpinionGrid, dropped: Flags, table: Table, checker: Ch
         raise InputError(Problem(table.source, "every agent has a blank, so `missing: drop` would leave nobody"))
     gone = [grid.names[row] if grid.names else f"row {row + 1}" for row in np.flatnonzero(dropped)]
     checker.report.left_out.append(f"{counted(len(gone), 'agent')} with a blank: {listed(gone)}")
-    names, groups = (own and list(compress(own, ~dropped)) for own in (grid.names, grid.groups))
+    names, groups = (None if own is None else list(compress(own, ~dropped)) for own in (grid.names, grid.groups))
     return grid._replace(names=names, opinions=grid.opinions[~dropped], groups=groups)

@@ -13,7 +13,7 @@ from credalsim.io.table import Table, merged
 UNGROUPED = "ungrouped"
 
 
-def groups_of_rows(table: Table, keys: OpinionsFile) -> tuple[Ints, list[str]] | None:
+def _coded_groups(table: Table, keys: OpinionsFile) -> tuple[Ints, list[str]] | None:
     """Each row's group, and the groups' names. A bare number would be taken for an agent's, so it gets a prefix."""
     position = table.find((), keys.groups, "groups")
     if position is None:
@@ -34,13 +34,22 @@ def groups_of_rows(table: Table, keys: OpinionsFile) -> tuple[Ints, list[str]] |
     return codes, names
 
 
+def groups_of_rows(table: Table, keys: OpinionsFile) -> list[str] | None:
+    """Of a wide table, which has a row for each agent."""
+    if (found := _coded_groups(table, keys)) is None:
+        return None
+    codes, groups = found
+    return [groups[code] for code in codes.tolist()]
+
+
 def groups_of_agents(table: Table, keys: OpinionsFile, agents: Ints, names: list[str]) -> list[str] | None:
     """Of a long table, given each row's agent. In the order of `names`."""
-    if (found := groups_of_rows(table, keys)) is None:
+    if (found := _coded_groups(table, keys)) is None:
         return None
     codes, groups = found
     first = codes[np.unique(agents, return_index=True)[1]]
-    for row in np.flatnonzero(first[agents] != codes)[:1]:
+    if (is_elsewhere := first[agents] != codes).any():
+        row = is_elsewhere.argmax()
         cause = f"{names[agents[row]]} is in both {groups[first[agents[row]]]} and {groups[codes[row]]}"
         raise InputError(Problem(table.place(row), f"{cause}; correct one, or give another column as `groups`"))
     return [groups[code] for code in first.tolist()]

@@ -69,7 +69,8 @@ def table_opinions(table: Table, keys: OpinionsFile, layout: OpinionLayout, chec
 def _wide(table: Table, keys: OpinionsFile, layout: OpinionLayout, checker: Checker) -> OpinionGrid:
     """A row for each agent, and a column for each argument."""
     framework = layout.framework
-    names_at, used = (_chosen if keys.columns else _titled)(table, keys, framework, checker)
+    find_columns = _chosen if keys.columns else _titled
+    names_at, used = find_columns(table, keys, framework, checker)
     if repeated := [argument for argument, count in Counter(used.values()).items() if count > 1]:
         raise InputError(Problem(table.place(), f"there is more than one column for {listed(repeated)}"))
     opinions = layout.blank(len(table))
@@ -83,9 +84,8 @@ def _wide(table: Table, keys: OpinionsFile, layout: OpinionLayout, checker: Chec
 
     opinions[:, own], faulty = keys.read(table, columns)
     raise_if_any(cell_problems(table, columns, faulty, keys, lambda row, at: place(row, own[at])))
-    groups = groups_of_rows(table, keys)
-    of_each = groups and [groups[1][code] for code in groups[0].tolist()]
-    return OpinionGrid(names, opinions, np.isin(np.arange(opinions.shape[1]), own), place, of_each)
+    in_table = np.isin(np.arange(opinions.shape[1]), own)
+    return OpinionGrid(names, opinions, in_table, place, groups_of_rows(table, keys))
 
 
 def _titled(

@@ -46,7 +46,9 @@ def agreement(answer: str) -> int | None:
         return 0
     before, verb, after = words.partition("disagree" if "disagree" in words else "agree")
     degree = DEGREES.get(before + after) if verb else None
-    return degree and (degree if verb == "agree" else -degree)
+    if degree is None:
+        return None
+    return degree if verb == "agree" else -degree
 
 
 @lru_cache(maxsize=1000)

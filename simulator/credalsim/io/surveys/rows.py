@@ -91,7 +91,7 @@ def _without_summaries(table: Table, report: ImportReport) -> Table:
     if not dropped.any():
         return table
     lines = [str(table.lines[row + 1]) for row in np.flatnonzero(dropped).tolist()]
-    report.left_out.append(f"a summary or a footer, on line{'s' * (len(lines) > 1)} {listed(lines)}")
+    report.left_out.append(f"a summary or a footer, on {'line' if len(lines) == 1 else 'lines'} {listed(lines)}")
     return table.rows(~dropped)
 
 

@@ -66,9 +66,10 @@ class ListedTies:
         """Without any tie from an id in the first of two ranges to one in the second."""
         single = [(one.start, other.start) for one, other in ends if len(one) == len(other) == 1]
         is_cut = np.isin(self.codes(self.pairs), self.codes(np.array(single, np.int64).reshape(-1, 2)))
+        directions = [self.pairs.T] if self.directed else [self.pairs.T, self.pairs.T[::-1]]
         for one, other in ends:
             if len(one) > 1 or len(other) > 1:
-                for sources, targets in [self.pairs.T] if self.directed else [self.pairs.T, self.pairs.T[::-1]]:
+                for sources, targets in directions:
                     is_cut |= _within(sources, one) & _within(targets, other) & (sources != targets)
         return replace(self, pairs=self.pairs[~is_cut], weights=self.weights[~is_cut])
 

@@ -56,7 +56,7 @@ class GivenOpinions(NamedTuple):
         rows = pd.Series(self.groups).groupby(self.groups).indices
         groups = {}
         for group in sorted(set(self.groups), key=natural_key):
-            names = self.names and [self.names[row] for row in rows[group]]
+            names = None if self.names is None else [self.names[row] for row in rows[group]]
             groups[group] = GivenOpinions(names, self.arguments, self.opinions[rows[group]], inline=False)
         return groups
 

@@ -69,7 +69,7 @@ class Conditional:
             return np.full(len(population), given, np.float64)
         result = np.full(len(population), np.nan)
         for group in population.groups:
-            result[group.agent_ids.start : group.agent_ids.stop] = given.get(group.name, np.nan)
+            result[group.span] = given.get(group.name, np.nan)
         for name in given.keys() & population.id_of.keys():
             result[population.id_of[name]] = given[name]
         return result

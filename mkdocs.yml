@@ -58,13 +58,17 @@ nav:
       - glossary.md
   - Manual:
       - scenarios.md
+      - agents.md
       - files.md
       - surveys.md
       - frameworks.md
+      - maps.md
       - rules.md
       - networks.md
       - events.md
       - runs.md
+      - saved-runs.md
+      - mesa.md
       - explanations.md
       - constellation.md
       - counterfactuals.md

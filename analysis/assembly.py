@@ -7,11 +7,10 @@ lets a crowd average its opinions on random frameworks, under each repair policy
 every policy, the same first opinions. The answers are facts about the model, and not about real assemblies.
 """
 
-import sys
-
+import cyclopts
 import matplotlib.pyplot as plt
 import pandas as pd
-from scipy.stats import binomtest
+from scipy.stats import binomtest, t
 
 import credalsim
 
@@ -62,7 +61,7 @@ def compare_designs(seeds, panels):
     runs = pd.concat(hidden_profile(design, seed) for design in DESIGNS for seed in seeds)
     titles = {"heard": "Share of the private arguments heard", "for_tram": "Share who believe in the better option"}
     grouped = runs.groupby(["design", "step"])[list(titles)]
-    means, errors = grouped.mean(), 1.96 * grouped.sem()
+    means, errors = grouped.mean(), t.ppf(0.975, len(seeds) - 1) * grouped.sem()
     for axes, (column, title) in zip(panels, titles.items(), strict=True):
         for design, (_, colour) in DESIGNS.items():
             mean, error = means[column][design], errors[column][design]
@@ -90,7 +89,7 @@ def compare_policies(seeds, panels):
 
 
 def main(figure_path="assembly.png", replicates=100):
-    seeds = range(int(replicates))
+    seeds = range(replicates)
     figure, (upper, lower) = plt.subplots(2, 2, figsize=(11, 7), sharey=True, layout="constrained")
     tables = compare_designs(seeds, upper), compare_policies(seeds, lower)
     upper[0].legend(loc="lower right")
@@ -101,4 +100,4 @@ def main(figure_path="assembly.png", replicates=100):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    cyclopts.run(main)

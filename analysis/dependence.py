@@ -3,8 +3,7 @@
 python analysis/dependence.py [FIGURE]
 """
 
-import sys
-
+import cyclopts
 import matplotlib.pyplot as plt
 import pandas as pd
 
@@ -38,4 +37,4 @@ def main(figure_path="dependence.png"):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    cyclopts.run(main)

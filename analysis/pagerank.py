@@ -5,9 +5,9 @@ python analysis/pagerank.py [FIGURE] [CITATIONS.csv]
 The citations are a table of `from,to` arcs, each from a cited paper to one that cites it.
 """
 
-import sys
 from pathlib import Path
 
+import cyclopts
 import matplotlib.pyplot as plt
 import networkx as nx
 import pandas as pd
@@ -73,4 +73,4 @@ def main(figure_path="pagerank.png", citations=CITATIONS):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    cyclopts.run(main)

@@ -3,8 +3,7 @@
 python analysis/phase_diagram.py [FIGURE] [FOLDER] [REPLICATES]
 """
 
-import sys
-
+import cyclopts
 import matplotlib.pyplot as plt
 
 import credalsim
@@ -33,7 +32,7 @@ def agreed(run):
 
 
 def main(figure_path="phase_diagram.png", folder="sweeps/phase-diagram", replicates=20):
-    sweep = credalsim.sweep({**SWEEP, "replicates": int(replicates), "keep": {"function": agreed}}, folder)
+    sweep = credalsim.sweep({**SWEEP, "replicates": replicates, "keep": {"function": agreed}}, folder)
     means = sweep.means("agreed").set_index("rationality")
     figure, panels = plt.subplots(1, 2, figsize=(9, 3.6), sharey=True, layout="constrained")
     for axes, (policy, title) in zip(panels, POLICIES.items(), strict=True):
@@ -51,4 +50,4 @@ def main(figure_path="phase_diagram.png", folder="sweeps/phase-diagram", replica
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    cyclopts.run(main)

@@ -6,9 +6,9 @@ With no attacks, repair changes nothing and arguments do not interact, so one ru
 as many replicates. Under `deffuant` they share their meetings, but not their opinions.
 """
 
-import sys
 from itertools import product
 
+import cyclopts
 import matplotlib.pyplot as plt
 import numpy as np
 
@@ -114,7 +114,6 @@ def echo_chambers(replicates, steps=400):
 
 
 def main(figure_path="published_dynamics.png", replicates=100):
-    replicates = int(replicates)
     few = max(1, replicates // 3)
     times, split = banisch_shamon(few)
     results = {
@@ -142,4 +141,4 @@ def main(figure_path="published_dynamics.png", replicates=100):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    cyclopts.run(main)

@@ -6,10 +6,10 @@ Agents average over a small world until they agree, on random frameworks with mo
 is the control: the same seed gives it the same graph, network and first opinions, and it repairs nothing.
 """
 
-import sys
-
+import cyclopts
 import matplotlib.pyplot as plt
 import pandas as pd
+from scipy.stats import t
 
 import credalsim
 
@@ -47,10 +47,10 @@ def outcome(policy, attacks, seed):
 
 
 def main(figure_path="rationality.png", replicates=30):
-    seeds = range(int(replicates))
+    seeds = range(replicates)
     runs = pd.DataFrame(outcome(policy, attacks, seed) for policy in POLICIES for attacks in ATTACKS for seed in seeds)
     grouped = runs.groupby(["policy", "attacks"])
-    means, errors = grouped.mean(), 1.96 * grouped.sem()
+    means, errors = grouped.mean(), t.ppf(0.975, len(seeds) - 1) * grouped.sem()
     figure, panels = plt.subplots(1, len(OUTCOMES), figsize=(16, 3.4), layout="constrained")
     for axes, (column, title) in zip(panels, OUTCOMES.items(), strict=True):
         for policy, colour in POLICIES.items():
@@ -64,4 +64,4 @@ def main(figure_path="rationality.png", replicates=30):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    cyclopts.run(main)

@@ -54,3 +54,14 @@ def test_citizens_assembly():
         assert history(rotating, argument).holders[4] == history(fixed, argument).holders[16] == 12
     assert history(rotating, "tram").verdict[[4, 8, 22]].tolist() == ["rejected", "accepted", "accepted"]
     assert history(fixed, "tram").verdict[[16, 22]].tolist() == ["rejected", "accepted"]
+
+
+def test_a_sweep_can_measure_the_polarisation_of_one_argument():
+    camps = {
+        "for": {"count": 2, "distribution": 1},
+        "against": {"count": 2, "distribution": 1, "by_argument": {"a": 0}},
+    }
+    scenario = {"arguments": ["a", "b"], "agents": camps, "rule": "fixed", "steps": 3}
+    row = credalsim.outcomes(scenario, keep={"arguments": "all"})
+    assert (row["clusters[a]"], row["clusters[b]"], row["spread[b]"], row["polarisation[b]"]) == (2, 1, 0, 0)
+    assert row["polarisation[a]"] == 2 * row["polarisation"] > 0

@@ -25,6 +25,7 @@ MEASURES = SCHEMAS["summary"]
 ARGUMENT_COLUMNS = (
     *("lower", "upper", "mean", "holders", "believing", "doubting"),
     *("strength_lower", "strength_upper", "strength_mean", "score", "rank", "mean_rank", "defended"),
+    *("spread", "clusters", "polarisation"),
 )
 SET_COLUMNS = ("lower", "upper", "log_lower", "log_upper", "size", "rank", "mean", "holders")
 LOGGED = ("arguments", "extensions", "positions")

@@ -284,7 +284,7 @@ def test_editing_a_table_changes_nothing_in_the_run_or_the_sweep(tmp_path):
         before, frame = read().copy(), read()
         frame.iloc[:, 0] = 99
         frame["mine"] = 1
-        frame.drop(frame.index[:1], inplace=True)
+        del frame[frame.columns[0]]
         pd.testing.assert_frame_equal(read(), before)
 
 

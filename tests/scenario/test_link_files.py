@@ -105,6 +105,9 @@ UNDERSTOOD = [
     ("f.txt", "Report\n% asym signed\n1 2 1\n2 3 -1\n", "1+2 2-3"),
     ("f.txt", "Report for May\n% ASYM Signed\n1 2 1\n2 3 -1\n", "1+2 2-3"),
     ("f.edges", "u v\n1 2\n2 3\n", "1-2 2-3"),
+    ("f.edges", "u v sign\n1 2 1\n2 3 -1\n", "1+2 2-3"),
+    ("f.txt", "Discussion Title: T\n\n1. T\n1.1. A favor: B\n1.2. En contra: C\n", "1.1+1 1.2-1"),
+    ("f.txt", "1. T\n1.1. Pro: As is said\nin 2.1. Pro: elsewhere\n", "1.1+1"),
     ("f.edges", "a 1\n1 2\n", "a-1 1-2"),
     ("f.edges", "1 2\n# Directed graph, second part\n2 3\n", "1-2 2-3"),
     ("f.txt", "# target source\n0 1\n", "1-0"),
@@ -135,6 +138,9 @@ SIDED = '<node id="a"><data key="side">pro</data></node><node id="b"/><node id="
 REFUSED = [
     ("supports.csv", "from,to\na,c\n", {"links": "support"}, "a+c"),
     ("f.edges", "# Who supports whom\na c\n", {"links": "support"}, "a+c"),
+    ("f.edges", "1 2 # pro\n", {"links": "support"}, "1+2"),
+    ("f.edges", "premise conclusion\n1 2\n", {"links": "support"}, "1+2"),
+    ("f.txt", "Discussion Title: T\n\n1. T\n1.1. In favour: B\n", {"labels": {"In favour": "support"}}, "1.1+1"),
     ("f.csv", "from,to,how\na,c,backs\nb,c,doubts\n", BACKS, MIXED),
     ("f.csv", "from,to,relation\na,c,backs\nb,c,doubts\n", BACKS, MIXED),
     ("f.csv", "from,to,how\na,c,backs\nb,c,backs\n", {"links": "support"}, "a+c b+c"),
@@ -237,7 +243,7 @@ class TestEdgeLists:
         assert "comments: '#tram bus'." in read("f.edges", "#from to\na b\n#tram bus\n# a remark\n")[1]
 
     def test_a_heading_that_may_be_a_link_is_listed(self, read):
-        assert "comments: 'u v'." in read("f.edges", "u v\n1 2\n")[1]
+        assert "comments: 'u v'." in read("out.net", "% asym unweighted\nu v\n1 2\n")[1]
         assert "comments: 'Weekly report'." in read("f.txt", "Weekly report\n# Directed graph\n# from to\n1 2\n")[1]
         assert "comments" not in read("f.edges", "from to\n1 2\n")[1]
 
@@ -252,6 +258,9 @@ class TestEdgeLists:
             book.active.append(row)
         book.save(tmp_path / "f.xlsx")
         assert summary(credalsim.read_framework(tmp_path / "f.xlsx", source=1, target=2)) == {"1-2", "2-3"}
+
+    def test_numbered_ends_say_that_the_first_row_is_a_link(self, read):
+        assert summary(read("f.edges", "u v\n1 2\n", source=1, target=2)[0]) == {"u-v", "1-2"}
 
     def test_the_ends_can_be_turned_round(self, read):
         assert summary(read("f.txt", "% asym unweighted\n1 2\n", source=2, target=1)[0]) == {"2-1"}

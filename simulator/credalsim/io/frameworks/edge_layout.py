@@ -57,8 +57,10 @@ def find_layout(start: str, keys: FrameworkFile, is_known: bool = False) -> Layo
     named = re.split(r"[\s,;|]+", comments.rpartition("\n")[2].lstrip("#% \t").rstrip(DELIMITERS))
     titles = named if names_both_ends(named[:2]) else []
     if is_known or titles or KONECT.match(comments) or SNAP.search(comments) or keys.numbers_the_ends:
-        if _has_unknown_header(rows):
+        if _has_unknown_header(rows) and not keys.numbers_the_ends:
             above += 1
+            if not (titles or KONECT.match(comments)) and len(rows[0]) == len(rows[1]):
+                titles = rows[0]
         return Layout(comments, delimiter, titles, above, is_declared=True, is_doubtful=False)
     if not _starts_with_a_link(rows, is_spaced):
         return None

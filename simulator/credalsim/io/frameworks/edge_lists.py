@@ -19,7 +19,7 @@ from credalsim.io.table import Table
 from credalsim.words import counted, listed
 
 TIGHT_COMMENT = re.compile(r"^[#%]\w[^\r\n]*", re.MULTILINE)
-SUPPORT_COMMENT = re.compile(r"[#%][^#%\r\n]*?support", re.IGNORECASE)
+SUPPORT_COMMENT = re.compile(r"[#%][^#%\r\n]*?(?:support|\bpro\b)", re.IGNORECASE)
 UNDIRECTED = re.compile(r"^(?:#\s*undirected graph|%\s*sym\b|%%matrixmarket.*symmetric)", re.IGNORECASE | re.MULTILINE)
 LINK_COUNT = re.compile(r"(?:edges:\s*|^%\s*(?=\d+\s+\d+))(\d{1,18})", re.IGNORECASE | re.MULTILINE)
 # What KONECT's third column holds, by the second word of its header. With the other words, it is a rating.

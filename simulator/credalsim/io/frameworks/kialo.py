@@ -9,14 +9,16 @@ from credalsim.io.frameworks.keys import FrameworkFile
 from credalsim.io.frameworks.labels import LABELS, Meanings, label, own_meanings, unknown_labels
 from credalsim.words import counted, listed
 
-NUMBERED = re.compile(r"((?:\d{1,9}\.)++(?:\d{1,9}(?=\s))?)(?:\s+|$)(?:(\w+)\s?:\s*)?(.*)")
+NUMBERED = re.compile(r"((?:\d{1,9}\.)++(?:\d{1,9}(?=\s))?)(?:\s+|$)(?:(\w+(?: \w+)?)\s?:\s*)?(.*)")
 SIGNS_OF_KIALO = re.compile(
     r"\A\s*discussion (title|name):|^[ \t]*\d+(\.\d+)+\.?\s+(pro|con|pour|contr[ae])\s?:", re.I | re.M
 )
 # Such as `- 1.2. Con:` or `**1.2. Con:**`, after the text has been through an editor.
-MARKED_UP_CLAIM = re.compile(r"\S{1,12}?\s*(\d+(?:\.\d+)+)\.?\s+(?:pro|con|pour|contr[ae])\s?:", re.IGNORECASE)
+MARKED_UP_CLAIM = re.compile(
+    r"(?:\W{1,12}|\S{1,12}?)(\d+(?:\.\d+)+)\.?\s+(?:pro|con|pour|contr[ae])\s?:", re.IGNORECASE
+)
 # The export is in the language of whoever made it.
-SIDES: Meanings = {**LABELS, "pour": "support", "contre": "attack"}
+SIDES: Meanings = {**LABELS, "pour": "support", "contre": "attack", "a-favor": "support", "en-contra": "attack"}
 HEADINGS = ("thesis", "these", "thèse", "tesis", "question", "frage")
 REFERENCE = re.compile(r"(?:->|→)\s*\w+\s+((?:\d+\.)*\d+)\.?")
 OTHER_DISCUSSION = re.compile(r"^(?:->|→)\s*\w+ \w+ #\d+:\s*(?=\S)")

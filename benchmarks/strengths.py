@@ -13,10 +13,10 @@ import numpy as np
 
 import credalsim
 from credalsim.argumentation.strength.formulas import BIPOLAR
+from measuring import TIMES
 from standard_job import ARGUMENTS, standard_job
 
-AGENTS, STEPS, GRAPHS = 10_000, 6, 3
-TIMES = "\N{MULTIPLICATION SIGN}"
+AGENTS, STEPS, GRAPHS = 10_000, 3, 3
 # Answers on a scale lie further apart than this, so they stay on it.
 STAYING = {"kind": "bounded-confidence", "epsilon": 0.2, "rate": 0.2}
 
@@ -65,15 +65,13 @@ def strengths(seed):
         for kind in BIPOLAR:
             times = [seconds_per_step(change(job) | {"strength": kind}) for job in jobs]
             yield row(f"`{kind}` on {opinions}, against the papers' step", times, papers)
-    for kind in BIPOLAR:
-        for small, large in (((50, 100), (50, 1000)), ((50, 150), (500, 1500))):
-            few, many = (
-                [seconds_per_step(with_links(job, *size) | {"strength": kind}) for job in jobs]
-                for size in (small, large)
-            )
-            yield row(
-                f"`{kind}`, {large[1]:,} links on {large[0]} arguments, against {small[1]} on {small[0]}", many, few
-            )
+    for small, large in (((50, 100), (50, 1000)), ((50, 150), (500, 1500))):
+        few, many = (
+            [seconds_per_step(with_links(job, *size) | {"strength": "quadratic-energy"}) for job in jobs]
+            for size in (small, large)
+        )
+        sizes = f"{large[1]:,} links on {large[0]} arguments, against {small[1]} on {small[0]}"
+        yield row(f"`quadratic-energy`, {sizes}", many, few)
 
 
 if __name__ == "__main__":

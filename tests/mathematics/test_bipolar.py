@@ -13,6 +13,7 @@ from cases import DATA, assert_same_run, needs_data, one_group, problems_of, ran
 from credalsim._kernels import threads
 from credalsim.argumentation.strength.bipolar.equations import Equations
 from credalsim.argumentation.strength.formulas import BIPOLAR
+from credalsim.argumentation.strength.sweep_order import update_order
 from credalsim.scenario.strength.keys import read_strength
 
 
@@ -164,6 +165,32 @@ def test_a_slow_limit_that_runs_along_a_kink():
     attacks = [*permutations("abc", 2), ("a", "d"), ("d", "c")]
     found = strengths_of("df-quad", {"a": 0.5, "b": 0.5, "c": 1, "d": 0}, attacks=attacks, supports=[("b", "d")])
     assert found == approx([0, 0, 1, 0], abs=1e-6)
+
+
+def test_a_strength_at_rest_is_stirred_late_by_a_slow_limit():
+    # d is 0 until c passes 0.999, long after the cycle of e and f has first come to rest.
+    opinion = {"a": 0.5, "b": 0.5, "c": 1, "x": 0.999, "d": 0, "e": 0.5, "f": 0.5}
+    found = strengths_of("df-quad", opinion, attacks=[*permutations("abc", 2), "xd", "de", "ef", "fe"], supports=["cd"])
+    e = 0.999 / (4 - 0.999)  # solves e = (1 - d) (1 - f) / 2 and f = (1 - e) / 2
+    assert found[4:] == approx([0.001, e, (1 - e) / 2], abs=1e-6)
+
+
+@pytest.mark.parametrize("p", [0.1, 0.5, 0.8, 0.9, 0.93, 0.99])
+def test_a_mutual_attack_is_solved_to_the_last_digits_however_slowly_its_bounds_close(p):
+    q = p - 0.01
+    expected = [p * (1 - q) / (1 - p * q), q * (1 - p) / (1 - p * q)]
+    assert strengths_of("df-quad", {"a": p, "b": q}, attacks=["ab", "ba"]) == approx(expected, abs=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_sweep_follows_most_links(seed):
+    # All but five links run forward in a hidden order.
+    rng = random.Random(seed)
+    hidden = rng.sample(range(40), 40)
+    pairs = rng.sample(list(combinations(hidden, 2)), 150)
+    links = [pair[::-1] for pair in pairs[:5]] + pairs[5:]
+    turn = update_order({a: [(b, 1, rng.random()) for b, target in links if target == a] for a in hidden})
+    assert sum(turn[source] >= turn[target] for source, target in links) <= 8
 
 
 def test_where_plain_iteration_oscillates():

@@ -1,14 +1,14 @@
 """The order in which a sweep updates the arguments on a cycle, in place."""
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any
 
 import networkx as nx
 
 from credalsim.argumentation.strength.links import Parents
 
-REFINEMENTS = 3
+REFINEMENTS, SIFTINGS = 3, 6
 
 InnerLinks = dict[int, list[tuple[int, int, float]]]
 """For each argument on a cycle, the links in from that cycle: the source, 1 for an attack, and the weight."""
@@ -36,8 +36,26 @@ def update_order(inner: InnerLinks) -> dict[int, int]:
         number = {key: place for place, key in enumerate(sorted(set(inputs.values())))}
         colour = {argument: number[key] for argument, key in inputs.items()}
     to_parents: Any = nx.DiGraph(sorted({(colour[a], colour[b]) for a, own in inner.items() for b, _, _ in own}))
-    turn = {own: place for place, own in enumerate(nx.dfs_postorder_nodes(to_parents))}
+    turn = {own: place for place, own in enumerate(_sifted(list(nx.dfs_postorder_nodes(to_parents)), to_parents))}
     return {argument: turn[own] for argument, own in colour.items()}
+
+
+def _sifted(order: list[int], to_parents: Any) -> list[int]:
+    """Move each node in turn to where the fewest of its links point backward, since those carry old values."""
+    # Passing a child turns one more link backward, and passing a parent one fewer.
+    costs = {}
+    for node in order:
+        children, parents = to_parents.pred[node].keys(), to_parents.succ[node].keys()
+        costs[node] = [(other, 1 if other in children else -1) for other in children ^ parents]
+    for _ in range(SIFTINGS):
+        place = {node: float(number) for number, node in enumerate(order)}
+        for node in order:
+            passed = sorted([(place[other], cost) for other, cost in costs[node]])
+            totals = list(accumulate([cost for _, cost in passed], initial=0))
+            edges, best = [-1, *(at for at, _ in passed), len(order)], totals.index(min(totals))
+            place[node] = edges[best] + min((edges[best + 1] - edges[best]) / 2, 0.5)
+        order = sorted(order, key=place.__getitem__)
+    return order
 
 
 def blocks_of(cycle: list[int], turn: Mapping[int, int]) -> list[list[int]]:

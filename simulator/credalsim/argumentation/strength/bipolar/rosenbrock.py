@@ -1,6 +1,7 @@
 """A stiff integrator, for limits that are approached too slowly for explicit steps: as slowly as 1/t.
 
-It is RODAS3, a Rosenbrock method of order 3, and takes one agent at a time.
+It is RODAS3, a Rosenbrock method of order 3, and takes one agent at a time. Most strengths are at rest by now, and are
+held there, which keeps the linear systems small. If one of those ever stirs, it is released and the agent starts again.
 """
 
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from credalsim._kernels.arrays import Flags, Floats, Ints
 from credalsim._kernels.compiled import borrowing_kernel
 from credalsim._kernels.lanes import filled_tile, store_tile
 from credalsim._kernels.linear import factorise, solve_factorised
+from credalsim.argumentation.strength.bipolar.runge_kutta import AT_REST, STILL_GROWING
 from credalsim.argumentation.strength.bipolar.slopes import store_slopes
 from credalsim.argumentation.strength.bipolar.update import Pieces, Update, store_rates, subroutine
 from credalsim.argumentation.strength.formulas import Aggregation, Influence
@@ -55,20 +57,26 @@ def rosenbrock(update: Update, aggregation: Aggregation, influence: Influence) -
         settled: Flags,
     ) -> None:
         pieces = update, aggregation, influence
-        places, slopes = np.empty(base.shape[1], np.int64), np.empty((2, len(links.sources)))
+        count = base.shape[1]
+        moving, places, slopes = np.empty(count, np.int64), np.empty(count, np.int64), np.empty((2, len(links.sources)))
+        held = np.empty(count, np.bool_)
         for agent in range(start, stop):
-            size = 0
-            moving = np.empty(base.shape[1], np.int64)
-            for argument in range(base.shape[1]):
+            for argument in range(count):
                 store_tile(tiles[0], argument, filled_tile(base[agent, argument]))
-                store_tile(tiles[1], argument, filled_tile(states[agent, argument]))
-                places[argument] = size if active[agent, argument] else -1
-                moving[size], size = argument, size + active[agent, argument]
-            if size <= MOST_ARGUMENTS:
-                room = np.empty((size, size)), np.empty((STAGES + 5, size)), np.empty(size, np.int64)
-                _follow(
-                    pieces, links, tiles, scratch, moving[:size], states[agent], settled[agent], *room, places, slopes
-                )
+                held[argument] = active[agent, argument]
+            is_through = False
+            while not is_through:
+                size = 0
+                for argument in range(count):
+                    store_tile(tiles[1], argument, filled_tile(states[agent, argument]))
+                    is_moving = active[agent, argument] and not held[argument]
+                    places[argument], settled[agent, argument] = size if is_moving else -1, held[argument]
+                    moving[size], size = argument, size + is_moving
+                if size > MOST_ARGUMENTS:
+                    break
+                room = np.empty((size, size)), np.empty((STAGES + 5, size)), np.empty(size, np.int64), places, slopes
+                own = moving[:size], held, states[agent], settled[agent]
+                is_through = _follow(pieces, links, tiles, scratch, *own, *room)
 
     return integrate
 
@@ -80,6 +88,7 @@ def _follow(
     tiles: Floats,
     scratch: Floats,
     moving: Ints,
+    held: Flags,
     result: Floats,
     settled: Flags,
     matrix: Floats,
@@ -87,7 +96,8 @@ def _follow(
     pivots: Ints,
     places: Ints,
     slopes: Floats,
-) -> None:
+) -> bool:
+    """Return False, with the `result` untouched, as soon as one of the `held` strengths has to be released."""
     state, rate, ahead, checked, rising, stages = (
         vectors[0],
         vectors[1],
@@ -101,6 +111,8 @@ def _follow(
         state[own], checked[own], rising[own] = result[moving[own]], np.nan, 0.0
     for _ in range(MOST_STEPS):
         _store_rate(pieces, links, tiles, scratch, moving, state, rate)
+        if _release(tiles[1], tiles[2], held):
+            return False
         if time >= check:
             if _check_limits(state, rate, checked, time, moving, settled) or time > LAST_CHECK:
                 break
@@ -137,6 +149,18 @@ def _follow(
                 state[own] = min(max(ahead[own], MARGIN * state[own]), 1.0)
         step *= min(max(0.85 / np.cbrt(share), 0.2), 5.0)
     _store_tied(state, moving, result)
+    return True
+
+
+@borrowing_kernel
+def _release(state: Floats, rates: Floats, held: Flags) -> bool:
+    """Release the strengths that are not at rest in these tiles, and say whether there were any."""
+    any_released = False
+    for argument in range(len(held)):
+        rate = rates[argument, 0]
+        if held[argument] and (abs(rate) > AT_REST or rate > STILL_GROWING * state[argument, 0]):
+            held[argument], any_released = False, True
+    return any_released
 
 
 @subroutine  # type: ignore[untyped-decorator]

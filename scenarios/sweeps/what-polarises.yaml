@@ -3,7 +3,7 @@
 # What to look for: the total indices ST, with --measure 'polarisation[policy]'. Each is the share of the variance
 # that involves that parameter. Plain `polarisation` is a mean over all seven arguments, and so mostly tells of the
 # six reasons, on which everyone is at 0.1 or 0.9 from the start.
-description: Sobol indices of polarisation, for the four parameters of argument exchange
+description: Sobol indices for the four parameters of argument exchange; add --measure 'polarisation[policy]'
 scenario: polarisation
 design: {kind: sobol, samples: 512}
 vary:

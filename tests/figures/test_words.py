@@ -3,6 +3,10 @@
 import random
 import re
 
+import credalsim
+from cases import one_group
+from credalsim.cli.display import _show_sets
+from credalsim.cli.disputes import show_disputes
 from credalsim.words import told_apart
 
 SHARED = [f"s{number}" for number in range(37)]
@@ -39,3 +43,26 @@ def test_a_phrase_is_true_of_its_own_set_and_of_no_other():
             assert {other for other in sets if is_true(phrase, sets[other])} == {
                 other for other in sets if sets[other] == sets[label]
             }
+
+
+def test_the_terminal_and_explain_tell_large_sides_apart(capsys):
+    # Each of the two sides has fourteen arguments in common with the other, and those come first.
+    shared = [f"a{n}" for n in range(14)]
+    attacks = [("x", "y"), ("y", "x"), ("x", "w"), ("y", "w"), *(("w", name) for name in shared)]
+    opinions = {name: [0.9] for name in [*shared, "x"]} | {"y": [0.1], "w": [0.1]}
+    run = credalsim.evaluate(one_group(opinions, attacks=attacks, semantics="preferred"))
+    show_disputes(run, 10, "")
+    printed = " ".join(capsys.readouterr().out.split())
+    for said in (printed, " ".join(run.why("x", than="y").sentences)):
+        assert "15 arguments, with x" in said
+        assert "15 arguments, with y" in said
+
+
+def test_the_terminal_tells_large_extensions_apart(capsys):
+    # The first choice settles thirteen more arguments, which hide the second choice if members are only listed.
+    following = [(choice, f"{other}{n}") for choice, other in ("ab", "ba") for n in range(13)]
+    attacks = [("a", "b"), ("b", "a"), ("x", "y"), ("y", "x"), *following]
+    opinions = {name: [0.5] for pair in attacks for name in pair}
+    run = credalsim.evaluate(one_group(opinions, attacks=attacks, semantics="preferred"))
+    _show_sets(run, run.extensions.to_dict("records"), "Sets", 4)
+    assert len(set(re.findall(r"15 arguments, with \w+, \w+", capsys.readouterr().out))) == 4

@@ -20,7 +20,7 @@ from credalsim.results.folder import PLOT
 from credalsim.results.remarks import agents_at_end, has_attacks, on_missing_extensions, who_is_left_out
 from credalsim.results.rule_wording import rules_in_force
 from credalsim.results.run import Run
-from credalsim.words import counted, listed
+from credalsim.words import counted, listed, told_apart
 
 MEMBERS_SHOWN = 12
 
@@ -157,7 +157,9 @@ def _show_sets(run: Run, rows: list[dict[Any, Any]], title: str, total: int) -> 
     }
     if min(row["holders"] for row in rows) < agents_at_end(run):
         columns["Holders"] = [f"{row['holders']:,}" for row in rows]
-    columns["Members"] = [_members(members - common) for members in sets]
+    own = {row["extension"]: sorted(run.members[row["extension"]] - common, key=natural_key) for row in rows}
+    phrases = told_apart(own, MEMBERS_SHOWN)
+    columns["Members"] = [phrases[label] if members else "-" for label, members in own.items()]
     bounds = f", with {run.bounding.label}" if run.bounding.label else ""
     show_columns(f"{title}: {total:,}{bounds}", columns, total)
     if "Holders" in columns:

@@ -9,7 +9,7 @@ from credalsim.credal.explanation.wording import from_logarithm
 from credalsim.io.values import CONTROL
 from credalsim.results.remarks import rows_at
 from credalsim.results.run import Run
-from credalsim.words import counted, listed, quoted
+from credalsim.words import counted, listed, quoted, told_apart
 
 MOST_GROUPS, MOST_SIDES, MOST_QUOTED, MEMBERS_SHOWN = 4, 4, 3, 12
 
@@ -20,16 +20,19 @@ def show_disputes(run: Run, rows: int, when: str) -> bool:
     if not disputes:
         return False
     sides: list[Row] = []
+    members: list[str] = []
     for dispute in disputes:
         if len(sides) < rows:
-            sides += dispute[: max(MOST_SIDES, rows // len(disputes))]
+            shown = dispute[: max(MOST_SIDES, rows // len(disputes))]
+            sides += shown
+            members += _members(run, shown)
     names = [f"{row['dispute']} ({row['semantics']})" if _has_several(disputes) else row["dispute"] for row in sides]
     columns = {
         "Dispute": [name if name not in names[:place] else "" for place, name in enumerate(names)],
         "Side": [row["extension"] for row in sides],
         **_shares(run, sides),
         "Chance": [_bounds(row) for row in sides],
-        "Members": [_members(run, row["extension"]) for row in sides],
+        "Members": members,
     }
     count = len({dispute[0]["dispute"] for dispute in disputes})
     show_columns(f"{counted(count, 'dispute')}{when}, the most divided first", columns, sum(map(len, disputes)))
@@ -79,8 +82,12 @@ def _bounds(row: Row) -> str:
     return f"[{from_logarithm(row['log_lower'])}, {from_logarithm(row['log_upper'])}]"
 
 
-def _members(run: Run, label: str) -> str:
-    members = sorted(run.members[label], key=natural_key)
-    if len(members) <= MOST_QUOTED:
-        members = [quoted(name, run.framework.texts[name], 70) for name in members]
-    return listed(members, MEMBERS_SHOWN) or "none of them"
+def _members(run: Run, sides: Sequence[Row]) -> list[str]:
+    """Of the sides of one dispute."""
+    sets = {row["extension"]: sorted(run.members[row["extension"]], key=natural_key) for row in sides}
+    phrases = told_apart(sets, MEMBERS_SHOWN)
+
+    def with_texts(members: Sequence[str]) -> str:
+        return listed([quoted(name, run.framework.texts[name], 70) for name in members]) or "none of them"
+
+    return [with_texts(own) if len(own) <= MOST_QUOTED else phrases[label] for label, own in sets.items()]

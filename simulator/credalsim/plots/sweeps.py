@@ -15,7 +15,7 @@ from credalsim.experiments.sweeps.results import Sweep
 from credalsim.plots.parts import curves, marks
 from credalsim.plots.parts.fonts import choose_fonts
 from credalsim.plots.parts.labels import end_label, label_ends
-from credalsim.plots.parts.measures import meaning
+from credalsim.plots.parts.measures import sentence_about
 from credalsim.plots.parts.palette import GREY, INK, SERIES, argument_colours, shaded
 from credalsim.plots.parts.style import (
     SIZE,
@@ -99,7 +99,7 @@ def plot_response(
                 axes.fill_between(across, low, high, color=colour, alpha=0.2, linewidth=0)
                 axes.plot(across, mean, color=colour, marker="o", markersize=3.5)
             if name:
-                labels += end_label(curves.with_short_numbers(name, sweep.points), across, mean, colour)
+                labels += end_label(name, across, mean, colour)
         if isinstance(places[0], str):
             _name_levels(axes, axes.xaxis, places)
             axes.set_xlim(-0.5, len(places) - 0.5)
@@ -109,7 +109,7 @@ def plot_response(
         grid(axes, "y")
         label_ends(axes, labels)
         name_axes(axes, found.x, f"{measure} at the last step")
-        _caption(axes, sweep, f"{measure} by {found.x}", meaning(measure), found.note, choice.remark("Curves"))
+        _caption(axes, sweep, f"{measure} by {found.x}", sentence_about(measure), found.note, choice.remark("Curves"))
     return axes
 
 
@@ -183,7 +183,7 @@ def plot_heatmap(
         _name_levels(axes, axes.xaxis, list(table.columns))
         _name_levels(axes, axes.yaxis, list(table.index))
         name_axes(axes, found.x, found.y)
-        _caption(axes, sweep, f"{measure} by {found.x} and {found.y}", meaning(measure), found.note)
+        _caption(axes, sweep, f"{measure} by {found.x} and {found.y}", sentence_about(measure), found.note)
     return axes
 
 
@@ -251,7 +251,12 @@ def plot_sensitivity(sweep: Sweep, measure: str | None = None, *, ax: Axes | Non
         legend_below(axes, [Patch(color=c, label=kinds[kind]) for kind, c in zip(kinds, colours, strict=True)])
         warning = sweep.design.warning_about(indices)
         _caption(
-            axes, sweep, f"What moves {measure}", meaning(measure), "Whiskers are 95% confidence intervals.", warning
+            axes,
+            sweep,
+            f"What moves {measure}",
+            sentence_about(measure),
+            "Whiskers are 95% confidence intervals.",
+            warning,
         )
     return axes
 
@@ -328,7 +333,7 @@ def plot_replicates(
             axes.update_datalim(np.column_stack([steps.repeat(3), values.ravel()]))
             axes.plot(steps, values[:, 1], color=colour, linestyle=dashes, linewidth=1.6)
             if series:
-                labels += end_label(curves.with_short_numbers(str(series), sweep.points), steps, values[:, 1], colour)
+                labels += end_label(str(series), steps, values[:, 1], colour)
         label_ends(axes, labels)
         if argument is None:
             name_axes(axes, "step", name)
@@ -336,7 +341,7 @@ def plot_replicates(
                 axes,
                 sweep,
                 f"{name} over time",
-                meaning(name),
+                sentence_about(name),
                 "The mean of the runs, and the middle 90% of them.",
                 found.note,
             )

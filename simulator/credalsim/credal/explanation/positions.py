@@ -8,7 +8,7 @@ from typing import Any
 
 from credalsim.argumentation.framework import natural_key
 from credalsim.credal.explanation.records import Reason
-from credalsim.words import counted, cut, listed
+from credalsim.words import counted, cut, listed, told_apart
 
 MOST_SIDES, MOST_DISPUTES = 3, 5
 MEANING = (
@@ -20,13 +20,17 @@ Row = Mapping[str, Any]
 Members = Mapping[str, frozenset[str]]
 
 
-def named_by_members(members: frozenset[str], most: int = 6) -> str:
-    """Such as "{s4, s33}", or "none of them" for the position that accepts nothing."""
-    return (
-        "{" + listed([cut(name, 40) for name in sorted(members, key=natural_key)], most) + "}"
-        if members
-        else "none of them"
-    )
+def named_by_members(sides: Sequence[Row], members: Members, most: int = 6) -> dict[str, str]:
+    """By label, such as "{s4, s33}", or "none of them" for the position that accepts nothing.
+
+    A side with over `most` members is named by what tells it from the others.
+    """
+    sets = {row["extension"]: sorted(members[row["extension"]], key=natural_key) for row in sides}
+    names = {name: cut(name, 40) for own in sets.values() for name in own}
+    if len(set(names.values())) == len(names):
+        sets = {label: [names[name] for name in own] for label, own in sets.items()}
+    phrases = told_apart(sets, most)
+    return {label: f"{{{phrases[label]}}}" if own else "none of them" for label, own in sets.items()}
 
 
 def percent(share: float) -> str:
@@ -59,9 +63,8 @@ def division(sides: Sequence[Row], members: Members) -> str:
     """How one dispute's voters divide, as a clause."""
     if not sides[0]["voters"]:
         return f"in the dispute {sides[0]['dispute']} nobody has an opinion"
-    shares = [
-        f"{percent(row['share'])} take {named_by_members(members[row['extension']])}" for row in sides[:MOST_SIDES]
-    ]
+    names = named_by_members(sides, members)
+    shares = [f"{percent(row['share'])} take {names[row['extension']]}" for row in sides[:MOST_SIDES]]
     rest = f", and there are {counted(len(sides) - MOST_SIDES, 'more side')}" if len(sides) > MOST_SIDES else ""
     voters = counted(int(sides[0]["voters"]), "agent")
     return f"of {voters} in the dispute {sides[0]['dispute']}, {'; '.join(shares)}{rest}"
@@ -80,7 +83,7 @@ def on_position(label: str, rows: Sequence[Row], members: Members) -> Iterator[s
     own = next(row for row in rows if row["extension"] == label)
     rivals = [row for row in rows if (row["semantics"], row["dispute"]) == (own["semantics"], own["dispute"])]
     yield (
-        f"{label} is the position {named_by_members(members[label])}, with a share of {percent(own['share'])}: "
+        f"{label} is the position {named_by_members(rivals, members)[label]}, with a share of {percent(own['share'])}: "
         f"{division(sorted(rivals, key=_behind), members)}."
     )
 
@@ -88,12 +91,14 @@ def on_position(label: str, rows: Sequence[Row], members: Members) -> Iterator[s
 def on_extension(label: str, semantics: str, rows: Sequence[Row], members: Members) -> Iterator[str]:
     """The side that a whole extension takes in each dispute, the least popular first."""
     taken = []
+    names: dict[str, str] = {}
     for sides in disputes_of([row for row in rows if row["semantics"] == semantics]):
         inside = [row for row in sides if members[row["extension"]] <= members[label]]
         taken.append(max(inside, key=lambda row: len(members[row["extension"]])))
+        names |= named_by_members(sides, members)
     if taken:
         taken.sort(key=_behind, reverse=True)
-        sides_taken = [f"{named_by_members(members[row['extension']])} ({percent(row['share'])})" for row in taken]
+        sides_taken = [f"{names[row['extension']]} ({percent(row['share'])})" for row in taken]
         yield (
             f"{label} takes a side in {counted(len(taken), 'dispute')}, each shown with the share of agents who take "
             f"it: {listed(sides_taken, MOST_DISPUTES)}."

@@ -11,7 +11,7 @@ from credalsim.errors import QuestionError, unknown
 from credalsim.experiments.statistics import mean_with_interval
 from credalsim.experiments.sweeps.identity import canonical, label, respelled
 from credalsim.results.opinions import evenly
-from credalsim.words import counted, listed
+from credalsim.words import counted, listed, rounded_apart
 
 UNSET = "as in the scenario"
 MOST_BINS, POINTS_PER_BIN = 10, 8
@@ -206,10 +206,17 @@ def labels_of(points: pd.DataFrame) -> pd.Series[str]:
     """As in "epsilon 0.2, count 50": a path is cut to its last key where that is enough."""
     ends = [path.rpartition(".")[2] for path in points.columns]
     parts = [
-        _as_typed(points[path]).map(partial(_with_key, end if ends.count(end) == 1 and not end.isdecimal() else path))
+        _rounded(points[path]).map(partial(_with_key, end if ends.count(end) == 1 and not end.isdecimal() else path))
         for path, end in zip(points.columns, ends, strict=True)
     ]
     return pd.Series([", ".join(row) for row in zip(*parts, strict=True)] if parts else "", points.index)
+
+
+def _rounded(column: pd.Series[Any]) -> pd.Series[str]:
+    if column.dtype.kind != "f":
+        return _as_typed(column)
+    texts = rounded_apart(column.dropna())
+    return column.map(lambda value: texts.get(value, UNSET))
 
 
 def _with_key(key: str, value: str) -> str:

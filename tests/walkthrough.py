@@ -5,7 +5,10 @@ import shlex
 import shutil
 import tempfile
 from contextlib import chdir
+from io import BytesIO
 from pathlib import Path
+
+from PIL import Image
 
 import credalsim
 from credalsim.cli import main
@@ -28,15 +31,17 @@ def follow(page):
 
 
 def photograph_report(picture):
-    """The top of the jury's report, with one argument chosen. It needs Chromium and the browser-test extra."""
+    """The top of the jury's report, asked why the charge ends last. It needs Chromium and the browser-test extra."""
     from playwright.sync_api import sync_playwright
 
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1400, "height": 900})
+        page = browser.new_page(viewport={"width": 1320, "height": 740})
         page.goto(credalsim.write_report(credalsim.run("jury"), Path(folder, "report.html")).as_uri())
         page.locator("[data-argument=guilty]").first.dispatch_event("click")
-        page.screenshot(path=picture)
+        shot = Image.open(BytesIO(page.screenshot()))
+    # A palette makes the file a third of the size.
+    shot.convert("RGB").quantize(64, Image.Quantize.MAXCOVERAGE).save(picture, optimize=True)
 
 
 if __name__ == "__main__":

@@ -35,7 +35,8 @@ def test_step_play_to_the_end_and_scrub_back(visit, live_jury, expect, jury, go_
         expect(page.locator("#play")).to_have_text("Play")
         page.click("#next", force=True)
         assert page.inner_text("#step") == "60"
-        assert page.locator("#events .text").all_inner_texts() == jury.events["description"].tolist()
+        assert page.locator("#events .happening").all_inner_texts() == jury.events["description"].tolist()
+        assert page.locator("#events .quote").first.inner_text() == "“The defendant was elsewhere”"
         later = page.locator("[data-line]").evaluate_all("lines => lines.map(line => line.outerHTML.split(' d=')[0])")
         assert all("--series" in line for line in colours)
         assert later[:-1] == colours
@@ -50,6 +51,7 @@ def test_changes_fork_the_run_and_the_saved_scenario_repeats_it(visit, live_jury
         go_to(page, 10)
         page.get_by_label("reflection evidence").fill("3")
         expect(page.locator("#your-changes")).to_contain_text("rule.1.evidence = 3")
+        assert "moves a target's odds" in page.inner_text("#controls")
         assert "evidence 2" in page.inner_text("#in-effect")
         go_to(page, 21)
         assert "evidence 3" in page.inner_text("#in-effect")
@@ -67,6 +69,7 @@ def test_changes_fork_the_run_and_the_saved_scenario_repeats_it(visit, live_jury
         go_to(page, 40)
         go_to(page, 38)
 
+        expect(page.locator("#fork-outcome")).to_contain_text("Only one of the two runs has one of the arguments.")
         with page.expect_download() as download:
             page.click("#save")
         download.value.save_as(path := tmp_path / download.value.suggested_filename)

@@ -1,5 +1,6 @@
 import re
 
+import pandas as pd
 import pytest
 
 import credalsim
@@ -78,6 +79,13 @@ def test_disputes_show_their_sides_and_shares(report):
             assert page.inner_text(f"[data-side={row.extension}] .share") == f"{row.share:.0%}"
             assert set(listed_in(page, f"[data-side={row.extension}]")) == run.members[row.extension]
         assert "Build it" in page.inner_text("#disputes")
+
+
+def test_large_extensions_show_the_texts_that_set_them_apart(report):
+    arguments = {f"a{number}": "" for number in range(10)} | {"x": "Build it", "y": "Wait"}
+    keys = {"arguments": arguments, "attacks": [["x", "y"], ["y", "x"]], "agents": {"all": {"count": 3}}}
+    with report(credalsim.evaluate({**keys, "semantics": "preferred"})) as page:
+        assert sorted(page.locator("#sets .remark .quote").all_inner_texts()) == ["“Build it”", "“Wait”"]
 
 
 def test_choosing_an_argument_shows_what_bears_on_it(report, jury):
@@ -217,5 +225,11 @@ def test_the_brexit_crowd_is_described_by_its_own_votes(report):
         # As comments.csv counts them, give or take the votes that were changed.
         assert re.search(r"“The Northern Ireland.*attention” \(15\d for, \d against\)", page.inner_text("#answers"))
         assert "I voted to Leave." in page.inner_text("#rejected")
+        # Pol.is's own two groups part over Labour. The votes are counted from participants-votes.csv.
+        votes = pd.read_csv(DATA / "polis" / "brexit-consensus" / "participants-votes.csv")
+        counts = votes.loc[votes["group-id"] == 0, "7"].value_counts()
+        split = f"“Labour was right to support the article 50 vote” (group-0: {counts[1]} for, {counts[-1]} against;"
+        assert split in page.inner_text("#answer-groups")
+        assert listed_in(page, "#between-groups")[:2] == ["7", "8"]
         page.locator("#ranking .more").click()
         assert page.evaluate(READ_RANKING) == ranking_of(run, 0)

@@ -35,6 +35,7 @@ def test_a_chosen_measure_and_axes_show_the_tables_numbers_even_after_back(repor
         page.go_back()
         assert page.locator("#measure option:checked").text_content() == "spread"
         assert page.locator("#response h3").all_inner_texts() == [*(f"spread by {x}" for x in vary), "spread over time"]
+        assert "rule.epsilon: The greatest distance at which another is heard." in page.inner_text("#method")
         assert "Mean of spread" in page.inner_text("#means thead")
         means = sweep.results.groupby("point")["spread"].mean()
         assert [float(row[4]) for row in cells(page, "means")] == approx(list(means), rel=1e-3)

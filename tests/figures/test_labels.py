@@ -63,6 +63,13 @@ def test_large_extensions_are_named_by_what_sets_them_apart():
         assert "21 arguments, with y" in said(drawn)
 
 
+def test_a_crowded_graph_shows_the_links_even_of_the_lowest_ranked():
+    opinions = {**{f"a{n}": [0.9] for n in range(30)}, "last": [0.1], "least": [0.2]}
+    words = said(credalsim.plot_graph(credalsim.evaluate(one_group(opinions, attacks=[("last", "least")]))))
+    assert {"last", "least"} <= set(words.split())
+    assert "(30 left out" in words
+
+
 def test_ties_are_stated():
     opinions = {"top": [0.9], **{f"a{n}": [0.5] for n in range(24)}}
     run = credalsim.evaluate(one_group(opinions))

@@ -12,6 +12,7 @@ from pages import data_of
 # Every agent's name, and that of the group of one, starts with Qx.
 OPINIONS = {f"Qx{n}": {"a": 0.123457 + n / 10, "b": 0.5, "hidden": 0.9} for n in range(6)}
 PEOPLE = {
+    "name": "Qx0's panel",
     "description": "Qx1 chairs the panel.",
     "notes": ["Qx2 arrived late."],
     "arguments": ["a", "b", "hidden"],
@@ -53,7 +54,7 @@ def test_only_names_puts_people_in_a_runs_report():
     for private in ("Qx", "0.123457", "0.765432", '_witness":'):
         assert private in named
         assert private not in plain
-    assert [words for _, words in data_of(run, Path())["events"]] == [
+    assert [words for _, words, _ in data_of(run, Path())["events"]] == [
         "evidence on a reaches 2 agents",
         "evidence on b reaches everyone",
         "an agent puts forward hidden",
@@ -82,6 +83,14 @@ def test_those_who_were_left_out_of_a_file_are_not_named_either():
     assert "1 agent with a blank." in page
 
 
+def test_a_sweep_withholds_free_text_that_may_name_those_in_its_files():
+    Path("survey.csv").write_text("agent,a\nQxOne,0.2\nQxTwo,0.4\n")
+    agents = {"all": {"opinions": {"file": "survey.csv"}}}
+    scenario = {"description": "QxOne chairs.", "notes": ["QxTwo was late."], "arguments": ["a"], "agents": agents}
+    sweep = credalsim.sweep({"scenario": scenario, "vary": {"steps": [1, 2]}}, "sweep", workers=1)
+    assert ["Qx" in str(data_of(sweep, Path(), names=names)) for names in (False, True)] == [False, True]
+
+
 @pytest.mark.parametrize(("size", "names", "is_shown"), [(5, False, True), (4, False, False), (4, True, True)])
 def test_a_small_groups_own_figures_are_left_out(size, names, is_shown):
     groups = {"many": {"count": 20, "distribution": 0.9}, "few": {"count": size, "distribution": 0.1}}
@@ -89,6 +98,18 @@ def test_a_small_groups_own_figures_are_left_out(size, names, is_shown):
     (frame,) = data_of(credalsim.evaluate(keys), Path(), names=names)["frames"]
     assert (frame["columns"].get("groups", [None])[0] == [["many", [20, 0, 0]], ["few", [0, size, 0]]]) == is_shown
     assert bool(frame["disputes"]["shown"][0]["sides"][0]["groups"]) == is_shown
+
+
+def test_a_groups_few_holders_are_counted_with_another_groups():
+    opinions = {"north": [0.9] * 8, "south": [0.1] * 6, "late": [0.9, None, None, None, None]}
+    agents = {
+        group: {"opinions": {f"{group} {n}": {"a": own, "b": 0.5} for n, own in enumerate(column)}}
+        for group, column in opinions.items()
+    }
+    run = credalsim.evaluate({"arguments": ["a", "b"], "agents": agents})
+    plain, named = (dict(data_of(run, Path(), names=names)["frames"][0]["columns"]["groups"][0]) for names in (0, 1))
+    assert plain == {"north": [8, 0, 0], "south and late": [1, 6, 0]}
+    assert named == {"north": [8, 0, 0], "south": [0, 6, 0], "late": [1, 0, 0]}
 
 
 def test_only_names_puts_people_in_a_sweeps_report():

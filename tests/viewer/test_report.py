@@ -8,7 +8,8 @@ import credalsim
 from cases import AWKWARD, SMALL_SCENARIO, assert_same_run, awkward_runs, hostile_scenario, one_group
 from credalsim.credal.explanation.movements import Standings, greatest_moves, places_gained
 from credalsim.credal.explanation.wording import in_words
-from credalsim.viewer import report
+from credalsim.rules import RULES
+from credalsim.viewer import meanings, report
 from pages import assert_frames_match, data_of
 
 
@@ -24,18 +25,66 @@ def test_the_answers_by_hand(tmp_path):
     assert answers(first) == {
         "accepted": "2 of 3 arguments, most firmly a (2 for, 1 against).",
         "rejected": "1 of 3 arguments: b (0 for, 3 against).",
-        "divided": "2 arguments, above all a (2 for, 1 against).",
+        "divided": "2 arguments, with the largest minority (1 agent) on each of a, c.",
         "disputes": "1 between arguments that attack each other. 67% side with a, and 33% side with b.",
     }
     assert answers(last) == {
-        "accepted": "1 of 3 arguments: a (3 for, 0 against; at the start 2 for, 1 against).",
-        "rejected": "2 of 3 arguments, most firmly b (0 for, 3 against).",
-        "divided": "Nothing any longer. At the start it was divided on 2 arguments, above all a (2 for, 1 against).",
+        "accepted": "1 of 3 arguments (2 at the start): a (3 for, 0 against; at the start 2 for, 1 against).",
+        "rejected": "2 of 3 arguments (1 at the start), most firmly b (0 for, 3 against).",
+        "divided": "Nothing any longer. At the start it was divided on 2 arguments, with the largest minority "
+        "(1 agent) on each of a, c.",
         "disputes": "1 between arguments that attack each other. Everyone with an opinion takes the same side. "
         "At the start, 67% sided with a, and 33% sided with b.",
         "changed": "1 verdict: c, which was accepted and is now rejected. Opinions have drawn together: on average, "
         "their standard deviation went from 0.24 to 0.00.",
     }
+
+
+def test_no_answer_picks_one_of_several_that_tie(tmp_path):
+    opinions = {"a": [0.9, 0.9, 0.1], "b": [0.1, 0.1, 0.9], "c": [0.1, 0.9, 0.9], "d": [0.8, 0.2, 0.2]}
+    run = credalsim.evaluate(one_group(opinions, attacks=[tuple(own) for own in ("ab", "ba", "cd", "dc")]))
+    found = answers(data_of(run, tmp_path)["frames"][0])
+    assert found["accepted"] == "2 of 4 arguments. Tied as the firmest: a, c."
+    assert found["rejected"] == "2 of 4 arguments, most firmly b (1 for, 2 against)."
+    assert "In one of the closest, 67% side with" in found["disputes"]
+
+
+def test_the_answers_say_where_groups_lean_opposite_ways(tmp_path):
+    # All three split the crowd, but `mixed` not along the groups' line, and `slight` barely so.
+    north = {"wedge": [0.9] * 6, "mixed": [0.9, 0.1] * 3, "slight": [0.9] * 4 + [0.1] * 2}
+    south = {"wedge": [0.1] * 5 + [0.9], "mixed": [0.9, 0.1] * 3, "slight": [0.9] * 2 + [0.1] * 4}
+    agents = {
+        group: {"opinions": {f"{group} {n}": {a: own[n] for a, own in opinions.items()} for n in range(6)}}
+        for group, opinions in {"north": north, "south": south}.items()
+    }
+    run = credalsim.run({"arguments": list(north), "agents": agents, "rule": "degroot", "steps": 1})
+    first, last = data_of(run, tmp_path)["frames"]
+    assert (first["opposed"], last["opposed"]) == (["wedge", "slight"], [])
+    clearest = "on 2 arguments, most clearly wedge (north: 6 for, 0 against; south: 1 for, 5 against)."
+    assert answers(first)["groups"] == f"They lean opposite ways {clearest}"
+    assert answers(last)["groups"] == f"They no longer lean opposite ways. At the start they did {clearest}"
+
+
+def test_the_premise_owns_up_to_averaging_and_to_scripted_events(tmp_path):
+    averaging = data_of(credalsim.run(one_group({"a": [0, 1]}, rule="degroot", steps=1)), tmp_path)
+    assert averaging["premise"].endswith("agreement is assumed here, and not found.")
+    jury = data_of(credalsim.run("jury", overrides={"stop.at": 25}), tmp_path)
+    assert jury["premise"].endswith("supports or attacks. The scenario also scripts 2 events.")
+    assert [argument for *_, argument in jury["events"]] == ["alibi", "alibi"]
+
+
+def test_every_rule_and_parameter_has_a_meaning():
+    assert meanings.HABITS.keys() >= RULES.keys()
+    assert all(meanings.of_parameter(kind, name) for kind, rule in RULES.items() for name in rule.declarations())
+
+
+def test_the_map_shows_where_long_texts_differ(tmp_path):
+    stem = "Thinking of all that you have read, heard or seen in the last twelve months, do you agree that it is"
+    texts = {"a": f"{stem} measles?", "b": f"{stem} chickenpox?", "c": "No\nmore"}
+    run = credalsim.evaluate({"arguments": texts, "attacks": [["a", "b"], ["c", "a"]], "agents": {"all": {"count": 2}}})
+    labels = {name: label for name, _, _, label in data_of(run, tmp_path)["graph"]["boxes"]}
+    assert ["measles" in labels["a"], "chickenpox" in labels["b"], labels["c"]] == [True, True, texts["c"]]
+    assert len(labels["a"]) < len(stem)
 
 
 @pytest.mark.parametrize("name", AWKWARD)
@@ -96,6 +145,7 @@ def test_tied_extensions_are_called_tied_and_told_apart(tmp_path):
         ("tied 1st", "39 arguments, with a38"),
         ("tied 1st", "39 arguments, with a39"),
     ]
+    assert [own["particular"] for own in preferred["sets"]] == [["a38"], ["a39"]]
 
 
 @pytest.mark.parametrize(

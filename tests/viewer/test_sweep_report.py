@@ -25,13 +25,22 @@ def test_findings_and_points_by_hand(tmp_path):
     data = data_of(sweep, tmp_path)
     width, clusters = data["measures"][:2]
     assert width["finding"] == (
-        "It falls as rule.rate rises. It falls as steps rises. Its mean runs from 0.111 (at rule.rate 0.6667, steps 2) "
-        "to 0.667 (at rule.rate 0.3333, steps 1)."
+        "It falls as rule.rate rises. It falls as steps rises. Its mean runs from 0.111 (at rule.rate 0.667, steps 2) "
+        "to 0.667 (at rule.rate 0.333, steps 1)."
     )
     assert clusters["finding"] == "Its mean is 2 at every point that has one."
-    assert [point[1] for point in data["points"][::2]] == ["0.3333", "0.5", "0.6667"]
-    assert [series["name"] for series in width["curves"][1]["series"]] == ["rate 0.3333", "rate 0.5", "rate 0.6667"]
+    assert [point[1] for point in data["points"][::2]] == ["0.333", "0.5", "0.667"]
+    assert [series["name"] for series in width["curves"][1]["series"]] == ["rate 0.333", "rate 0.5", "rate 0.667"]
     assert width["heatMaps"][0]["cells"] == [approx([2 / 3, 1 / 2, 1 / 3], 1e-4), approx([4 / 9, 1 / 4, 1 / 9], 1e-4)]
+
+
+def test_a_rules_parameter_is_explained_unless_the_rule_varies_too(tmp_path):
+    sweep = swept(tmp_path / "one", vary={"rule.rate": [0, 1], "steps": [1, 2]})
+    ((path, meaning),) = data_of(sweep, tmp_path)["settings"]
+    assert path == "rule.rate"
+    assert meaning.startswith("The share of the way that an agent moves in one step. Under degroot, an agent moves")
+    sweep = swept(tmp_path / "two", vary={"rule.rate": [0, 1], "rule.kind": ["degroot", "stay-or-move"]})
+    assert data_of(sweep, tmp_path)["settings"] == []
 
 
 def test_close_values_keep_enough_digits_and_a_tie_has_no_winner(tmp_path):

@@ -41,6 +41,7 @@ def of_sweep(sweep: Sweep, privacy: Privacy) -> dict[str, Any]:
     is_unknown = privacy.hides and bool(manifest.inputs)
     scenario = keys["scenario"]
     inner = [key for key in PERSONAL_KEYS if key in scenario and (is_unknown or privacy.is_personal(scenario[key]))]
+    inner += [key for key in ("name", "description", "notes") if is_unknown and scenario.get(key)]
     outer = [key for key in ("set", "vary", "points") if key in keys and (is_unknown or privacy.is_personal(keys[key]))]
     listing = _as_listing(_without(outer, keys | {"scenario": _without(inner, scenario, privacy)}, privacy))
     needs = _on_withheld([*inner, *outer])
@@ -64,8 +65,7 @@ def _as_listing(keys: Mapping[str, Any]) -> str:
 
 def _without(withheld: Collection[str], keys: Mapping[str, Any], privacy: Privacy) -> dict[str, Any]:
     kept = {**keys, **dict.fromkeys(withheld, WITHHELD)}
-    if isinstance(kept.get("description"), str):
-        kept["description"] = privacy.masked(kept["description"])
+    kept |= {key: privacy.masked(kept[key]) for key in ("name", "description") if isinstance(kept.get(key), str)}
     if isinstance(kept.get("notes"), list):
         kept["notes"] = [privacy.note(str(note)) for note in kept["notes"]]
     return kept

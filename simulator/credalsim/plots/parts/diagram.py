@@ -58,14 +58,18 @@ def choose_boxes(view: RunView, asked: Names, step: int | None, throughout: bool
     for source, target, _ in _edges(view.run.frameworks.values() if throughout else [view.run.framework_at(step)]):
         linked[source].add(target)
         linked[target].add(source)
+    leaders, reason = list(place), "ranked highest or linked to those"
+    # Where not all fit, boxes without arrows would crowd out the links.
+    if len(place) > MOST_BOXES and 0 < len(linked) < len(place):
+        leaders, reason = [name for name in place if name in linked], f"with links, {reason}"
     chosen: dict[str, None] = {}
     arrows = 0
-    for name in (a for leader in place for a in (leader, *sorted(linked[leader], key=place.__getitem__)[:5])):
+    for name in (a for leader in leaders for a in (leader, *sorted(linked[leader], key=place.__getitem__)[:5])):
         arrows += 0 if name in chosen else len(linked[name] & chosen.keys())
         if len(chosen) == MOST_BOXES or arrows > MOST_ARROWS:
             break
         chosen[name] = None
-    return shortlist(list(chosen), MOST_BOXES, "ranked highest or linked to those", len(place))
+    return shortlist(list(chosen), MOST_BOXES, reason, len(place))
 
 
 def lay_out(view: RunView, names: Iterable[str]) -> Diagram:

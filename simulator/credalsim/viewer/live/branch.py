@@ -13,6 +13,7 @@ from credalsim.scenario.interventions import EventData, with_events
 from credalsim.scenario.scenario import Scenario
 from credalsim.viewer.live.controls import settings
 from credalsim.viewer.privacy import Privacy
+from credalsim.viewer.runs.events import described
 from credalsim.viewer.runs.frames import Frame, FrameMaker
 from credalsim.viewer.runs.steps import latest_step
 
@@ -88,7 +89,11 @@ class Branch:
     def _frame(self) -> Frame:
         state = self._model.state
         frame = self._maker.frame(latest_step(self._model._simulation))
-        return frame | {"events": [description for _, description in state.events], "settings": settings(state)}
+        logged = [{"step": state.step, "kind": kind, "description": words} for kind, words in state.events]
+        timeline = [
+            {"step": own.step, "kind": own.kind, **own.keys} for own in self._spec.events if own.step == state.step
+        ]
+        return frame | {"events": described(logged, timeline, Privacy()), "settings": settings(state)}
 
     def _ending(self) -> str | None:
         if not self._model.running:

@@ -12,9 +12,15 @@ from credalsim.rules import RULES
 from credalsim.rules.base import Option
 from credalsim.scenario.dynamics.rule_keys import Rules, in_order
 from credalsim.scenario.scenario import Scenario
+from credalsim.viewer.meanings import of_parameter
 
 # Some parameters may be a million, but all that happens is at the low end.
 USUAL_REACH = 10
+RATIONALITY = {
+    "path": "rationality",
+    "label": "rationality",
+    "meaning": "If an agent believes both ends of an attack: keep the strongest, keep the attacker, or only report it.",
+}
 
 
 def settings(state: State) -> dict[str, Any]:
@@ -23,7 +29,7 @@ def settings(state: State) -> dict[str, Any]:
     # Under `strict` most runs stop at once.
     policies = [name for name in get_args(Policy) if name != "strict" or name == state.policy]
     controls = [control for owner in owners for control in _controls(*owner)]
-    controls.append({"path": "rationality", "label": "rationality", "value": state.policy, "choices": policies})
+    controls.append({**RATIONALITY, "value": state.policy, "choices": policies})
     in_effect = [f"{owner}{rules_in_words(plain(rules))}" for _, owner, rules in owners]
     return {"controls": controls, "inEffect": "; ".join([*in_effect, f"rationality {state.policy}"])}
 
@@ -50,6 +56,7 @@ def _controls(path: str, owner: str, rules: Rules) -> Iterator[dict[str, Any]]:
         prefix = f"{path}.{position}" if isinstance(rules, list) else path
         for name, declared in RULES[rule["kind"]].declarations().items() if rule["kind"] in RULES else ():
             control = {"path": f"{prefix}.{name}", "label": f"{owner}{rule['kind']} {name}", "value": rule[name]}
+            control["meaning"] = of_parameter(rule["kind"], name)
             if isinstance(declared, Option):
                 yield control | {"choices": list(declared.choices)}
             elif isinstance(rule[name], int | float):

@@ -2,7 +2,7 @@
 the agents' own opinions.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +11,7 @@ from credalsim.credal.explanation import verdicts
 from credalsim.credal.explanation.positions import Members, Row, disputes_of, percent
 from credalsim.credal.explanation.verdicts import Votes
 from credalsim.credal.explanation.wording import Remark
+from credalsim.viewer.runs import groups
 from credalsim.viewer.runs.steps import Step
 from credalsim.words import counted
 
@@ -28,12 +29,14 @@ class Moment:
     rows: Sequence[Row]
     disputes: list[list[Row]]
     members: Members
+    by_group: Mapping[str, groups.Breakdown]
+    """By argument. Empty if there is one group, or if their figures are not to be shown."""
 
     @classmethod
-    def of(cls, step: Step, rows: Sequence[Row]) -> Moment:
+    def of(cls, step: Step, rows: Sequence[Row], by_group: Mapping[str, groups.Breakdown]) -> Moment:
         """From a step and its rows of `arguments`."""
         (summary,), disputes = step.rows("summary"), disputes_of(step.rows("positions"))
-        return cls(step.number, summary["agents"], summary["spread"], rows, disputes, step.members)
+        return cls(step.number, summary["agents"], summary["spread"], rows, disputes, step.members, by_group)
 
     @cached_property
     def by_argument(self) -> dict[str, Row]:
@@ -46,6 +49,11 @@ class Moment:
         found = {verdict: verdicts.with_verdict(verdict, self.rows, self.agents) for verdict in verdicts.VERBS}
         return found | {"divided": verdicts.divided(self.rows)}
 
+    @cached_property
+    def opposed(self) -> dict[str, groups.Breakdown]:
+        """The arguments on which the groups lean opposite ways, the clearest first."""
+        return groups.opposed(self.by_group)
+
 
 def in_short(now: Moment, start: Moment) -> dict[str, Remark]:
     """A remark for each question that the step has an answer to."""
@@ -55,6 +63,8 @@ def in_short(now: Moment, start: Moment) -> dict[str, Remark]:
         return {"first": (leaders or "Nothing", f". {lacking}")}
     found = {verdict: _decided(verdict, now, start) for verdict in ("accepted", "rejected")}
     found["divided"] = _divided(now, start)
+    if now.opposed or start.opposed:
+        found["groups"] = _between_groups(now, start)
     if now.disputes:
         found["disputes"] = _closest_dispute(now, start)
     if now.step:
@@ -67,23 +77,53 @@ def _votes(row: Row, start: Moment) -> str:
     return f" ({votes})." if votes == then else f" ({votes}; at the start {then})."
 
 
+def _leaders[T](ordered: Sequence[T], key: Callable[[T], object]) -> list[T]:
+    """The first, and all that tie with it."""
+    first = key(ordered[0])
+    return [ordered[0], *(item for item in ordered[1:] if key(item) == first)]
+
+
+def _names(rows: Sequence[Row]) -> list[str]:
+    return [row["argument"] for row in rows]
+
+
 def _decided(verdict: str, now: Moment, start: Moment) -> Remark:
-    if not (found := now.lists[verdict]):
-        return ("Nothing.",)
-    count = f"{len(found):,} of {counted(len(now.rows), 'argument')}{', most firmly' if len(found) > 1 else ':'} "
-    return count, [found[0]["argument"]], _votes(found[0], start)
+    found, before = now.lists[verdict], len(start.lists[verdict])
+    since = f" ({before or 'none'} at the start)" if before != len(found) else ""
+    if not found:
+        return (f"Nothing{since}.",)
+    count = f"{len(found):,} of {counted(len(now.rows), 'argument')}{since}"
+    firmest = _leaders(found, lambda row: (round(row["mean"], 12), row["holders"]))
+    if firmest[1:]:
+        return f"{count}. Tied as the firmest: ", _names(firmest), "."
+    return f"{count}{', most firmly' if found[1:] else ':'} ", _names(firmest), _votes(found[0], start)
 
 
 def _divided(now: Moment, start: Moment) -> Remark:
     def most_divided(found: Sequence[Row]) -> Remark:
-        count = f"{counted(len(found), 'argument')}{', above all' if len(found) > 1 else ':'} "
-        return count, [found[0]["argument"]], _votes(found[0], start)
+        count, leaders = counted(len(found), "argument"), _leaders(found, lambda row: Votes.of(row).minority)
+        if leaders[1:]:
+            minority = counted(Votes.of(found[0]).minority, "agent")
+            return f"{count}, with the largest minority ({minority}) on each of ", _names(leaders), "."
+        opening = f"{count}, with the largest minority on " if found[1:] else f"{count}: "
+        return opening, _names(leaders), _votes(found[0], start)
 
     if now.lists["divided"]:
         return most_divided(now.lists["divided"])
     if start.lists["divided"]:
         return "Nothing any longer. At the start it was divided on ", *most_divided(start.lists["divided"])
     return ("Nothing.",)
+
+
+def _between_groups(now: Moment, start: Moment) -> Remark:
+    opposed = now.opposed or start.opposed
+    opening = "They lean opposite ways" if now.opposed else "They no longer lean opposite ways. At the start they did"
+    count = f"{opening} on {counted(len(opposed), 'argument')}"
+    clearest = _leaders(list(opposed), lambda argument: groups.separation(opposed[argument]))
+    if clearest[1:]:
+        return f"{count}. Tied as the clearest: ", clearest, "."
+    votes = "; ".join(f"{group}: {own}" for group, own in opposed[clearest[0]])
+    return f"{count}{', most clearly' if len(opposed) > 1 else ':'} ", clearest, f" ({votes})."
 
 
 def _closest_dispute(now: Moment, start: Moment) -> Remark:
@@ -97,15 +137,19 @@ def _closest_dispute(now: Moment, start: Moment) -> Remark:
     def is_split(moment: Moment) -> bool:
         return bool(moment.disputes and moment.disputes[0][1]["share"] > 0)
 
+    def closest(moment: Moment) -> str:
+        leaders = _leaders([sides[0] for sides in moment.disputes], lambda row: round(row["share"], 12))
+        return "one of the closest" if len({row["dispute"] for row in leaders}) > 1 else "the closest"
+
     count = len({sides[0]["dispute"] for sides in now.disputes})
     opening = f"{count:,} between arguments that attack each other. "
     if is_split(now):
-        return f"{opening}{'In the closest, ' if count > 1 else ''}", *split(now, "side with")
+        return f"{opening}{f'In {closest(now)}, ' if count > 1 else ''}", *split(now, "side with")
     if not now.disputes[0][0]["voters"]:
         return (f"{opening}Nobody has an opinion there.",)
     agreed = f"{opening}{'In each, everyone' if count > 1 else 'Everyone'} with an opinion takes the same side."
     if is_split(start):
-        return f"{agreed} {'In the closest at' if count > 1 else 'At'} the start, ", *split(start, "sided with")
+        return f"{agreed} {f'In {closest(start)} at' if count > 1 else 'At'} the start, ", *split(start, "sided with")
     return (agreed,)
 
 

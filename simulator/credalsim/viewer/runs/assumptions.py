@@ -10,23 +10,10 @@ from credalsim.results.rule_wording import rules_of
 from credalsim.results.run import Run
 from credalsim.rules import RULES
 from credalsim.scenario.dynamics.rule_keys import FIXED, in_order
+from credalsim.viewer.meanings import HABITS, of_rule
 from credalsim.viewer.privacy import Privacy
 from credalsim.words import counted
 
-# Each goes after "each agent". A rule that is not here is described by its docstring.
-HABITS = {
-    "fixed": "keeps its opinions",
-    "degroot": "moves toward the average opinion of those whom it hears",
-    "friedkin-johnsen": "takes the average of those whom it hears, but is pulled back toward its first opinion",
-    "bounded-confidence": "moves toward the average of those whose opinion is already close to its own",
-    "deffuant": "meets another, and moves toward it if their opinions are already close",
-    "truth-seeking": "takes the average of those close to it, and also moves toward the truth",
-    "bayesian": "updates on private evidence, which is sometimes wrong",
-    "biased-assimilation": "listens to others, but gives more weight to what it already leans toward",
-    "stay-or-move": "either stays put or moves toward the others, by chance",
-    "argument-exchange": "hears one argument from a speaker, and may take it on",
-    "reflection": "carries each change of mind on to the arguments that it supports or attacks",
-}
 MOST_HABITS = 3
 REPAIRS = {
     "strongest": "The weaker belief is lowered to 0.5, at the start and after every step.",
@@ -81,12 +68,16 @@ def _premise(run: Run, last_step: int) -> str:
     source = "as they were given" if all(given) else "partly given and partly generated" if any(given) else "generated"
     if run.manifest.kind == "evaluation" or not last_step:
         return f"The opinions are {source}, and no deliberation is simulated."
-    premise = f"The opinions at the start are {source}. Every later step is simulated, not observed."
+    sentences = [f"The opinions at the start are {source}. Every later step is simulated, not observed."]
     lists = _rule_lists(run.resolved)
-    if sum(map(len, lists)) > MOST_HABITS or not HABITS.keys() >= set(_rule_kinds(run.resolved)):
-        return premise
-    habits = "; or ".join(", and then ".join(map(HABITS.__getitem__, kinds)) for kinds in lists)
-    return f"{premise} {'Depending on its group, an' if lists[1:] else 'In it, each'} agent {habits}."
+    if sum(map(len, lists)) <= MOST_HABITS and HABITS.keys() >= set(_rule_kinds(run.resolved)):
+        habits = "; or ".join(", and then ".join(map(HABITS.__getitem__, kinds)) for kinds in lists)
+        sentences.append(f"{'Depending on its group, an' if lists[1:] else 'In it, each'} agent {habits}.")
+    if lists == [("degroot",)]:
+        sentences.append("That draws any crowd together, so growing agreement is assumed here, and not found.")
+    if events := sum(event["step"] <= last_step for event in run.resolved["events"]):
+        sentences.append(f"The scenario also scripts {counted(events, 'event')}.")
+    return " ".join(sentences)
 
 
 def _assumptions(run: Run, last_step: int, privacy: Privacy) -> Iterator[tuple[str, list[str]]]:
@@ -96,7 +87,7 @@ def _assumptions(run: Run, last_step: int, privacy: Privacy) -> Iterator[tuple[s
     if left_out := list(who_is_left_out(run, run.table("arguments", [run.last_step]))):
         yield "Who counts", ["An argument's holders are the agents who have an opinion on it.", *left_out]
     if last_step:
-        meanings = [_meaning(kind) for kind in _rule_kinds(resolved) if kind in RULES]
+        meanings = [of_rule(kind) for kind in _rule_kinds(resolved) if kind in RULES]
         yield (
             "How minds change",
             [rules_of(resolved, last_step, privacy.alias), *meanings, _network(resolved["network"])],
@@ -117,12 +108,6 @@ def _ever_has(links: str, run: Run) -> bool:
     """A live run's links may be private as yet, or still to be added."""
     is_planned = any(keys.get(links) for keys in (run.resolved, *run.resolved["events"]))
     return is_planned or any(getattr(framework, links) for framework in run.frameworks.values())
-
-
-def _meaning(kind: str) -> str:
-    if kind in HABITS:
-        return f"Under {kind}, an agent {HABITS[kind]}."
-    return f"{kind}: {str(RULES[kind].__doc__).splitlines()[0]}".replace("`", "")
 
 
 def _network(network: Mapping[str, Any]) -> str:

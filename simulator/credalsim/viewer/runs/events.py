@@ -1,4 +1,4 @@
-"""A run's events in words that name nobody."""
+"""A run's events in words, which need name nobody."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,8 +14,11 @@ STATEMENT = re.compile(r"(?P<speakers>.*?) (?P<verb>puts?) forward (?P<rest>.*)"
 
 def described(
     logged: Iterable[Mapping[str, Any]], timeline: Sequence[Mapping[str, Any]], privacy: Privacy
-) -> list[tuple[int, str]]:
-    """The step and the description of each row of the `events` table. `timeline` is the scenario's `events`."""
+) -> list[tuple[int, str, str | None]]:
+    """For each row of the `events` table: its step, its description, and any argument that it is about.
+
+    `timeline` is the scenario's `events`.
+    """
     planned: dict[tuple[int, str], list[Mapping[str, Any]]] = {}
     for keys in timeline:
         planned.setdefault((keys["step"], keys["kind"]), []).append(keys)
@@ -23,8 +26,15 @@ def described(
     for row in logged:
         keys = same.pop(0) if (same := planned.get((row["step"], row["kind"]))) else {}
         is_safe = not privacy.hides or row["kind"] in IMPERSONAL
-        found.append((row["step"], row["description"] if is_safe else _nameless(row, keys, privacy)))
+        words = row["description"] if is_safe else _nameless(row, keys, privacy)
+        found.append((row["step"], words, _subject(row, keys)))
     return found
+
+
+def _subject(row: Mapping[str, Any], keys: Mapping[str, Any]) -> str | None:
+    if row["kind"] == "debate" and (statement := STATEMENT.fullmatch(row["description"])):
+        return statement["rest"].partition(", which is new to ")[0]
+    return keys.get("argument")
 
 
 def _nameless(row: Mapping[str, Any], keys: Mapping[str, Any], privacy: Privacy) -> str:

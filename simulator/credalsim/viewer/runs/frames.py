@@ -10,6 +10,7 @@ from credalsim.credal.explanation.positions import Row
 from credalsim.credal.explanation.verdicts import Votes
 from credalsim.viewer.privacy import Privacy
 from credalsim.viewer.runs import answers, sets
+from credalsim.viewer.runs.groups import pooled, votes_by_group
 from credalsim.viewer.runs.steps import Step
 from credalsim.words import cut
 
@@ -52,7 +53,7 @@ class FrameMaker:
         self._ever_public = self._ever_public.union(step.framework.arguments)
         self._entries = {argument: self._entries.get(argument, standings) for argument in standings.rank}
         if not step.number:
-            self._start = answers.Moment.of(step, rows)
+            self._start = self._moment(step, rows)
         return standings
 
     def frame(self, step: Step) -> Frame:
@@ -60,15 +61,16 @@ class FrameMaker:
         rows = step.rows("arguments")
         standings = self.note(step, rows)
         rows.sort(key=lambda row: (row["rank"] or len(standings.rank) + 1, natural_key(row["argument"])))
-        now = answers.Moment.of(step, rows)
+        now = self._moment(step, rows)
         shown = [row for row in rows if self._is_shown(row["argument"])]
         return {
             "step": step.number,
             "agents": now.agents,
             "size": len(rows),
-            "columns": self._columns(step, shown, standings),
+            "columns": self._columns(step, shown, standings, now),
             "answers": answers.in_short(now, self._start),
             "verdicts": self._verdicts(step, now),
+            "opposed": list(filter(self._is_shown, now.opposed)),
             "moves": list(greatest_moves(standings, self._entries)),
             "disputes": sets.disputes(
                 step, now.disputes, self._start.disputes, self._groups(step), self._privacy.fewest
@@ -80,7 +82,9 @@ class FrameMaker:
     def _is_shown(self, argument: str) -> bool:
         return self._shown is None or argument in self._shown
 
-    def _columns(self, step: Step, rows: Sequence[Row], standings: Standings) -> dict[str, list[Any]]:
+    def _columns(
+        self, step: Step, rows: Sequence[Row], standings: Standings, now: answers.Moment
+    ) -> dict[str, list[Any]]:
         names = [row["argument"] for row in rows]
         witnesses = () if self._privacy.hides else WITNESSES
         columns = {column: [row[column] for row in rows] for column in ("argument", *AS_LOGGED, *COMPARED, *witnesses)}
@@ -95,8 +99,8 @@ class FrameMaker:
                 else None
                 for row in rows
             ]
-        if groups := self._groups(step):
-            columns["groups"] = self._votes_by_group(step, groups, names)
+        if now.by_group:
+            columns["groups"] = [pooled(now.by_group.get(name, ()), self._privacy.fewest) for name in names]
         return columns
 
     def _groups(self, step: Step) -> list[str]:
@@ -104,13 +108,8 @@ class FrameMaker:
         groups: list[str] = step.tables["group_arguments"]["group"].unique().to_pylist()
         return groups if 1 < len(groups) <= MOST_GROUPS and self._privacy.small_groups.isdisjoint(groups) else []
 
-    def _votes_by_group(self, step: Step, groups: Sequence[str], names: Sequence[str]) -> list[Any]:
-        found: dict[str, list[tuple[str, Votes]]] = {name: [] for name in names}
-        columns = ["argument", "group", "holders", "believing", "doubting"]
-        for row in step.tables["group_arguments"].select(columns).to_pylist():
-            if row["argument"] in found and row["believing"] is not None and row["holders"]:
-                found[row["argument"]].append((row["group"], Votes.of(row)))
-        return [own if all(sum(votes) >= self._privacy.fewest for _, votes in own) else [] for own in found.values()]
+    def _moment(self, step: Step, rows: Sequence[Row]) -> answers.Moment:
+        return answers.Moment.of(step, rows, votes_by_group(step) if self._groups(step) else {})
 
     def _verdicts(self, step: Step, now: answers.Moment) -> dict[str, Any] | None:
         if not verdicts.has_verdicts(now.rows):

@@ -86,8 +86,14 @@ def _described(step: Step, rows: Sequence[Row]) -> list[dict[str, Any]]:
     """A small set by its members, and a large one by what tells it from the others."""
     members = {row["extension"]: sorted(step.members[row["extension"]], key=natural_key) for row in rows}
     phrases = told_apart(members, MOST_MEMBERS)
+    common = frozenset.intersection(*(step.members[label] for label in members))
     return [
-        {"label": label, "members": own, "phrase": phrases[label] if len(own) > MOST_MEMBERS else None}
+        {
+            "label": label,
+            "members": own,
+            "phrase": phrases[label] if len(own) > MOST_MEMBERS else None,
+            "particular": [argument for argument in own if argument not in common],
+        }
         for label, own in members.items()
     ]
 

@@ -13,12 +13,12 @@ import pyarrow as pa
 from credalsim.errors import CredalsimWarning, QuestionError
 from credalsim.experiments.sweeps.results import Sweep
 from credalsim.io.csv_writer import write_csv
+from credalsim.plots.parts.measures import meaning
 from credalsim.viewer import reproduction
 from credalsim.viewer.privacy import Privacy
 from credalsim.viewer.sweeps import findings
 from credalsim.viewer.sweeps.charts import Charts, rounded
 from credalsim.viewer.sweeps.labels import Labels, privacy_of
-from credalsim.viewer.sweeps.measures import meaning
 
 MOST_MEASURES, MOST_PATHS, MOST_POINTS, MOST_LEVELS = 32, 6, 1000, 400
 
@@ -64,6 +64,7 @@ def sweep_content(sweep: Sweep, names: bool, thinning: int) -> dict[str, Any]:
         "seed": str(sweep.manifest.seed),
         "plan": list(findings.on_plan(sweep, labels, privacy)),
         "paths": list(map(labels, sweep.paths)),
+        "settings": [(labels(path), words) for path, words in findings.on_settings(sweep)],
         "points": [[point, *(labels.value(listed[path][point]) for path in listed)] for point in listed.index.tolist()],
         "measures": list(map(measure, shown)),
         "indicesCsv": _as_csv(indices, labels) if indices else None,

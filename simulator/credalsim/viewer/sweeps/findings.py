@@ -1,5 +1,6 @@
 """What a sweep found, in plain sentences."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,11 +9,14 @@ import pandas as pd
 
 from credalsim.experiments.sweeps.designs import Grid
 from credalsim.experiments.sweeps.results import Sweep
+from credalsim.rules import RULES
+from credalsim.viewer.meanings import of_parameter, of_rule
 from credalsim.viewer.privacy import Privacy
 from credalsim.viewer.sweeps.labels import Labels
 from credalsim.words import counted, cut, listed
 
 LONGEST_ERROR = 1000
+RULE_PARAMETER = re.compile(r"(?P<owner>(agents\.[^.]+\.)?rule)(\.(?P<place>\d+))?\.(?P<name>[a-z_]+)")
 DESIGNS = {
     "latin-hypercube": "The points are a Latin hypercube: a sample that is spread evenly over each range.",
     "sobol": "The points are a Sobol sample, from which each setting's share of the variance is estimated.",
@@ -38,6 +42,32 @@ def on_plan(sweep: Sweep, labels: Labels, privacy: Privacy) -> Iterator[str]:
             yield f"{counted(count, 'run')} failed with: {cut(str(error), LONGEST_ERROR)}"
     if "partial" in sweep.results and sweep.results["partial"].any():
         yield "Some runs follow only a partial list of their extensions."
+
+
+def on_settings(sweep: Sweep) -> Iterator[tuple[str, str]]:
+    """Each varied parameter of a built-in rule, with its meaning. The first of a rule's also says what that does."""
+    described = set()
+    for path in sweep.paths:
+        if (match := RULE_PARAMETER.fullmatch(path)) is None:
+            continue
+        kind = _rule_kind(sweep, match["owner"], int(match["place"] or 0))
+        if kind in RULES and (meaning := of_parameter(kind, match["name"])):
+            yield path, meaning if kind in described else f"{meaning} {of_rule(kind)}"
+            described.add(kind)
+
+
+def _rule_kind(sweep: Sweep, owner: str, place: int) -> str:
+    """As the scenario was written. Empty if it does not say, or if the sweep may put another rule there."""
+    replacing = [owner, f"{owner}.kind", f"{owner}.{place}", f"{owner}.{place}.kind"]
+    if any(f"{own}.".startswith(f"{path}.") for own in replacing for path in (*sweep.paths, *sweep.manifest.set)):
+        return ""
+    rule = sweep.manifest.scenario
+    for key in owner.split("."):
+        rule = rule.get(key) if isinstance(rule, dict) else None
+    if isinstance(rule, list):
+        rule = rule[place] if place < len(rule) else None
+    kind = rule.get("kind") if isinstance(rule, dict) else rule
+    return kind if isinstance(kind, str) else ""
 
 
 def on_extremes(sweep: Sweep, means: pd.DataFrame, labels: Labels) -> str:

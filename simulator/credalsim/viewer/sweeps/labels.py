@@ -11,9 +11,8 @@ from credalsim.experiments.sweeps.slices import UNSET
 from credalsim.scenario.agents.distributions import DISTRIBUTIONS
 from credalsim.scenario.agents.per_agent import ColumnKeys
 from credalsim.viewer.privacy import Privacy
+from credalsim.words import rounded_apart
 
-DIGITS = 4
-LONG_NUMBER = re.compile(r"(?<![\w.])\d+\.\d{5,}(e[+-]?\d+)?(?![\w.])")
 # The paths whose values are agents' names, or may hold them.
 NAMES_AGENTS = re.compile(r"^(agents(\.[^.]+(\.opinions)?)?|events(\.\d+)?|debate)$|\.(agents|order|private|ties)\b")
 # A path to one agent's own value, which may be the only place where the sweep's file names that agent.
@@ -39,11 +38,12 @@ class Labels:
 
     def __init__(self, sweep: Sweep, privacy: Privacy) -> None:
         points = sweep.planned_points()
-        numbers = [points[path].dropna().unique() for path in points.select_dtypes("float")]
-        self._privacy, self._digits = privacy, DIGITS
+        self._privacy = privacy
         # A grid's values must stay apart. Sampled points are told apart by their number.
-        while isinstance(sweep.design, Grid) and self._digits < 17 and not all(map(self._stay_apart, numbers)):
-            self._digits += 1
+        self._numbers: dict[float, str] = {}
+        for path in points.select_dtypes("float") if isinstance(sweep.design, Grid) else ():
+            for value, text in rounded_apart(points[path].dropna()).items():
+                self._numbers[value] = max(text, self._numbers.get(value, ""), key=len)
         self._aliases: dict[str, str] = {}
         for path in points.columns if privacy.hides else ():
             if (masked := privacy.masked(path)) != path:
@@ -58,15 +58,12 @@ class Labels:
         """The text as it is shown."""
         if self._hidden:
             text = self._hidden.sub(lambda match: self._aliases[match[0]], text)
-        return LONG_NUMBER.sub(lambda match: self.value(float(match[0])), self._privacy.masked(text))
+        return self._privacy.masked(text)
 
     def value(self, value: Any) -> str:
         """One path's value at one point."""
         if pd.isna(value):
             return UNSET
         if isinstance(value, float):
-            return f"{value:.0f}" if 10**self._digits <= abs(value) < 1e15 else f"{value:.{self._digits}g}"
+            return self._numbers.get(value) or rounded_apart([value])[value]
         return self(value) if isinstance(value, str) else str(value).lower()
-
-    def _stay_apart(self, values: Any) -> bool:
-        return len(set(map(self.value, values))) == len(values)

@@ -121,7 +121,9 @@ export function controls({ frame }) {
         "div",
         null,
         h("h3", null, "Settings"),
-        frame.settings.controls.map((control) => setting(frame, control)),
+        frame.settings.controls.map((control) =>
+          h("div", { key: control.path, class: "setting" }, setting(frame, control), note(control.meaning)),
+        ),
       ),
       persuasion(frame),
       withdrawal(frame),

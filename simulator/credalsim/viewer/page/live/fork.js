@@ -8,6 +8,8 @@ import { button, firstFew, note, section, table } from "viewer/parts.js";
 import { oneArgument } from "viewer/runs/history.js";
 import { quote, statement } from "viewer/runs/statements.js";
 
+const MOST_AT_FIRST = 5;
+
 function inWords(change) {
   const latest = run.frames.at(-1);
   if (change.kind === "set")
@@ -22,14 +24,16 @@ function inWords(change) {
   ];
 }
 
-/** Each argument's two rows: first where the verdicts differ, and then by how far the mean opinions do. */
+/** Each argument's two rows: first where the verdicts differ or one is missing, then by how far the means differ. */
 function differences(original, fork) {
   const pairs = [...new Set([...fork.row.keys(), ...original.row.keys()])].map((argument) => {
     const [was, is] = [original.row.get(argument), fork.row.get(argument)];
     const shift = was?.mean == null || is?.mean == null ? null : is.mean - was.mean;
-    return { argument, was, is, shift, turns: Boolean(was && is) && was.verdict !== is.verdict };
+    const isAlone = !was || !is;
+    return { argument, was, is, shift, isAlone, turns: !isAlone && was.verdict !== is.verdict };
   });
-  return pairs.sort((one, other) => other.turns - one.turns || Math.abs(other.shift ?? 0) - Math.abs(one.shift ?? 0));
+  const size = (pair) => Math.abs(pair.shift ?? 0);
+  return pairs.sort((one, other) => other.turns - one.turns || other.isAlone - one.isAlone || size(other) - size(one));
 }
 
 function outcome(row) {
@@ -37,7 +41,7 @@ function outcome(row) {
   return [
     h("span", { class: `verdict ${row.verdict}` }, row.verdict),
     h("br"),
-    `${fixed(row.mean)} · ${row.rank ? `rank ${row.rank}` : "unranked"}`,
+    `${fixed(row.mean)} · ${row.place?.replace(/ with .*/, "") ?? "unranked"}`,
   ];
 }
 
@@ -46,19 +50,22 @@ function beside(view) {
   const original = run.original[frame.step] ?? run.original.at(-1);
   const pairs = differences(original, frame);
   const turned = pairs.filter((pair) => pair.turns).length;
-  const [shown, more] = firstFew("fork", pairs, 5, 50);
+  const alone = pairs.filter((pair) => pair.isAlone).length;
+  const moved = pairs.filter((pair) => pair.turns || pair.isAlone || pair.shift).length;
+  const [shown, more] = firstFew("fork", pairs, Math.min(Math.max(moved, 1), MOST_AT_FIRST), 50);
   const line = ({ argument, was, is, shift }) => [
     statement(is ? frame : original, argument),
     outcome(was),
     outcome(is),
     shift == null ? MISSING : signed(shift),
   ];
-  const charted = frame.row.has(state.chosen) ? state.chosen : pairs[0].argument;
+  const charted = frame.row.has(state.chosen) ? state.chosen : (pairs.find((pair) => !pair.isAlone) ?? pairs[0]).argument;
   return [
     h(
       "p",
       { id: "fork-outcome" },
       `At step ${whole(frame.step)}, ${turned ? counted(turned, "verdict") : "no verdict"} ${turned > 1 ? "differ" : "differs"} from the original's.`,
+      alone > 0 && ` Only one of the two runs has ${alone > 1 ? whole(alone) : "one"} of the arguments.`,
     ),
     original.step < frame.step &&
       note(`The original has got only as far as step ${whole(original.step)}, so that is shown.`),

@@ -80,7 +80,7 @@ export const run = {
     return fork && original.frames;
   },
   get events() {
-    return this.frames.flatMap((frame) => frame.events.map((words) => [frame.step, words]));
+    return this.frames.flatMap((frame) => frame.events);
   },
   lastStep: data.steps,
 

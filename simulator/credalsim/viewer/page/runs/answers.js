@@ -10,6 +10,7 @@ const QUESTIONS = {
   accepted: ["Accepts", "verdicts"],
   rejected: ["Rejects", "verdicts"],
   divided: ["Is divided on", "verdicts"],
+  groups: ["Its groups", "between-groups"],
   disputes: ["Disputes", "disputes"],
   changed: ["Changed", "changes"],
 };
@@ -34,7 +35,8 @@ export function inShort({ run, frame }) {
     note(
       "An agent is one member of the group, and an argument is a statement. An opinion is an agent's probability, " +
         "from 0 to 1, that an argument holds: above 0.5 counts as for, and below as against. The group accepts or " +
-        "rejects an argument by a vote, and that is its verdict. Choose any argument to see why it stands where it does.",
+        "rejects an argument by a vote, or else leaves it open, and that is its verdict. Choose any argument to see " +
+        "why it stands where it does.",
     ),
   );
 }
@@ -76,6 +78,8 @@ export function verdicts(view) {
       " and ",
       h("span", { class: "key against" }, "against"),
       ", among the agents who have an opinion.",
+      frame.links.some(([, relation]) => relation === "attacks") &&
+        " The group can defend an argument if what it accepts answers every attack on it.",
     ),
     h(
       "div",

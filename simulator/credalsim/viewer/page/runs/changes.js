@@ -5,7 +5,7 @@ import { whole } from "viewer/format.js";
 import { button, firstFew, note, section } from "viewer/parts.js";
 import { allOpinions } from "viewer/runs/history.js";
 import { goTo } from "viewer/runs/player.js";
-import { remark, statement, votes } from "viewer/runs/statements.js";
+import { quote, remark, statement, textOf, votes } from "viewer/runs/statements.js";
 
 function changedVerdicts(view) {
   const { frame, first } = view;
@@ -31,12 +31,18 @@ function changedVerdicts(view) {
 function events({ run, frame }) {
   if (!run.events.length) return null;
   const [shown, more] = firstFew("events", run.events, 8);
-  const item = ([step, words]) =>
+  const latest = run.frames.at(-1);
+  const item = ([step, words, argument]) =>
     h(
       "li",
       { class: step > frame.step ? "later" : "" },
       button(`Step ${whole(step)}`, () => goTo(run.frames.findIndex((own) => own.step >= step)), { class: "more" }),
-      h("span", { class: "text" }, words),
+      h(
+        "div",
+        null,
+        h("span", { class: "happening text" }, words),
+        textOf(latest, argument) && h("div", { class: "note remark" }, quote(latest, argument)),
+      ),
     );
   return h("div", { id: "events" }, h("h3", null, "Events"), h("ul", { class: "events" }, shown.map(item)), more);
 }

@@ -6,7 +6,7 @@ import { counted, extent, fixed, range, signed, whole } from "viewer/format.js";
 import { button, choice, firstFew, note } from "viewer/parts.js";
 import { reason, sideBySide } from "viewer/runs/comparison.js";
 import { oneArgument } from "viewer/runs/history.js";
-import { inOneLine, statement, voteBar, votes, wording } from "viewer/runs/statements.js";
+import { inOneLine, statement, votes, votesByGroup, wording } from "viewer/runs/statements.js";
 
 function close() {
   const { opener } = state;
@@ -140,12 +140,7 @@ function content(view, row) {
   const nearest = rivals(frame, row);
   return [
     votes(view, row.argument),
-    row.groups?.length > 0 &&
-      h(
-        "div",
-        { id: "groups" },
-        row.groups.map(([group, own]) => voteBar(group, own)),
-      ),
+    votesByGroup(row),
     h("h3", null, "Why it stands where it does"),
     h("p", { id: "standing" }, standing(view, row)),
     note(

@@ -9,7 +9,11 @@ import { quotes, statement } from "viewer/runs/statements.js";
 export function members(frame, set) {
   if (!set.members.length) return h("div", { class: "note" }, "No argument");
   if (!set.phrase) return set.members.map((argument) => statement(frame, argument));
-  return h("details", null, h("summary", null, set.phrase), quotes(frame, set.members, 60));
+  return [
+    h("details", null, h("summary", null, set.phrase), quotes(frame, set.members, 60)),
+    set.particular.length > 0 &&
+      h("p", { class: "remark" }, "Besides what all of these share, it has ", quotes(frame, set.particular), "."),
+  ];
 }
 
 function side(frame, own) {

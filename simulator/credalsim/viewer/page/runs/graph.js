@@ -5,8 +5,6 @@ import { extent } from "viewer/format.js";
 import { note, section } from "viewer/parts.js";
 import { chooses, textOf } from "viewer/runs/statements.js";
 
-// A box has room for this much. A longer text is left to the panel, and not cut.
-const LONGEST_TEXT = 64;
 const REMS_PER_UNIT = [11, 15];
 
 function drawing(frame, { size: [width, height], box, boxes, arrows }) {
@@ -20,10 +18,9 @@ function drawing(frame, { size: [width, height], box, boxes, arrows }) {
       h("g", { class: relation }, h("polyline", { points: line.join(" ") }), h("polygon", { points: head.join(" ") }))
     );
   };
-  const node = ([argument, x, y]) => {
+  const node = ([argument, x, y, words]) => {
     const [row, text] = [frame.row.get(argument), textOf(frame, argument)];
     const style = `left: ${extent(x / width)}; top: ${extent(y / height)}; width: ${extent(box[0] / width)}; min-height: ${extent(box[1] / height)}`;
-    const words = text && text.length <= LONGEST_TEXT ? text : argument;
     return (
       row &&
       h(

@@ -9,6 +9,7 @@ import { changes } from "viewer/runs/changes.js";
 import { detail } from "viewer/runs/detail.js";
 import { disputes } from "viewer/runs/disputes.js";
 import { graph } from "viewer/runs/graph.js";
+import { groups } from "viewer/runs/groups.js";
 import { playerBar } from "viewer/runs/player.js";
 import { ranking } from "viewer/runs/ranking.js";
 import { sets } from "viewer/runs/sets.js";
@@ -51,6 +52,7 @@ export function runPage(view, extras) {
         inShort(view),
         extras.sections,
         verdicts(view),
+        groups(view),
         disputes(view),
         changes(view),
         assumptions(view),

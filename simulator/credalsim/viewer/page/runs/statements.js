@@ -79,7 +79,7 @@ export function remark(frame, parts) {
 }
 
 /** A bar of the holders for, undecided and against, with their numbers. */
-export function voteBar(label, [believers, doubters, undecided], isFaint = false) {
+function voteBar(label, [believers, doubters, undecided], isFaint = false) {
   const holders = believers + doubters + undecided;
   const part = (kind, count) => h("span", { class: kind, style: `width: ${extent(count / (holders || 1))}` });
   return h(
@@ -88,6 +88,17 @@ export function voteBar(label, [believers, doubters, undecided], isFaint = false
     label && h("bdi", { class: "when" }, label),
     h("span", { class: "bar" }, part("for", believers), part("undecided", undecided), part("against", doubters)),
     h("span", { class: "count" }, `${whole(believers)} for, ${whole(doubters)} against`),
+  );
+}
+
+export function votesByGroup(row) {
+  return (
+    row.groups?.length > 0 &&
+    h(
+      "div",
+      { class: "groups" },
+      row.groups.map(([group, own]) => voteBar(group, own)),
+    )
   );
 }
 

@@ -14,11 +14,18 @@ function finding(measure) {
 
 function inShort() {
   const entry = (measure) => [h("dt", null, measure.name), h("dd", null, finding(measure))];
+  const setting = ([path, meaning]) => h("p", null, h("b", null, path), `: ${meaning}`);
   const main = data.measures.filter((measure) => measure.isMain);
   return section(
     "answers",
     "What the sweep found",
-    h("dl", null, main.map(entry), h("dt", null, "Method"), h("dd", null, data.plan.join(" "))),
+    h(
+      "dl",
+      null,
+      main.map(entry),
+      h("dt", null, "Method"),
+      h("dd", { id: "method" }, h("p", null, data.plan.join(" ")), data.settings.map(setting)),
+    ),
     main.some((measure) => measure.finding.includes(" ± ")) && note("Each ± gives a 95% confidence interval."),
   );
 }

@@ -301,3 +301,16 @@ def test_a_sweep_in_each_format_opens_whole(version):
     ]
     assert found.table("summary").mean_width.tolist() == [0.5, 0.5, 0.5, 0.25, 0.5, 0]
     assert len(found.table("arguments")) == len(found.table("extensions")) == 6
+
+
+def test_show_chooses_the_measures_that_lead(swept):
+    argument = SMALL_SCENARIO["arguments"][0]
+    found = swept(keep={"arguments": [argument]}, show=f"mean[{argument}]")
+    assert credalsim.open_sweep(found.path).main_measures == found.to_dict()["show"] == [f"mean[{argument}]"]
+
+
+def test_a_misspelt_measure_under_show_is_named_and_loses_no_run(swept):
+    with pytest.warns(credalsim.CredalsimWarning, match="show: .*clustres.*clusters"):
+        found = swept(show=["clustres", "spread"])
+    assert found.complete
+    assert found.main_measures == ["spread"]

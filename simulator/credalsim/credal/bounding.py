@@ -64,7 +64,8 @@ class Bounding(NamedTuple):
         if self.coalition:
             share = f"{100 * self.coalition:g}%"
             return f"Each bound is a coalition's: the lowest or highest mean over any {share} of the holders."
-        return f"Bounds are trimmed by {100 * self.trim:g}% at each end." if self.trim else ""
+        trimmed = f"Bounds are trimmed by {100 * self.trim:g}% at each end. A mean is not, so it can lie outside them."
+        return trimmed if self.trim else ""
 
 
 @borrowing_kernel

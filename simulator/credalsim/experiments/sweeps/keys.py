@@ -29,6 +29,7 @@ class SweepFile(Block):
     replicates: Positive = 1
     seed: Count | None = None
     keep: Any = {}
+    show: Annotated[list[str], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)] = []
     seconds_per_run: Annotated[float, read_with(values.number, low=0.001, high=1e7)] | None = None
 
     @property

@@ -101,6 +101,7 @@ class Sweep:
             self.replicates: int = facts["replicates"]
             self.design = read_design(facts["design"])
             self._given, self._seconds_per_run = facts.get("given"), facts.get("seconds_per_run")
+            self._show: list[str] = facts.get("show", [])
         except (KeyError, TypeError, ValueError) as error:
             raise StoreError(f"{folder / POINTS} is damaged: {error}") from None
 
@@ -124,7 +125,7 @@ class Sweep:
         planned = self._planned["values"].unique().to_pylist()
         listed = {"set": self.manifest.set, "points": [json.loads(text) for text in planned]}
         plan = listed if self._given is None else {**self._given, "design": plain(self.design)}
-        plan["seconds_per_run"] = self._seconds_per_run
+        plan |= {"seconds_per_run": self._seconds_per_run, "show": self._show}
         keys = {key: getattr(self.manifest, key) for key in ("name", "seed", "scenario", "keep")}
         return {**keys, **{key: value for key, value in plan.items() if value}, "replicates": self.replicates}
 
@@ -222,7 +223,9 @@ class Sweep:
 
     @property
     def main_measures(self) -> list[str]:
-        """What is shown unless others are asked for: the sweep's own outcomes, or else any shares of positions."""
+        """What is shown unless others are asked for: those under `show`, or else its own outcomes, or else shares."""
+        if chosen := [name for name in self._show if name in self.measures]:
+            return chosen
         own = [name for name in self.measures if name not in MEASURES.names and "[" not in name]
         shares = [name for name in self.measures if name.startswith("share[")]
         return (own or shares)[: len(USUAL_MEASURES)] or list(USUAL_MEASURES)

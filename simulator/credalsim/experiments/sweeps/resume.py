@@ -91,5 +91,5 @@ def record_plan(plan: Plan, manifest: SweepManifest, folder: Path) -> None:
     }
     file = plan.file
     facts = {"paths": file.paths, "design": plain(file.design), "replicates": file.replicates, "given": plan.given}
-    facts["seconds_per_run"] = file.seconds_per_run
+    facts |= {"seconds_per_run": file.seconds_per_run, "show": file.show}
     write_parquet(folder / POINTS, pa.table(columns, metadata={"plan": json.dumps(facts)}))

@@ -1,5 +1,6 @@
 """Running a sweep."""
 
+import warnings
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import ExitStack, suppress
@@ -7,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from credalsim._kernels.threads import THREADS
-from credalsim.errors import StoreError, SweepError
+from credalsim.errors import CredalsimWarning, StoreError, SweepError, unknown
 from credalsim.experiments.sweeps.dispatch import Dispatcher, PendingRuns
 from credalsim.experiments.sweeps.folder import RESULTS, SweepStore
 from credalsim.experiments.sweeps.plan import SweepSource
@@ -42,7 +43,7 @@ def sweep(
     ----------
     source
         A sweep file, a bundled sweep's name, or a mapping with a sweep file's keys: `scenario`, `set`, `vary`,
-        `points`, `design`, `replicates`, `seed`, `keep` and `seconds_per_run`.
+        `points`, `design`, `replicates`, `seed`, `keep`, `show` and `seconds_per_run`.
     out
         The folder for the results.
     workers
@@ -107,7 +108,12 @@ def sweep(
         store.seal()
         if pool is not None:
             _run_pending(pending, pool, store, on_progress)
-    return open_sweep(folder)
+    found = open_sweep(folder)
+    # Only the runs can tell which measures there are, since a function gives its own.
+    for name in plan.file.show:
+        if name not in found.measures:
+            warnings.warn(f"show: {unknown('measure', name, found.measures)}", CredalsimWarning, stacklevel=2)
+    return found
 
 
 def _start_pool(workers: int, scheduler: str | None, executor: Executor | None) -> Pool:

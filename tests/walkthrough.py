@@ -36,9 +36,10 @@ def photograph_report(picture):
 
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1320, "height": 740})
+        page = browser.new_page(viewport={"width": 1320, "height": 770})
         page.goto(credalsim.write_report(credalsim.run("jury"), Path(folder, "report.html")).as_uri())
         page.locator("[data-argument=guilty]").first.dispatch_event("click")
+        page.evaluate("scrollTo(0, 0)")
         shot = Image.open(BytesIO(page.screenshot()))
     # A palette makes the file a third of the size.
     shot.convert("RGB").quantize(64, Image.Quantize.MAXCOVERAGE).save(picture, optimize=True)

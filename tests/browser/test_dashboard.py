@@ -69,7 +69,7 @@ def test_changes_fork_the_run_and_the_saved_scenario_repeats_it(visit, live_jury
         go_to(page, 40)
         go_to(page, 38)
 
-        expect(page.locator("#fork-outcome")).to_contain_text("Only one of the two runs has one of the arguments.")
+        expect(page.locator("#fork-outcome")).to_contain_text("1 argument is in only one of the two runs.")
         with page.expect_download() as download:
             page.click("#save")
         download.value.save_as(path := tmp_path / download.value.suggested_filename)

@@ -56,6 +56,7 @@ def listed_in(page, where):
 def test_the_slider_replays_the_tables(report, jury):
     with report(jury) as page:
         assert "“The defendant did it” (0 for, 12 against; at the start 12" in page.inner_text("#answer-rejected")
+        assert page.inner_text("#answer-rejected").startswith("2 of 4 arguments (1 at the start)")
         for step in (0, 20, 27, 60):
             page.fill("#slider", str(step))
             table = jury.ranking(step).set_index("argument")
@@ -67,6 +68,12 @@ def test_the_slider_replays_the_tables(report, jury):
                 bounds = page.inner_text(f"[data-set={row.extension}] .bounds")
                 assert bounds == f"Probability {row.lower:.5g} to {row.upper:.5g}"
             assert page.inner_text("#status") == ("alibi is added" if step == 20 else "")
+
+
+def test_the_mean_leaves_a_narrow_range_in_view(report):
+    with report(credalsim.evaluate(one_group({"a": [0.3, 0.3]}))) as page:
+        span, mean = (page.locator(f".interval .{part}").bounding_box() for part in ("span", "mean"))
+        assert span["x"] < mean["x"] < mean["x"] + mean["width"] < span["x"] + span["width"]
 
 
 def test_disputes_show_their_sides_and_shares(report):
@@ -97,9 +104,8 @@ def test_choosing_an_argument_shows_what_bears_on_it(report, jury):
         why = jury.why("guilty", position=1, step=30)
         for removal in (own for own in why.removals if own.target == "guilty"):
             shown = page.locator("#detail li", has=page.locator(f"[data-argument={removal.removed}]")).inner_text()
-            assert (
-                f"{abs(removal.mean_change):.4f}, with a range of {removal.lower:.4f} to {removal.upper:.4f}" in shown
-            )
+            bounds = f"{removal.lower:.4f} to {removal.upper:.4f}"
+            assert f"{abs(removal.mean_change):.4f}, and its range would be {bounds}" in shown
             assert ("by +" in shown) == (removal.mean_change > 0)
         assert "{} sets its lower bound and {} its upper".format(*why.witnesses["guilty"]) in page.inner_text(
             "#standing"

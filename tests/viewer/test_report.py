@@ -68,8 +68,11 @@ def test_the_answers_say_where_groups_lean_opposite_ways(tmp_path):
 def test_the_premise_owns_up_to_averaging_and_to_scripted_events(tmp_path):
     averaging = data_of(credalsim.run(one_group({"a": [0, 1]}, rule="degroot", steps=1)), tmp_path)
     assert averaging["premise"].endswith("agreement is assumed here, and not found.")
-    jury = data_of(credalsim.run("jury", overrides={"stop.at": 25}), tmp_path)
+    run = credalsim.run("jury", overrides={"stop.at": 25})
+    jury, accepted = data_of(run, tmp_path), run.summary["accepted"]
     assert jury["premise"].endswith("supports or attacks. The scenario also scripts 2 events.")
+    counts = f"{accepted[25]} of 5 arguments ({accepted[0]} of 4 at the start)"
+    assert answers(jury["frames"][-1])["accepted"].startswith(counts)
     assert [argument for *_, argument in jury["events"]] == ["alibi", "alibi"]
 
 

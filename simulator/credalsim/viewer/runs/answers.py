@@ -89,7 +89,8 @@ def _names(rows: Sequence[Row]) -> list[str]:
 
 def _decided(verdict: str, now: Moment, start: Moment) -> Remark:
     found, before = now.lists[verdict], len(start.lists[verdict])
-    since = f" ({before or 'none'} at the start)" if before != len(found) else ""
+    among = f" of {len(start.rows):,}" if len(start.rows) != len(now.rows) else ""
+    since = f" ({before or 'none'}{among} at the start)" if before != len(found) else ""
     if not found:
         return (f"Nothing{since}.",)
     count = f"{len(found):,} of {counted(len(now.rows), 'argument')}{since}"

@@ -65,7 +65,7 @@ function beside(view) {
       "p",
       { id: "fork-outcome" },
       `At step ${whole(frame.step)}, ${turned ? counted(turned, "verdict") : "no verdict"} ${turned > 1 ? "differ" : "differs"} from the original's.`,
-      alone > 0 && ` Only one of the two runs has ${alone > 1 ? whole(alone) : "one"} of the arguments.`,
+      alone > 0 && ` ${counted(alone, "argument")} ${alone > 1 ? "are" : "is"} in only one of the two runs.`,
     ),
     original.step < frame.step &&
       note(`The original has got only as far as step ${whole(original.step)}, so that is shown.`),

@@ -65,7 +65,7 @@ function neighbours({ run, frame }, row, relation, title) {
   const effect = ({ lower, upper, mean_change }) =>
     lower == null
       ? " Without it, a cycle would reach no limit."
-      : ` Without it, the chosen argument's would change by ${signed(mean_change)}, with a range of ${range(lower, upper)}.`;
+      : ` Without it, that of the chosen argument would change by ${signed(mean_change)}, and its range would be ${range(lower, upper)}.`;
   const item = (source) =>
     h(
       "li",

@@ -16,8 +16,12 @@ from graphs import FAMILIES, generate
 SEARCHES = {"bit sets": portfolio.bit_search, "clauses": portfolio.sat_search}
 
 
-@pytest.fixture(params=[*SEARCHES, "portfolio"])
+@pytest.fixture(params=[*SEARCHES, "bit sets as on a large graph", "portfolio"])
 def each_search(request, monkeypatch):
+    if request.param == "bit sets as on a large graph":
+        monkeypatch.setattr(portfolio, "choose_search", portfolio.bit_search)
+        monkeypatch.setattr(bitset, "LARGE_GRAPH", 1)
+        return
     if request.param in SEARCHES:
         monkeypatch.setattr(portfolio, "choose_search", SEARCHES[request.param])
         return
@@ -74,7 +78,9 @@ def test_the_grounded_status_matches_brute_force(seed):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-def test_the_searches_agree_past_one_machine_word(family, monkeypatch):
+@pytest.mark.parametrize("large", [1, bitset.LARGE_GRAPH], ids=["as large", "as small"])
+def test_the_searches_agree_past_one_machine_word(family, large, monkeypatch):
+    monkeypatch.setattr(bitset, "LARGE_GRAPH", large)
     framework = credalsim.Framework(*generate(family, 70, 14, seed=1))
     answers = []
     for search in SEARCHES.values():

@@ -231,3 +231,15 @@ prefetch = intrinsic(lambda _, array, index: _on_arrays(void(array, int64), _pre
 transpose_square = intrinsic(
     lambda _, source, row, column, target: _on_arrays(void(source, int64, int64, target), _transpose_square)
 )
+
+
+def _at_most(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    counts, index, limit = values
+    kind = ir.VectorType(ir.IntType(16), _INDEX.width)
+    first = builder.gep(context.make_array(signature.args[0])(context, builder, counts).data, [index])
+    own = builder.load(builder.bitcast(first, kind.as_pointer()), align=2)
+    limits = _in_every_lane(builder, builder.trunc(limit, kind.element), kind.count)
+    return builder.bitcast(builder.icmp_signed("<=", own, limits), _INDEX)
+
+
+at_most = intrinsic(lambda _, counts, index, limit: (uint64(types.int16[:, ::1], int64, int64), _at_most))

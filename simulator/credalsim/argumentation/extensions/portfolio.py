@@ -10,11 +10,12 @@ from functools import cached_property
 
 from credalsim.argumentation.digraph import Digraph
 from credalsim.argumentation.extensions.sat import ENCODINGS, SatSearch, microseconds_per_model, microseconds_to_load
-from credalsim.argumentation.extensions.search import Base, Mask, Query, SetSearch, TimeSlice
+from credalsim.argumentation.extensions.search import LARGE_GRAPH, Base, Mask, Query, SetSearch, TimeSlice
 
 # Below the first, either search takes a fraction of a millisecond, and only one has to be compiled and loaded.
 SIZES_FOR_BITS = range(9, 4097)
-EVEN_DENSITY = 0.02
+# Where the two get the same work. On a large graph the bit sets prune more.
+EVEN_DENSITY, EVEN_DENSITY_IF_LARGE = 0.02, 0.015
 LARGEST_WORK_RATIO = 16
 # Past this, the sets that both might give take too much memory, and the search that is giving them goes on alone.
 MOST_BYTES_SHARED, BYTES_PER_SET = 150_000_000, 100
@@ -43,7 +44,8 @@ class _Portfolio:
         self._attacks, self._base = attacks, base
         self._bits = bit_search(attacks, base)
         density = len(attacks.edges) / len(attacks.nodes) ** 2
-        self._work_ratio = min(max((density / EVEN_DENSITY) ** 3, 1 / LARGEST_WORK_RATIO), LARGEST_WORK_RATIO)
+        even = EVEN_DENSITY if len(attacks.nodes) < LARGE_GRAPH else EVEN_DENSITY_IF_LARGE
+        self._work_ratio = min(max((density / even) ** 3, 1 / LARGEST_WORK_RATIO), LARGEST_WORK_RATIO)
         """The bit sets' work for each unit of CaDiCaL's."""
         self._loading = microseconds_to_load(attacks)
 

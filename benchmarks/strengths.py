@@ -16,7 +16,7 @@ from credalsim.argumentation.strength.formulas import BIPOLAR
 from measuring import TIMES
 from standard_job import ARGUMENTS, standard_job
 
-AGENTS, STEPS, GRAPHS = 10_000, 3, 3
+AGENTS, STEPS, GRAPHS = 10_000, 6, 3
 # Answers on a scale lie further apart than this, so they stay on it.
 STAYING = {"kind": "bounded-confidence", "epsilon": 0.2, "rate": 0.2}
 

@@ -176,3 +176,8 @@ def awkward_runs(folder):
 
 
 AWKWARD = list(awkward_runs(None))
+
+
+def seeds(count, quick):
+    """So many seeds, of which the first few run by default and the rest with the slow tests."""
+    return [pytest.param(seed, marks=() if seed < quick else pytest.mark.slow) for seed in range(count)]

@@ -42,6 +42,7 @@ def test_walkthroughs_make_the_pictures_that_they_show(page):
 
 
 @pytest.mark.parametrize("code", examples("python"))
+@pytest.mark.slow
 def test_python_examples_show_or_save_something(code, capsys):
     exec(code, {})
     assert capsys.readouterr().out or any(Path().iterdir())

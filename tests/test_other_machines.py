@@ -20,6 +20,7 @@ print(credalsim.__file__, density(np.array([[0.005, 0.005, 0.995]]))[0, [0, 1, 9
 """
 
 
+@pytest.mark.slow
 def test_kernels_compile_afresh_where_no_cache_can_be_written(tmp_path):
     package = tmp_path / "credalsim"
     shutil.copytree(Path(credalsim.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
@@ -41,6 +42,7 @@ def test_a_library_that_may_not_work_is_not_allowed(library, version):
     assert not required.specifier.contains(version)
 
 
+@pytest.mark.slow
 def test_the_tests_that_send_signals_load_where_there_is_no_sigkill():
     tests = Path(__file__).parent
     files = [str(path) for path in tests.glob("*/test_*.py") if "import signal" in path.read_text("utf-8")]

@@ -9,6 +9,7 @@ from itertools import permutations, product
 import numba
 import numpy as np
 import pandas as pd
+import pytest
 
 import credalsim
 from credalsim.argumentation.strength.formulas import BIPOLAR
@@ -97,6 +98,7 @@ def results():
     return bool(numba.config.DISABLE_JIT), tables, extensions
 
 
+@pytest.mark.slow
 def test_plain_python_gives_the_compiled_results():
     environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
     done = subprocess.run(

@@ -90,6 +90,7 @@ def test_bad_input_exits_2_and_leaves_nothing(command, arguments, cause):
     assert cause in err
 
 
+@pytest.mark.slow
 def test_a_rule_from_the_user_s_own_file(tmp_path):
     (tmp_path / "mine.py").write_text("def halve(view, by):\n    return view.opinions / by\n")
     (tmp_path / "s.yaml").write_text(
@@ -100,6 +101,7 @@ def test_a_rule_from_the_user_s_own_file(tmp_path):
     assert credalsim.open_run(tmp_path / "runs" / "s").opinions().a.iloc[0] == 0.2
 
 
+@pytest.mark.slow
 def test_a_file_that_a_custom_rule_leaves_open_is_written_at_exit(tmp_path):
     (tmp_path / "mine.py").write_text(
         "class Notes:\n    file = open('notes.txt', 'w')\n"
@@ -125,6 +127,7 @@ def test_users_text_stays_text(command):
 
 @posix_only
 @pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
+@pytest.mark.slow
 def test_a_stopped_process_leaves_an_incomplete_run(tmp_path, name, status):
     arguments = [sys.executable, "-m", "credalsim", "run", "diagnosis", "--set", "steps=1e7", "--out", tmp_path]
     with subprocess.Popen(

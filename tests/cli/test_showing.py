@@ -15,6 +15,7 @@ def saved(command):
 
 
 @pytest.mark.parametrize(("name", "start"), [("a.png", b"\x89PNG"), ("new/b.SVG", b"<?xml"), ("c.pdf", b"%PDF")])
+@pytest.mark.slow
 def test_plot_writes_each_format_and_overwrites_nothing_unasked(command, saved, name, start):
     command("plot", "run", "--kind", "graph", "--out", name)
     assert Path(name).read_bytes().startswith(start)
@@ -23,6 +24,7 @@ def test_plot_writes_each_format_and_overwrites_nothing_unasked(command, saved, 
     assert Path(name).read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_default_names(command, saved):
     for arguments in (["plot", "run"], ["plot", "sweep"], ["plot", "sweep", "--at", "trim=0.2"], ["report", "sweep"]):
         command(*arguments)

@@ -42,6 +42,7 @@ def test_the_sides_of_a_dispute_show_where_they_differ():
     assert "mumps" in title
 
 
+@pytest.mark.slow
 def test_different_texts_never_get_one_label_and_each_fits():
     draw, figure = random.Random(1), Figure(dpi=150)
     for _ in range(25):

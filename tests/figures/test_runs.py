@@ -146,6 +146,7 @@ def test_many_arguments_are_cut_down_and_stay_legible(large, kind):
 
 
 @pytest.mark.parametrize("name", AWKWARD)
+@pytest.mark.slow
 def test_every_figure_of_an_awkward_run_is_legible(name, tmp_path):
     run = awkward_runs(tmp_path)[name]()
     for draw, _ in KINDS.values():
@@ -172,6 +173,7 @@ def test_text_stays_text_on_the_users_own_axes():
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_two_runs_share_their_scales(diagnosis, kind):
     other = credalsim.run(credalsim.load_scenario("diagnosis", {"rationality": "report", "steps": 20}))
     left, right = credalsim.plot_comparison(diagnosis, other, kind)

@@ -45,6 +45,7 @@ def simulated(rule, panels=8, size=5, items=8, steps=1, seed=2):
     ],
     ids=lambda value: value["kind"] if isinstance(value, dict) else "",
 )
+@pytest.mark.slow
 def test_known_parameters_are_recovered(rule, tolerance):
     rules = {rule["kind"], "degroot"}
     found = credalsim.fit(simulated(rule, steps=2), truth="outcome", rules=sorted(rules), folds=2)
@@ -125,6 +126,7 @@ def test_intervals_hold_the_true_parameters_about_as_often_as_they_say():
     assert np.mean(held) > 0.87
 
 
+@pytest.mark.slow
 def test_a_parameter_with_no_effect_has_its_whole_range():
     # With one other in the panel, it does not matter how much more the like-minded are heard.
     table = simulated({"kind": "stay-or-move"}, panels=4, size=2, items=3)
@@ -132,6 +134,7 @@ def test_a_parameter_with_no_effect_has_its_whole_range():
 
 
 @needs_data
+@pytest.mark.slow
 def test_experts_panels():
     file, options = replicats()
     found = credalsim.fit(file, **options, rules=["stay-or-move", "degroot"])

@@ -96,6 +96,7 @@ def test_theorem_1_holds_for_our_one_absolute_semantics():
     assert report.classes == ["absolute", "combined"]
 
 
+@pytest.mark.slow
 def test_theorem_1_fails_in_general():
     """Squaring maps equal intervals to equal ones, but [0, 1] and [0.5, 0.5] to different midpoints."""
     found = verdicts(credalsim.search_axioms({"influence": lambda base, support, attack: base * base}, frameworks=150))

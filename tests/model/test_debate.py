@@ -42,6 +42,7 @@ def test_who_speaks_when(keys, expected):
     assert credalsim.run(debate(**keys)).events.set_index("step").description.to_dict() == expected
 
 
+@pytest.mark.slow
 def test_at_random_what_more_people_know_comes_out_sooner():
     scenario = credalsim.load_scenario(debate(steps=1, protocol="random"))
     firsts = Counter(credalsim.run(scenario.with_settings(seed=seed)).framework.arguments[-1] for seed in range(120))

@@ -10,7 +10,7 @@ from pytest import approx
 
 import credalsim
 import twins
-from cases import assert_same_run, one_group, opinions_at, random_case
+from cases import assert_same_run, one_group, opinions_at, random_case, seeds
 from checks import check_arguments, check_extensions
 from credalsim._kernels import threads
 
@@ -49,7 +49,7 @@ def random_network(case):
 
 
 @pytest.mark.filterwarnings("ignore:.*(no opinion at all|nobody holds)")
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", seeds(120, quick=30))
 def test_every_step_matches_the_twins(seed):
     case = random_case(seed, agents=6, blanks=(0, 0.3, 0.6)[seed % 3])
     rng = case.rng

@@ -4,7 +4,7 @@ from pytest import approx
 
 import credalsim
 import twins
-from cases import Case, assert_same_run, one_group, problems_of, random_case
+from cases import Case, assert_same_run, one_group, problems_of, random_case, seeds
 from checks import check_arguments, check_extensions
 
 
@@ -39,7 +39,7 @@ def random_timeline(case, steps):
     return events, graphs
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", seeds(30, quick=8))
 def test_tables_labels_and_explanations_stay_right_across_events(seed, tmp_path):
     case = random_case(seed, most_arguments=5, agents=7)
     events, graphs = random_timeline(case, steps=5)

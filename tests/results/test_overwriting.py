@@ -51,6 +51,7 @@ def test_a_second_writer_is_refused(tmp_path, overwrite):
     assert_same_run(credalsim.open_run(tmp_path), credalsim.run(SEEDED))
 
 
+@pytest.mark.slow
 def test_so_is_one_in_another_process_and_a_second_export(tmp_path):
     with claimed(tmp_path, "run"):
         command = [sys.executable, "-m", "credalsim", "run", "pagerank", "--out", tmp_path, "--overwrite"]

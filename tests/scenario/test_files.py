@@ -162,6 +162,7 @@ def test_a_faulty_framework(tmp_path, name, text, cause):
 
 
 @pytest.mark.parametrize("name", [*FRAMEWORKS, "panel.csv", "s.yaml"])
+@pytest.mark.slow
 def test_garbled_files_raise_only_our_errors(tmp_path, name):
     scenario = (
         "framework: {file: f.apx}\nsupports: [[3, 1, 0.5]]\nagents:\n  a: {opinions: panel.csv}\n"

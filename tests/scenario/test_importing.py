@@ -254,6 +254,7 @@ SAMPLES = {
 @pytest.mark.parametrize(
     "name", [*SAMPLES, "aif.json", "argdown.json", "f.graphml", "7abc-comments.csv", "7abc-votes.csv"]
 )
+@pytest.mark.slow
 def test_garbled_files_raise_only_our_errors(polis, name):
     path, rng = polis / name, random.Random(name)
     aif(polis / "aif.json", "a>CA1 b>CA1 CA1>c b>RA1 RA1>d e>CA2 CA2>RA1")

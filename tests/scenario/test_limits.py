@@ -37,6 +37,7 @@ def laughs(levels, width):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory as Linux does")
+@pytest.mark.slow
 def test_each_limit_under_a_cap_on_memory_and_time(tmp_path):
     with_table = f"arguments: [{MANY}]\nagents: {{all: {{opinions: %s}}}}\n"
     files = {

@@ -78,6 +78,7 @@ EVENTS = [
     ],
     ids=lambda vary: ",".join(vary),
 )
+@pytest.mark.slow
 def test_any_key_can_vary_and_nothing_is_carried_from_one_point_to_the_next(swept, vary):
     found = swept(vary=vary, replicates=2, keep={"arguments": "all", "extensions": "all"})
     points = list(read_plan({"scenario": SMALL_SCENARIO, "vary": vary}).points.values())
@@ -225,6 +226,7 @@ LINEAR = {
 }
 
 
+@pytest.mark.slow
 def test_sobol_indices_of_a_linear_outcome(swept):
     indices = swept(**LINEAR, design={"kind": "sobol", "samples": 64}).sensitivity("outcome")
     assert list(indices.index) == list(LINEAR["vary"])
@@ -260,6 +262,7 @@ def test_morris_effects_of_a_linear_outcome(swept):
 
 
 @pytest.mark.parametrize("name", bundled_sweeps())
+@pytest.mark.slow
 def test_bundled_sweeps_are_valid_and_can_be_estimated(name):
     estimate = credalsim.estimate_sweep(name)
     assert estimate.to_run == estimate.points * estimate.replicates > 100

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
@@ -127,6 +128,15 @@ def test_a_listener_swaps_its_furthest_source_for_the_nearest_stranger():
             nearest = min(gaps.keys() - heard.keys(), key=gaps.get)
             heard[nearest] = heard.pop(max(heard, key=gaps.get))
         assert heard == {source: weight for source, target, weight in after if target == agent}
+
+
+def test_rewiring_on_a_scale_does_not_depend_on_the_order_of_arguments():
+    rng = np.random.default_rng(1)
+    answers = pd.DataFrame(rng.choice([0.1, 0.3, 0.7, 0.9], (200, 7)), columns=list("abcdefg"))
+    keys = {"agents": {"all": {"opinions": answers}}, "rule": "fixed", "steps": 3, "seed": 1}
+    keys["network"] = {**RING, "rewire": {"rate": 1}}
+    one, other = (credalsim.run(keys | {"arguments": list(order)}).ties(3) for order in ("abcdefg", "gcaefbd"))
+    pd.testing.assert_frame_equal(one, other)
 
 
 def test_rewiring_keeps_the_number_of_ties():

@@ -42,12 +42,12 @@ class ArrayModel(PlainModel):
 
     citizen = ArrayCitizen
 
-    def __init__(self, case, replicate=0, every_step=False, opinions=None, neighbours=None):
+    def __init__(self, case, rng=0, every_step=False, opinions=None, neighbours=None):
         job, extensions = case
         size = job["agents"]["crowd"]["count"]
         if opinions is None:
-            opinions = np.random.default_rng(replicate).random((size, len(job["arguments"]))).tolist()
-            neighbours = nx.watts_strogatz_graph(size, job["network"]["k"], job["network"]["p"], replicate).adj.values()
+            opinions = np.random.default_rng(rng).random((size, len(job["arguments"]))).tolist()
+            neighbours = nx.watts_strogatz_graph(size, job["network"]["k"], job["network"]["p"], rng).adj.values()
         self.attack_ends = np.array([[job["arguments"].index(a) for a in link] for link in job["attacks"]]).T
         self.every_step, self.steps_left = every_step, job["steps"] + 1
         self.datacollector = mesa.DataCollector({"mean_width": mean_width})

@@ -21,7 +21,7 @@ from standard_job import standard_job
 from variations import VARIATIONS, many_extensions
 
 STEPS = 50
-FEW_STEPS = 10
+FEW_STEPS = 5
 GRAPHS = 3
 SECONDS_PER_SOLVE = 10
 BARE_AGENTS = "import mesa; model = mesa.Model(); agents = [mesa.Agent(model) for _ in range(1_000_000)]"

@@ -31,10 +31,11 @@ def time_sweep(job, runs, cores):
 
 def time_batch_run(case, runs):
     os.sched_setaffinity(0, CORES)
-    parameters = {"case": [case], "replicate": range(runs)}
     start = perf_counter()
     with warnings.catch_warnings(action="ignore"):
-        rows = mesa.batch_run(ArrayModel, parameters, len(CORES), max_steps=1000, display_progress=False)
+        rows = mesa.batch_run(
+            ArrayModel, {"case": [case]}, len(CORES), max_steps=1000, display_progress=False, rng=range(runs)
+        )
     assert len(rows) == runs
     return perf_counter() - start
 

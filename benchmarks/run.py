@@ -1,16 +1,18 @@
 """Measure everything in docs/performance.md, and print its tables.
 
-It takes about half an hour, and needs Linux, two cores, 5 GB and `pip install ".[benchmarks]"`. Inputs are drawn from
+It takes about 40 minutes, and needs Linux, two cores, 5 GB and `pip install ".[benchmarks]"`. Inputs are drawn from
 the seed, so another seed gives ones that nothing was tuned to.
 """
 
 import argparse
+import compileall
 import re
 import warnings
 
 import matplotlib as mpl
 
 import comparisons
+import credalsim
 from constellation import acceptance
 from features import features
 from growth import growth
@@ -38,6 +40,8 @@ def main():
     parser.add_argument("--only", default="", help="a pattern for the names of the parts, such as steps or features")
     parser.add_argument("--features", default="", help="a pattern for the rows of that last part")
     options = parser.parse_args()
+    # As installing does. Where Python may write no bytecode, each command would otherwise compile the sources.
+    compileall.compile_dir(credalsim.__path__[0], quiet=1)
     mpl.use("agg")
     warnings.simplefilter("ignore")
     for title, parts in TABLES.items():

@@ -76,7 +76,8 @@ def test_graphs_full_of_cycles_match_their_twin(kind, points, seeds):
         framework, credal = tangle(seed, size=10, links=30, agents=2, points=points)
         for beliefs, own in zip(credal.T, per_agent(kind, framework, credal).T, strict=True):
             if expected := twin_limit(kind, framework, beliefs):
-                assert own == approx(expected, abs=1e-6 if points else 1e-8, nan_ok=True), seed
+                # On a scale, a limit may be approached as slowly as 1/t, where the manual promises less.
+                assert own == approx(expected, abs=5e-6 if points else 1e-8, nan_ok=True), seed
                 compared += 1
     assert compared > 1.5 * len(seeds)
 

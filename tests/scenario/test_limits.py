@@ -1,6 +1,7 @@
 """Past a limit, the refusal comes before the memory or the time is taken."""
 
 import json
+import os
 import subprocess
 import sys
 import zipfile
@@ -73,7 +74,10 @@ def test_each_limit_under_a_cap_on_memory_and_time(tmp_path):
         archive.writestr("xl/sharedStrings.xml", "")
         archive.infolist()[0].file_size = 2_000_000_000
 
-    done = subprocess.run([sys.executable, "-c", UNDER_A_CAP, *files], cwd=tmp_path, capture_output=True, text=True)
+    # Otherwise each new thread reserves 64 MB of addresses, which count against the cap though they are never used.
+    environment = os.environ | {"MALLOC_ARENA_MAX": "1"}
+    command = [sys.executable, "-c", UNDER_A_CAP, *files]
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     said = json.loads(done.stdout)
     assert {name: said.get(name) for name, (_, cure) in files.items() if cure not in said.get(name, "")} == {}

@@ -1,6 +1,6 @@
 """Measure everything in docs/performance.md, and print its tables.
 
-It takes about 40 minutes, and needs Linux, two cores, 5 GB and `pip install ".[benchmarks]"`. Inputs are drawn from
+It takes over half an hour, and needs Linux, two cores, 5 GB and `pip install ".[benchmarks]"`. Inputs are drawn from
 the seed, so another seed gives ones that nothing was tuned to.
 """
 

@@ -74,8 +74,8 @@ def test_each_limit_under_a_cap_on_memory_and_time(tmp_path):
         archive.writestr("xl/sharedStrings.xml", "")
         archive.infolist()[0].file_size = 2_000_000_000
 
-    # Otherwise each new thread reserves 64 MB of addresses, which count against the cap though they are never used.
-    environment = os.environ | {"MALLOC_ARENA_MAX": "1"}
+    # Otherwise Arrow and each new thread reserve addresses, which count against the cap though they are never used.
+    environment = os.environ | {"MALLOC_ARENA_MAX": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
     command = [sys.executable, "-c", UNDER_A_CAP, *files]
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

@@ -35,7 +35,7 @@ def run(
         from credalsim.cli import display, progress, saving
 
         spec = load(scenario, overrides)
-        simulate = credalsim.run  # this loads Mesa
+        simulate = credalsim.run  # this loads the engine
     with saving.output_folder(out, spec.name) as folder, progress.reporter("step") as report:
         result = simulate(spec, folder, overwrite=overwrite, on_step=lambda step: report(step, spec.steps))
     with _no_search_for_cycles():

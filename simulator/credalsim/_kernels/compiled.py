@@ -4,11 +4,14 @@ Under `NUMBA_DISABLE_JIT=1` kernels are plain Python on the calling thread, so a
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, cast
 
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 from credalsim.deadline import PROGRESS
 
@@ -30,6 +33,18 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
 event.register("numba:compile", _CompileNotice())
 
 
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """numba's own imports the whole compiler before it loads anything, and with that SciPy: half a second in all.
+
+    Compiled code needs only the runtime. The compiler sets itself up when there is something to compile.
+    """
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
 def _compile[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     if JIT_IS_DISABLED:
         # Compiled code wraps its integers, divides by zero and meets NaN in silence, and kernels rely on that.
@@ -39,10 +54,11 @@ def _compile[Function: Callable[..., Any]](function: Function, **options: Any) -
 
 def kernel[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     """Compile a function on its first call, and keep the result on disk if there is anywhere to write it."""
-    try:
-        return _compile(function, nogil=True, no_cfunc_wrapper=True, cache=True, **options)
-    except RuntimeError:  # neither beside the package nor in the home folder
-        return _compile(function, nogil=True, no_cfunc_wrapper=True, **options)
+    compiled = _compile(function, nogil=True, no_cfunc_wrapper=True, **options)
+    if not JIT_IS_DISABLED:
+        with suppress(RuntimeError):  # neither beside the package nor in the home folder
+            cast(Any, compiled)._cache = _Cache(function)
+    return compiled
 
 
 def borrowing_kernel[Function: Callable[..., Any]](function: Function) -> Function:

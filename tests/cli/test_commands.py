@@ -162,3 +162,11 @@ def test_a_crowd_s_summary(command):
     assert re.search(r"1 +14 +0.7800 +0.7800 +10 +90% -> 90% The border matters", shown)
     assert re.search(r"50% coalition bounds\nId +Opinions +PREC +LOCA +COMB.*\n.*\n14 \[0.7100, 0.8500\] 0.8600", shown)
     assert not re.search("extension|rational|Status", shown, re.IGNORECASE)
+
+
+@pytest.mark.slow
+def test_a_warm_run_imports_neither_mesa_nor_the_compiler():
+    heavy = {"mesa", "numba.np.arraymath", "scipy.linalg"}
+    check = f"import sys, credalsim; credalsim.run('diagnosis'); print({heavy} & set(sys.modules))"
+    _, warm = (subprocess.check_output([sys.executable, "-c", check], text=True) for _ in range(2))
+    assert warm.strip() == "set()"

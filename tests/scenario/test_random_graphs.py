@@ -40,6 +40,12 @@ def test_small_worlds(agents):
         assert WattsStrogatz(k=k, p=p).pairs(crowd, seed).tolist() == edges(theirs)
 
 
+@pytest.mark.parametrize(("agents", "k", "p"), [(64, 62, 1), (65, 60, 0.5), (4096, 4, 0.3)])
+def test_small_worlds_that_take_many_tries(agents, k, p):
+    theirs = nx.watts_strogatz_graph(agents, k, p, stream_seed(1, "network"))
+    assert WattsStrogatz(k=k, p=p).pairs(population(crowd=agents), 1).tolist() == edges(theirs)
+
+
 @pytest.mark.parametrize("agents", SIZES)
 def test_other_graphs(agents):
     crowd, width = population(crowd=agents), ceil(sqrt(agents))

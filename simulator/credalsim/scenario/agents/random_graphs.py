@@ -8,7 +8,9 @@ from random import Random
 
 import numpy as np
 
-from credalsim._kernels.arrays import Floats, Ints
+from credalsim._kernels.arrays import Flags, Floats, Ints
+from credalsim._kernels.compiled import borrowing_kernel, kernel
+from credalsim.scenario.agents.first_draws import Words32
 
 
 def watts_strogatz(agents: int, k: int, p: float, seed: int) -> Ints:
@@ -16,38 +18,57 @@ def watts_strogatz(agents: int, k: int, p: float, seed: int) -> Ints:
     if k == agents:
         return np.column_stack(np.triu_indices(agents, 1))
     # Tie number t starts at the agent t % agents, and reaches t // agents + 1 places round.
-    rounds, starts = np.divmod(np.arange(agents * (k // 2)), agents)
-    ends = (starts + rounds + 1) % agents
-    moved, new_ends = _rewire_ring(agents, k, p, Random(seed)) if p else ([], [])
-    starts = np.concatenate([np.delete(starts, moved), starts[moved]])
-    ends = np.concatenate([np.delete(ends, moved), np.array(new_ends, np.int64)])
+    everyone = np.arange(agents)
+    starts = np.tile(everyone, k // 2)
+    ends = ((everyone + np.arange(1, k // 2 + 1)[:, None]) % agents).ravel()
+    if p and k:
+        moved = _rewired(agents, k, p, seed, ends)
+        starts, ends = (np.concatenate([own[~moved], own[moved]]) for own in (starts, ends))
     return _by_lower_end(starts, ends)
 
 
-def _rewire_ring(agents: int, k: int, p: float, rng: Random) -> tuple[list[int], list[int]]:
-    """The numbers of the ties that move, and their new ends."""
-    everyone, degrees, reach, draw = range(agents), [k] * agents, k // 2, rng.random
-    new_ends: dict[int, int] = {}
-    made: set[int] = set()
+def _rewired(agents: int, k: int, p: float, seed: int, ends: Ints) -> Flags:
+    """Move some of a ring's `ends`, and say which."""
+    # A tie takes two words, and a move about two more. A dense ring takes many tries, and so more than this.
+    words = int(len(ends) * (2 + 3 * p)) + 100
+    while True:
+        moved, stream = np.zeros(len(ends), bool), np.frombuffer(Random(seed).randbytes(4 * words), "<u4")
+        if _rewire_ring(float(p), 32 - agents.bit_length(), stream, np.full(agents, k), moved, ends):
+            return moved
+        words *= 2
 
-    def leads_to(one: int, other: int) -> bool:
-        places = (other - one) % agents
-        return one * agents + other in made or (places <= reach and (places - 1) * agents + one not in new_ends)
 
-    for tie in range(agents * reach):
-        if draw() >= p:
+@kernel
+def _rewire_ring(p: float, spare_bits: int, words: Words32, degrees: Ints, moved: Flags, ends: Ints) -> bool:
+    """Whether the `words` were enough. They are used as `Random.random` and `Random.choice` would use them."""
+    agents, used, made = len(degrees), 0, {-1}
+    reach = len(ends) // agents
+    for tie in range(len(ends)):
+        used += 2
+        if used > len(words):
+            return False
+        if ((words[used - 2] >> 5) * 2.0**26 + (words[used - 1] >> 6)) / 2.0**53 >= p:
             continue
-        agent, end = tie % agents, rng.choice(everyone)
-        if degrees[agent] == agents - 1:
-            rng.choice(everyone)  # networkx tries once more before it gives up
-            continue
-        while end == agent or leads_to(agent, end) or leads_to(end, agent):
-            end = rng.choice(everyone)
-        new_ends[tie] = end
-        made.add(agent * agents + end)
-        degrees[end] += 1
-        degrees[(agent + tie // agents + 1) % agents] -= 1
-    return list(new_ends), list(new_ends.values())
+        agent, tries = tie % agents, 0
+        # networkx tries twice before it gives up on an agent who is tied to everyone.
+        while not moved[tie] and (tries < 2 or degrees[agent] < agents - 1):
+            if used == len(words):
+                return False
+            end, used = int(np.int64(words[used])) >> spare_bits, used + 1
+            if end >= agents:
+                continue
+            tries += 1
+            is_taken = end == agent
+            for one, other in ((agent, end), (end, agent)):
+                places = (other - one) % agents
+                is_on_ring = 0 < places <= reach and not moved[(places - 1) * agents + one]
+                is_taken = is_taken or is_on_ring or one * agents + other in made
+            if not is_taken:
+                moved[tie], ends[tie] = True, end
+                made.add(agent * agents + end)
+                degrees[end] += 1
+                degrees[(agent + tie // agents + 1) % agents] -= 1
+    return True
 
 
 def erdos_renyi(agents: int, p: float, seed: int) -> Ints:
@@ -82,6 +103,17 @@ def may_succeed(trials: Ints, p: float, first_draws: Floats) -> Ints:
 
 
 def _by_lower_end(starts: Ints, ends: Ints) -> Ints:
-    lower, upper = np.minimum(starts, ends), np.maximum(starts, ends)
-    order = lower.argsort(kind="stable")
-    return np.column_stack([lower[order], upper[order]])
+    """Each tie with its lower end first, sorted by that and otherwise in the same order."""
+    lower, pairs = np.minimum(starts, ends), np.empty((len(starts), 2), np.int64)
+    counts = np.bincount(lower)
+    _place_pairs(starts, ends, counts.cumsum() - counts, pairs)
+    return pairs
+
+
+@borrowing_kernel
+def _place_pairs(starts: Ints, ends: Ints, free: Ints, pairs: Ints) -> None:
+    """`free` has the next free row for each lower end."""
+    for tie in range(len(starts)):
+        lower, upper = min(starts[tie], ends[tie]), max(starts[tie], ends[tie])
+        pairs[free[lower], 0], pairs[free[lower], 1] = lower, upper
+        free[lower] += 1

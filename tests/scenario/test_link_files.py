@@ -104,6 +104,11 @@ UNDERSTOOD = [
     ("f.txt", "Weekly report\n\n# Undirected graph\n# FromNodeId\tToNodeId\n0\t1\n", "0-1 1-0"),
     ("f.txt", "Report\n% asym signed\n1 2 1\n2 3 -1\n", "1+2 2-3"),
     ("f.txt", "Report for May\n% ASYM Signed\n1 2 1\n2 3 -1\n", "1+2 2-3"),
+    ("f.csv", "sep=,\n% asym signed\n% 2 3 3\n1 2 1\n2 3 -1\n", "1+2 2-3"),
+    ("f.txt", '"sep=;"\n% asym signed\n1\t2\t1\n2\t3\t-1\n', "1+2 2-3"),
+    ("f.txt", "sep=;\n# FromNodeId\tToNodeId\n1 2\n2 3\n", "1-2 2-3"),
+    ("f.txt", "sep=;\nsource target\n1 2\n2 3\n", "1-2 2-3"),
+    ("f.txt", "Report, May; final\n% asym signed\n1 2 1\n2 3 -1\n", "1+2 2-3"),
     ("f.edges", "u v\n1 2\n2 3\n", "1-2 2-3"),
     ("f.edges", "u v sign\n1 2 1\n2 3 -1\n", "1+2 2-3"),
     ("f.txt", "Discussion Title: T\n\n1. T\n1.1. A favor: B\n1.2. En contra: C\n", "1.1+1 1.2-1"),
@@ -428,3 +433,11 @@ def test_aif_notes_what_it_cannot_read_and_takes_labels(read):
 def test_a_key_that_a_format_has_no_use_for_is_refused(read):
     with pytest.raises(credalsim.InputError, match="GraphML takes no source; it takes only"):
         read("f.graphml", two({}, {}), source="a")
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"), [("\t2\t1\n2\t3\t-1\n", r"out.net:2, column sign: .* nothing"), ("1 2\n2 3\n", "have signs")]
+)
+def test_a_signed_network_needs_every_sign(read, rows, cause):
+    with pytest.raises(credalsim.InputError, match=cause):
+        read("out.net", f"% asym signed\n{rows}")

@@ -15,6 +15,8 @@ from credalsim.io.table import tidy
 COMMENT_MARKS, DELIMITERS = ("#", "%"), "\t;,|"
 KONECT = re.compile(r"%\s*(sym|asym|bip)\b[\s,;]*([a-z]*)", re.IGNORECASE)
 SNAP = re.compile(r"^#\s*(?:(?:un)?directed graph|nodes:\s*\d+\s+edges:)", re.IGNORECASE | re.MULTILINE)
+# Excel's first line, which names a delimiter.
+SEPARATOR_HINT = re.compile(r'"?sep=[\W_]*$', re.IGNORECASE)
 ROWS_SEARCHED, HEADING_LINES, MOST_COLUMNS = 1000, 4, 4
 # Perhaps as NumPy writes it.
 WHOLE = re.compile(r"\d+(\.0*)?|\d(\.\d+)?[eE]\+\d+")
@@ -44,8 +46,9 @@ def find_layout(start: str, keys: FrameworkFile, is_known: bool = False) -> Layo
     """
     lines = [line.strip() for line in start.splitlines() if line.strip(f"{DELIMITERS} ")]
     data = list(islice((line for line in start.splitlines() if is_row(line)), ROWS_SEARCHED))
-    delimiter = next(filter(None, map(_delimiter, data[:HEADING_LINES])), None)
-    is_spaced = not any(mark in line for line in data[:HEADING_LINES] for mark in DELIMITERS)
+    sample = _first_rows(start) or data[:HEADING_LINES]
+    delimiter = next(filter(None, map(_delimiter, sample)), None)
+    is_spaced = not any(mark in line for line in sample for mark in DELIMITERS)
     rows = [list(map(tidy, row)) for row in split_cells(data, delimiter)]
     above = _count_headings(lines, rows, keys)
     comments, rows = _comments_above(lines, above), rows[above:]
@@ -67,6 +70,18 @@ def find_layout(start: str, keys: FrameworkFile, is_known: bool = False) -> Layo
     return Layout(comments, delimiter, [], above, is_declared=False, is_doubtful=_could_be_opinions(rows))
 
 
+def _first_rows(start: str) -> list[str]:
+    """Those that show the delimiter. A `sep=` line may not, nor may a title above SNAP's or KONECT's header."""
+    lines = start.splitlines()
+    rows = (line for line in lines[_header_line(lines) :] if is_row(line) and not SEPARATOR_HINT.match(line))
+    return list(islice(rows, HEADING_LINES))
+
+
+def _header_line(lines: list[str]) -> int:
+    """Where SNAP's or KONECT's header is, or else 0."""
+    return next((at for at, line in enumerate(lines) if KONECT.match(line) or SNAP.match(line)), 0)
+
+
 def _is_comment(line: str) -> bool:
     return line.lstrip(' \t"').startswith(COMMENT_MARKS)
 
@@ -81,8 +96,7 @@ def _count_headings(lines: list[str], rows: list[list[str]], keys: FrameworkFile
     if lines and lines[0].startswith("%%MatrixMarket"):
         return 1  # its first row gives the sizes
     # Among spaces, a title of several words looks like a row. But no link comes before SNAP's or KONECT's header.
-    header_at = next((at for at, line in enumerate(lines) if KONECT.match(line) or SNAP.match(line)), 0)
-    above = sum(not _is_comment(line) for line in lines[:header_at])
+    above = sum(not _is_comment(line) for line in lines[: _header_line(lines)])
     if above > HEADING_LINES or not all(_starts_with_words(row) and not _is_header(row, keys) for row in rows[:above]):
         above = 0
     return above + len(list(takewhile(_is_heading, rows[above:])))

@@ -10,7 +10,7 @@ import pandas as pd
 from credalsim.errors import InputError, Problem
 from credalsim.io import values
 from credalsim.io.frameworks.contents import Contents
-from credalsim.io.frameworks.edge_layout import KONECT, Layout, is_row, split_cells
+from credalsim.io.frameworks.edge_layout import KONECT, SEPARATOR_HINT, Layout, is_row, split_cells
 from credalsim.io.frameworks.keys import FrameworkFile
 from credalsim.io.frameworks.labels import refuse_assumed_attacks
 from credalsim.io.frameworks.pairs import NO_HEADER, end_columns, names_both_ends, read_rows
@@ -51,6 +51,8 @@ def read_edge_list(text: str, source: str, layout: Layout, keys: FrameworkFile) 
     read_rows(table, ends, keys, contents)
     if SUPPORT_COMMENT.search(text):
         refuse_assumed_attacks(contents, "a comment speaks of support")
+    if konect and konect[2].lower().endswith("signed"):
+        refuse_assumed_attacks(contents, "the header says that the links have signs")
     return contents
 
 
@@ -71,7 +73,7 @@ def _table(text: str, layout: Layout, contents: Contents) -> Table:
     passed_over += [
         line for line, row in zip(marked, split_cells(marked, layout.delimiter), strict=True) if len(row) == width
     ]
-    shown = [values.describe(line) for line in passed_over if not (KONECT.match(line) or line.startswith("sep="))]
+    shown = [values.describe(line) for line in passed_over if not (KONECT.match(line) or SEPARATOR_HINT.match(line))]
     if shown:
         contents.report.left_out.append(f"lines taken as headings or comments: {listed(shown, 5)}")
     return Table(source, header, cells, [numbers[max(layout.above - 1, 0)], *numbers[layout.above :]])
@@ -109,7 +111,9 @@ def _from_konect(table: Table, form: str, third: str, contents: Contents) -> Tab
     table = replace(table, header=[*("source", "target", third, "time")[:width], *table.header[4:]])
     if width < 3 or third in ("weight", "rating"):
         return table
-    numbers = np.array(table.read(2, lambda text: values.number(text or 1)), float)
+    # Among spaces, a blank cell shifts the others, so a row without its sign may have lost either end.
+    blank = 1 if third == "count" else ""
+    numbers = np.array(table.read(2, lambda text: values.number(text or blank)), float)
     if third == "sign":
         signs = np.array(["-", "none", "+"], object)[np.sign(numbers).astype(int) + 1]
         cells = table.cells.copy()

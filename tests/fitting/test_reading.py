@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 import pyreadstat
 import pytest
@@ -25,6 +27,7 @@ p2,1,2,4,2
 p3,2,2,3,2
 p4,2,2,7,8
 """
+IN_SCIENTIFIC_FORM = re.sub(r",(\d)", r",\1E+00", BY_ROUND)
 
 
 @pytest.fixture
@@ -48,6 +51,10 @@ def fitted(tmp_path):
         (WIDE.replace("id,", "e-mail,").replace("\np", "\nname@example.org.p"), {}),
         (WIDE + "Average,,4,5,4,5\n", {}),
         (BY_ROUND, {}),
+        (IN_SCIENTIFIC_FORM, {}),
+        (IN_SCIENTIFIC_FORM, {"rounds": [1, 2]}),
+        (IN_SCIENTIFIC_FORM, {"rounds": ["1E+00", "2E+00"]}),
+        (BY_ROUND.replace("p2,1", "p2,1.00E+00"), {}),
         (WIDE.replace("p2,1", "p2,1.0").replace("p3,2", "p3,02"), {}),
         (BY_ROUND.replace("\n", ",41\n").replace("buses,41", "buses,Duration (in seconds)"), {}),
         (BY_ROUND + "p5,2,1,77,Don't know\n", {"blank": [77]}),
@@ -143,6 +150,9 @@ def test_the_same_data_spelt_otherwise(fitted, change, options):
         ["Pre-Delib", "Post-Delib"],
         ["2024-09-30", "2024-10-01"],
         ["wave-2", "Wave-10"],
+        ["9E+00", "1E+01", "11"],
+        ["-1.000e+00", "0.000e+00", "5.000e-01", "2,0E+00"],
+        ["-1", "0", "+1"],
     ],
 )
 def test_rounds_in_order(rounds):
@@ -150,7 +160,8 @@ def test_rounds_in_order(rounds):
 
 
 @pytest.mark.parametrize(
-    "rounds", [["0.5", "0.25"], ["2024.9", "2024.1"], ["1", "01"], ["1/2/2024", "2/1/2024"], ["T1", "follow-up"]]
+    "rounds",
+    [["0.5", "0.25"], ["2024.9", "2024.1"], ["1", "01"], ["1", "1E+00"], ["1/2/2024", "2/1/2024"], ["T1", "follow-up"]],
 )
 def test_rounds_whose_order_is_in_doubt(rounds):
     with pytest.raises(ValueError, match="--rounds"):

@@ -15,6 +15,8 @@ from credalsim.errors import unknown
 
 NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d{1,4})?)\s*(%?)")
 WHOLE = re.compile(r"[+-]?\d{1,100}(_\d{3})*")
+# Without the sign, 1E2 is as likely a name.
+SCIENTIFIC = re.compile(r"[+-]?\d+([.,]\d*)?[eE][+-]\d{1,2}")
 # 1,500 is 1.5 in half the world and 1500 in the other.
 THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2},\d{3}")
 TRUTH_WORDS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
@@ -52,6 +54,15 @@ def number(value: object, low: float = -inf, high: float = inf) -> float:
         limits = f"below {low:g}" if high == inf else f"outside [{low:g}, {high:g}]"
         raise ValueError(f"{str(value).strip()} is {limits}")
     return result + 0.0  # not -0.0
+
+
+def without_exponent(text: str) -> str:
+    """A number that has an exponent, as spreadsheets and NumPy write one, in plain digits. Other text stays as it is.
+
+    >>> [without_exponent(text) for text in ("1.0E+01", "2,5e-01", "1E2", "1.10")]
+    ['10', '0.25', '1E2', '1.10']
+    """
+    return f"{Decimal(text.replace(',', '.')).normalize():f}" if SCIENTIFIC.fullmatch(text) else text
 
 
 def probability(value: object) -> float:

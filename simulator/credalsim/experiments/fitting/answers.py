@@ -113,10 +113,10 @@ def _labels(table: Table, position: int | None, otherwise: str) -> Labels:
 
 
 def _as_panels(labels: Labels) -> Labels:
-    """Those marked NA did not sit together, and 1, 01 and 1.0 are one table."""
+    """Those marked NA did not sit together, and 1, 01, 1.0 and 1E+00 are one table."""
 
     def name(text: str) -> str:
-        whole = re.fullmatch(r"(\d{1,18})([.,]0)?", text)
+        whole = re.fullmatch(r"(\d{1,18})([.,]0)?", values.without_exponent(text))
         return "" if text.casefold() in BLANKS else str(int(whole[1])) if whole else text
 
     return pd.Categorical(list(map(name, labels.categories)))[labels.codes]
@@ -209,7 +209,8 @@ def _order(rounds: pd.Series[str], stated: Sequence[str] | None, table: Table, l
             return [by_code[code] for code in in_order(list(by_code))]
         except ValueError as error:
             raise InputError(Problem(table.source, str(error))) from None
-    spelling = {own.casefold(): name for code, name in by_code.items() for own in (code, name)}
+    spelling = {values.without_exponent(code): name for code, name in by_code.items()}
+    spelling |= {own.casefold(): name for code, name in by_code.items() for own in (code, name)}
     for name in stated:
         if name.casefold() not in spelling:
             raise InputError(Problem(table.source, f"--rounds: {unknown('round', name, present)}"))

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from credalsim.io.values import without_exponent
 from credalsim.words import listed
 
 EARLY, LATE = ("pre", "before", "baseline"), ("post", "after")
@@ -33,10 +34,10 @@ def _by_word(rounds: Sequence[str]) -> list[str] | None:
 
 def _by_number(rounds: Sequence[str]) -> list[str] | None:
     """2024.10 may be a decimal, or the tenth of 2024. Only its zero, or both readings agreeing, can settle that."""
-    matches = [match for name in rounds if (match := NUMBERED.fullmatch(name))]
-    if len(matches) < len(rounds) or len({(match[1].casefold(), match[4].casefold()) for match in matches}) > 1:
+    matches = {name: match for name in rounds if (match := NUMBERED.fullmatch(without_exponent(name).lstrip("+")))}
+    if len(matches) < len(rounds) or len({(own[1].casefold(), own[4].casefold()) for own in matches.values()}) > 1:
         return None
-    parts = {match[0]: (match[2].lstrip("-") if match[1] else match[2], match[3] or "") for match in matches}
+    parts = {name: (own[2].lstrip("-") if own[1] else own[2], own[3] or "") for name, own in matches.items()}
     decimals = {name: float(f"{whole}.{rest}") for name, (whole, rest) in parts.items()}
     counts = {name: (int(whole), int(rest or 0)) for name, (whole, rest) in parts.items()}
     as_decimals, as_counts = sorted(rounds, key=decimals.__getitem__), sorted(rounds, key=counts.__getitem__)

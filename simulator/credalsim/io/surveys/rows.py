@@ -12,7 +12,7 @@ from credalsim.io.surveys.answers import agreement, is_no_opinion
 from credalsim.io.surveys.columns import MOMENT, titled_person_column
 from credalsim.io.surveys.platforms import bare
 from credalsim.io.table import Table, tidy
-from credalsim.io.values import NUMBER
+from credalsim.io.values import NUMBER, without_exponent
 from credalsim.words import counted, listed
 
 SUMMARY = re.compile(
@@ -45,7 +45,7 @@ def _only_where(table: Table, where: Mapping[str, Sequence[str]], report: Import
         if any(map(has_address, wanted)):
             raise InputError(Problem(table.source, "an address in `where` would be kept; choose by another column"))
         labels = table.labels_of(position)
-        spellings = [{text.casefold(), labels.get(text, text).casefold()} for text in texts]
+        spellings = [{text.casefold(), labels.get(text, text).casefold(), without_exponent(text)} for text in texts]
         is_wanted = np.zeros(len(texts), bool)
         for value in wanted:
             fits = np.array([tidy(value).casefold() in own for own in spellings], bool)

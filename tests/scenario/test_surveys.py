@@ -106,6 +106,48 @@ def test_qualtrics(path, header_rows):
     assert "Left out: 1 response that Qualtrics marks as preview, test or spam." in run.notes
 
 
+MONKEY_TITLES = [
+    "Respondent ID,Collector ID,Start Date,End Date,IP Address,Email Address,First Name,Last Name,Custom Data 1",
+    "RespondentID,CollectorID,StartDate,EndDate,IP Address,Email Address,First Name,LastName,Custom Data",
+    "respondent_id,collector_id,date_created,date_modified,ip_address,email_address,first_name,last_name,custom_1",
+]
+
+
+def surveymonkey(questions, subtitles, *answers, titles=MONKEY_TITLES[0]):
+    rows = [f"11{n},40,2026-01-05 10:00,2026-01-05 10:04,192.0.2.{n},,,,7,{own}" for n, own in enumerate(answers)]
+    return "\n".join([f"{titles},{questions}", "," * 9 + subtitles, *rows])
+
+
+@pytest.mark.parametrize("titles", MONKEY_TITLES)
+def test_surveymonkey(path, titles):
+    questions = "Contact,,Fares should fall,Do you agree?,,Anything else?"
+    subtitles = "Name,Email,Response,Trams pay,Buses do,Open-Ended Response"
+    answers = "Al,a@example.org,Agree,Strongly agree,Disagree,", "Bo,,Disagree,,Strongly disagree,No"
+    run, said = imported(save(path, surveymonkey(questions, subtitles, *answers, titles=titles)))
+    expected = {"Fares should fall": [0.75, 0.25], "Trams pay": [1, nan], "Buses do": [0.25, 0]}
+    assert_opinions(run, expected, ["110", "111"])
+    assert run.framework.texts["Buses do"] == "Do you agree? - Buses do"
+    assert not ADDRESSES.search(said)
+
+
+@pytest.mark.parametrize("questions", ["Before,,After,", "Before,Unnamed: 10,After,Unnamed: 12"])
+def test_surveymonkeys_rows_that_recur_keep_their_questions(file, questions):
+    run, _ = imported(save(file, surveymonkey(questions, "tram,bus,tram,cars", "1,2,3,4", "5,5,1,1")), scale=[1, 5])
+    assert_opinions(run, {"Before - tram": [0, 1], "bus": [0.25, 1], "After - tram": [0.5, 0], "cars": [0.75, 0]})
+
+
+def test_surveymonkey_without_its_second_row_loses_no_response(file):
+    run, _ = imported(save(file, "Collector ID,Start Date,tram\n,,0.2\n,,0.4\n"))
+    assert_opinions(run, {"tram": [0.2, 0.4]})
+
+
+@pytest.mark.parametrize(
+    "columns", [("Tram - Agree,Tram - Disagree", "Agree,", ",Disagree"), ("1,2", "1,", ",2"), ("Agree,Disagree", "1,")]
+)
+def test_surveymonkeys_column_for_each_answer_is_refused(file, columns):
+    assert "column 10: each answer" in refusal(save(file, surveymonkey("Do you agree?,", *columns)))
+
+
 def test_qualtrics_after_its_titles_were_tidied(file):
     titles, *rows = qualtrics(3)
     run, _ = imported(save(file, [[title.lower().replace(" ", "_") for title in titles], *rows]), scale=100)

@@ -20,6 +20,7 @@ from credalsim.io.labelled import LABELLED_ENDINGS, read_labelled
 from credalsim.io.limits import CELLS, FILE_SIZE
 from credalsim.io.regular_csv import read_regular
 from credalsim.io.surveys.platforms import is_export, with_one_header
+from credalsim.io.surveys.surveymonkey import with_subtitles_merged
 from credalsim.io.table import Row, Table, folded, frame_table, tidy
 from credalsim.io.text import read_text
 from credalsim.io.values import NUMBER
@@ -59,7 +60,7 @@ def read_table(
 ) -> Table:
     """Read a table file. Its header is the row with two of the usual `titles`, or else the most `expected` names."""
     find_header = partial(_find_header, set(map(folded, expected)), set(map(folded, titles)))
-    return with_one_header(_read_cells(path, sheet, find_header), set(expected))
+    return with_one_header(with_subtitles_merged(_read_cells(path, sheet, find_header)), set(expected))
 
 
 def _read_cells(path: Path, sheet: str | None, find_header: HeaderFinder) -> Table:

@@ -1,4 +1,4 @@
-"""What Qualtrics, LimeSurvey and Google Forms put around the answers: their own columns, and further header rows."""
+"""What the survey platforms put around the answers: their own columns, and further header rows."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -20,9 +20,10 @@ LIMESURVEY = {
     *("submitdate", "lastpage", "startlanguage", "seed", "token", "startdate", "datestamp", "ipaddr", "refurl"),
     *("datesubmitted", "accesscode", "datestarted", "datelastaction", "referrerurl", "interviewtime", "totaltime"),
 }
-PLATFORM_TITLES = QUALTRICS | LIMESURVEY
-# These could as well be arguments, so they alone do not show that a table is an export.
-EVERYDAY = {"status", "progress", "finished", "seed", "token"}
+SURVEYMONKEY = {"collectorid", "datecreated", "datemodified", "customdata", "customdata1", "custom1"}
+PLATFORM_TITLES = QUALTRICS | LIMESURVEY | SURVEYMONKEY
+# Other tables have these too, so they alone do not show that a table is an export.
+EVERYDAY = {"status", "progress", "finished", "seed", "token", "datecreated", "datemodified"}
 # LimeSurvey's heading with both the code and the text: `Q1[SQ001]. Your view [The tram will pay]`.
 CODE_AND_TEXT = re.compile(r"(\w+(?:\[[^\]]*\])*)\.(?: (.*))?")
 

@@ -15,7 +15,8 @@ OF_A_RUN = {
     "mean_strength_width": "the width of the range of an argument's strengths, averaged over the arguments",
     "spread": "the standard deviation of the opinions on an argument, averaged over the arguments",
     "clusters": "how many separate camps of opinion there are on an argument, averaged over the arguments",
-    "polarisation": "how far the agents form two opposed camps: 0 if all are on one side, 1 for equal, certain camps",
+    "polarisation": "how far the agents form two opposed camps, averaged over all the arguments: 0 if all are on one "
+    "side, 1 for equal, certain camps",
     "rank_stability": "how little the ranking changes in one step: 1 if it stays the same",
     "brier": "the mean squared error of the opinions against the truth; lower is better",
     "coverage": "the share of the arguments whose range of opinions holds the truth",
@@ -35,6 +36,10 @@ OF_A_SUBJECT = {
     "strength_lower": "the lower bound of the strength of {}, which is the opinion once its links are counted",
     "strength_upper": "the upper bound of the strength of {}, which is the opinion once its links are counted",
     "strength_mean": "the mean strength of {}, which is the opinion once its links are counted",
+    "spread": "the standard deviation of the opinions on {}",
+    "clusters": "how many separate camps of opinion there are on {}",
+    "polarisation": "how far the agents form two opposed camps on {}: 0 if all are on one side, 1 for equal, certain "
+    "camps",
     "score": "the mean score of {}",
     "rank": "the rank of {}, where 1 is the best",
     "mean_rank": "the rank of {} by mean score, where 1 is the best",

@@ -36,7 +36,7 @@ def test_curves_have_the_closed_form(grid):
 def test_a_heat_map_says_what_it_holds_fixed(grid):
     axes = credalsim.plot_heatmap(grid, "mean_width")
     assert axes.images[0].get_array().tolist() == [approx([0.9, 0.8, 0.5]), approx([0.729, 0.512, 0.125])]
-    assert "At comb." in axes.texts[-1].get_text()
+    assert "At comb." in " ".join(axes.texts[-1].get_text().split())
 
 
 def test_a_run_that_stops_early_keeps_its_last_value(grid):
@@ -75,3 +75,25 @@ def test_failed_runs_are_counted_in_the_figure(tmp_path):
     scenario = one_group({"a": [0.9], "b": [0.9]}, attacks=[("a", "b")], steps=1)
     sweep = swept(tmp_path, scenario=scenario, vary={"rationality": ["strict", "report"]}, replicates=2)
     assert "without this measure: 2 runs" in " ".join(credalsim.plot_response(sweep).texts[-1].get_text().split())
+
+
+def test_every_figure_leads_with_what_the_sweep_shows(tmp_path):
+    # The two never differ on b, so the spread over all arguments is half of a's.
+    agents = {"all": {"opinions": {"x": {"a": 0, "b": 0.9}, "y": {"a": 1, "b": 0.9}}}}
+    scenario = PAIR | {"arguments": ["a", "b"], "agents": agents}
+    keys = {"keep": {"arguments": "all", "trajectories": True}, "show": "spread[a]"}
+    sweep = swept(tmp_path, scenario=scenario, vary={"rule.rate": [0.2, 0.5], "steps": [1, 2]}, **keys)
+    assert credalsim.plot_response(sweep, at={"steps": 1}).lines[0].get_ydata() == approx([0.4, 0.25])
+    assert credalsim.plot_heatmap(sweep).images[0].get_array().tolist() == [approx([0.4, 0.25]), approx([0.32, 0.125])]
+    at = {"rule.rate": 0.5, "steps": 2}
+    assert credalsim.plot_replicates(sweep, at=at).lines[-1].get_ydata() == approx([0.5, 0.25, 0.125])
+    assert sweep.course("accepted[b]", at=at).table["mean"].tolist() == [1, 1, 1]
+
+
+def test_a_surface_has_students_interval(tmp_path):
+    sweep = swept(tmp_path, scenario=SMALL_SCENARIO, vary={"rule.rate": [0.1, 0.3], "steps": [1, 2]}, replicates=4)
+    widths = sweep.results[sweep.results["point"] == 3]["mean_width"]
+    surface = sweep.surface("mean_width")
+    cell, errors = surface.table.iloc[-1], sweep.results.groupby("point")["mean_width"].sem()
+    assert f"margins of up to {stats.t.ppf(0.975, 3) * errors.max():.2g}." in surface.note
+    assert [cell["low"], cell["high"]] == approx(stats.ttest_1samp(widths, 0).confidence_interval())

@@ -317,3 +317,14 @@ def test_a_misspelt_measure_under_show_is_named_and_loses_no_run(swept):
         found = swept(show=["clustres", "spread"])
     assert found.complete
     assert found.main_measures == ["spread"]
+
+
+def test_the_positions_table_is_read_back(tmp_path):
+    # Two of three agents lean to a, in its dispute with b.
+    opinions = {"x": {"a": 0.9, "b": 0.1}, "y": {"a": 0.8, "b": 0.3}, "z": {"a": 0.2, "b": 0.7}}
+    scenario = {"arguments": ["a", "b"], "attacks": [["a", "b"], ["b", "a"]], "agents": {"all": {"opinions": opinions}}}
+    plan = {"scenario": scenario | {"steps": 0, "semantics": ["preferred"]}, "keep": {"extensions": "preferred"}}
+    sweep = credalsim.sweep(plan, tmp_path / "sweep", workers=1)
+    table = sweep.table("positions", semantics="preferred", step=0)
+    assert dict(zip(map("".join, table["members"]), table["share"], strict=True)) == approx({"a": 2 / 3, "b": 1 / 3})
+    assert "positions.csv" in [path.name for path in credalsim.export(sweep, tmp_path / "tables")]

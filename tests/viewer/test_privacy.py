@@ -87,7 +87,8 @@ def test_a_sweep_withholds_free_text_that_may_name_those_in_its_files():
     Path("survey.csv").write_text("agent,a\nQxOne,0.2\nQxTwo,0.4\n")
     agents = {"all": {"opinions": {"file": "survey.csv"}}}
     scenario = {"description": "QxOne chairs.", "notes": ["QxTwo was late."], "arguments": ["a"], "agents": agents}
-    sweep = credalsim.sweep({"scenario": scenario, "vary": {"steps": [1, 2]}}, "sweep", workers=1)
+    plan = {"description": "For QxTwo.", "scenario": scenario, "vary": {"steps": [1, 2]}}
+    sweep = credalsim.sweep(plan, "sweep", workers=1)
     assert ["Qx" in str(data_of(sweep, Path(), names=names)) for names in (False, True)] == [False, True]
 
 

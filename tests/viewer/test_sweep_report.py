@@ -66,3 +66,10 @@ def test_the_reports_sweep_gives_the_results_again(design, tmp_path):
     (tmp_path / "sweep.yaml").write_text(data_of(sweep, tmp_path)["reproduction"]["listing"], "utf-8")
     again = credalsim.sweep(tmp_path / "sweep.yaml", tmp_path / "again", workers=1)
     pd.testing.assert_frame_equal(again.results, sweep.results)
+
+
+def test_the_description_is_saved_and_may_change(tmp_path):
+    swept(tmp_path, description="A first try")
+    swept(tmp_path, description="How fast do two agree?")
+    sweep = credalsim.open_sweep(tmp_path / "sweep")
+    assert data_of(sweep, tmp_path)["description"] == sweep.to_dict()["description"] == "How fast do two agree?"

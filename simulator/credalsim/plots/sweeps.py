@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from credalsim.errors import QuestionError
+from credalsim.experiments.sweeps.courses import has_course
 from credalsim.experiments.sweeps.results import Sweep
 from credalsim.plots.parts import curves, marks
 from credalsim.plots.parts.fonts import choose_fonts
@@ -278,7 +279,8 @@ def plot_replicates(
     sweep
         A sweep, such as `sweep` or `open_sweep` returns.
     measure
-        A column of a run's `summary`. By default, `mean_width`.
+        A column of a run's `summary`, or a measure of a kept argument, such as `polarisation[A]`. By default, the
+        first such among the sweep's `main_measures`, or else `mean_width`.
     argument
         An argument to show instead: its least, mean and greatest opinion, each averaged over the replicates.
     at
@@ -316,7 +318,7 @@ def plot_replicates(
     if measure is not None and argument is not None:
         raise QuestionError("choose a measure or an argument, not both")
     _measure(sweep, measure)
-    name = measure or "mean_width"
+    name = measure or next(filter(has_course, sweep.main_measures), "mean_width")
     found, labels = sweep.course(name, argument=argument, at=at, most=curves.MOST_COURSES), []
     courses = dict(iter(found.table.groupby("series", sort=False)))
     with styled_axes(ax) as axes:

@@ -37,14 +37,16 @@ def of_run(run: Run, privacy: Privacy) -> dict[str, Any]:
 def of_sweep(sweep: Sweep, privacy: Privacy) -> dict[str, Any]:
     """How to make a sweep again."""
     manifest, keys = sweep.manifest, sweep.to_dict()
-    # The names in a file are not known here, so any key that could hold one might.
-    is_unknown = privacy.hides and bool(manifest.inputs)
+    is_unknown = may_name_unknown_people(sweep, privacy)
     scenario = keys["scenario"]
     inner = [key for key in PERSONAL_KEYS if key in scenario and (is_unknown or privacy.is_personal(scenario[key]))]
     inner += [key for key in ("name", "description", "notes") if is_unknown and scenario.get(key)]
-    outer = [key for key in ("set", "vary", "points") if key in keys and (is_unknown or privacy.is_personal(keys[key]))]
+    outer: list[str] = [
+        key for key in ("set", "vary", "points") if key in keys and (is_unknown or privacy.is_personal(keys[key]))
+    ]
+    outer += [key for key in ("description",) if is_unknown and key in keys]
     listing = _as_listing(_without(outer, keys | {"scenario": _without(inner, scenario, privacy)}, privacy))
-    needs = _on_withheld([*inner, *outer])
+    needs = _on_withheld(list(dict.fromkeys([*inner, *outer])))
     if manifest.inputs:
         files = listed([privacy.masked(PurePath(path).name) for path in manifest.inputs])
         needs.append(f"It reads {files}, which this report does not hold.")
@@ -52,6 +54,11 @@ def of_sweep(sweep: Sweep, privacy: Privacy) -> dict[str, Any]:
         needs.append("The sweep's file is too large to show; `Sweep.to_dict()` gives it.")
     command = "credalsim sweep sweep.yaml --out again"
     return {"versions": dict(manifest.versions), "listing": listing, "command": command, "needs": needs}
+
+
+def may_name_unknown_people(sweep: Sweep, privacy: Privacy) -> bool:
+    """The names in a sweep's files are not known here, so any text that could hold one might."""
+    return privacy.hides and bool(sweep.manifest.inputs)
 
 
 def as_file(keys: Mapping[str, Any]) -> str:

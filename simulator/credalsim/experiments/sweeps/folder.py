@@ -23,18 +23,25 @@ FORMAT, FORMAT_VERSION = "credalsim-sweep", 2
 MANIFEST, POINTS, RESULTS = "sweep.json", "points.parquet", "results"
 NOT_RUN, OK, FAILED = range(3)
 # A column by which each table is known.
-IDENTIFYING_COLUMNS = {"extensions": "semantics", "arguments": "argument", RESULTS: "seed", "summary": "mean_width"}
+IDENTIFYING_COLUMNS = {
+    "extensions": "semantics",
+    "arguments": "argument",
+    RESULTS: "seed",
+    "summary": "mean_width",
+    "positions": "dispute",
+}
 JOURNAL_BYTES = 16_000_000
 
 
 class SweepManifest(BaseModel):
-    """All that must be the same for two runs to belong in one folder."""
+    """A sweep's name and description, and all that must be the same for two runs to belong in one folder."""
 
     model_config = ConfigDict(frozen=True)
 
     format: str = FORMAT
     format_version: int = FORMAT_VERSION
     name: str
+    description: str = ""
     seed: int
     versions: dict[str, str]
     scenario: Any

@@ -1,6 +1,5 @@
 """A sweep's results, as users see them."""
 
-import json
 import warnings
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -15,18 +14,16 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from credalsim.credal.bounding import Bounding
-from credalsim.errors import CredalsimWarning, QuestionError, StoreError, unknown
-from credalsim.experiments.statistics import checked_confidence
-from credalsim.experiments.sweeps import slices
-from credalsim.experiments.sweeps.designs import Grid, read_design
-from credalsim.experiments.sweeps.folder import FAILED, NOT_RUN, POINTS, RESULTS, SweepStore, concat, read_manifest
-from credalsim.experiments.sweeps.identity import label
+from credalsim.errors import CredalsimWarning, QuestionError, unknown
+from credalsim.experiments.sweeps import courses, slices
+from credalsim.experiments.sweeps.designs import Grid
+from credalsim.experiments.sweeps.folder import FAILED, NOT_RUN, RESULTS, SweepStore, concat, read_manifest
 from credalsim.experiments.sweeps.outputs import MEASURES
+from credalsim.experiments.sweeps.saved_plan import SavedPlan
+from credalsim.experiments.sweeps.sensitivity import sensitivity_indices
 from credalsim.experiments.sweeps.slices import Slice
 from credalsim.experiments.sweeps.worker import LABELS
 from credalsim.io import values
-from credalsim.io.blocks import plain
-from credalsim.io.reading import read_parquet
 from credalsim.notebook import card
 from credalsim.results.frames import cached_frame
 from credalsim.results.tables import SWEEP_TABLES
@@ -55,7 +52,7 @@ class Sweep:
     path
         That folder.
     manifest
-        Its `name`, `seed`, library `versions`, `scenario`, `set` and `keep`.
+        Its `name`, `description`, `seed`, library `versions`, `scenario`, `set` and `keep`.
     paths
         The dotted paths that the present plan varies.
     replicates
@@ -93,17 +90,8 @@ class Sweep:
 
     def __init__(self, folder: Path) -> None:
         self.path, self.manifest = folder, read_manifest(folder)
-        self._store, self._points = SweepStore(folder.absolute()), read_parquet(folder / POINTS)
-        try:
-            facts = json.loads(self._points.schema.metadata[b"plan"])
-            self._planned = self._points.filter(self._points["planned"])
-            self.paths: list[str] = facts["paths"]
-            self.replicates: int = facts["replicates"]
-            self.design = read_design(facts["design"])
-            self._given, self._seconds_per_run = facts.get("given"), facts.get("seconds_per_run")
-            self._show: list[str] = facts.get("show", [])
-        except (KeyError, TypeError, ValueError) as error:
-            raise StoreError(f"{folder / POINTS} is damaged: {error}") from None
+        self._store, self._plan = SweepStore(folder.absolute()), SavedPlan(folder)
+        self.paths, self.replicates, self.design = self._plan.paths, self._plan.replicates, self._plan.design
 
     def __repr__(self) -> str:
         return f"<Sweep {self.manifest.name!r}: {self.progress}>"
@@ -111,8 +99,8 @@ class Sweep:
     def _repr_html_(self) -> str:
         table = self.means(self.main_measures).drop(columns="point")
         progress = f"{self.progress}, seed {self.manifest.seed}. Means at the last step, with 95% intervals:"
-        title, rows = f"Sweep {self.manifest.name}", table.itertuples(index=False)
-        return card(title, [self.bounds_remark, progress], list(table.columns), rows, len(table))
+        title, lines = f"Sweep {self.manifest.name}", [self.manifest.description, self.bounds_remark, progress]
+        return card(title, lines, list(table.columns), table.itertuples(index=False), len(table))
 
     def to_dict(self) -> dict[str, Any]:
         """The keys of a sweep file that gives these runs again.
@@ -122,17 +110,12 @@ class Sweep:
         dict
             To pass to `sweep`. Files that it names are not included.
         """
-        planned = self._planned["values"].unique().to_pylist()
-        listed = {"set": self.manifest.set, "points": [json.loads(text) for text in planned]}
-        plan = listed if self._given is None else {**self._given, "design": plain(self.design)}
-        plan |= {"seconds_per_run": self._seconds_per_run, "show": self._show}
-        keys = {key: getattr(self.manifest, key) for key in ("name", "seed", "scenario", "keep")}
-        return {**keys, **{key: value for key, value in plan.items() if value}, "replicates": self.replicates}
+        return self._plan.as_file(self.manifest)
 
     @cached_property
     def _statuses(self) -> NDArray[np.int8]:
         """The present plan's points x replicates."""
-        return self._store.statuses(self._planned["key"].unique().to_pylist(), self.replicates)
+        return self._store.statuses(self._plan.rows["key"].unique().to_pylist(), self.replicates)
 
     @property
     def complete(self) -> bool:
@@ -155,7 +138,7 @@ class Sweep:
     def bounds_remark(self) -> str:
         """What its runs' bounds are, unless the least and the greatest value, and any caveat on their strengths."""
         keys = {**self.manifest.scenario, **self.manifest.set}
-        strengths = note_on_strengths(keys, map(json.loads, self._points["values"].to_pylist()))
+        strengths = note_on_strengths(keys, self._plan.every_point().values())
         if varied := [key for key in Bounding._fields if key in self.paths]:
             bounds = f"Bounds and widths depend on the {' and '.join(varied)} at each point."
         else:
@@ -165,11 +148,7 @@ class Sweep:
     @cached_frame
     def points(self) -> pd.DataFrame:
         """A row for each `point`, with a column per varied path. Those of earlier plans come last."""
-        table = self._points.select(["key", "values"]).to_pandas().drop_duplicates("key")
-        given = [json.loads(text) for text in table["values"]]
-        paths = dict.fromkeys([*self.paths, *(path for point in given for path in point)])
-        columns = {path: _column([point.get(path) for point in given]) for path in paths}
-        return pd.DataFrame({"point": range(len(given)), **columns, "key": table["key"].to_numpy()})
+        return self._plan.points_table()
 
     @cached_frame
     def results(self) -> pd.DataFrame:
@@ -202,6 +181,7 @@ class Sweep:
         """
         if name not in SWEEP_TABLES:
             raise QuestionError(unknown("table", name, SWEEP_TABLES))
+        among = {column: [allowed] if np.isscalar(allowed) else allowed for column, allowed in among.items()}
         if "point" in among:
             among["key"] = self.points["key"][self.points["point"].isin(among.pop("point"))].tolist()
         tables = []
@@ -224,7 +204,7 @@ class Sweep:
     @property
     def main_measures(self) -> list[str]:
         """What is shown unless others are asked for: those under `show`, or else its own outcomes, or else shares."""
-        if chosen := [name for name in self._show if name in self.measures]:
+        if chosen := [name for name in self._plan.show if name in self.measures]:
             return chosen
         own = [name for name in self.measures if name not in MEASURES.names and "[" not in name]
         shares = [name for name in self.measures if name.startswith("share[")]
@@ -331,7 +311,8 @@ class Sweep:
         Returns
         -------
         Slice
-            Its table has `x`, `y`, and the `mean` of `n` runs. Sampled points are put in bins.
+            Its table has `x`, `y`, the `mean` of `n` runs, and its 95% confidence interval from `low` to `high`.
+            Sampled points are put in bins, which have no interval.
 
         Raises
         ------
@@ -350,7 +331,7 @@ class Sweep:
         Parameters
         ----------
         measure
-            A column of a run's `summary`.
+            A column of a run's `summary`, or a measure of a kept argument, such as `polarisation[A]`.
         argument
             An argument whose `lower`, `mean` and `upper` opinion to give instead.
         at
@@ -371,19 +352,7 @@ class Sweep:
         """
         if not self.manifest.keep["trajectories"]:
             raise QuestionError("this sweep kept only the last step; run it with `keep: {trajectories: true}`")
-        selection = self._select(at)
-        labels, note = slices.series_of_points(selection, most)
-        if argument is None:
-            if measure not in MEASURES.names:
-                raise QuestionError(unknown("measure of every step", measure, MEASURES.names))
-            rows, columns = self.table("summary", point=list(labels.index)), [str(measure)]
-        else:
-            rows = self.table("arguments", point=list(labels.index), argument=[argument])
-            if rows.empty:
-                raise QuestionError(unknown("kept argument", argument, self.table("arguments")["argument"].unique()))
-            columns = ["lower", "mean", "upper"]
-        table, carried = slices.course(rows, columns, labels, self.results)
-        return Slice(table, "step", "", slices.sentences(selection.note, note, carried))
+        return courses.course(self.table, self.results, self._select(at), measure, argument, most)
 
     def _outcomes(self, measure: str) -> pd.DataFrame:
         return self.means(measure).set_index("point")[["mean", "low", "high", "n", "missing"]]
@@ -401,7 +370,7 @@ class Sweep:
         QuestionError
             If no run has finished.
         """
-        is_planned = self.points["key"].isin(self._planned["key"].to_pylist())
+        is_planned = self.points["key"].isin(self._plan.rows["key"].to_pylist())
         points = self.points[is_planned & self.points["point"].isin(self.results["point"])]
         if points.empty:
             raise QuestionError("no run of this sweep has finished yet")
@@ -435,18 +404,7 @@ class Sweep:
             If the design is neither of those, any run lacks the measure, or it is constant or infinite.
         """
         self._checked(measure)
-        if isinstance(self.design, Grid):
-            raise QuestionError("sensitivity indices need a sobol or morris design, and this one is a grid")
-        points = self.points.set_index("key")["point"][self._planned["key"].to_pylist()]
-        planned = self.results[self.results["replicate"] < self.replicates]
-        by_point = planned.groupby("point")[measure].agg(["mean", "count"]).reindex(points)
-        if lacking := int((by_point["count"] != self.replicates).sum()):
-            raise QuestionError(f"the indices need {measure} from every run, and {counted(lacking, 'point')} lack it")
-        if by_point["mean"].nunique() == 1 or not np.isfinite(by_point["mean"]).all():
-            raise QuestionError(f"{measure} is the same at every point, or infinite at some, so it has no indices")
-        shares = np.array(self._planned["shares"].to_pylist())
-        indices = self.design.indices(shares, by_point["mean"].to_numpy(float), checked_confidence(confidence))
-        indices = indices.set_axis(pd.Index(self.paths, name="path"))
+        indices = sensitivity_indices(self._plan, self.points, self.results, measure, confidence)
         if sentence := self.design.warning_about(indices):
             warnings.warn(f"{measure}: {sentence}", CredalsimWarning, stacklevel=2)
         return indices
@@ -461,14 +419,6 @@ class Sweep:
         points = self.points.rename(columns={path: f"{path} (varied)" for path in self.paths if path in rows.columns})
         labelled = points.merge(rows.assign(_order=range(len(rows))), on="key")
         return labelled.sort_values(["point", "replicate", "_order"], ignore_index=True).drop(columns=["key", "_order"])
-
-
-def _column(cells: Sequence[Any]) -> pd.Series[Any]:
-    """Numbers if they all are, and otherwise as they would be typed. None is where a point leaves the key alone."""
-    kinds = {type(cell) for cell in cells} - {type(None)}
-    if kinds <= {int, float} or kinds == {bool}:
-        return pd.Series(cells)
-    return pd.Series([None if cell is None else label(cell) for cell in cells])
 
 
 def open_sweep(folder: str | PathLike[str]) -> Sweep:

@@ -38,6 +38,7 @@ def manifest_for(plan: Plan, folder: Path) -> SweepManifest:
     """The manifest to write for a plan. It refuses a folder whose results would not be this plan's."""
     new = SweepManifest(
         name=plan.file.name,
+        description=plan.file.description,
         seed=plan.seed,
         versions={**installed_versions(), "SALib": metadata.version("SALib")},
         scenario=canonical(plan.template.document.data, read_numbers=False),

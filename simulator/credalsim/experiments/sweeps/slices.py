@@ -1,4 +1,4 @@
-"""A sweep's results reduced to means, curves, surfaces and courses over time: the numbers behind its figures."""
+"""A sweep's results reduced to means, curves and surfaces: the numbers behind its figures."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -10,10 +10,10 @@ import pandas as pd
 from credalsim.errors import QuestionError, unknown
 from credalsim.experiments.statistics import mean_with_interval
 from credalsim.experiments.sweeps.identity import canonical, label, respelled
-from credalsim.results.opinions import evenly
 from credalsim.words import counted, listed, rounded_apart
 
 UNSET = "as in the scenario"
+ONE_RUN = "One run at each point, so there is no confidence interval."
 MOST_BINS, POINTS_PER_BIN = 10, 8
 
 
@@ -106,7 +106,7 @@ def response(outcomes: pd.DataFrame, selection: Selection, x: str | None) -> Sli
     if selection.is_grid:
         table = rows.assign(series=labels_of(points[_independent_paths(points, [x])]))
         note = "Means over the replicates, with 95% confidence intervals."
-        note = note if table["n"].max() > 1 else "One run at each point, so there is no confidence interval."
+        note = note if table["n"].max() > 1 else ONE_RUN
     else:
         groups = rows.assign(x=_binned(rows["x"], len(rows) // POINTS_PER_BIN)).groupby("x", sort=False)["mean"]
         spread = {"low": groups.quantile(0.05), "high": groups.quantile(0.95), "n": groups.count()}
@@ -121,49 +121,22 @@ def surface(outcomes: pd.DataFrame, selection: Selection, x: str | None, y: str 
     """One measure's `outcomes` by point, as cells over two paths."""
     points = selection.points
     x, y = _axis_paths(points, x, y)
-    note = "Means over the replicates."
+    held = ""
     if selection.is_grid and (others := _independent_paths(points, [x, y])):
         labels = labels_of(points[others])
-        points, note = points[labels == labels.iloc[0]], f"{note} At {labels.iloc[0]}."
+        points, held = points[labels == labels.iloc[0]], f"At {labels.iloc[0]}."
     rows = outcomes.loc[points.index].assign(x=_axis_values(points[x]), y=_axis_values(points[y]))
-    if not selection.is_grid:
+    if selection.is_grid:
+        widest = (rows["high"] - rows["mean"]).max()
+        margins = f", with 95% margins of up to {widest:.2g}" if widest > 0 else ""
+        note = f"Means over the replicates{margins}." if rows["n"].max() > 1 else ONE_RUN
+    else:
         bins = int(np.sqrt(len(rows) / POINTS_PER_BIN))
-        rows = rows.assign(x=_binned(rows["x"], bins), y=_binned(rows["y"], bins))
+        # The points in a bin are not independent, so they give no interval.
+        rows = rows.assign(x=_binned(rows["x"], bins), y=_binned(rows["y"], bins), low=np.nan, high=np.nan)
         note = "Means of the sampled points in each cell, over all values of the other paths."
-    table = rows.groupby(["x", "y"], sort=False).agg(mean=("mean", "mean"), n=("n", "sum")).reset_index()
-    return Slice(table, x, y, sentences(note, selection.note, _missing_note(rows)))
-
-
-def series_of_points(selection: Selection, most: int | None) -> tuple[pd.Series[str], str]:
-    """The series that each of some points belongs to. Sampled points are pooled."""
-    if not selection.is_grid:
-        return pd.Series("", selection.points.index), "All sampled points are pooled."
-    labels = labels_of(selection.points)
-    chosen = labels.iloc[evenly(range(len(labels)), most)]
-    return chosen, f"Points: {len(chosen)} of {len(labels):,}, evenly spaced." if len(chosen) < len(labels) else ""
-
-
-def course(
-    rows: pd.DataFrame, columns: Sequence[str], labels: pd.Series[str], results: pd.DataFrame
-) -> tuple[pd.DataFrame, str]:
-    """Per `series`, `column` and `step`: the `mean` of `n` runs, and the middle 90% of them from `low` to `high`."""
-    ends = results.set_index(["point", "replicate"])["step"]
-    steps = np.arange(rows["step"].to_numpy().max(initial=0) + 1)
-    tables, stops_early = [], False
-    for series, own in rows.groupby(rows["point"].map(labels), sort=False):
-        for column in columns:
-            wide = own.pivot(index="step", columns=["point", "replicate"], values=column)
-            last = ends[wide.columns].to_numpy(int)
-            # Leaving a run out once it has converged would shift the mean toward those that go on.
-            grid = wide.reindex(steps).to_numpy(float)[np.minimum(steps[:, None], last), np.arange(len(last))]
-            runs = pd.DataFrame(grid)
-            stops_early |= last.min() < steps[-1]
-            low, high = (runs.quantile(share, axis=1) for share in (0.05, 0.95))
-            table = {"mean": runs.mean(axis=1), "low": low, "high": high, "n": runs.count(axis=1)}
-            tables.append(pd.DataFrame({"series": series, "column": column, "step": steps, **table}))
-    if not tables:
-        raise QuestionError("no run at these points has succeeded")
-    return pd.concat(tables, ignore_index=True), "A run that stops early keeps its last value." if stops_early else ""
+    table = rows.groupby(["x", "y"], sort=False).agg({"mean": "mean", "n": "sum", "low": "first", "high": "first"})
+    return Slice(table.reset_index(), x, y, sentences(note, held, selection.note, _missing_note(rows)))
 
 
 def _checked_path(path: str, points: pd.DataFrame) -> str:

@@ -14,8 +14,8 @@ from credalsim.errors import CredalsimWarning, QuestionError
 from credalsim.experiments.sweeps.results import Sweep
 from credalsim.io.csv_writer import write_csv
 from credalsim.plots.parts.measures import meaning
-from credalsim.viewer import reproduction
 from credalsim.viewer.privacy import Privacy
+from credalsim.viewer.reproduction import may_name_unknown_people, of_sweep
 from credalsim.viewer.sweeps import findings
 from credalsim.viewer.sweeps.charts import Charts, rounded
 from credalsim.viewer.sweeps.labels import Labels, privacy_of
@@ -60,6 +60,7 @@ def sweep_content(sweep: Sweep, names: bool, thinning: int) -> dict[str, Any]:
         omissions.append(f"The table has the first {len(listed):,} of {len(points):,} points.")
     return {
         "name": privacy.masked(sweep.manifest.name),
+        "description": "" if may_name_unknown_people(sweep, privacy) else privacy.masked(sweep.manifest.description),
         "progress": sweep.progress,
         "seed": str(sweep.manifest.seed),
         "plan": list(findings.on_plan(sweep, labels, privacy)),
@@ -69,7 +70,7 @@ def sweep_content(sweep: Sweep, names: bool, thinning: int) -> dict[str, Any]:
         "measures": list(map(measure, shown)),
         "indicesCsv": _as_csv(indices, labels) if indices else None,
         "omissions": omissions,
-        "reproduction": reproduction.of_sweep(sweep, privacy),
+        "reproduction": of_sweep(sweep, privacy),
     }
 
 

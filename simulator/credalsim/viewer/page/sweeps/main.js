@@ -36,7 +36,7 @@ function page() {
   return h(
     "div",
     { class: "sheet" },
-    heading(["A sweep", data.progress]),
+    heading(["A sweep", data.progress], data.description),
     h(
       "main",
       null,

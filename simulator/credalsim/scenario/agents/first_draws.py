@@ -4,36 +4,24 @@ Seeding its Mersenne Twister is a chain of 1,247 steps, each waiting for the las
 twentieth of the time. The constants are those of Matsumoto and Nishimura's MT19937.
 """
 
-import hashlib
-import json
-from collections.abc import Iterable
-
 import numpy as np
-from numpy.typing import NDArray
 
 from credalsim._kernels.arrays import Floats
 from credalsim._kernels.compiled import kernel
+from credalsim.scenario.agents.many_streams import SEED_WORDS, Words32, seed_words
 
-WORDS, OFFSET, SEED_WORDS = 624, 397, 4
+WORDS, OFFSET = 624, 397
 SEEDS_AT_ONCE = 128
-
-Words32 = NDArray[np.uint32]
-
-
-def stream_seeds(seed: int, *name: str, endings: Iterable[str]) -> bytes:
-    """`stream_seed` for many names that differ only in a last part, as `first_draws` takes them."""
-    start, quoted = json.dumps([seed, *name])[:-1], json.encoder.encode_basestring_ascii
-    return b"".join([hashlib.sha256(f"{start}, {quoted(ending)}]".encode()).digest()[:16] for ending in endings])
 
 
 def first_draws(seeds: bytes) -> Floats:
-    """Each seed is 16 bytes, the highest first. One below 2**96 is a shorter key to Python, and gets NaN.
+    """The seeds are as `stream_seeds` gives them. One below 2**96 is a shorter key to Python, and gets NaN.
 
     >>> from random import Random
     >>> first_draws((3**80).to_bytes(16)).tolist() == [Random(3**80).random()]
     True
     """
-    keys = np.frombuffer(seeds, ">u4").reshape(-1, SEED_WORDS)[:, ::-1].T.astype(np.uint32, order="C")
+    keys = np.ascontiguousarray(seed_words(seeds).T)
     state = np.empty((WORDS, SEEDS_AT_ONCE), np.uint32)
     needed = np.empty((5, keys.shape[1]), np.uint32)
     for first in range(0, keys.shape[1], SEEDS_AT_ONCE):

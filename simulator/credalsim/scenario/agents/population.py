@@ -15,6 +15,7 @@ from credalsim._kernels.arrays import VALUES_PER_CHUNK, Flags, Floats, Ints, chu
 from credalsim.credal.intervals import NO_OPINION
 from credalsim.errors import unknown
 from credalsim.scenario.agents.distributions import Uniform, ValueSource
+from credalsim.scenario.agents.many_streams import generators, stream_seeds
 from credalsim.scenario.agents.opinions import GivenOpinions
 from credalsim.scenario.streams import stream
 
@@ -71,13 +72,15 @@ class Group:
         else:
             at_once = min(len(arguments), max(ARGUMENTS_AT_ONCE, VALUES_PER_CHUNK // len(opinions)))
             drawn = np.empty((at_once, len(opinions)))
+            streams = generators(stream_seeds(seed, "opinions", self.name, endings=arguments))
             for columns in chunks(0, len(arguments), at_once):
                 for row, argument in zip(drawn, arguments[columns], strict=False):
-                    self._draw_into(row, argument, seed)
+                    self._draw_into(row, argument, next(streams), seed)
                 opinions[:, columns] = drawn[: columns.stop - columns.start].T
 
-    def _draw_into(self, row: Floats, argument: str, seed: int) -> None:
-        row[:] = draw(self.sources.get(argument, self.default_source), len(row), seed, "opinions", self.name, argument)
+    def _draw_into(self, row: Floats, argument: str, rng: np.random.Generator, seed: int) -> None:
+        source = self.sources.get(argument, self.default_source)
+        row[:] = source if isinstance(source, float) else source.draw(rng, len(row))
         if argument in self.holds:
             row[stream(seed, "holds", self.name, argument).random(len(row)) >= self.holds[argument]] = NO_OPINION
 

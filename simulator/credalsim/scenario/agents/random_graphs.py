@@ -10,7 +10,7 @@ import numpy as np
 
 from credalsim._kernels.arrays import Flags, Floats, Ints
 from credalsim._kernels.compiled import borrowing_kernel, kernel
-from credalsim.scenario.agents.first_draws import Words32
+from credalsim.scenario.agents.many_streams import Words32
 
 
 def watts_strogatz(agents: int, k: int, p: float, seed: int) -> Ints:

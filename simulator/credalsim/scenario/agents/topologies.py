@@ -11,7 +11,8 @@ import numpy as np
 from credalsim._kernels.arrays import Ints
 from credalsim.io.blocks import Block, Count, Positive, Probability, by_kind
 from credalsim.scenario.agents import random_graphs
-from credalsim.scenario.agents.first_draws import first_draws, stream_seeds
+from credalsim.scenario.agents.first_draws import first_draws
+from credalsim.scenario.agents.many_streams import stream_seeds
 from credalsim.scenario.agents.population import Population
 from credalsim.scenario.streams import stream_seed
 

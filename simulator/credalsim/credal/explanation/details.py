@@ -1,6 +1,6 @@
 """What a brief answer about arguments leaves out: effects, removals, the partial orders and the counterfactual."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -32,8 +32,7 @@ def with_details(explanation: Explanation, ranking: Ranking, snapshot: Snapshot)
     effects, about_acceptance = explain_acceptance(pair, snapshot, ranking.sampling)
     sentences += about_acceptance
     removals: list[Removal] = []
-    for name in pair:
-        found, untried = removals_of(name, snapshot, ranking.rank_by)
+    for name, (found, untried) in zip(pair, removals_of(pair, snapshot, ranking.rank_by), strict=True):
         removals += found
         sentences += _removal_sentences(name, found, untried, ranking)
     counterfactual = None
@@ -47,26 +46,45 @@ def with_details(explanation: Explanation, ranking: Ranking, snapshot: Snapshot)
     return replace(explanation, sentences=sentences, removals=removals, counterfactual=counterfactual, effects=effects)
 
 
-def removals_of(target: str, snapshot: Snapshot, rank_by: Criterion) -> tuple[list[Removal], int]:
-    """Greatest effect first, and how many of the weakest were not tried."""
-    framework, links = snapshot.framework, []
-    supports = () if target in snapshot.elicited or isinstance(snapshot.strength, Acceptance) else framework.supports
-    for relation, own in (("supporter", supports), ("attacker", framework.attacks)):
-        links += [(source, relation, weight) for source, end, weight in own if end == target != source]
-    links.sort(key=lambda link: (-link[2] * np.nansum(snapshot.strength_of(link[0])), link[0]))
+def removals_of(targets: Sequence[str], snapshot: Snapshot, rank_by: Criterion) -> list[tuple[list[Removal], int]]:
+    """For each target: the greatest effect first, and how many of the weakest were not tried."""
 
     def measure(strength: Floats) -> tuple[float, float, float, float]:
         found = intervals(strength[None], snapshot.bounding)
         score = scores(found, len(strength)).by(rank_by)
         return float(found.lower[0]), float(found.upper[0]), float(score[0]), float(found.mean[0])
 
-    *_, score_now, mean_now = measure(snapshot.strength_of(target))
-    found = []
-    for source, relation, _ in links[:MOST_REMOVALS_TRIED]:
-        lower, upper, score, mean = measure(_without(source, snapshot).strength_of(target))
-        found.append(Removal(target, source, relation, lower, upper, score - score_now, mean - mean_now))
-    found.sort(key=lambda r: tuple(-rounded(np.nan_to_num(np.abs([r.score_change, r.mean_change]), nan=-1))))
-    return found, len(links) - len(found)
+    links = {target: _links_into(target, snapshot) for target in targets}
+    reached: dict[str, set[str]] = {}
+    for target, own in links.items():
+        for source, _ in own[:MOST_REMOVALS_TRIED]:
+            reached.setdefault(source, set()).add(target)
+    # A removal works out every strength again, so it is made once for all its targets.
+    measured: dict[tuple[str, str], tuple[float, float, float, float]] = {}
+    for source, own_targets in reached.items():
+        without = _without(source, snapshot)
+        measured |= {(source, target): measure(without.strength_of(target)) for target in own_targets}
+
+    def removals(target: str) -> tuple[list[Removal], int]:
+        *_, score_now, mean_now = measure(snapshot.strength_of(target))
+        found = []
+        for source, relation in links[target][:MOST_REMOVALS_TRIED]:
+            lower, upper, score, mean = measured[source, target]
+            found.append(Removal(target, source, relation, lower, upper, score - score_now, mean - mean_now))
+        found.sort(key=lambda r: tuple(-rounded(np.nan_to_num(np.abs([r.score_change, r.mean_change]), nan=-1))))
+        return found, len(links[target]) - len(found)
+
+    return list(map(removals, targets))
+
+
+def _links_into(target: str, snapshot: Snapshot) -> list[tuple[str, str]]:
+    """The source and relation of each that bears on its strength, the strongest first."""
+    framework, links = snapshot.framework, []
+    supports = () if target in snapshot.elicited or isinstance(snapshot.strength, Acceptance) else framework.supports
+    for relation, own in (("supporter", supports), ("attacker", framework.attacks)):
+        links += [(source, relation, weight) for source, end, weight in own if end == target != source]
+    links.sort(key=lambda link: (-link[2] * np.nansum(snapshot.strength_of(link[0])), link[0]))
+    return [(source, relation) for source, relation, _ in links]
 
 
 def _without(argument: str, snapshot: Snapshot) -> Snapshot:

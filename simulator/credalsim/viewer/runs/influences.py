@@ -1,7 +1,7 @@
 """How much each supporter and attacker does to an argument's strength, as `explain` works it out."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from credalsim.credal.explanation.details import MOST_REMOVALS_TRIED, removals_of
@@ -14,19 +14,20 @@ from credalsim.results.run import Run
 MOST_REMOVALS, FEWEST_REMOVALS, OPINIONS_RECOMPUTED = 400, 20, 100_000_000
 
 
-def influences_at(run: Run, step: int, arguments: Iterable[str]) -> list[dict[str, Any]]:
+def influences_at(run: Run, step: int, arguments: Sequence[str]) -> list[dict[str, Any]]:
     """For each argument, its strength without each neighbour. There are none if the step's opinions were not kept."""
     snapshot = run._snapshot(step)
     if not isinstance(snapshot, Snapshot):
         return []
+    found = removals_of(arguments, snapshot, run.resolved["rank_by"])
     return [
         {
             "step": step,
             "argument": argument,
-            "removals": [removal._asdict() for removal in removals_of(argument, snapshot, run.resolved["rank_by"])[0]],
+            "removals": [removal._asdict() for removal in removals],
             "sentences": explain_acceptance([argument], snapshot, run.sampling)[1],
         }
-        for argument in arguments
+        for argument, (removals, _) in zip(arguments, found, strict=True)
     ]
 
 

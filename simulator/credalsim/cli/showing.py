@@ -72,6 +72,7 @@ def plot(
     import matplotlib as mpl
 
     from credalsim.cli.saving import new_file
+    from credalsim.plots.bounds import overview
     from credalsim.plots.files import check_format, save_figure
     from credalsim.scenario.overrides import parse_assignments
 
@@ -87,6 +88,8 @@ def plot(
     )
 
     def make() -> Any:
+        if against is None and kind == "bounds":
+            return overview(saved, **options, is_light=True)  # type: ignore[arg-type]
         if against is None:
             return draw(saved, **options).figure
         arguments = options.pop("arguments", None) or options.pop("argument", None)

@@ -137,7 +137,9 @@ def _place(count: int, pairs: Ints) -> Floats:
 
 
 def _inside(points: Floats, centre: Floats) -> Flags:
-    return np.asarray((abs(points - centre) < BOX / 2 + CLEARANCE).all(axis=-1))
+    # NumPy is slow along an axis of two.
+    across, up = (abs(points[..., axis] - centre[..., axis]) < BOX[axis] / 2 + CLEARANCE for axis in (0, 1))
+    return np.asarray(across & up)
 
 
 def _route(centres: Floats, a: int, b: int) -> Floats:

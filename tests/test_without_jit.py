@@ -95,6 +95,9 @@ def results():
     # The small graphs above go to the SAT solver, and a ring of ten to the search over bit sets.
     ring = credalsim.Framework(map(str, range(10)), [(n, (n + step) % 10) for n in range(10) for step in (1, -1)])
     extensions = [list(ring.extensions(semantics)) for semantics in ("admissible", "complete", "preferred", "stable")]
+    # From 256 arguments on, it also looks ahead.
+    cycle = credalsim.Framework(map(str, range(256)), [(n, (n + 1) % 256) for n in range(256)])
+    extensions += [list(cycle.extensions(semantics)) for semantics in ("complete", "stable")]
     return bool(numba.config.DISABLE_JIT), tables, extensions
 
 

@@ -4,6 +4,7 @@ import itertools
 import random
 from functools import cache, partial
 
+import numpy as np
 import pytest
 
 import credalsim
@@ -11,6 +12,7 @@ import twins
 from cases import DATA, needs_data, random_case
 from credalsim import deadline
 from credalsim.argumentation.extensions import SEMANTICS, bitset, component, local_count, portfolio
+from credalsim.argumentation.extensions.bitset import state
 from graphs import FAMILIES, generate
 
 SEARCHES = {"bit sets": portfolio.bit_search, "clauses": portfolio.sat_search}
@@ -210,6 +212,29 @@ def test_the_searches_agree_on_the_stable_sets_of_a_large_graph(monkeypatch):
         answers.append(sorted(map(sorted, framework.extensions("stable"))))
     assert answers[0] == answers[1]
     assert len(answers[0]) > 1
+
+
+@pytest.mark.parametrize("kept", [0, 300, 400, 699], ids="{} kept".format)
+def test_counts_of_attackers_pass_the_range_of_a_byte(kept):
+    size, words, rng = 700, 11, np.random.default_rng(1)
+    attacks = rng.random((size, size)) < np.linspace(0, 1, size)
+    candidates = rng.permutation(size) < kept
+    tables = np.zeros((len(state.TABLES), size, words), np.uint64)
+    frames, counts = np.zeros((1, len(state.FIELDS), words), np.uint64), np.zeros((1, 64 * words), np.int16)
+    state.fill_tables(np.argwhere(attacks).ravel(), tables)
+    state.start(tables, state.STABLE, np.zeros((1, words), np.uint64), frames, counts)
+    frames[0, state.CANDIDATES] = np.packbits(candidates, bitorder="little").view(np.uint64)
+    state.recount(tables, frames, counts, 0, np.empty(size, np.int64))
+    assert counts[0, :size].tolist() == attacks[candidates].sum(axis=0).tolist()
+
+
+@pytest.mark.parametrize("size", [1000, 1001])
+def test_a_long_cycle_has_two_sides_only_if_it_is_even(size):
+    framework = credalsim.Framework(map(str, range(size)), [(n, (n + 1) % size) for n in range(size)])
+    sides = set() if size % 2 else {frozenset(map(str, range(first, size, 2))) for first in (0, 1)}
+    assert set(framework.extensions("stable")) == sides
+    assert set(framework.extensions("complete")) == {*sides, frozenset()}
+    assert set(framework.extensions("preferred")) == (sides or {frozenset()})
 
 
 def test_a_sample_does_not_depend_on_where_a_count_stopped(monkeypatch):

@@ -233,13 +233,44 @@ transpose_square = intrinsic(
 )
 
 
-def _at_most(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+_COUNTS = types.int16[:, ::1]
+_WORD_OF_FLAGS, _WORD_OF_BYTES, _WORD_OF_COUNTS = (ir.VectorType(ir.IntType(bits), _INDEX.width) for bits in (1, 8, 16))
+
+
+def _item(builder: Any, fields: Any, index: Any, kind: Any = _INDEX) -> Any:
+    return builder.bitcast(builder.gep(fields.data, [index]), kind.as_pointer())
+
+
+def _for_each_count(builder: Any, number: Any) -> Any:
+    return _in_every_lane(builder, builder.trunc(number, _WORD_OF_COUNTS.element), _WORD_OF_COUNTS.count)
+
+
+def _at_most(context: Any, builder: Any, _: Any, values: Any) -> Any:
     counts, index, limit = values
-    kind = ir.VectorType(ir.IntType(16), _INDEX.width)
-    first = builder.gep(context.make_array(signature.args[0])(context, builder, counts).data, [index])
-    own = builder.load(builder.bitcast(first, kind.as_pointer()), align=2)
-    limits = _in_every_lane(builder, builder.trunc(limit, kind.element), kind.count)
-    return builder.bitcast(builder.icmp_signed("<=", own, limits), _INDEX)
+    fields = context.make_array(_COUNTS)(context, builder, counts)
+    own = builder.load(_item(builder, fields, index, _WORD_OF_COUNTS), align=2)
+    return builder.bitcast(builder.icmp_signed("<=", own, _for_each_count(builder, limit)), _INDEX)
 
 
-at_most = intrinsic(lambda _, counts, index, limit: (uint64(types.int16[:, ::1], int64, int64), _at_most))
+def _add_rows(context: Any, builder: Any, signature: Any, values: Any) -> None:
+    counts, index, sign, table, word, rows, first, stop = (
+        context.make_array(kind)(context, builder, value) if isinstance(kind, types.Array) else value
+        for kind, value in zip(signature.args, values, strict=True)
+    )
+    sums = cgutils.alloca_once_value(builder, _WORD_OF_BYTES(None))
+    with cgutils.for_range(builder, stop, first) as loop:
+        row = builder.load(_item(builder, rows, loop.index))
+        bits = builder.bitcast(builder.load(_item(builder, table, builder.add(row, word))), _WORD_OF_FLAGS)
+        builder.store(builder.add(builder.load(sums), builder.zext(bits, _WORD_OF_BYTES)), sums)
+    own = _item(builder, counts, index, _WORD_OF_COUNTS)
+    change = builder.mul(builder.zext(builder.load(sums), _WORD_OF_COUNTS), _for_each_count(builder, sign))
+    builder.store(builder.add(builder.load(own, align=2), change), own, align=2)
+
+
+at_most = intrinsic(lambda _, counts, index, limit: (uint64(_COUNTS, int64, int64), _at_most))
+add_rows = intrinsic(
+    lambda _, counts, index, sign, table, word, rows, first, stop: (
+        void(_COUNTS, int64, int64, uint64[:, :, ::1], int64, int64[::1], int64, int64),
+        _add_rows,
+    )
+)

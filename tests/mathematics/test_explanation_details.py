@@ -10,6 +10,7 @@ from pytest import approx
 import credalsim
 import twins
 from cases import one_group, problems_of, random_case
+from credalsim.argumentation.strength.bayes import BayesStrength
 from credalsim.credal.explanation import counterfactuals
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(no opinion at all|nobody holds)")
@@ -230,3 +231,20 @@ def test_sets_are_contrasted_even_where_their_bounds_underflow(rank_by, reason):
     assert why.counterfactual == (["all-2"], "with-b", "with-a", True)
     exponent = 1100 * math.log10(0.5)
     assert f"Without b it would be {10 ** (exponent % 1):.4f}e{math.floor(exponent)}" in str(why)
+
+
+def test_logged_answers_prepare_each_graph_once_and_follow_its_changes(monkeypatch):
+    prepared, prepare = [], BayesStrength.__init__
+    monkeypatch.setattr(BayesStrength, "__init__", lambda *given: prepared.append(given[1]) or prepare(*given))
+    events = [{"step": 5, "kind": "withdraw-argument", "argument": "doubt"}]
+    links = {"supports": [("proof", "claim")], "attacks": [("doubt", "claim")]}
+    keys = {"rule": "fixed", "rationality": "report", "steps": 9, "events": events, **links}
+    scenario = one_group({"claim": [0.5], "proof": [1], "doubt": [1]}, **keys)
+    model = credalsim.DeliberationModel(scenario | {"questions": [{"argument": "claim", "position": 1}]})
+    for _ in range(9):
+        model.step()
+    # Two graphs for the steps; for the answers, those, the first without proof, and claim alone.
+    assert len(prepared) == 6
+    removals = model.to_run().answers["removals"]
+    without_proof = [own["lower"] for step in removals for own in step if own["removed"] == "proof"]
+    assert without_proof == approx([1 / 3] * 5 + [1 / 2] * 5)

@@ -6,6 +6,7 @@ from credalsim.credal.explanation.questions import History, StepResults
 from credalsim.credal.explanation.ranking import Ranking
 from credalsim.credal.explanation.records import Explanation
 from credalsim.credal.snapshot import Snapshot
+from credalsim.credal.strength_cache import StrengthCache
 from credalsim.engine.observers.arguments import ArgumentObserver
 from credalsim.engine.observers.base import RowObserver
 from credalsim.engine.observers.extensions import ExtensionObserver
@@ -38,15 +39,14 @@ class QuestionObserver(RowObserver):
         super().__init__(spec, options)
         self._questions = spec.settings.questions
         self.is_needed = bool(self._questions)
-        self._sources = (
-            ArgumentObserver(spec, options),
-            ExtensionObserver(spec, options),
-            PositionObserver(spec, options),
-        )
+        self._arguments, self._extensions = ArgumentObserver(spec, options), ExtensionObserver(spec, options)
+        self._positions = PositionObserver(spec, options)
+        self._asks_of_sets = any(question.extension is not None for question in self._questions)
         self._events: list[tuple[int, str]] = []
         self._repairs = 0
         self._own_repairs = {question.subject: 0 for question in self._questions}
         self._earlier: dict[int | str, _EarlierStep] = {}
+        self._strengths: StrengthCache | None = None
 
     def observe(self, state: State) -> list[dict[str, Any]]:
         results = self._results(state)
@@ -69,12 +69,13 @@ class QuestionObserver(RowObserver):
 
     def _results(self, state: State) -> StepResults:
         segment, settings = state.segment, self.spec.settings
-        arguments, extensions, positions = (source.rows(state) for source in self._sources)
+        if self._strengths is None or not self._strengths.has(segment.elicited):
+            self._strengths = StrengthCache(semantics_of(settings.strength, state.seed), segment.elicited)
         return StepResults(
             state.step,
-            arguments,
-            extensions,
-            positions,
+            self._arguments.rows(state),
+            self._extensions.rows(state) if self._asks_of_sets else [],
+            self._positions.rows(state),
             segment.catalogue.members,
             settings.rank_by,
             list(segment.elicited),
@@ -86,7 +87,7 @@ class QuestionObserver(RowObserver):
                 segment.agent_names,
                 state.credal,
                 segment.elicited,
-                semantics_of(settings.strength, state.seed),
+                self._strengths,
                 settings.dependence,
                 settings.bounding,
             ),

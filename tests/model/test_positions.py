@@ -153,3 +153,13 @@ def test_brexits_extensions_are_seven_disputes():
     shares = run.positions.set_index(run.positions.extension.map(run.members)).share.to_dict()
     assert shares[frozenset({"s1"})] == approx(0.9457, abs=5e-5)
     assert shares[frozenset({"s4", "s33", "s45"})] == approx(0.6845, abs=5e-5)
+
+
+def test_two_positions_are_compared_under_a_semantics_that_has_both():
+    # Three doubt both. They take b if they must take a side, and otherwise neither.
+    opinions = {"a": [0.9] * 5 + [0.1] * 4, "b": [0.1] * 5 + [0.9] + [0.3] * 3}
+    run = credalsim.evaluate(one_group(opinions, attacks=[("a", "b"), ("b", "a")], semantics=["preferred", "complete"]))
+    label = {"".join(members): name for name, members in run.members.items() if name.startswith("P")}
+    why = run.why(extension=label["b"], than=label[""])
+    assert why.reasons == [("taken_by_more", label[""], label["b"])]
+    assert "with a share of 11%" in why.sentences[0]

@@ -18,6 +18,7 @@ MEANING = (
 )
 Row = Mapping[str, Any]
 Members = Mapping[str, frozenset[str]]
+_dispute = itemgetter("semantics", "dispute")
 
 
 def named_by_members(sides: Sequence[Row], members: Members, most: int = 6) -> dict[str, str]:
@@ -48,7 +49,7 @@ def disputes_of(rows: Sequence[Row]) -> list[list[Row]]:
     A dispute with one position is left out, as is one that an earlier semantics has with the same positions.
     """
     found: dict[tuple[str, ...], list[Row]] = {}
-    for _, same in groupby(rows, key=itemgetter("semantics", "dispute")):
+    for _, same in groupby(rows, key=_dispute):
         sides = list(same)
         if len(sides) > 1:
             found.setdefault(tuple(row["extension"] for row in sides), sorted(sides, key=_behind))
@@ -81,7 +82,7 @@ def on_argument(argument: str, rows: Sequence[Row], members: Members) -> Iterato
 def on_position(label: str, rows: Sequence[Row], members: Members) -> Iterator[str]:
     """A position's share, and its rivals'."""
     own = next(row for row in rows if row["extension"] == label)
-    rivals = [row for row in rows if (row["semantics"], row["dispute"]) == (own["semantics"], own["dispute"])]
+    rivals = [row for row in rows if _dispute(row) == _dispute(own)]
     yield (
         f"{label} is the position {named_by_members(rivals, members)[label]}, with a share of {percent(own['share'])}: "
         f"{division(sorted(rivals, key=_behind), members)}."
@@ -105,9 +106,21 @@ def on_extension(label: str, semantics: str, rows: Sequence[Row], members: Membe
         )
 
 
+def under_one_semantics(labels: Sequence[str], rows: Sequence[Row]) -> Sequence[Row]:
+    """The rows of the first semantics that has all these positions, or else all the rows.
+
+    A share depends on the position's rivals, and so on the semantics.
+    """
+    for _, same in groupby(rows, key=itemgetter("semantics")):
+        own = list(same)
+        if {row["extension"] for row in own}.issuperset(labels):
+            return own
+    return rows
+
+
 def contrast(one: Row | None, other: Row | None) -> list[Reason]:
     """Why one position is ahead of another. There is no reason unless both are in one dispute."""
-    if one is None or other is None or one["dispute"] != other["dispute"]:
+    if one is None or other is None or _dispute(one) != _dispute(other):
         return []
     ahead, behind = sorted((one, other), key=_behind)
     return [

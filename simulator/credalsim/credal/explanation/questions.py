@@ -96,7 +96,8 @@ class StepResults:
         def explained(asked: Sequence[str]) -> Explanation:
             return explain_sets(self.step, asked, entries, self.rank_by, self.bounding, self.agents, snapshot)
 
-        shares = {row["extension"]: row for row in reversed(self.positions) if row["extension"] in labels}
+        sides = positions.under_one_semantics(labels, self.positions)
+        shares = {row["extension"]: row for row in reversed(sides) if row["extension"] in labels}
         if shares and len(set(labels)) == 2:
             # Positions are ranked by share, so a contrast of their bounds would not be the reason.
             first, second = (explained([label]) for label in labels)
@@ -110,12 +111,12 @@ class StepResults:
             )
         else:
             found = explained(labels)
-        opening = [sentence for label in labels for sentence in self._on_sides(label)]
+        opening = [sentence for label in labels for sentence in self._on_sides(label, sides)]
         return self._noting_omissions(replace(found, sentences=[*opening, *found.sentences]))
 
-    def _on_sides(self, label: str) -> Iterator[str]:
-        if any(row["extension"] == label for row in self.positions):
-            return positions.on_position(label, self.positions, self.members)
+    def _on_sides(self, label: str, sides: Rows) -> Iterator[str]:
+        if any(row["extension"] == label for row in sides):
+            return positions.on_position(label, sides, self.members)
         with_positions = {row["semantics"] for row in self.positions}
         own = (row["semantics"] for row in self.extensions if row["extension"] == label)
         semantics = next((name for name in own if name in with_positions), "")

@@ -48,8 +48,8 @@ from .plots.sweeps import plot_replicates as plot_replicates
 from .plots.sweeps import plot_response as plot_response
 from .plots.sweeps import plot_sensitivity as plot_sensitivity
 from .results.export import export as export
+from .results.opening import open_run as open_run
 from .results.run import Run as Run
-from .results.run import open_run as open_run
 from .scenario.importing import import_scenario as import_scenario
 from .scenario.json_schema import scenario_schema as scenario_schema
 from .scenario.scenario import Scenario as Scenario

@@ -298,3 +298,13 @@ def test_exporting_a_folder_says_to_open_it(tmp_path):
     with pytest.raises(credalsim.InputError, match="open_run"):
         credalsim.export(tmp_path / "run", tmp_path / "tables")
     assert not (tmp_path / "tables").exists()
+
+
+def test_a_lone_name_is_not_taken_letter_by_letter():
+    opinions = {"x": {"a": 0.1, "b": 0.2, "ab": 0.3}}
+    run = credalsim.evaluate({"arguments": ["a", "b", "ab"], "agents": {"all": {"opinions": opinions}}})
+    assert run.table("arguments", argument="ab")["mean"].tolist() == [0.3]
+    assert run.table("group_arguments", argument="ab", group="all")["mean"].tolist() == [0.3]
+    assert run.table("group_arguments", group="ball").empty
+    assert run.trajectories("ab")["opinion"].tolist() == [0.3]
+    assert run.density("ab").index.tolist() == [("ab", 0)]

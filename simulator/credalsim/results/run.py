@@ -15,13 +15,12 @@ import pandas as pd
 import pyarrow as pa
 
 from credalsim import words
-from credalsim.argumentation.catalogue import UNKNOWN
 from credalsim.argumentation.framework import Framework
 from credalsim.argumentation.strength.constellation.sampled import Sampling
 from credalsim.credal.bounding import Bounding
 from credalsim.credal.explanation.records import Explanation
 from credalsim.credal.snapshot import Snapshot
-from credalsim.errors import CredalsimWarning, QuestionError, StoreError, unknown
+from credalsim.errors import CredalsimWarning, QuestionError, StoreError
 from credalsim.io.manifest import FORMAT_VERSION
 from credalsim.notebook import card
 from credalsim.results import opinions as stored
@@ -31,8 +30,9 @@ from credalsim.results.destination import destination
 from credalsim.results.folder import FolderArchive
 from credalsim.results.frames import cached_frame
 from credalsim.results.orders import ordered_pairs, with_order_counts
+from credalsim.results.selection import as_names, at_every_step, selected_pieces
 from credalsim.results.strengths import strength_notes, with_standard_errors
-from credalsim.results.tables import GROUP_TABLES, SCHEMAS
+from credalsim.results.tables import SCHEMAS
 from credalsim.results.ties import StepNetwork, network_at, scenario_without_code, tie_table
 from credalsim.results.violations import violation_table
 from credalsim.scenario.fingerprints import warn_if_code_differs
@@ -253,11 +253,7 @@ class Run:
     @cached_frame
     def acceptance(self) -> pd.DataFrame:
         """Per step, semantics and argument: whether it is in some extension, and whether in all."""
-        steps, by_segment = np.arange(self.last_step + 1), self.table("acceptance")
-        starts = by_segment["step"].unique()
-        start_of_each = starts[starts.searchsorted(steps, side="right") - 1] if len(starts) else -1
-        segments = pd.DataFrame({"step": steps, "segment": start_of_each})
-        return segments.merge(by_segment.rename(columns={"step": "segment"})).drop(columns="segment")
+        return at_every_step(self.table("acceptance"), self.last_step)
 
     @property
     def partial(self) -> list[str]:
@@ -292,7 +288,7 @@ class Run:
         steps
             By default, all.
         **among
-            The values to keep in a column of text, as in `argument=["A"]`.
+            The values to keep in a column of text, as in `argument=["A", "B"]` or `argument="A"`.
 
         Returns
         -------
@@ -322,24 +318,8 @@ class Run:
         pyarrow.Table
             The matching rows of one stretch.
         """
-        for table in self._stored_pieces(name, steps, **among):
+        for table in selected_pieces(self._archive, name, steps, among):
             yield with_standard_errors(self._archive, table)
-
-    def _stored_pieces(self, name: str, steps: Iterable[int] | None, **among: Sequence[str]) -> Iterator[pa.Table]:
-        columns = self._archive.schema(name).names
-        for column in among:
-            if column not in columns:
-                raise QuestionError(unknown("column", column, columns))
-        if name in GROUP_TABLES and not self.resolved["by_group"]:
-            raise QuestionError("this run has `by_group: false`, so it has no bounds per group")
-        if name not in GROUP_TABLES or "group_arguments" in self.manifest.tables:
-            yield from self._archive.pieces(name, steps, **among)
-            return
-        # A run with one group does not store the same numbers twice.
-        group = next(iter(self.resolved["agents"]))
-        if group in among.pop("group", [group]):
-            for table in self._archive.pieces(name.removeprefix("group_"), steps, **among):
-                yield table.append_column("group", pa.repeat(group, len(table))).select(columns)
 
     def arrow(self, name: str) -> pa.Table:
         """A whole table as Arrow.
@@ -359,7 +339,8 @@ class Run:
         QuestionError
             If the run has no such table.
         """
-        return pa.concat_tables([self._archive.schema(name).empty_table(), *self._stored_pieces(name, None)])
+        pieces = selected_pieces(self._archive, name, None, {})
+        return pa.concat_tables([self._archive.schema(name).empty_table(), *pieces])
 
     def opinions(self, step: int | None = None) -> pd.DataFrame:
         """Every agent's probability for every argument at a step.
@@ -434,7 +415,7 @@ class Run:
         QuestionError
             If the run never had one of the arguments.
         """
-        return stored.densities(self._archive, self.frameworks, arguments, most_steps)
+        return stored.densities(self._archive, self.frameworks, as_names(arguments), most_steps)
 
     def trajectories(self, arguments: Sequence[str] | None = None, most_steps: int | None = None) -> pd.DataFrame:
         """Each agent's opinions at the steps where they were kept.
@@ -475,7 +456,7 @@ class Run:
             Some of one step's rows.
         """
         steps = stored.evenly(self.manifest.opinion_steps, most_steps)
-        for kept in stored.kept_opinions(self._archive, self.frameworks, arguments, steps):
+        for kept in stored.kept_opinions(self._archive, self.frameworks, as_names(arguments), steps):
             yield from stored.as_rows(kept)
 
     def violations(self, step: int | None = None) -> pd.DataFrame:
@@ -637,53 +618,3 @@ class Run:
         if step not in self._latest_snapshot:
             self._latest_snapshot = {step: rebuild.snapshot_at(self._archive, step)}
         return self._latest_snapshot[step]
-
-
-def open_run(folder: str | PathLike[str], *, run_code: bool = False) -> Run:
-    """Open a saved run.
-
-    One that is incomplete opens with the steps that were written, and a warning.
-
-    Parameters
-    ----------
-    folder
-        Where the run was saved, by this version of credalsim or an earlier one.
-    run_code
-        If its strength semantics is a user's code, let explanations run that. Opening alone runs no code.
-
-    Returns
-    -------
-    Run
-        It reads each table when that is first used.
-
-    Raises
-    ------
-    StoreError
-        If the folder holds no run, or one that is damaged or in a newer format.
-
-    Examples
-    --------
-    >>> import tempfile
-    >>> import credalsim
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     saved = credalsim.evaluate("pagerank").save(folder)
-    ...     credalsim.open_run(folder).opinions()["A"].tolist()
-    [0.0, 0.5, 0.7, 0.5]
-    """
-    path = Path(folder).expanduser()
-    archive = FolderArchive.open(path)
-    archive.may_run_code = run_code
-    run = Run(archive, path)
-    if run.last_step < 0:
-        raise StoreError(f"{path} is incomplete: it was stopped before its first step was written")
-    if not run.complete:
-        warnings.warn(f"{path} is {run.progress}", CredalsimWarning, stacklevel=2)
-    if run.resolved.get("partial") and (run.table("acceptance")["status"] == UNKNOWN).any():
-        message = (
-            f"{path} ran out of time in a search for extensions, so some statuses are unknown and a rerun may differ"
-        )
-        warnings.warn(message, CredalsimWarning, stacklevel=2)
-    if run.partial:
-        message = f"{path} has only a partial list of the {' and '.join(run.partial)} extensions"
-        warnings.warn(message, CredalsimWarning, stacklevel=2)
-    return run

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from credalsim._kernels.arrays import Ints
 from credalsim.credal.explanation.positions import Row
 from credalsim.credal.explanation.wording import Remark, ordinal
 from credalsim.words import counted
@@ -38,13 +39,29 @@ def places_gained(now: Standings, entries: Mapping[str, Standings]) -> dict[str,
         entered[entries.get(argument, now)].append(argument)
     gains: dict[str, int] = {}
     for then, arguments in entered.items():
-        place = {argument: number for number, argument in enumerate(a for a in now.rank if a in then.rank)}
-        before, after = (np.array([standings.rank[a] for a in place]) for standings in (then, now))
-        own = np.array([place[argument] for argument in arguments])[:, None]
-        passed = ((before < before[own]) & (after > after[own])).sum(axis=1)
-        passed_by = ((before > before[own]) & (after < after[own])).sum(axis=1)
-        gains |= dict(zip(arguments, (passed - passed_by).tolist(), strict=True))
+        both = [argument for argument in now.rank if argument in then.rank]
+        before, after = (np.array([standings.rank[argument] for argument in both]) for standings in (then, now))
+        gain = dict(zip(both, _net_passes(before, after).tolist(), strict=True))
+        gains |= {argument: gain[argument] for argument in arguments}
     return gains
+
+
+def _net_passes(before: Ints, after: Ints) -> Ints:
+    """By sorting, since a map can have too many arguments to compare in pairs.
+
+    To pass another changes a lead by two. To make or break a tie changes it by one, and is taken out.
+    """
+    everyone = np.zeros_like(before)
+    change = _leads(after, everyone) - _leads(before, everyone)
+    return (change - _leads(after, before) + _leads(before, after)) // 2
+
+
+def _leads(ranks: Ints, groups: Ints) -> Ints:
+    """For each argument, how many of its group are behind it, less how many are ahead."""
+    width = ranks.max() + 1
+    keys = groups * width + ranks
+    first, own, past_own, end = np.sort(keys).searchsorted([groups * width, keys, keys + 1, (groups + 1) * width])
+    return np.asarray((end - past_own) - (own - first))
 
 
 def greatest_moves(now: Standings, entries: Mapping[str, Standings]) -> Iterator[Remark]:

@@ -64,20 +64,20 @@ class Seating:
 
     def _filled(self, present: Ints, groups: Mapping[Group, slice], seed: int) -> Seating:
         name, size, kind = ("network", "seating", str(self.number)), self.keys.size, self.keys.seating
-        lots = stream(seed, *name).random(len(self.table_of))[present]
+        draws = stream(seed, *name).random(len(self.table_of))[present]
         group_of = np.arange(len(groups)).repeat([rows.stop - rows.start for rows in groups.values()])
         tables = self.table_of[present]
         if kind == "by-group":
-            tables = tables if rules.fits(tables, size) else rules.seat_by_group(lots, size, group_of)
+            tables = tables if rules.fits(tables, size) else rules.seat_by_group(draws, size, group_of)
         elif (tables != rules.UNSEATED).any():
-            tables = rules.reseat_fewest(tables, lots, size)
+            tables = rules.reseat_fewest(tables, draws, size)
             tables = rules.spread_groups(tables, group_of) if kind == "balanced" else tables
         elif kind == "balanced":
             earlier = self.earlier if len(present) == len(self.earlier) else self.earlier[present]
             key = np.uint64(stream_seed(seed, *name, "swaps") % 2**64)
-            tables = rules.seat_balanced(lots, size, group_of, earlier, key)
+            tables = rules.seat_balanced(draws, size, group_of, earlier, key)
         else:
-            tables = rules.seat_at_random(lots, size)
+            tables = rules.seat_at_random(draws, size)
         table_of = np.full(len(self.table_of), rules.UNSEATED)
         table_of[present] = tables
         return replace(self, present=present, table_of=table_of)

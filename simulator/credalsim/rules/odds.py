@@ -1,6 +1,6 @@
 """Moving a probability by a likelihood ratio."""
 
-from credalsim._kernels.arrays import Floats
+from credalsim._kernels.arrays import Floats, Ints
 from credalsim._kernels.compiled import inlined, kernel
 
 
@@ -13,7 +13,7 @@ def updated(prior: float, if_true: float, if_false: float) -> float:
 
 
 @kernel
-def multiply_odds(beliefs: Floats, ratios: Floats) -> None:
-    """Multiply the odds of each belief by its ratio, in place."""
-    for agent in range(len(beliefs)):
-        beliefs[agent] = updated(beliefs[agent], ratios[agent], 1.0)
+def multiply_odds(opinions: Floats, rows: Ints, column: int, ratios: Floats) -> None:
+    """Multiply some agents' odds on one argument, each by its own ratio."""
+    for place, row in enumerate(rows):
+        opinions[row, column] = updated(opinions[row, column], ratios[place], 1.0)

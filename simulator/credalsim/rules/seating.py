@@ -1,4 +1,4 @@
-"""Who sits at which table. Agents are rows, and each has a `lot`, its random draw for this seating."""
+"""Who sits at which table. Agents are rows, and each has a random draw for this seating."""
 
 import numpy as np
 
@@ -18,14 +18,14 @@ def table_sizes(agents: int, size: int) -> Ints:
     return agents // tables + (np.arange(tables) < agents % tables)
 
 
-def seat_at_random(lots: Floats, size: int) -> Ints:
+def seat_at_random(draws: Floats, size: int) -> Ints:
     """The table of each agent."""
-    return _fill(lots.argsort(), table_sizes(len(lots), size))
+    return _fill(draws.argsort(), table_sizes(len(draws), size))
 
 
-def seat_by_group(lots: Floats, size: int, groups: Ints) -> Ints:
+def seat_by_group(draws: Floats, size: int, groups: Ints) -> Ints:
     """One group after another, with the larger tables placed so that a group ends with a table where it can."""
-    sizes = table_sizes(len(lots), size)
+    sizes = table_sizes(len(draws), size)
     small = int(sizes[-1])
     large_left, small_left = int((sizes > small).sum()), int((sizes == small).sum())
     planned, waiting = [], 0
@@ -37,18 +37,18 @@ def seat_by_group(lots: Floats, size: int, groups: Ints) -> Ints:
                 planned += [small + 1] * large + [small] * others
                 large_left, small_left, waiting = large_left - large, small_left - others, 0
                 break
-    return _fill(np.argsort(groups + lots), np.array(planned))
+    return _fill(np.argsort(groups + draws), np.array(planned))
 
 
-def seat_balanced(lots: Floats, size: int, groups: Ints, earlier: np.ndarray, key: np.uint64) -> Ints:
+def seat_balanced(draws: Floats, size: int, groups: Ints, earlier: np.ndarray, key: np.uint64) -> Ints:
     """Deal each group round the tables, and then part those who have met. `earlier` is agents x seatings."""
-    agents, count = len(lots), len(table_sizes(len(lots), size))
-    # Groups take turns by their first agents' lots, or else small groups would always sit together.
-    turns = lots[groups.searchsorted(np.arange(groups[-1] + 1)).clip(max=agents - 1)].argsort().argsort()
-    dealt = np.argsort(turns[groups] + lots)
+    agents, count = len(draws), len(table_sizes(len(draws), size))
+    # Groups take turns by their first agents' draws, or else small groups would always sit together.
+    turns = draws[groups.searchsorted(np.arange(groups[-1] + 1)).clip(max=agents - 1)].argsort().argsort()
+    dealt = np.argsort(turns[groups] + draws)
     if earlier.shape[1] and count > 1:
         effort = LEAST_EFFORT + EFFORT_PER_NEIGHBOUR * agents * min(size, MOST_NEIGHBOURS)
-        _part_acquaintances(dealt, count, groups, earlier, key, effort)
+        _reduce_repeat_meetings(dealt, count, groups, earlier, key, effort)
     tables = np.empty(agents, np.int64)
     tables[dealt] = np.arange(agents) % count
     return tables
@@ -62,17 +62,17 @@ def fits(tables: Ints, size: int) -> bool:
     return np.array_equal(sizes, table_sizes(len(tables), size))
 
 
-def reseat_fewest(tables: Ints, lots: Floats, size: int) -> Ints:
+def reseat_fewest(tables: Ints, draws: Floats, size: int) -> Ints:
     """After agents have joined or left: the right number and sizes of tables, with as few moved as can be."""
     sizes, is_seated = table_sizes(len(tables), size), tables != UNSEATED
     fullest_first = np.argsort(-np.bincount(tables[is_seated], minlength=1), kind="stable").argsort()
     tables = np.where(is_seated, fullest_first[tables], len(sizes)).clip(max=len(sizes))
-    order = np.argsort(tables + lots)
+    order = np.argsort(tables + draws)
     seats = np.arange(len(order)) - tables[order].searchsorted(tables[order])
     stays = seats < np.append(sizes, 0)[tables[order]]
     free = sizes - np.bincount(tables[order[stays]], minlength=len(sizes))
     moved = order[~stays]
-    tables[moved[lots[moved].argsort()]] = np.arange(len(sizes)).repeat(free)
+    tables[moved[draws[moved].argsort()]] = np.arange(len(sizes)).repeat(free)
     return tables
 
 
@@ -104,9 +104,9 @@ def _fill(order: Ints, sizes: Ints) -> Ints:
 
 
 @borrowing_kernel
-def _part_acquaintances(dealt: Ints, count: int, groups: Ints, earlier: Ints, key: np.uint64, effort: int) -> None:
+def _reduce_repeat_meetings(dealt: Ints, count: int, groups: Ints, earlier: Ints, key: np.uint64, effort: int) -> None:
     """Make swaps that keep the groups even and add no repeated meeting. Seat s is at table s % count."""
-    seats, draws, is_done = len(dealt), 0, False
+    seats, tries, is_done = len(dealt), 0, False
     size = seats // count
     while effort > 0 and not is_done:
         is_done = True
@@ -121,8 +121,8 @@ def _part_acquaintances(dealt: Ints, count: int, groups: Ints, earlier: Ints, ke
             repeats = _meetings(dealt, count, earlier, agent, seat)
             effort -= size
             for _ in range(PARTNERS_TRIED if repeats else 0):
-                place = int(uniform(key, draws) * seats)
-                partner, draws, effort = dealt[place], draws + 1, effort - 3 * size
+                place = int(uniform(key, tries) * seats)
+                partner, tries, effort = dealt[place], tries + 1, effort - 3 * size
                 if place % count == seat % count or not _keeps_groups_even(dealt, count, groups, seat, place):
                     continue
                 after = _meetings(dealt, count, earlier, agent, place) + _meetings(dealt, count, earlier, partner, seat)

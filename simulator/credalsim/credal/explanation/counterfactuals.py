@@ -136,9 +136,10 @@ class _AbsenceSearch:
         if self._pair.are_sets:
             logs = decode(values)[1]
             values = np.exp(logs - np.fmax.reduce(logs, axis=None, initial=np.finfo(float).min))
-        # How far each agent pulls each mean up.
-        pulls = (values - np.nanmean(values, axis=1, keepdims=True)) / (~np.isnan(values)).sum(axis=1, keepdims=True)
-        favour = np.array([1, 1, -1, -1]) @ np.nan_to_num(pulls)
+        # How much each agent adds to each mean.
+        holders = (~np.isnan(values)).sum(axis=1, keepdims=True)
+        contributions = (values - np.nanmean(values, axis=1, keepdims=True)) / holders
+        favour = np.array([1, 1, -1, -1]) @ np.nan_to_num(contributions)
         orders = [np.argsort(np.argsort(-favour, kind="stable"))]
         if not self.greedy_is_best:
             places = np.argsort(self._outermost_first, axis=1)

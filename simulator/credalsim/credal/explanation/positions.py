@@ -52,11 +52,12 @@ def disputes_of(rows: Sequence[Row]) -> list[list[Row]]:
     for _, same in groupby(rows, key=_dispute):
         sides = list(same)
         if len(sides) > 1:
-            found.setdefault(tuple(row["extension"] for row in sides), sorted(sides, key=_behind))
-    return sorted(found.values(), key=lambda sides: -_behind(sides[0]))
+            found.setdefault(tuple(row["extension"] for row in sides), sorted(sides, key=_by_share))
+    return sorted(found.values(), key=lambda sides: -_by_share(sides[0]))
 
 
-def _behind(row: Row) -> float:
+def _by_share(row: Row) -> float:
+    """A key that sorts the greatest share first."""
     return -2.0 if isnan(row["share"]) else -round(float(row["share"]), 12)
 
 
@@ -85,7 +86,7 @@ def on_position(label: str, rows: Sequence[Row], members: Members) -> Iterator[s
     rivals = [row for row in rows if _dispute(row) == _dispute(own)]
     yield (
         f"{label} is the position {named_by_members(rivals, members)[label]}, with a share of {percent(own['share'])}: "
-        f"{division(sorted(rivals, key=_behind), members)}."
+        f"{division(sorted(rivals, key=_by_share), members)}."
     )
 
 
@@ -98,7 +99,7 @@ def on_extension(label: str, semantics: str, rows: Sequence[Row], members: Membe
         taken.append(max(inside, key=lambda row: len(members[row["extension"]])))
         names |= named_by_members(sides, members)
     if taken:
-        taken.sort(key=_behind, reverse=True)
+        taken.sort(key=_by_share, reverse=True)
         sides_taken = [f"{names[row['extension']]} ({percent(row['share'])})" for row in taken]
         yield (
             f"{label} takes a side in {counted(len(taken), 'dispute')}, each shown with the share of agents who take "
@@ -122,7 +123,6 @@ def contrast(one: Row | None, other: Row | None) -> list[Reason]:
     """Why one position is ahead of another. There is no reason unless both are in one dispute."""
     if one is None or other is None or _dispute(one) != _dispute(other):
         return []
-    ahead, behind = sorted((one, other), key=_behind)
-    return [
-        Reason("tied" if _behind(one) == _behind(other) else "taken_by_more", ahead["extension"], behind["extension"])
-    ]
+    ahead, behind = sorted((one, other), key=_by_share)
+    predicate = "tied" if _by_share(one) == _by_share(other) else "taken_by_more"
+    return [Reason(predicate, ahead["extension"], behind["extension"])]

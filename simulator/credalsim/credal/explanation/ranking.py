@@ -62,10 +62,10 @@ class Ranking:
     def why_not_at(self, argument: str, position: int) -> Explanation:
         """P-contrast: why is the argument at its rank, rather than at `position`?"""
         own = self._column(argument)
-        ranked = len(self._standing.order)
+        ranked = len(self._scores.order)
         if not 1 <= position <= ranked:
             raise QuestionError(f"there is no position {position}: they run from 1 to {ranked}")
-        reasons = self._reasons(own, rivals_for_position(self._standing, own, position))
+        reasons = self._reasons(own, rivals_for_position(self._scores, own, position))
         opening = f"At step {self.step}, {argument} is {self._place(argument)}"
         if not reasons:
             opening += ", which is the position asked about."
@@ -90,7 +90,7 @@ class Ranking:
             raise QuestionError(f"`since` must be earlier than step {self.step}, but it is {earlier.step}")
         earlier._column(argument)  # raises unless it was ranked then too
         ranks_then = [earlier.entries[name].rank if name in earlier.entries else UNRANKED for name in self._names]
-        reasons = self._reasons(own, rivals_since(self._standing, np.array(ranks_then), own))
+        reasons = self._reasons(own, rivals_since(self._scores, np.array(ranks_then), own))
         then, now = earlier.entries[argument], self.entries[argument]
         by_prec, by_loca = split_comb_change((then.prec, now.prec), (then.loca, now.loca))
         sentences = [
@@ -111,7 +111,7 @@ class Ranking:
         return sorted(self.entries, key=natural_key)
 
     @cached_property
-    def _standing(self) -> RankedScores:
+    def _scores(self) -> RankedScores:
         rows = [self.entries[name] for name in self._names]
         fields = "rank", "prec", "loca", "strength_mean"
         rank, prec, loca, mean = (np.array([getattr(row, field) for row in rows]) for field in fields)
@@ -137,7 +137,7 @@ class Ranking:
                 yield f"{words}: {', '.join(names)}."
 
     def _reasons(self, own: int, rivals: Ints) -> list[Reason]:
-        found = compare(self._standing, np.full_like(rivals, own), rivals)
+        found = compare(self._scores, np.full_like(rivals, own), rivals)
         return [
             Reason(PREDICATES[reason], self._names[ahead], self._names[rival if ahead == own else own])
             for rival, ahead, reason in zip(rivals, found.ahead, found.reason, strict=True)
@@ -145,7 +145,7 @@ class Ranking:
 
     def _place(self, argument: str) -> str:
         rank = self.entries[argument].rank
-        shared = np.count_nonzero(self._standing.rank == rank) > 1
+        shared = np.count_nonzero(self._scores.rank == rank) > 1
         return f"tied {ordinal(rank)}" if shared else ordinal(rank)
 
     def _explanation(self, kind: str, argument: str, reasons: list[Reason], opening: list[str]) -> Explanation:

@@ -95,8 +95,8 @@ def _contrast(labels: Sequence[str], entries: Mapping[str, SetSummary], rank_by:
     found = log_scores(*np.array([entries[label].logs for label in labels]).T)
     prec, loca, mean = (rounded(score, LOG_DECIMALS) for score in (found.prec, found.loca, found.mean))
     pair = np.arange(2)
-    standing = RankedScores(ranks(found.by(rank_by), LOG_DECIMALS), prec, loca, mean, rank_by == "mean", pair)
-    contrast = compare(standing, pair[:1], pair[1:])
+    ranked = RankedScores(ranks(found.by(rank_by), LOG_DECIMALS), prec, loca, mean, rank_by == "mean", pair)
+    contrast = compare(ranked, pair[:1], pair[1:])
     a, b = contrast.ahead[0], 1 - contrast.ahead[0]
     reason = Reason(PREDICATES[contrast.reason[0]], labels[a], labels[b])
     names = wording.CRITERION_NAMES | {"mean": "mean"}  # a set's score is its plain mean

@@ -26,7 +26,7 @@ class Audiences(ABC):
         """
 
 
-class Tables(Audiences):
+class TableAudiences(Audiences):
     """All at a table hear each other, so each has one speaker at a time. Their pairs are never listed."""
 
     def __init__(self, table_of: Ints) -> None:
@@ -43,7 +43,7 @@ class Tables(Audiences):
         return speakers[self._table_of]
 
 
-class Neighbours(Audiences):
+class NeighbourAudiences(Audiences):
     """Those with a tie from the speaker hear it, unless the tie has no weight."""
 
     def __init__(self, network: Network) -> None:
@@ -66,12 +66,14 @@ class Neighbours(Audiences):
 
 def everyone(agents: int) -> Audiences:
     """All at one table."""
-    return Tables(np.zeros(agents, np.int64))
+    return TableAudiences(np.zeros(agents, np.int64))
 
 
 def audiences_along(network: Network) -> Audiences:
     """Those of a debate among neighbours."""
-    return Tables(network.components) if isinstance(network, CompleteNetwork | TableNetwork) else Neighbours(network)
+    if isinstance(network, CompleteNetwork | TableNetwork):
+        return TableAudiences(network.components)
+    return NeighbourAudiences(network)
 
 
 @kernel

@@ -28,7 +28,7 @@ class Cohort(NamedTuple):
     seed: int
 
 
-class _Likeness(NamedTuple):
+class _CohortKey(NamedTuple):
     """What the groups of a cohort have in common: the rule's place in their lists, its stream's name, its options."""
 
     position: int
@@ -61,7 +61,7 @@ class Cohorts:
     def __init__(self, ids: int, options: RunOptions) -> None:
         self._options = options
         self._rules: dict[str, Rules] = {}
-        self._followers: dict[_Likeness, _Followers] = defaultdict(partial(_Followers, ids))
+        self._followers: dict[_CohortKey, _Followers] = defaultdict(partial(_Followers, ids))
 
     def in_order(self, state: State) -> list[list[Cohort]]:
         """Item k runs the kth rule of every group. Those who have no kth rule keep their opinions there."""
@@ -75,10 +75,10 @@ class Cohorts:
         return [_for_everyone(by_position[position], len(state.agent_ids)) for position in sorted(by_position)]
 
     def _read(self, group: Group, rules: Rules, seed: int) -> None:
-        for likeness, _ in _likenesses(group, self._rules[group.name]) if group.name in self._rules else ():
-            self._followers[likeness].remove(group)
-        for likeness, keys in _likenesses(group, rules):
-            self._followers[likeness].add(group, keys, likeness.name, seed)
+        for cohort, _ in _cohort_keys(group, self._rules[group.name]) if group.name in self._rules else ():
+            self._followers[cohort].remove(group)
+        for cohort, keys in _cohort_keys(group, rules):
+            self._followers[cohort].add(group, keys, cohort.name, seed)
         self._rules[group.name] = rules
 
     def _build_rule(self, followers: _Followers, name: tuple[str, ...], state: State) -> Rule:
@@ -98,7 +98,7 @@ class Cohorts:
         )
 
 
-def _likenesses(group: Group, given: Rules) -> Iterator[tuple[_Likeness, RuleKeys]]:
+def _cohort_keys(group: Group, given: Rules) -> Iterator[tuple[_CohortKey, RuleKeys]]:
     rules = in_order(given)
     for position, keys in enumerate(rules):
         # A stream is named by its rule's kind, so another kind in the list does not shift it.
@@ -106,7 +106,7 @@ def _likenesses(group: Group, given: Rules) -> Iterator[tuple[_Likeness, RuleKey
         name: tuple[str, ...] = (keys["kind"], str(repeats))
         if keys["kind"] == CUSTOM:
             name += (group.name,)
-        yield _Likeness(position, name, tuple(value for value in keys.values() if isinstance(value, str))), keys
+        yield _CohortKey(position, name, tuple(value for value in keys.values() if isinstance(value, str))), keys
 
 
 def _by_agent(keys: RuleKeys) -> list[str]:

@@ -9,8 +9,8 @@ from credalsim.argumentation.framework import natural_key
 from credalsim.engine.options import RunOptions
 from credalsim.engine.stages.audiences import NOBODY, Audiences, audiences_along, everyone
 from credalsim.engine.stages.base import Stage
-from credalsim.engine.stages.events import update_column
 from credalsim.engine.state import ChangeDetector, State
+from credalsim.rules.odds import multiply_odds
 from credalsim.scenario.scenario import Scenario
 from credalsim.scenario.streams import stream
 from credalsim.words import counted
@@ -67,23 +67,23 @@ class DebateStage(Stage):
     def _candidates(self, agenda: _Agenda, state: State) -> tuple[Ints, Ints]:
         """The rows with something to say, in the order in which they get the chance; and what each row would say."""
         debate, convictions = state.spec.debate, agenda.convictions
-        merits = convictions
+        priorities = convictions
         if debate.protocol == "random":
-            merits = np.where(convictions > 0, _lots(agenda, state), 0)
+            priorities = np.where(convictions > 0, _random_priorities(agenda, state), 0)
         elif debate.protocol == "facilitator":
             known_to = self._audiences.count(agenda.knows)
             fewest = np.where(convictions > 0, known_to, len(known_to)).min(axis=1)
-            merits = np.where(known_to == fewest[:, None], convictions, 0)
+            priorities = np.where(known_to == fewest[:, None], convictions, 0)
 
         rows = np.flatnonzero(convictions.any(axis=1))
         # The last key comes first, and ties go by row.
-        keys: list[Floats | Ints] = [-merits[rows].max(axis=1)]
+        keys: list[Floats | Ints] = [-priorities[rows].max(axis=1)]
         if debate.protocol == "facilitator":
             keys.append(fewest[rows])
         elif debate.protocol == "in-turn":
             ids = state.agent_ids[rows]
             keys = [self._places[ids], state.debate.last_spoke[ids]]
-        return rows[np.lexsort(keys)], merits.argmax(axis=1)
+        return rows[np.lexsort(keys)], priorities.argmax(axis=1)
 
 
 def has_more_to_hear(state: State) -> bool:
@@ -139,17 +139,17 @@ def _places_in_order(spec: Scenario) -> Ints:
     return places
 
 
-def _lots(agenda: _Agenda, state: State) -> Floats:
+def _random_priorities(agenda: _Agenda, state: State) -> Floats:
     """Rows x arguments. The highest in any audience falls evenly on the statements that could be made there."""
     rng = stream(state.seed, "debate", str(state.step))
     if not state.spec.debate.is_local:
-        lots = np.zeros(agenda.convictions.shape)
-        lots.flat[rng.choice(np.flatnonzero(agenda.convictions))] = 1
-        return lots
+        draws = np.zeros(agenda.convictions.shape)
+        draws.flat[rng.choice(np.flatnonzero(agenda.convictions))] = 1
+        return draws
     # Drawn by id and for every argument, so that what happens at one table leaves the draws at another alone.
     columns = {argument: column for column, argument in enumerate(sorted(state.debate.knowers, key=natural_key))}
-    lots = 1 - rng.random((len(state.spec.everyone), len(columns)))
-    return lots[state.agent_ids].take([columns[argument] for argument in agenda.arguments], axis=1)
+    draws = 1 - rng.random((len(state.spec.everyone), len(columns)))
+    return draws[state.agent_ids].take([columns[argument] for argument in agenda.arguments], axis=1)
 
 
 def _hear(argument: str, rows: Ints, convictions: Floats, state: State) -> None:
@@ -166,7 +166,7 @@ def _hear(argument: str, rows: Ints, convictions: Floats, state: State) -> None:
         for source, target, weight in links:
             if source == argument != target:
                 ratios = debate.evidence ** (sign * weight * beliefs[moves])
-                update_column(state.opinions, rows[moves], framework.index[target], ratios)
+                multiply_odds(state.opinions, rows[moves], framework.index[target], ratios)
 
 
 def _describe(argument: str, speakers: Ints, learners: int, state: State) -> str:

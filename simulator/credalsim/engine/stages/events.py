@@ -6,7 +6,6 @@ from typing import assert_never
 
 import numpy as np
 
-from credalsim._kernels.arrays import Floats, Ints
 from credalsim.engine.options import RunOptions
 from credalsim.engine.stages.base import Stage
 from credalsim.engine.state import State
@@ -92,10 +91,10 @@ def _give_evidence(evidence: Evidence, state: State) -> None:
     purpose = "evidence", evidence.argument, str(state.step)
     ratios = state.per_agent(evidence.likelihood_ratio, state.agent_ids[rows], *purpose)
     column = state.framework.index[evidence.argument]
-    update_column(state.opinions, rows, column, ratios)
+    multiply_odds(state.opinions, rows, column, ratios)
     # Evidence is knowledge at first hand, which an agent can then pass on in an exchange.
     if "heard" in state.memories:
-        update_column(state.memories["heard"], rows, column, ratios)
+        multiply_odds(state.memories["heard"], rows, column, ratios)
 
 
 def _persuade(persuasion: Persuasion, state: State) -> None:
@@ -109,10 +108,3 @@ def _persuade(persuasion: Persuasion, state: State) -> None:
         # As with evidence, it counts as first-hand knowledge, and moves no anchor that was there.
         changes = is_first | (name == "heard")
         memory[rows[changes], column] = opinions[changes]
-
-
-def update_column(opinions: Floats, rows: Ints, column: int, ratios: Floats) -> None:
-    """Multiply some agents' odds on one argument."""
-    beliefs = opinions[rows, column]
-    multiply_odds(beliefs, ratios)
-    opinions[rows, column] = beliefs

@@ -1,12 +1,13 @@
 """Solvers' files that are read in bulk, against the parsers that go line by line."""
 
+import itertools
 import pickle
 import random
 
 import pytest
 
 import credalsim
-from credalsim.io.frameworks import plain, text
+from credalsim.io.frameworks import lookup, plain, text
 
 FILES = {
     ".apx": "arg(a).\narg(b.1).\narg(att).\natt(a,b.1).\natt(b.1, att).\natt(a,b.1).\natt(a,a).\n",
@@ -20,7 +21,9 @@ def outcome(path):
         framework = pickle.loads(pickle.dumps(credalsim.read_framework(path)))
     except credalsim.InputError as error:
         return str(error)
-    return framework.signature, dict(framework.texts), framework.attack_graph.edges
+    graph = framework.attack_graph
+    views = graph.edges, graph.ends.tolist(), graph.sources, graph.targets, graph.in_degrees(), graph.edge_count
+    return framework.signature, dict(framework.texts), framework.index, views
 
 
 @pytest.mark.parametrize("long_text", [1, plain.LONG_TEXT])
@@ -39,3 +42,25 @@ def test_a_damaged_file_is_read_or_refused_just_as_by_lines(ending, long_text, t
         with monkeypatch.context() as patch:
             patch.setattr(text, "read_plain", lambda *_: None)
             assert in_bulk == outcome(path), version
+
+
+@pytest.mark.parametrize("longest", [1, 7, 8, 9, 16, 17, lookup.LONGEST_WORD])
+def test_words_that_differ_in_one_letter_or_in_length_are_told_apart(longest):
+    rng = random.Random(longest)
+    every = ["a" * length for length in range(1, longest + 1)]
+    every += ["a" * at + "b" + "a" * (longest - at - 1) for at in range(longest)]
+    rng.shuffle(every)
+    words = rng.choices(every, k=300)
+    assert lookup.find_words("\n ".join(words), every).tolist() == list(map(every.index, words))
+    for absent in every:
+        assert lookup.find_words(absent, [word for word in every if word != absent]) is None
+
+
+@pytest.mark.parametrize("stem", ["argument", "x" * lookup.LONGEST_WORD], ids=["one hash", "too long"])
+def test_ids_that_cannot_be_looked_up_in_bulk_are_still_read(stem, tmp_path, monkeypatch):
+    monkeypatch.setattr(lookup, "MIXER", 0)
+    ids = [f"{n:08}{stem}" for n in range(100)]
+    attacks = list(itertools.pairwise(ids))
+    assert lookup.find_words(" ".join(ids), ids) is None
+    (tmp_path / "chain.tgf").write_text("\n".join([*ids, "#", *map(" ".join, attacks)]))
+    assert [link[:2] for link in credalsim.read_framework(tmp_path / "chain.tgf").attacks] == attacks

@@ -1,6 +1,13 @@
 """Adjacency lists for the searches that run once per extension, where networkx's overhead would dominate."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import chain, pairwise
+
+import numpy as np
+
+from credalsim._kernels.arrays import Ints
+from credalsim._kernels.memory import gc_paused
 
 
 class Digraph:
@@ -9,12 +16,22 @@ class Digraph:
     def __init__(self, size: int, edges: Iterable[tuple[int, int]]) -> None:
         self.nodes = range(size)
         self.edges = list(edges)
+        self.edge_count = len(self.edges)
         self.sources: list[list[int]] = [[] for _ in self.nodes]
         self.targets: list[list[int]] = [[] for _ in self.nodes]
         sources, targets = self.sources, self.targets
         for source, target in self.edges:
             sources[target].append(source)
             targets[source].append(target)
+
+    @cached_property
+    def ends(self) -> Ints:
+        """The source and the target of each edge in turn."""
+        return np.fromiter(chain.from_iterable(self.edges), np.int64, 2 * self.edge_count)
+
+    def in_degrees(self) -> list[int]:
+        """For each node, how many edges lead to it."""
+        return list(map(len, self.sources))
 
     def descendants(self, starts: Iterable[int]) -> set[int]:
         """The starts and everything that they lead to."""
@@ -72,6 +89,46 @@ class Digraph:
         number = {node: new for new, node in enumerate(nodes)}
         edges = [(new, number[b]) for new, a in enumerate(nodes) for b in self.targets[a] if b in number]
         return Digraph(len(nodes), edges)
+
+
+class ArrayDigraph(Digraph):
+    """A graph that is given by its `ends`, where an edge that is repeated counts once.
+
+    Its lists are made only when they are needed, since they can take longer than the search for extensions.
+    """
+
+    def __init__(self, size: int, ends: Ints) -> None:
+        codes = ends[::2] * size + ends[1::2]
+        in_order = np.sort(codes)
+        if (in_order[1:] == in_order[:-1]).any():
+            ends = ends.reshape(-1, 2)[np.sort(np.unique(codes, return_index=True)[1])].ravel()
+        self.nodes, self.ends, self.edge_count = range(size), ends, len(ends) // 2
+
+    @cached_property
+    def edges(self) -> list[tuple[int, int]]:  # type: ignore[override]
+        """Each edge's source and target."""
+        return list(zip(self.ends[::2].tolist(), self.ends[1::2].tolist(), strict=True))
+
+    @cached_property
+    def sources(self) -> list[list[int]]:  # type: ignore[override]
+        """For each node, those with an edge to it."""
+        return self._grouped(self.ends[::2], by=self.ends[1::2])
+
+    @cached_property
+    def targets(self) -> list[list[int]]:  # type: ignore[override]
+        """For each node, those to which it has an edge."""
+        return self._grouped(self.ends[1::2], by=self.ends[::2])
+
+    def in_degrees(self) -> list[int]:
+        return np.bincount(self.ends[1::2], minlength=len(self.nodes)).tolist()
+
+    @gc_paused()
+    def _grouped(self, nodes: Ints, by: Ints) -> list[list[int]]:
+        size = len(self.nodes)
+        # NumPy sorts integers of up to 16 bits in linear time.
+        items = nodes[by.astype(np.min_scalar_type(size)).argsort(kind="stable")].tolist()
+        stops = np.bincount(by, minlength=size).cumsum().tolist()
+        return [items[start:stop] for start, stop in pairwise([0, *stops])]
 
 
 def _reach(starts: Iterable[int], neighbours: list[list[int]]) -> set[int]:

@@ -85,8 +85,6 @@ class Framework:
     ----------
     arguments : tuple of str
         The ids, in the order given.
-    index : dict
-        Each id's place in `arguments`, which is also its place in arrays of opinions and its node in the graphs.
     supports : tuple of Link
         The supports, as named tuples of `source`, `target` and `weight`.
 
@@ -115,7 +113,6 @@ class Framework:
         texts = arguments if isinstance(arguments, Mapping) else dict.fromkeys(arguments, "")
         self._texts = dict(zip(map(str, texts), texts.values(), strict=True))
         self.arguments = tuple(self._texts)
-        self.index = dict(zip(self.arguments, count()))
         attacking, supporting = _links(attacks), _links(supports)
         faults = link_faults(self.arguments, attacking, supporting)
         if problems := first_few(Problem(f"{kind} {position + 1}", cause) for kind, position, cause in faults):
@@ -133,6 +130,11 @@ class Framework:
         # Only `numbered_framework` leaves these to be made on demand.
         ids = self.arguments
         return tuple(_links((ids[source], ids[target]) for source, target in self.attack_graph.edges))
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """Each id's place in `arguments`, which is also its place in arrays of opinions and its node in the graphs."""
+        return dict(zip(self.arguments, count()))
 
     @property
     def texts(self) -> Mapping[str, str]:
@@ -315,14 +317,14 @@ class Framework:
         return Digraph(len(index), [(index[source], index[target]) for source, target, _ in links])
 
 
-def numbered_framework(texts: Mapping[str, str], attacks: Iterable[tuple[int, int]]) -> Framework:
-    """A framework whose attacks are pairs of places among the arguments. They are not checked.
+def numbered_framework(texts: dict[str, str], attacks: Digraph) -> Framework:
+    """A framework whose attacks are given as a graph on the arguments' places. Nothing is checked or copied.
 
     A search for extensions needs no `Link`, and making them would often take longer than the search.
     """
-    framework = Framework(texts)
-    del framework.attacks
-    framework.attack_graph = Digraph(len(texts), dict.fromkeys(attacks))
+    framework = Framework.__new__(Framework)
+    framework._texts, framework.arguments = texts, tuple(texts)
+    framework.attack_graph, framework.supports = attacks, ()
     return framework
 
 

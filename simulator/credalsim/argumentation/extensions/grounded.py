@@ -10,16 +10,16 @@ Status = Literal["in", "out", "undecided"]
 def grounded_labels(attacks: Digraph) -> list[Status]:
     """Accept what has no attacker left, reject what that attacks, and repeat (Dung 1995)."""
     labels: list[Status] = ["undecided"] * len(attacks.nodes)
-    attackers_left = [len(attackers) for attackers in attacks.sources]
-    accepted = [argument for argument in attacks.nodes if not attackers_left[argument]]
-    while accepted:
-        argument = accepted.pop()
+    attackers_left = attacks.in_degrees()
+    accepted = [argument for argument, left in enumerate(attackers_left) if not left]
+    targets = attacks.targets if accepted else []
+    for argument in accepted:
         labels[argument] = "in"
-        for rejected in attacks.targets[argument]:
+        for rejected in targets[argument]:
             if labels[rejected] == "out":
                 continue
             labels[rejected] = "out"
-            for defended in attacks.targets[rejected]:
+            for defended in targets[rejected]:
                 attackers_left[defended] -= 1
                 if not attackers_left[defended]:
                     accepted.append(defended)

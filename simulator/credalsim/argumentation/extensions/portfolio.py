@@ -43,7 +43,7 @@ class _Portfolio:
     def __init__(self, attacks: Digraph, base: Base) -> None:
         self._attacks, self._base = attacks, base
         self._bits = bit_search(attacks, base)
-        density = len(attacks.edges) / len(attacks.nodes) ** 2
+        density = attacks.edge_count / len(attacks.nodes) ** 2
         even = EVEN_DENSITY if len(attacks.nodes) < LARGE_GRAPH else EVEN_DENSITY_IF_LARGE
         self._work_ratio = min(max((density / even) ** 3, 1 / LARGEST_WORK_RATIO), LARGEST_WORK_RATIO)
         """The bit sets' work for each unit of CaDiCaL's."""

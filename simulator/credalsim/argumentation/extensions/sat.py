@@ -61,7 +61,7 @@ ENCODINGS: dict[Base, Callable[[Digraph], Iterable[Clause]]] = {
 
 def microseconds_to_load(attacks: Digraph) -> float:
     """An estimate of the time to give the solver a graph."""
-    return 300 + 3 * (len(attacks.nodes) + len(attacks.edges))
+    return 300 + 3 * (len(attacks.nodes) + attacks.edge_count)
 
 
 def microseconds_per_model(size: int) -> float:

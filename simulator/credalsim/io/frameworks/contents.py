@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, count
 
+from credalsim.argumentation.digraph import Digraph
 from credalsim.argumentation.framework import Framework, Relation, link_faults, numbered_framework
 from credalsim.errors import InputError, Problem, first_few
 from credalsim.io.import_report import ImportReport
@@ -32,8 +33,8 @@ class Contents:
     lines: dict[Relation, list[int]] = field(default_factory=lambda: {"attack": [], "support": []})
     faults: list[tuple[int, str]] = field(default_factory=list)
     report: ImportReport = field(default_factory=ImportReport)
-    numbered_attacks: list[tuple[int, int]] | None = None
-    """In place of `links`, for a file known to be sound that has only attacks: pairs of places in `texts`."""
+    numbered_attacks: Digraph | None = None
+    """In place of `links`, for a file known to be sound that has only attacks: a graph on the places in `texts`."""
 
     def add(self, name: str, text: str) -> str:
         """A new argument, under this name or, if that is taken, a numbered one."""
@@ -50,9 +51,8 @@ class Contents:
     def framework(self) -> Framework:
         """The framework, or InputError with the faults and their lines."""
         if self.numbered_attacks is not None:
-            numbered = numbered_framework(self.texts, self.numbered_attacks)
-            self._note_size(len(numbered.attack_graph.edges), 0)
-            return numbered
+            self._note_size(self.numbered_attacks.edge_count, 0)
+            return numbered_framework(self.texts, self.numbered_attacks)
         framework = self._sound_framework()
         if framework is None and self._drop_impossible_supports():
             framework = self._sound_framework()

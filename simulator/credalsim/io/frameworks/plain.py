@@ -6,19 +6,23 @@ Anything else, and any mistake, is left to the parsers in `text`, which can say 
 
 import re
 from collections.abc import Callable
+from itertools import count
 
+from credalsim.argumentation.digraph import ArrayDigraph, Digraph
+from credalsim.io.frameworks.lookup import find_words
 from credalsim.io.limits import DECLARED
 
 # The ids, and a text with the attacker and the target of each attack in turn.
 Words = tuple[list[str], str]
-# From this length of text on, Arrow's compact table of ids repays the time to import it.
-LONG_TEXT = 4_000_000
+# From this length of text on, NumPy is quicker than a dict.
+LONG_TEXT = 2000
 
-ID, LINE_END, SPACES = r"[A-Za-z0-9_.-]++", r"(?:\r?\n|\Z)", r"[ \r\n]*+"
+# Every line ends in \n by then. A choice of endings would double the patterns' time.
+ID, SPACES = r"[A-Za-z0-9_.-]++", r"[ \n]*+"
 APX = re.compile(rf"((?:arg\({ID}\)\.{SPACES})++)((?:att\({ID}, ?+{ID}\)\.{SPACES})*+)")
-PAIRS = rf"((?:{ID} {ID}{LINE_END})*+){SPACES}"
-TGF = re.compile(rf"((?:{ID}\r?\n)++)#{LINE_END}{PAIRS}")
-AF = re.compile(rf"p af ([0-9]{{1,9}}){LINE_END}(?:#[^\r\n]*+{LINE_END})*+{PAIRS}")
+PAIRS = rf"((?:{ID} {ID}\n)*+){SPACES}"
+TGF = re.compile(rf"((?:{ID}\n)++)#\n{PAIRS}")
+AF = re.compile(rf"p af ([0-9]{{1,9}})\n(?:#[^\n]*+\n)*+{PAIRS}")
 
 
 def _apx_words(text: str) -> Words | None:
@@ -43,27 +47,26 @@ def _af_words(text: str) -> Words | None:
 SPLITTERS: dict[str, Callable[[str], Words | None]] = {".apx": _apx_words, ".tgf": _tgf_words, ".af": _af_words}
 
 
-def read_plain(text: str, ending: str) -> tuple[list[str], list[tuple[int, int]]] | None:
-    """The ids, and the attacks as pairs of places among them. None unless the text is plain and sound."""
-    words = SPLITTERS[ending](text) if ending in SPLITTERS else None
-    if words is None:
+def read_plain(text: str, ending: str) -> tuple[dict[str, str], Digraph] | None:
+    """The ids with their empty texts, and the attacks. None unless the text is plain and sound."""
+    if ending not in SPLITTERS:
+        return None
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if (words := SPLITTERS[ending](text if text.endswith("\n") else f"{text}\n")) is None:
         return None
     ids, ends = words
-    places = _places(ids, ends) if ids and len(set(ids)) == len(ids) else None
-    return None if places is None else (ids, list(zip(places[::2], places[1::2], strict=True)))
+    texts = dict.fromkeys(ids, "")
+    attacks = _attacks(ids, ends) if 0 < len(texts) == len(ids) else None
+    return None if attacks is None else (texts, attacks)
 
 
-def _places(ids: list[str], ends: str) -> list[int] | None:
-    """The place among the ids of each word, or None if one is not there."""
-    if len(ends) < LONG_TEXT:
-        place = dict(zip(ids, range(len(ids)), strict=True))
-        try:
-            return list(map(place.__getitem__, ends.split()))
-        except KeyError:
-            return None
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
-    words = pc.ascii_split_whitespace(pa.array([ends.strip()], pa.large_string())).flatten()
-    places = pc.index_in(words, pa.array(ids, pa.large_string()))
-    return None if places.null_count else places.to_numpy().tolist()
+def _attacks(ids: list[str], ends: str) -> Digraph | None:
+    """None if an attack names an unknown argument."""
+    if len(ends) >= LONG_TEXT and (found := find_words(ends, ids)) is not None:
+        return ArrayDigraph(len(ids), found)
+    places = map(dict(zip(ids, count())).__getitem__, ends.split())
+    try:
+        return Digraph(len(ids), dict.fromkeys(zip(places, places, strict=True)))
+    except KeyError:
+        return None

@@ -24,8 +24,8 @@ def read_lines(path: Path, ending: str, **keys: Any) -> Contents:
     """Read a file in one of the formats of `PARSERS`. A .tgf file takes the keys `labels` and `links`."""
     text = read_text(path)
     if not keys and (plain := read_plain(text, ending)):
-        ids, attacks = plain
-        return Contents(str(path), dict.fromkeys(ids, ""), numbered_attacks=attacks)
+        texts, attacks = plain
+        return Contents(str(path), texts, numbered_attacks=attacks)
     lines = re.split(r"\r\n?|\n", unicodedata.normalize("NFC", text))
     contents = Contents(str(path))
     PARSERS[ending]([line.strip() for line in lines], contents, **keys)

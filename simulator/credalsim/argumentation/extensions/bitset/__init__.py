@@ -10,7 +10,6 @@ longer be defended.
 """
 
 from collections.abc import Iterator
-from itertools import chain
 
 import numpy as np
 
@@ -42,7 +41,7 @@ class BitSearch:
         self._size, self._base = len(attacks.nodes), BASE_NUMBERS[base]
         self._words = -(-self._size // WORD)
         self._tables = np.zeros((len(TABLES), self._size, self._words), np.uint64)
-        ends = np.fromiter(chain.from_iterable(attacks.edges), np.int64, 2 * len(attacks.edges))
+        ends = attacks.ends
         fill_tables(ends, self._tables)
         self._seeds = _most_needed_first(ends, self._size) if self._size >= LARGE_GRAPH else ends[:0]
         self._packed: dict[frozenset[int], bytes] = {}

@@ -1,6 +1,7 @@
 """The search for a few agents whose absence would put one argument or set ahead of another."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import combinations
 from math import comb
 from typing import NamedTuple
@@ -108,10 +109,13 @@ class _AbsenceSearch:
         self._pair, self._agents = pair, pair.values.shape[1]
         # What sets each of the four ends: the leader's lower and upper bound, then the follower's.
         self._ends = pair.values if pair.are_sets else pair.values.repeat(2, axis=0)
-        self._outermost_first = np.argsort(self._ends * np.array([[1], [-1], [1], [-1]]), axis=1, kind="stable")
         self._all_hold = not np.isnan(pair.values).any()
         # Two means over the same agents differ by the mean of each one's difference, so the greatest go first.
         self.greedy_is_best = pair.by_mean and self._all_hold and not pair.are_sets
+
+    @cached_property
+    def _outermost_first(self) -> Ints:
+        return np.argsort(self._ends * np.array([[1], [-1], [1], [-1]]), axis=1, kind="stable")
 
     def reverses(self, absent: Flags) -> Flags:
         """Whether each row of absences puts the follower ahead. The absent have no value, and are not counted."""

@@ -1,11 +1,9 @@
 """`credalsim run`, `evaluate` and `explain`."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import credalsim
+from credalsim.cli.loading import no_search_for_cycles
 from credalsim.cli.options import Overrides, Positive, load
 
 
@@ -31,14 +29,14 @@ def run(
     rows
         The most rows to print in each table.
     """
-    with _no_search_for_cycles():
+    with no_search_for_cycles():
         from credalsim.cli import display, progress, saving
 
         spec = load(scenario, overrides)
         simulate = credalsim.run  # this loads the engine
     with saving.output_folder(out, spec.name) as folder, progress.reporter("step") as report:
         result = simulate(spec, folder, overwrite=overwrite, on_step=lambda step: report(step, spec.steps))
-    with _no_search_for_cycles():
+    with no_search_for_cycles():
         saving.save_plot(result, folder)
         display.show_run(result, rows)
     display.show_location(result, folder)
@@ -66,9 +64,11 @@ def evaluate(
     rows
         The most rows to print in each table.
     """
-    from credalsim.cli import display, saving
+    with no_search_for_cycles():
+        from credalsim.cli import display, saving
 
-    result = credalsim.evaluate(load(scenario, overrides))
+        spec = load(scenario, overrides)
+    result = credalsim.evaluate(spec)
     if out is not None:
         saving.save_plot(result.save(out, overwrite=overwrite), out)
     display.show_evaluation(result, rows)
@@ -112,18 +112,6 @@ def explain(
     run_code
         If the run's strength is its author's own code, allow that to run.
     """
-    saved = credalsim.open_run(run, run_code=run_code)
+    with no_search_for_cycles():
+        saved = credalsim.open_run(run, run_code=run_code)
     print(saved.why(argument, extension=extension, position=position, than=than, since=since, step=step, brief=brief))
-
-
-@contextmanager
-def _no_search_for_cycles() -> Iterator[None]:
-    """For loading libraries, whose objects all stay. Searching them would take a tenth of a short run's time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        # This counts them as old, so that the next search passes them by as well.
-        gc.freeze()
-        gc.unfreeze()
-        gc.enable()

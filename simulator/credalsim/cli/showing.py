@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from cyclopts import Parameter, validators
 
 import credalsim
+from credalsim.cli.loading import no_search_for_cycles
 from credalsim.cli.options import Overrides, Repeated, load
 from credalsim.errors import CredalsimError
 from credalsim.words import counted
@@ -69,12 +70,13 @@ def plot(
     overwrite
         Replace the file if it is there.
     """
-    import matplotlib as mpl
+    with no_search_for_cycles():
+        import matplotlib as mpl
 
-    from credalsim.cli.saving import new_file
-    from credalsim.plots.bounds import overview
-    from credalsim.plots.files import check_format, save_figure
-    from credalsim.scenario.overrides import parse_assignments
+        from credalsim.cli.saving import new_file
+        from credalsim.plots.bounds import overview
+        from credalsim.plots.files import check_format, save_figure
+        from credalsim.scenario.overrides import parse_assignments
 
     mpl.use("agg")
     if out is not None:
@@ -114,11 +116,13 @@ def report(folder: Path, /, *, out: Path | None = None, overwrite: bool = False,
     names
         Name the agents, and include any opinions typed into the scenario. By default, it has neither.
     """
-    from credalsim.cli.saving import new_file
+    with no_search_for_cycles():
+        from credalsim.cli.saving import new_file
+        from credalsim.viewer.report import write_report
 
     saved = _open(folder)
     out = new_file(out, _named_after(folder, "report.html"), overwrite)
-    path = credalsim.write_report(saved, out, overwrite=overwrite, names=names)
+    path = write_report(saved, out, overwrite=overwrite, names=names)
     print(f"Saved {path} ({path.stat().st_size / 1e6:.1f} MB). Open it in a browser.")
 
 
@@ -134,7 +138,8 @@ def export(folder: Path, /, *, out: Path, overwrite: bool = False) -> None:
     overwrite
         Replace an earlier export there. Your own files are left alone.
     """
-    for path, rows in credalsim.export(_open(folder), out, overwrite=overwrite).items():
+    saved = _open(folder)
+    for path, rows in credalsim.export(saved, out, overwrite=overwrite).items():
         print(f"{path}: {counted(rows, 'row')}")
 
 
@@ -167,6 +172,7 @@ def _named_after(folder: Path, ending: str) -> Path:
     return Path(f"{folder.expanduser().resolve().name}-{ending}")
 
 
+@no_search_for_cycles()
 def _open(folder: Path) -> credalsim.Run | credalsim.Sweep:
     from credalsim.io.manifest import MANIFEST
     from credalsim.io.staging import current

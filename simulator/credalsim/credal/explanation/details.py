@@ -64,6 +64,7 @@ def removals_of(targets: Sequence[str], snapshot: Snapshot, rank_by: Criterion) 
     for source, own_targets in reached.items():
         without = _without(source, snapshot)
         measured |= {(source, target): measure(without.strength_of(target)) for target in own_targets}
+        del without  # or a crowd would have two copies while the next is made
 
     def removals(target: str) -> tuple[list[Removal], int]:
         *_, score_now, mean_now = measure(snapshot.strength_of(target))

@@ -36,6 +36,10 @@ def read_parquet(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
     """A file's table, with its checksums verified; or StoreError."""
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as file:
-            return file.read(columns, use_threads=False)
+            if file.num_row_groups <= 1:
+                return file.read(columns, use_threads=False)
+            # Read at once, a crowd's opinions would take three times their size in memory.
+            groups = (file.read_row_group(group, columns, use_threads=False) for group in range(file.num_row_groups))
+            return pa.concat_tables(groups)
     except (OSError, pa.ArrowException) as error:
         raise StoreError(f"{path} is missing or damaged: {error}") from None

@@ -32,14 +32,14 @@ def reading_manifest(path: Path, kind: str, newest: int) -> Iterator[dict[str, A
         raise StoreError(f"{path} is damaged: {error}") from None
 
 
-def read_parquet(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
-    """A file's table, with its checksums verified; or StoreError."""
+def read_parquet(path: Path, columns: Sequence[str] | None = None, *, only_start: bool = False) -> pa.Table:
+    """A file's table, or only its first row group, with its checksums verified; or StoreError."""
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as file:
             if file.num_row_groups <= 1:
                 return file.read(columns, use_threads=False)
             # Read at once, a crowd's opinions would take three times their size in memory.
-            groups = (file.read_row_group(group, columns, use_threads=False) for group in range(file.num_row_groups))
-            return pa.concat_tables(groups)
+            groups = range(1 if only_start else file.num_row_groups)
+            return pa.concat_tables(file.read_row_group(group, columns, use_threads=False) for group in groups)
     except (OSError, pa.ArrowException) as error:
         raise StoreError(f"{path} is missing or damaged: {error}") from None

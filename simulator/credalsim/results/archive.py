@@ -41,6 +41,10 @@ class Archive(ABC):
     def load(self, name: str, number: int) -> pa.Table:
         """One table of one part."""
 
+    def load_start(self, name: str, number: int) -> pa.Table:
+        """As many of its first rows as are cheap to get."""
+        return self.load(name, number)
+
     @abstractmethod
     def _store(self, name: str, number: int, table: pa.Table) -> None: ...
 
@@ -103,13 +107,18 @@ class Archive(ABC):
         filters = {column: pa.array(allowed, pa.string()) for column, allowed in among.items()}
         if wanted is not None:
             filters["step"] = pa.array(wanted, pa.int64())
+        for number in self.parts_with(name, wanted):
+            table = self.load(name, number)
+            for column, allowed in filters.items():
+                matches = pc.is_in(table[column], allowed)
+                table = table if pc.all(matches).as_py() else table.filter(matches)
+            yield table
+
+    def parts_with(self, name: str, steps: list[int] | None) -> Iterator[int]:
+        """The numbers of the parts in which a table may have rows of some ascending steps."""
         for number, entry in enumerate(self.manifest.parts):
-            if name in entry.rows and (wanted is None or _overlaps(entry, wanted)):
-                table = self.load(name, number)
-                for column, allowed in filters.items():
-                    matches = pc.is_in(table[column], allowed)
-                    table = table if pc.all(matches).as_py() else table.filter(matches)
-                yield table
+            if name in entry.rows and (steps is None or _overlaps(entry, steps)):
+                yield number
 
 
 def _overlaps(entry: PartEntry, steps: list[int]) -> bool:

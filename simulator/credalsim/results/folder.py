@@ -85,18 +85,24 @@ class FolderArchive(Archive):
         self.manifest = manifest
 
     def load(self, name: str, number: int) -> pa.Table:
+        return self._load(name, number, only_start=False)
+
+    def load_start(self, name: str, number: int) -> pa.Table:
+        return self._load(name, number, only_start=True)
+
+    def _load(self, name: str, number: int, only_start: bool) -> pa.Table:
         if (name, number) in self._in_memory:
             return self._in_memory[name, number]
         if self.manifest.format_version == 1 and name == "acceptance":
             return upgrade.acceptance_from(self.load("frameworks", number), self.resolved["semantics"])
         path = current(self.folder, part_name(name, number))
-        table = read_parquet(path)
+        table = read_parquet(path, only_start=only_start)
         stamp, entry = (table.schema.metadata or {}).get(STAMP), self.manifest.parts[number]
         if (
             stamp != self.manifest.created.encode()
             or "step" not in table.column_names
             or (name in SCHEMAS and not set(table.column_names) <= set(SCHEMAS[name].names))
-            or len(table) != entry.rows[name]
+            or (len(table) != entry.rows[name] and not only_start)
             or (len(table) and not entry.first_step <= table["step"][0].as_py() <= entry.last_step)
         ):
             raise StoreError(f"{path} is not the file that this run wrote; it has been changed or replaced")

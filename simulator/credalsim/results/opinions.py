@@ -76,14 +76,26 @@ def kept_opinions(
         column = table["step"].to_numpy()
         for step in np.unique(column).tolist():
             first, end = column.searchsorted([step, step + 1])
-            rows = table[first:end]
             framework = frameworks[starts[bisect_right(starts, step) - 1]]
             present = [a for a in (framework.arguments if arguments is None else arguments) if a in framework.index]
-            columns = [framework.index[a] for a in present]
-            credal, filled = np.empty((len(present), len(rows))), 0
-            # A piece at a time, since a crowd's opinions are too large to copy twice.
-            for piece in rows.to_batches(VALUES_PER_CHUNK // len(framework.index) + 1):
-                grid = piece["opinion"].flatten().to_numpy().reshape(-1, len(framework.index))
-                credal[:, filled : filled + len(piece)] = grid.T[columns]
-                filled += len(piece)
-            yield StepOpinions(step, rows["agent"].combine_chunks(), present, credal)
+            yield _of_step(table[first:end], step, framework, present)
+
+
+def first_opinions(archive: Archive, framework: Framework, step: int, agents: int) -> StepOpinions | None:
+    """Those of the first so many agents at a step, if they can be had without reading everyone's."""
+    for number in archive.parts_with("opinions", [step]):
+        rows = archive.load_start("opinions", number)[:agents]
+        if len(rows) == agents and rows["step"][0].as_py() == rows["step"][-1].as_py() == step:
+            return _of_step(rows, step, framework, list(framework.arguments))
+    return None
+
+
+def _of_step(rows: pa.Table, step: int, framework: Framework, arguments: list[str]) -> StepOpinions:
+    columns = [framework.index[a] for a in arguments]
+    credal, filled = np.empty((len(arguments), len(rows))), 0
+    # A piece at a time, since a crowd's opinions are too large to copy twice.
+    for piece in rows.to_batches(VALUES_PER_CHUNK // len(framework.index) + 1):
+        grid = piece["opinion"].flatten().to_numpy().reshape(-1, len(framework.index))
+        credal[:, filled : filled + len(piece)] = grid.T[columns]
+        filled += len(piece)
+    return StepOpinions(step, rows["agent"].combine_chunks(), arguments, credal)

@@ -6,10 +6,13 @@ import numpy as np
 import pandas as pd
 
 from credalsim._kernels.arrays import VALUES_PER_CHUNK, Flags, Ints, chunks
+from credalsim.credal.intervals import EXTREMES
 from credalsim.credal.orders import dominates, unanimously_above
 from credalsim.credal.snapshot import Snapshot
 
 ORDERS = ("dominates", "unanimously_above")
+# A crowd of several times as many is first judged by these.
+FIRST_AGENTS = 4096
 
 
 def _orders(table: pd.DataFrame, snapshot: Snapshot | str, rows: Ints) -> dict[str, Flags]:
@@ -17,6 +20,21 @@ def _orders(table: pd.DataFrame, snapshot: Snapshot | str, rows: Ints) -> dict[s
     if isinstance(snapshot, Snapshot):
         found["unanimously_above"] = unanimously_above(snapshot.strengths, rows)
     return found
+
+
+def settles_unanimity(table: pd.DataFrame, some: Snapshot, rows: Ints) -> bool:
+    """Whether some of the agents give the same answers as everyone would, for some rows against all.
+
+    One dissenter among them settles a pair. So does their agreement, if the whole crowd's extremes do not overlap.
+    """
+    held = (~np.isnan(some.strengths)).astype(np.float32)
+    for chunk in chunks(0, len(rows), 40 * VALUES_PER_CHUNK // len(table)):
+        found = _orders(table, some, rows[chunk])
+        is_judged = held[rows[chunk]] @ held.T > 0
+        is_proved = found["dominates"] & (some.bounding == EXTREMES)
+        if not (is_judged & (is_proved | ~found["unanimously_above"])).all():
+            return False
+    return True
 
 
 def with_order_counts(table: pd.DataFrame, snapshot: Snapshot | str, rows: Ints) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from credalsim.credal.explanation.questions import History, StepResults
 from credalsim.credal.snapshot import Snapshot
 from credalsim.errors import QuestionError
 from credalsim.results.archive import Archive
-from credalsim.results.opinions import kept_opinions
+from credalsim.results.opinions import first_opinions, kept_opinions
 from credalsim.scenario.strength.keys import semantics_of
 
 
@@ -29,20 +29,24 @@ def framework_of(segment: dict[str, Any]) -> Framework:
     return Framework(**json.loads(segment["framework"]))
 
 
-def opinions_at(archive: Archive, framework: Framework, step: int) -> tuple[Any, Floats]:
-    """The agents' names, and arguments x agents."""
+def opinions_at(archive: Archive, framework: Framework, step: int, first: int | None = None) -> tuple[Any, Floats]:
+    """The agents' names, and arguments x agents. With `first`, only so many agents if that spares reading."""
     if step not in archive.manifest.opinion_steps:
         nearest = sorted(sorted(archive.manifest.opinion_steps, key=lambda kept: abs(kept - step))[:2])
         raise QuestionError(
             f"the opinions at step {step} were not kept (nearest kept: {', '.join(map(str, nearest))}); "
             "run with `keep_opinions: all` to keep every step"
         )
-    (kept,) = kept_opinions(archive, {step: framework}, None, [step])
+    if first is None or (kept := first_opinions(archive, framework, step, first)) is None:
+        (kept,) = kept_opinions(archive, {step: framework}, None, [step])
     return kept.agents, kept.credal
 
 
-def snapshot_at(archive: Archive, step: int) -> Snapshot | str:
-    """All that strengths were computed from at a step, or a sentence on why the run lacks it."""
+def snapshot_at(archive: Archive, step: int, first: int | None = None) -> Snapshot | str:
+    """All that strengths were computed from at a step, or a sentence on why the run lacks it.
+
+    `first` is as for `opinions_at`.
+    """
     segment = segment_at(archive, step)
     logged = archive.read("likelihoods", [segment["step"]]).to_pylist()
     elicited = {row["argument"]: Likelihoods(*(np.array(row[key]) for key in Likelihoods._fields)) for row in logged}
@@ -50,10 +54,11 @@ def snapshot_at(archive: Archive, step: int) -> Snapshot | str:
         return "the run was saved without its agents' likelihoods; run it again"
     framework, dependence = framework_of(segment), archive.resolved["dependence"]
     try:
-        agents, credal = opinions_at(archive, framework, step)
+        agents, credal = opinions_at(archive, framework, step, first)
         semantics = semantics_of(archive.strength(), archive.manifest.seed)
     except QuestionError as error:
         return str(error)
+    elicited = {a: Likelihoods(*(values[: len(agents)] for values in pair)) for a, pair in elicited.items()}
     return Snapshot(framework, agents.to_pylist(), credal, elicited, semantics, dependence, archive.bounding)
 
 

@@ -15,6 +15,7 @@ import pandas as pd
 import pyarrow as pa
 
 from credalsim import words
+from credalsim._kernels.arrays import Ints
 from credalsim.argumentation.framework import Framework
 from credalsim.argumentation.strength.constellation.sampled import Sampling
 from credalsim.credal.bounding import Bounding
@@ -29,7 +30,7 @@ from credalsim.results.archive import Archive
 from credalsim.results.destination import destination
 from credalsim.results.folder import FolderArchive
 from credalsim.results.frames import cached_frame
-from credalsim.results.orders import ordered_pairs, with_order_counts
+from credalsim.results.orders import FIRST_AGENTS, ordered_pairs, settles_unanimity, with_order_counts
 from credalsim.results.selection import as_names, at_every_step, selected_pieces
 from credalsim.results.strengths import strength_notes, with_standard_errors
 from credalsim.results.tables import SCHEMAS
@@ -503,7 +504,7 @@ class Run:
         step = self._step(step)
         table = self.table("arguments", [step])
         order = np.lexsort((self.framework_at(step).id_order, table["rank"]))
-        return with_order_counts(table, self._snapshot(step), order[:top])
+        return with_order_counts(table, self._snapshot_for_orders(table, step, order[:top]), order[:top])
 
     def orders(self, step: int | None = None) -> pd.DataFrame:
         """Each pair of arguments in which the first dominates the second, or is unanimously above it.
@@ -525,7 +526,8 @@ class Run:
             If the run has no such step.
         """
         step = self._step(step)
-        return ordered_pairs(self.table("arguments", [step]), self._snapshot(step))
+        table = self.table("arguments", [step])
+        return ordered_pairs(table, self._snapshot_for_orders(table, step, np.arange(len(table))))
 
     def why(
         self,
@@ -613,6 +615,14 @@ class Run:
         if not isinstance(step, Integral) or not 0 <= step <= self.last_step:
             raise QuestionError(f"there is no step {step!r}: the run has steps 0 to {self.last_step}")
         return int(step)
+
+    def _snapshot_for_orders(self, table: pd.DataFrame, step: int, rows: Ints) -> Snapshot | str:
+        """Of a crowd's first agents where they are enough, since everyone's strengths take seconds to work out."""
+        if step not in self._latest_snapshot and table["holders"].max() > 4 * FIRST_AGENTS:
+            some = rebuild.snapshot_at(self._archive, step, FIRST_AGENTS)
+            if isinstance(some, str) or settles_unanimity(table, some, rows):
+                return some
+        return self._snapshot(step)
 
     def _snapshot(self, step: int) -> Snapshot | str:
         if step not in self._latest_snapshot:

@@ -5,6 +5,7 @@ Of n arguments, variable a + 1 says that a is in the set, and n + a + 1 that the
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from itertools import count
+from operator import neg
 
 import pysolvers
 from pysat.solvers import Cadical195
@@ -30,7 +31,7 @@ def admissible(attacks: Digraph) -> Iterator[Clause]:
     for argument, attackers in enumerate(attacks.sources):
         accepted, attacked = argument + 1, size + argument + 1
         yield [-accepted, -attacked]
-        yield [-attacked, *(attacker + 1 for attacker in attackers)]
+        yield [-attacked, *[attacker + 1 for attacker in attackers]]
         for attacker in attackers:
             yield [-attacker - 1, attacked]
             yield [-accepted, size + attacker + 1]
@@ -41,14 +42,14 @@ def complete(attacks: Digraph) -> Iterator[Clause]:
     yield from admissible(attacks)
     size = len(attacks.nodes)
     for argument, attackers in enumerate(attacks.sources):
-        yield [argument + 1, *(-size - attacker - 1 for attacker in attackers)]
+        yield [argument + 1, *[-size - attacker - 1 for attacker in attackers]]
 
 
 def stable(attacks: Digraph) -> Iterator[Clause]:
     """The set is conflict-free, and attacks every other argument."""
     yield from conflict_free(attacks)
     for argument, attackers in enumerate(attacks.sources):
-        yield [argument + 1, *(attacker + 1 for attacker in attackers)]
+        yield [argument + 1, *[attacker + 1 for attacker in attackers]]
 
 
 ENCODINGS: dict[Base, Callable[[Digraph], Iterable[Clause]]] = {
@@ -95,18 +96,18 @@ class SatSearch:
     def time_slices(self, query: Query) -> Iterator[TimeSlice]:
         """Search a little at a time. Together the slices give each set once."""
         unseen = next(self._selectors)
-        assumptions = [unseen, *map(self._requirement, query.required), *(-a - 1 for a in sorted(query.banned))]
+        assumptions = [unseen, *map(self._requirement, query.required), *[-a - 1 for a in sorted(query.banned)]]
         try:
             while model := (yield from self._solve(assumptions)):
                 while query.maximal:
-                    self._solver.add_clause([-unseen, *(-literal for literal in model if literal < 0)])
-                    larger = yield from self._solve([*assumptions, *(literal for literal in model if literal > 0)])
+                    self._solver.add_clause([-unseen, *[-literal for literal in model if literal < 0]])
+                    larger = yield from self._solve([*assumptions, *[literal for literal in model if literal > 0]])
                     if not larger:
                         break
                     model = larger
                 yield TimeSlice([bytes([literal > 0 for literal in model])], 0)
                 if not query.maximal:
-                    self._solver.add_clause([-unseen, *(-literal for literal in model)])
+                    self._solver.add_clause([-unseen, *map(neg, model)])
         finally:
             self._solver.add_clause([-unseen])
 

@@ -73,14 +73,13 @@ class BayesStrength:
         self._elicited = {framework.index[argument]: pair for argument, pair in elicited.items()}
         self._parents = parents = weighted_parents(framework, evidence - 1, counter_evidence - 1, elicited)
         links = as_links(parents)
-        self._schedule, self._path_dependent = plan_updates(parents)
-        self._work = 2 * len(framework.arguments) + TYPICAL_ITERATIONS * self._schedule.on_cycles
-
         owners = np.arange(len(parents)).repeat(np.diff(links.starts))
         overflows = np.bincount(owners, np.log1p(links.weights), len(parents)) > np.log(LARGEST_PRODUCT)
         # The iterations can cap the supporters' product, as long as the attackers' stays far below it.
         self._links = OddsLinks(*links, in_logarithms=overflows[1::2].copy())
         self._pieces = formulas.ODDS_IN_LOGARITHMS if overflows.any() else formulas.ODDS
+        self._schedule, self._path_dependent = plan_updates(parents, self._links)
+        self._work = 2 * len(framework.arguments) + TYPICAL_ITERATIONS * self._schedule.on_cycles
 
     def strengths(self, credal: Floats, out: Floats | None = None) -> Floats:
         """Work out every agent's strengths.
@@ -104,7 +103,7 @@ class BayesStrength:
         if len(self._path_dependent):
             start = base.copy()
             parallel_for(integrate_roughly, agents, work, self._links, self._path_dependent, start, unsettled)
-        parallel_for(iterate_to_fixed_point, agents, work, self._links, self._schedule, base, start, result, unsettled)
+        parallel_for(iterate_to_fixed_point, agents, work, self._schedule, base, start, result, unsettled)
         for argument in self._path_dependent:
             unsettled |= np.abs(result[argument] - start[argument]) > NEARBY
         self.unconverged = {}

@@ -2,73 +2,84 @@
 
 import numpy as np
 
-from credalsim._kernels.arrays import Flags, Floats
-from credalsim._kernels.compiled import borrowing_kernel, kernel
-from credalsim._kernels.lanes import TILE, as_bits, filled_tile, greatest, load_tile, magnitude, store_tile, where
+from credalsim._kernels.arrays import Flags, Floats, Ints
+from credalsim._kernels.bits import NONE
+from credalsim._kernels.compiled import borrowing_kernel, inlined, kernel
+from credalsim._kernels.lanes import TILE, as_bits, greatest, load_tile, magnitude, store_tile, where
 from credalsim.argumentation.strength.bayes.schedule import ONCE, RISING, UpdateSchedule
-from credalsim.argumentation.strength.bayes.update import OddsLinks, updated_tile
+from credalsim.argumentation.strength.bayes.update import updated_tile
 from credalsim.argumentation.strength.tiles import empty_tiles, read_tile, write_tile
 
 # As shares of a strength, because a tiny one can still be growing fast.
 SETTLED_RISING, SETTLED = 1e-14, 1e-13
 MOST_ITERATIONS = 300
+WHOLE_TILE = np.uint64(2**TILE - 1)
+# A row of the scratch tiles. An update uses the first.
+IS_MOVING = 1
 
 
 @kernel
 def iterate_to_fixed_point(
-    start: int,
-    stop: int,
-    links: OddsLinks,
-    schedule: UpdateSchedule,
-    base: Floats,
-    first_guess: Floats,
-    result: Floats,
-    unsettled: Flags,
+    start: int, stop: int, schedule: UpdateSchedule, base: Floats, first_guess: Floats, result: Floats, unsettled: Flags
 ) -> None:
     """Fill `result` for some agents, and mark those who do not settle on some cycle."""
-    size = len(base)
-    priors, strengths, updates = empty_tiles(size), empty_tiles(size), empty_tiles(schedule.largest_block)
-    scratch = np.empty(TILE)
+    priors, strengths, scratch = empty_tiles(len(base)), empty_tiles(2 * len(base)), empty_tiles(2)
     for first in range(start, stop, TILE):
         width = min(TILE, stop - first)
         read_tile(base, first, width, priors)
         read_tile(first_guess, first, width, strengths)
-        moving = _iterate_tile(links, schedule, priors, strengths, updates, scratch)
+        moving = _iterate_tile(schedule, priors, strengths, scratch)
         for agent in range(width if moving else 0):
             unsettled[first + agent] |= bool(moving >> agent & 1)
         write_tile(strengths, first, width, base, result)
 
 
 @borrowing_kernel
-def _iterate_tile(
-    links: OddsLinks, schedule: UpdateSchedule, priors: Floats, strengths: Floats, updates: Floats, scratch: Floats
-) -> int:
-    """Return a bit for each agent who did not settle.
+def _iterate_tile(schedule: UpdateSchedule, priors: Floats, strengths: Floats, scratch: Floats) -> int:
+    """Return a bit for each agent who did not settle."""
+    unsettled = NONE
+    for phase in range(len(schedule.kinds)):
+        kind = schedule.kinds[phase]
+        members = schedule.members[schedule.phase_starts[phase] : schedule.phase_starts[phase + 1]]
+        if kind == RISING:
+            # From the opinions themselves, since a first guess might lie above the least fixed point.
+            for argument in members:
+                store_tile(strengths, argument, load_tile(priors, argument))
+        moving, iterations = WHOLE_TILE, 0
+        while moving and (kind == RISING or iterations < MOST_ITERATIONS):
+            moving, iterations = _sweep(schedule, members, kind, moving, priors, strengths, scratch), iterations + 1
+        unsettled |= moving
+    return int(np.int64(unsettled))
+
+
+@inlined
+def _sweep(
+    schedule: UpdateSchedule,
+    members: Ints,
+    kind: int,
+    moving: np.uint64,
+    priors: Floats,
+    strengths: Floats,
+    scratch: Floats,
+) -> np.uint64:
+    """Update each member for the agents who are `moving`, and return those who still are.
 
     One who has settled is left alone, so that its result does not depend on who shares its tile.
     """
-    kinds, phase_starts, block_starts, members = schedule[:4]
-    unsettled = 0
-    for phase in range(len(kinds)):
-        rises, blocks = kinds[phase] == RISING, range(phase_starts[phase], phase_starts[phase + 1])
-        if rises:
-            # From the opinions themselves, since a first guess might lie above the least fixed point.
-            for place in range(block_starts[blocks.start], block_starts[blocks.stop]):
-                store_tile(strengths, members[place], load_tile(priors, members[place]))
-        tolerance = SETTLED_RISING if rises else SETTLED
-        moving, iterations = filled_tile(1) > 0, 0
-        while as_bits(moving) and (rises or iterations < MOST_ITERATIONS):
-            excess = filled_tile(0)
-            for block in blocks:
-                begin, end = block_starts[block], block_starts[block + 1]
-                for place in range(begin, end):
-                    update = updated_tile(links, members[place], priors, strengths, scratch)
-                    store_tile(updates, place - begin, update)
-                for place in range(begin, end):
-                    old, new = load_tile(strengths, members[place]), load_tile(updates, place - begin)
-                    new = where(moving, greatest(new, old) if rises else new, old)
-                    store_tile(strengths, members[place], new)
-                    excess = greatest(magnitude(new - old) - tolerance * new, excess)
-            moving, iterations = excess > (np.inf if kinds[phase] == ONCE else 0), iterations + 1
-        unsettled |= int(np.int64(as_bits(moving)))
-    return unsettled
+    for agent in range(TILE if moving != WHOLE_TILE else 0):
+        scratch[IS_MOVING, agent] = np.int64(moving) >> agent & 1
+    tolerance, moved = SETTLED_RISING if kind == RISING else SETTLED, NONE
+    for member in members:
+        argument = np.uint64(member)
+        if schedule.keeps_old_value[argument]:
+            store_tile(strengths, len(priors) + member, load_tile(strengths, argument))
+        new = updated_tile(schedule.links, argument, priors, strengths, scratch)
+        if kind == RISING:
+            new = greatest(new, load_tile(strengths, argument))
+        if moving != WHOLE_TILE:
+            new = where(load_tile(scratch, IS_MOVING) > 0, new, load_tile(strengths, argument))
+        # Until the last few sweeps, the first member or two show that everyone is still moving.
+        if moved != moving and kind != ONCE:
+            moved |= as_bits(magnitude(new - load_tile(strengths, argument)) > tolerance * new)
+        store_tile(strengths, argument, new)
+    return moved

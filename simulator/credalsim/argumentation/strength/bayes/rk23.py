@@ -38,7 +38,7 @@ def integrate_roughly(start: int, stop: int, links: OddsLinks, members: Ints, va
     """Move the `members` from their base scores, in `values`, to near their limits. They include their ancestors."""
     size = len(values)
     priors, state, ahead = empty_tiles(size), empty_tiles(size), empty_tiles(size)
-    slopes, scratch = empty_tiles((STAGES + 1) * size), np.empty(TILE)
+    slopes, scratch = empty_tiles((STAGES + 1) * size), empty_tiles(1)
     for first in range(start, stop, TILE):
         width = min(TILE, stop - first)
         read_tile(values, first, width, priors)

@@ -6,7 +6,7 @@ import numpy as np
 
 from credalsim._kernels.arrays import Flags, Floats, Ints
 from credalsim._kernels.compiled import inlined, kernel
-from credalsim._kernels.lanes import TILE, Vector, least, load_tile
+from credalsim._kernels.lanes import TILE, Vector, least, load_tile, store_tile
 from credalsim.argumentation.strength import formulas
 
 # Beside this, the odds against no longer show in a float, so capping there avoids inf / inf and changes nothing.
@@ -27,20 +27,26 @@ class OddsLinks(NamedTuple):
 @inlined
 def updated_tile(links: OddsLinks, argument: int, priors: Floats, strengths: Floats, scratch: Floats) -> Vector:
     """p R / (p R + (1 - p) C). The product starts from p, so p = 0 gives 0 however large R is."""
-    starts, sources, gains, in_logarithms = links
-    if in_logarithms[argument]:
-        _update_in_logarithms(links, argument, priors, strengths, scratch)
+    if links.in_logarithms[argument]:
+        _update_in_logarithms(links, np.int64(argument), priors, strengths, scratch)
         result = load_tile(scratch, 0)
     else:
-        in_favour = load_tile(priors, argument)
-        against = 1 - in_favour
-        for link in range(np.uint64(starts[2 * argument]), np.uint64(starts[2 * argument + 1])):
-            in_favour *= 1 + gains[link] * load_tile(strengths, sources[link])
-        for link in range(np.uint64(starts[2 * argument + 1]), np.uint64(starts[2 * argument + 2])):
-            against *= 1 + gains[link] * load_tile(strengths, sources[link])
-        in_favour = least(in_favour, LARGEST_ODDS)
-        result = in_favour / (in_favour + against)
+        # Put aside, since two tiles at once would overflow the registers.
+        store_tile(scratch, 0, least(_times_factors(load_tile(priors, argument), links, argument, 0, strengths), LARGEST_ODDS))
+        against = _times_factors(1 - load_tile(priors, argument), links, argument, 1, strengths)
+        result = load_tile(scratch, 0) / (load_tile(scratch, 0) + against)
     return result
+
+
+@inlined
+def _times_factors(product: Vector, links: OddsLinks, argument: int, side: int, strengths: Floats) -> Vector:
+    own = 2 * np.int64(argument) + side
+    for link in range(np.uint64(links.starts[np.uint64(own)]), np.uint64(links.starts[np.uint64(own + 1)])):
+        if links.gains[link] == 1:  # the default, which saves a multiplication
+            product = product * (1 + load_tile(strengths, links.sources[link]))
+        else:
+            product = product * (1 + links.gains[link] * load_tile(strengths, links.sources[link]))
+    return product
 
 
 @kernel
@@ -51,4 +57,4 @@ def _update_in_logarithms(links: OddsLinks, argument: int, priors: Floats, stren
             support = _add_logarithm(support, links.gains[link] * strengths[links.sources[link], agent])
         for link in range(links.starts[2 * argument + 1], links.starts[2 * argument + 2]):
             attack = _add_logarithm(attack, links.gains[link] * strengths[links.sources[link], agent])
-        out[agent] = _shift_log_odds(priors[argument, agent], support, attack)
+        out[0, agent] = _shift_log_odds(priors[argument, agent], support, attack)

@@ -13,7 +13,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model
 
 LANES, TILE, SQUARE = 8, 32, 4
 _INDEX, _INT = ir.IntType(64), ir.IntType(32)
-_ALIGNMENT = 8
+_ALIGNMENT, _CACHE_LINE = 8, 64
 
 Emit = Callable[..., Any]
 
@@ -150,6 +150,10 @@ def _on_arrays(signature: Any, emit: Emit) -> tuple[Any, Emit]:
     """A signature and its code. `emit` gets the builder and then the arguments, with each array as an `_Array`."""
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        # Vectors that overflow the registers wait on the stack. Where one straddled two cache lines, as happens on some
+        # threads and in some processes, a kernel would take up to three times as long.
+        builder.function.attributes.add("nounwind")  # true of all kernels; llvmlite writes no alignment by itself
+        builder.function.attributes.alignstack = _CACHE_LINE
         arguments = [
             _Array(context, builder, kind, value) if isinstance(kind, types.Array) else value
             for kind, value in zip(signature.args, values, strict=True)

@@ -13,10 +13,12 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from credalsim._kernels.arrays import TOLERANCE, Floats, Ints
+from credalsim._kernels.bits import count_ones
 from credalsim._kernels.compiled import borrowing_kernel
 from credalsim._kernels.lanes import (
     LANES,
     SQUARE,
+    as_bits,
     filled,
     greatest,
     lane_max,
@@ -25,7 +27,6 @@ from credalsim._kernels.lanes import (
     least,
     load_in_stretch,
     transpose_square,
-    where,
 )
 from credalsim._kernels.threads import parallel_for
 from credalsim.credal.bounding import NO_WITNESS, Bounding, first_with, narrow
@@ -145,21 +146,20 @@ def _scan(start: int, stop: int, values: Floats, spans: Ints, first_column: int,
         first = spans[span, 0]
         begin, finish = row * values.shape[1] + first, row * values.shape[1] + spans[span, 1]
         lows, highs, sums = filled(np.inf), filled(-np.inf), filled(0)
-        held, above, below = filled(0), filled(0), filled(0)
+        holders = above = below = 0
         # Summed in stretches, so that the rounding error of a crowd's mean stays small.
         for stretch in range(begin, finish, AGENTS_PER_TILE):
             stretch_sums = filled(0)
             for index in range(stretch, min(stretch + AGENTS_PER_TILE, finish), LANES):
                 own = load_in_stretch(values, index, finish)
                 lows, highs, stretch_sums = least(own, lows), greatest(own, highs), stretch_sums + greatest(own, 0)
-                held = where(own == own, held + 1, held)
-                above = where(own - 0.5 > TOLERANCE, above + 1, above)
-                below = where(own - 0.5 < -TOLERANCE, below + 1, below)
+                holders += count_ones(as_bits(own == own))
+                above += count_ones(as_bits(own - 0.5 > TOLERANCE))
+                below += count_ones(as_bits(own - 0.5 < -TOLERANCE))
             sums += stretch_sums
-        holders = lane_sum(held)
         found, counted = numbers[:, span, first_column + row], counts[:, span, first_column + row]
         found[0], found[1], found[2] = lane_min(lows), lane_max(highs), lane_sum(sums) / holders
-        counted[2], counted[3], counted[4] = holders, lane_sum(above), lane_sum(below)
+        counted[2], counted[3], counted[4] = holders, above, below
         for side in range(2):
             if holders:
                 counted[side] = first + first_with(values, begin, found[side])

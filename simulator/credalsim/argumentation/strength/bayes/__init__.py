@@ -76,7 +76,7 @@ class BayesStrength:
         owners = np.arange(len(parents)).repeat(np.diff(links.starts))
         overflows = np.bincount(owners, np.log1p(links.weights), len(parents)) > np.log(LARGEST_PRODUCT)
         # The iterations can cap the supporters' product, as long as the attackers' stays far below it.
-        self._links = OddsLinks(*links, in_logarithms=overflows[1::2].copy())
+        self._links = OddsLinks(*links, overflows[1::2].copy(), bool((links.weights == 1).all()))
         self._pieces = formulas.ODDS_IN_LOGARITHMS if overflows.any() else formulas.ODDS
         self._schedule, self._path_dependent = plan_updates(parents, self._links)
         self._work = 2 * len(framework.arguments) + TYPICAL_ITERATIONS * self._schedule.on_cycles

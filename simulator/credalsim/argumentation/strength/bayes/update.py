@@ -22,6 +22,7 @@ class OddsLinks(NamedTuple):
     sources: Ints
     gains: Floats
     in_logarithms: Flags
+    all_gains_are_one: bool
 
 
 @inlined
@@ -41,10 +42,12 @@ def updated_tile(links: OddsLinks, argument: int, priors: Floats, strengths: Flo
 @inlined
 def _times_factors(product: Vector, links: OddsLinks, argument: int, side: int, strengths: Floats) -> Vector:
     own = 2 * np.int64(argument) + side
-    for link in range(np.uint64(links.starts[np.uint64(own)]), np.uint64(links.starts[np.uint64(own + 1)])):
-        if links.gains[link] == 1:  # the default, which saves a multiplication
+    first, end = np.uint64(links.starts[np.uint64(own)]), np.uint64(links.starts[np.uint64(own + 1)])
+    if links.all_gains_are_one:  # the default, which saves a fifth of the time
+        for link in range(first, end):
             product = product * (1 + load_tile(strengths, links.sources[link]))
-        else:
+    else:
+        for link in range(first, end):
             product = product * (1 + links.gains[link] * load_tile(strengths, links.sources[link]))
     return product
 

@@ -33,7 +33,9 @@ def updated_tile(links: OddsLinks, argument: int, priors: Floats, strengths: Flo
         result = load_tile(scratch, 0)
     else:
         # Put aside, since two tiles at once would overflow the registers.
-        store_tile(scratch, 0, least(_times_factors(load_tile(priors, argument), links, argument, 0, strengths), LARGEST_ODDS))
+        store_tile(
+            scratch, 0, least(_times_factors(load_tile(priors, argument), links, argument, 0, strengths), LARGEST_ODDS)
+        )
         against = _times_factors(1 - load_tile(priors, argument), links, argument, 1, strengths)
         result = load_tile(scratch, 0) / (load_tile(scratch, 0) + against)
     return result

@@ -11,11 +11,10 @@ import numpy as np
 
 from credalsim._kernels.arrays import Flags, Floats, Ints
 from credalsim._kernels.compiled import borrowing_kernel
-from credalsim._kernels.lanes import filled_tile, store_tile
 from credalsim._kernels.linear import factorise, solve_factorised
 from credalsim.argumentation.strength.bipolar.runge_kutta import AT_REST, STILL_GROWING
 from credalsim.argumentation.strength.bipolar.slopes import store_slopes
-from credalsim.argumentation.strength.bipolar.update import Pieces, Update, store_rates, subroutine
+from credalsim.argumentation.strength.bipolar.update import Pieces, Update, rate_of_one, subroutine
 from credalsim.argumentation.strength.formulas import Aggregation, Influence
 from credalsim.argumentation.strength.links import Links
 
@@ -28,7 +27,7 @@ LARGEST_DRIFT, LARGEST_RATE = 5e-7, 1e-11
 MARGIN = 1 / 16
 # A strength between these sizes may be only the rounding error of a difference, and so rise and fall by chance.
 LEAST_NOISE, MOST_NOISE = 1e-20, 1e-13
-TILES = 3
+TILES = 0
 
 GAMMA = 0.5
 # For each stage, the weights on the earlier ones: in its point, and in its right-hand side. The last point is the
@@ -59,16 +58,15 @@ def rosenbrock(update: Update, aggregation: Aggregation, influence: Influence) -
         pieces = update, aggregation, influence
         count = base.shape[1]
         moving, places, slopes = np.empty(count, np.int64), np.empty(count, np.int64), np.empty((2, len(links.sources)))
-        held = np.empty(count, np.bool_)
+        held, point = np.empty(count, np.bool_), np.empty(count)
         for agent in range(start, stop):
             for argument in range(count):
-                store_tile(tiles[0], argument, filled_tile(base[agent, argument]))
                 held[argument] = active[agent, argument]
             is_through = False
             while not is_through:
                 size = 0
                 for argument in range(count):
-                    store_tile(tiles[1], argument, filled_tile(states[agent, argument]))
+                    point[argument] = states[agent, argument]
                     is_moving = active[agent, argument] and not held[argument]
                     places[argument], settled[agent, argument] = size if is_moving else -1, held[argument]
                     moving[size], size = argument, size + is_moving
@@ -76,7 +74,7 @@ def rosenbrock(update: Update, aggregation: Aggregation, influence: Influence) -
                     break
                 room = np.empty((size, size)), np.empty((STAGES + 5, size)), np.empty(size, np.int64), places, slopes
                 own = moving[:size], held, states[agent], settled[agent]
-                is_through = _follow(pieces, links, tiles, scratch, *own, *room)
+                is_through = _follow(pieces, links, base[agent], point, scratch, *own, *room)
 
     return integrate
 
@@ -85,7 +83,8 @@ def rosenbrock(update: Update, aggregation: Aggregation, influence: Influence) -
 def _follow(
     pieces: Pieces,
     links: Links,
-    tiles: Floats,
+    base: Floats,
+    point: Floats,
     scratch: Floats,
     moving: Ints,
     held: Flags,
@@ -97,7 +96,10 @@ def _follow(
     places: Ints,
     slopes: Floats,
 ) -> bool:
-    """Return False, with the `result` untouched, as soon as one of the `held` strengths has to be released."""
+    """Return False, with the `result` untouched, as soon as one of the `held` strengths has to be released.
+
+    `point` has all the strengths, where the other vectors have only those that are `moving`.
+    """
     state, rate, ahead, checked, rising, stages = (
         vectors[0],
         vectors[1],
@@ -110,8 +112,8 @@ def _follow(
     for own in range(size):
         state[own], checked[own], rising[own] = result[moving[own]], np.nan, 0.0
     for _ in range(MOST_STEPS):
-        _store_rate(pieces, links, tiles, scratch, moving, state, rate)
-        if _release(tiles[1], tiles[2], held):
+        _store_rate(pieces, links, base, point, scratch, moving, state, rate)
+        if _release(pieces, links, base, point, scratch, held):
             return False
         if time >= check:
             if _check_limits(state, rate, checked, time, moving, settled) or time > LAST_CHECK:
@@ -123,14 +125,14 @@ def _follow(
             row.fill(0)
             row[own] = 1 + 1 / (GAMMA * step)
             argument = moving[own]
-            store_slopes(pieces, links, argument, tiles[0, :, 0], tiles[1, :, 0], slopes)
+            store_slopes(pieces, links, argument, base, point, slopes)
             for link in range(links.starts[2 * argument], links.starts[2 * argument + 2]):
                 if places[links.sources[link]] >= 0:
                     row[places[links.sources[link]]] -= slopes[0, link]
         factorise(matrix, pivots)
         for stage in range(STAGES):
             if stage > 1:
-                _store_rate(pieces, links, tiles, scratch, moving, ahead, stages[stage])
+                _store_rate(pieces, links, base, point, scratch, moving, ahead, stages[stage])
             for own in range(size):
                 total = stages[stage, own] if stage > 1 else rate[own]
                 for earlier in range(stage):
@@ -152,27 +154,34 @@ def _follow(
     return True
 
 
-@borrowing_kernel
-def _release(state: Floats, rates: Floats, held: Flags) -> bool:
-    """Release the strengths that are not at rest in these tiles, and say whether there were any."""
+@subroutine  # type: ignore[untyped-decorator]
+def _release(pieces: Pieces, links: Links, base: Floats, point: Floats, scratch: Floats, held: Flags) -> bool:
+    """Release the strengths that are not at rest at this point, and say whether there were any."""
     any_released = False
     for argument in range(len(held)):
-        rate = rates[argument, 0]
-        if held[argument] and (abs(rate) > AT_REST or rate > STILL_GROWING * state[argument, 0]):
-            held[argument], any_released = False, True
+        if held[argument]:
+            rate = rate_of_one(pieces, links, argument, base, point, scratch)
+            if abs(rate) > AT_REST or rate > STILL_GROWING * point[argument]:
+                held[argument], any_released = False, True
     return any_released
 
 
 @subroutine  # type: ignore[untyped-decorator]
 def _store_rate(
-    pieces: Pieces, links: Links, tiles: Floats, scratch: Floats, moving: Ints, state: Floats, rate: Floats
+    pieces: Pieces,
+    links: Links,
+    base: Floats,
+    point: Floats,
+    scratch: Floats,
+    moving: Ints,
+    state: Floats,
+    rate: Floats,
 ) -> None:
-    """Outside [0, 1], f is what it is at the edge. The state is left in every lane of the second tile."""
+    """Outside [0, 1], f is what it is at the edge. The state is left in `point`."""
     for own in range(len(moving)):
-        store_tile(tiles[1], moving[own], filled_tile(min(state[own], 1.0) if state[own] > 0 else 0.0))
-    store_rates(pieces, links, tiles[0], tiles[1], scratch, tiles[2])
+        point[moving[own]] = min(state[own], 1.0) if state[own] > 0 else 0.0
     for own in range(len(moving)):
-        rate[own] = tiles[2, moving[own], 0] + (tiles[1, moving[own], 0] - state[own])
+        rate[own] = rate_of_one(pieces, links, moving[own], base, point, scratch) + (point[moving[own]] - state[own])
 
 
 @borrowing_kernel

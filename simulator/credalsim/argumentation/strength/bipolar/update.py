@@ -92,3 +92,22 @@ def store_rates(pieces: Pieces, links: Links, base: Floats, state: Floats, scrat
     for argument in range(len(base)):
         updated = pieces[0](pieces, links, argument, base, state, state, scratch)
         store_tile(rates, argument, updated - load_tile(state, argument))
+
+
+@piece  # type: ignore[untyped-decorator]
+def rate_of_one(pieces: Pieces, links: Links, argument: int, base: Floats, state: Floats, scratch: Floats) -> float:
+    """f(s) - s for one argument, where `base` and `state` are those of a single agent."""
+    _, aggregation, influence = pieces
+    support = attack = 0.0
+    for link in range(np.uint64(links.starts[2 * argument]), np.uint64(links.starts[2 * argument + 2])):
+        source = np.uint64(links.sources[link])
+        if isnan(base[source]):
+            continue
+        if np.int64(link) < links.starts[2 * argument + 1]:
+            support = aggregation(support, links.weights[link] * state[source])
+        else:
+            attack = aggregation(attack, links.weights[link] * state[source])
+    updated = influence(base[argument], support, attack)
+    if not 0 <= updated <= 1:
+        scratch[OUT_OF_RANGE, 0] = updated
+    return float(updated - state[argument])

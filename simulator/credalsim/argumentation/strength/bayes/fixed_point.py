@@ -69,10 +69,9 @@ def _sweep(
     for agent in range(TILE if moving != WHOLE_TILE else 0):
         scratch[IS_MOVING, agent] = np.int64(moving) >> agent & 1
     tolerance, moved = SETTLED_RISING if kind == RISING else SETTLED, NONE
-    for member in members:
-        argument = np.uint64(member)
+    for argument in members:
         if schedule.keeps_old_value[argument]:
-            store_tile(strengths, len(priors) + member, load_tile(strengths, argument))
+            store_tile(strengths, len(priors) + argument, load_tile(strengths, argument))
         new = updated_tile(schedule.links, argument, priors, strengths, scratch)
         if kind == RISING:
             new = greatest(new, load_tile(strengths, argument))

@@ -51,7 +51,10 @@ def plan_updates(parents: Parents, links: OddsLinks) -> tuple[UpdateSchedule, In
 
     planned: list[tuple[int, list[list[int]]]] = []
     for kind, alike in groupby(components, kind_of):
-        planned += [(kind, list(alike))] if kind == ONCE else [(kind, blocks_of(cycle, turn)) for cycle in alike]
+        if kind == ONCE:
+            planned.append((kind, list(alike)))
+        else:
+            planned += [(kind, blocks_of(cycle, turn)) for cycle in alike]
     schedule = UpdateSchedule(
         *_reading_old_values(links, [block for _, blocks in planned for block in blocks]),
         np.array([kind for kind, _ in planned], np.int64),

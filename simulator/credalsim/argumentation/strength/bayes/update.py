@@ -6,7 +6,7 @@ import numpy as np
 
 from credalsim._kernels.arrays import Flags, Floats, Ints
 from credalsim._kernels.compiled import inlined, kernel
-from credalsim._kernels.lanes import TILE, Vector, least, load_tile, store_tile
+from credalsim._kernels.lanes import TILE, Vector, least, load_tile
 from credalsim.argumentation.strength import formulas
 
 # Beside this, the odds against no longer show in a float, so capping there avoids inf / inf and changes nothing.
@@ -29,22 +29,19 @@ class OddsLinks(NamedTuple):
 def updated_tile(links: OddsLinks, argument: int, priors: Floats, strengths: Floats, scratch: Floats) -> Vector:
     """p R / (p R + (1 - p) C). The product starts from p, so p = 0 gives 0 however large R is."""
     if links.in_logarithms[argument]:
-        _update_in_logarithms(links, np.int64(argument), priors, strengths, scratch)
+        _update_in_logarithms(links, argument, priors, strengths, scratch)
         result = load_tile(scratch, 0)
     else:
-        # Put aside, since two tiles at once would overflow the registers.
-        store_tile(
-            scratch, 0, least(_times_factors(load_tile(priors, argument), links, argument, 0, strengths), LARGEST_ODDS)
-        )
-        against = _times_factors(1 - load_tile(priors, argument), links, argument, 1, strengths)
-        result = load_tile(scratch, 0) / (load_tile(scratch, 0) + against)
+        prior = load_tile(priors, argument)
+        in_favour = least(_times_factors(prior, links, 2 * argument, strengths), LARGEST_ODDS)
+        result = in_favour / (in_favour + _times_factors(1 - prior, links, 2 * argument + 1, strengths))
     return result
 
 
 @inlined
-def _times_factors(product: Vector, links: OddsLinks, argument: int, side: int, strengths: Floats) -> Vector:
-    own = 2 * np.int64(argument) + side
-    first, end = np.uint64(links.starts[np.uint64(own)]), np.uint64(links.starts[np.uint64(own + 1)])
+def _times_factors(product: Vector, links: OddsLinks, side: int, strengths: Floats) -> Vector:
+    """`side` is the place in `links.starts` of one argument's supporters or attackers."""
+    first, end = np.uint64(links.starts[side]), np.uint64(links.starts[side + 1])
     if links.all_gains_are_one:  # the default, which saves a fifth of the time
         for link in range(first, end):
             product = product * (1 + load_tile(strengths, links.sources[link]))

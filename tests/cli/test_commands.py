@@ -165,8 +165,8 @@ def test_a_crowd_s_summary(command):
 
 
 @pytest.mark.slow
-def test_a_warm_run_imports_neither_mesa_nor_the_compiler():
-    heavy = {"mesa", "numba.np.arraymath", "scipy.linalg"}
+def test_a_warm_run_does_not_import_the_compiler():
+    heavy = {"numba.np.arraymath"}
     check = f"import sys, credalsim; credalsim.run('diagnosis'); print({heavy} & set(sys.modules))"
     _, warm = (subprocess.check_output([sys.executable, "-c", check], text=True) for _ in range(2))
     assert warm.strip() == "set()"

@@ -33,7 +33,7 @@ def run(
         from credalsim.cli import display, progress, saving
 
         spec = load(scenario, overrides)
-        simulate = credalsim.run  # this loads the engine
+        simulate = credalsim.run  # this loads Mesa
     with saving.output_folder(out, spec.name) as folder, progress.reporter("step") as report:
         result = simulate(spec, folder, overwrite=overwrite, on_step=lambda step: report(step, spec.steps))
     with no_search_for_cycles():

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from credalsim.engine.options import Cache, RunOptions
 from credalsim.engine.simulation import Simulation
-from credalsim.model.stepping import Stepper, needs_mesa
+from credalsim.scenario.dynamics.rule_keys import agent_classes
 from credalsim.scenario.scenario import Scenario
 
 
@@ -15,13 +15,26 @@ def simulate(
 
     `on_step` is called before each step after step 0.
     """
-    options = RunOptions(cache=cache, only_last_step=only_last_step and not needs_mesa(scenario))
-    simulation = Simulation(scenario.seeded(), options)
-    stepper = Stepper(simulation)
-    while stepper.running:
-        if on_step is not None:
-            on_step()
-        stepper.step()
+    needs_mesa = bool(agent_classes(scenario.every_rule))
+    simulation = Simulation(
+        scenario.seeded(), RunOptions(cache=cache, only_last_step=only_last_step and not needs_mesa)
+    )
+
+    def step_to_the_end(step: Callable[[], None], is_running: Callable[[], bool]) -> None:
+        while is_running():
+            if on_step is not None:
+                on_step()
+            step()
+
+    if not needs_mesa:
+        step_to_the_end(simulation.step, lambda: simulation.state.running)
+        return simulation
+
+    # Importing Mesa takes a second.
+    from credalsim.model.model import DeliberationModel
+
+    model = DeliberationModel._around(simulation)
+    step_to_the_end(model.step, lambda: model.running)
     return simulation
 
 

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Mapping, Sequence
 from functools import partial
+from numbers import Integral
 from typing import Any, Literal, Self
 
 import mesa
@@ -16,9 +17,8 @@ from credalsim.credal.assessment import Assessment
 from credalsim.engine.forking import forked
 from credalsim.engine.simulation import Simulation
 from credalsim.engine.state import ChangeDetector, State
-from credalsim.errors import CredalsimError
+from credalsim.errors import CredalsimError, InputError, Problem
 from credalsim.model.network_view import network_view
-from credalsim.model.overrides import merged_overrides
 from credalsim.model.roster import Roster
 from credalsim.results.run import Run
 from credalsim.results.tables import SCHEMAS
@@ -79,7 +79,7 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
 
     @classmethod
     def _around(cls, simulation: Simulation) -> Self:
-        """For a simulation that has been made already."""
+        """For experiments, whose simulations have options of their own."""
         model: Self = cls.__new__(cls)
         model._attach(simulation, None)
         return model
@@ -217,6 +217,24 @@ class DeliberationModel(mesa.Model):  # type: ignore[misc]
     def _collect(self) -> None:
         if self._collector is not None:
             self._collector.collect(self)
+
+
+def merged_overrides(
+    overrides: Mapping[str, Any] | None, *, seed: Any = None, rng: Any = None, **keys: Any
+) -> dict[str, Any]:
+    """All the ways of replacing a scenario's keys, as one mapping."""
+    if not isinstance(overrides, Mapping | None):
+        cause = "expected a mapping of dotted paths to values; for `mesa.batch_run`, give a list of such mappings"
+        raise InputError(Problem("overrides", cause))
+    merged = dict(overrides or {})
+    if rng is not None and not isinstance(rng, Integral):
+        rng = int(np.random.default_rng(rng).integers(2**32))
+    seeds = [("seed", given) for given in (seed, rng) if given is not None]
+    for key, value in [*keys.items(), *seeds]:
+        if key in merged:
+            raise InputError(Problem(key, "it is given twice; choose one way to set it"))
+        merged[key] = value
+    return merged
 
 
 def _measure(name: str, model: DeliberationModel) -> float:

@@ -7,13 +7,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from credalsim.engine.recorder import Recorder
-from credalsim.engine.simulation import Simulation
 from credalsim.errors import StoreError
-from credalsim.model.overrides import merged_overrides
-from credalsim.model.stepping import Stepper, needs_mesa
+from credalsim.model.model import DeliberationModel, merged_overrides
 from credalsim.results.destination import Destination, destination
 from credalsim.results.run import Run
+from credalsim.scenario.dynamics.rule_keys import agent_classes
 from credalsim.scenario.sources import ScenarioSource, load_scenario
 
 LARGE = 1_000_000
@@ -73,37 +71,39 @@ def run(
     spec = load_scenario(scenario, merged_overrides(overrides, seed=seed))
     folder = None if out is None else Path(out).expanduser()
     with nullcontext() if folder is None else destination(folder, overwrite) as place:
-        simulation = Simulation(spec.seeded())
-        stepper, recorder = Stepper(simulation), simulation.recorder
+        model = DeliberationModel(spec, datacollector=None)
+        recorder = model._simulation.recorder
         if place is not None:
-            recorder.archive = place.start(simulation.state.spec, recorder.archive.manifest)
+            recorder.archive = place.start(model.spec, recorder.archive.manifest)
             recorder.flush()
             if not place.replaces:
                 place.publish()
-        _run_to_the_end(stepper, recorder, place, on_step)
+        _run_to_the_end(model, place, on_step)
         if place is not None:
             place.publish()
     archive = recorder.archive
-    # A Mesa model and its agents refer to each other, so its arrays would otherwise stay while the run is read.
-    if needs_mesa(spec) and simulation.state.opinions.size > LARGE:
-        del simulation, stepper, recorder
+    # The model and its agents refer to each other, so its arrays would otherwise stay while the run is read.
+    if not agent_classes(spec.every_rule):
+        model.__dict__.clear()  # nobody else has seen it, and this is many times quicker than collecting
+    elif model.state.opinions.size > LARGE:
+        del model, recorder
         gc.collect()
     return Run(archive, folder)
 
 
 def _run_to_the_end(
-    stepper: Stepper, recorder: Recorder, place: Destination | None, on_step: Callable[[int], object] | None
+    model: DeliberationModel, place: Destination | None, on_step: Callable[[int], object] | None
 ) -> None:
     try:
-        while stepper.running:
-            stepper.step()
+        while model.running:
+            model.step()
             if on_step is not None:
-                on_step(recorder.latest.step)
-        recorder.close()
+                on_step(model.step_count)
+        model._simulation.recorder.close()
     except BaseException as error:
         with suppress(StoreError):
             cause = "interrupted" if isinstance(error, KeyboardInterrupt) else str(error) or repr(error)
-            recorder.close(stopped_by=cause)
+            model._simulation.recorder.close(stopped_by=cause)
         if place is not None:
             place.explain(error)
         raise

@@ -9,6 +9,8 @@ from pytest import approx
 
 import twins
 from credalsim import Framework
+from credalsim._kernels.compiled import uncached_kernel
+from credalsim._kernels.lanes import lane_sum, load
 from credalsim._kernels.threads import parallel_for
 from credalsim.credal.bounding import Bounding
 from credalsim.credal.bounds import SetEvaluator
@@ -88,3 +90,9 @@ def test_an_error_on_another_thread_reaches_the_caller():
 
     with pytest.raises(ZeroDivisionError):
         parallel_for(task, range(10), 10**9)
+
+
+def test_a_kernel_that_loads_lanes_aligns_its_stack():
+    total = uncached_kernel(lambda values: lane_sum(load(values, 0)))
+    assert total(np.arange(8.0)) == 28
+    assert "alignstack=64" in total.inspect_llvm(total.signatures[0])

@@ -1,13 +1,14 @@
-"""Solvers' files that are read in bulk, against the parsers that go line by line."""
+"""Files that are read in bulk, against the parsers that go line by line or element by element."""
 
 import itertools
 import pickle
 import random
+import re
 
 import pytest
 
 import credalsim
-from credalsim.io.frameworks import lookup, plain, text
+from credalsim.io.frameworks import graphml_parser, lookup, plain, text
 
 FILES = {
     ".apx": "arg(a).\narg(b.1).\narg(att).\natt(a,b.1).\natt(b.1, att).\natt(a,b.1).\natt(a,a).\n",
@@ -64,3 +65,40 @@ def test_ids_that_cannot_be_looked_up_in_bulk_are_still_read(stem, tmp_path, mon
     assert lookup.find_words(" ".join(ids), ids) is None
     (tmp_path / "chain.tgf").write_text("\n".join([*ids, "#", *map(" ".join, attacks)]))
     assert [link[:2] for link in credalsim.read_framework(tmp_path / "chain.tgf").attacks] == attacks
+
+
+def parsed(path):
+    try:
+        return graphml_parser.parse_graphml(path)
+    except credalsim.InputError as error:
+        return str(error)
+
+
+@pytest.mark.parametrize("chunk", [300, graphml_parser.CHUNK])
+@pytest.mark.parametrize(
+    "edge",
+    [
+        '<edge source="n{0}" target="{1}"/>',
+        '<edge target="{1}" source="n{0}" id="e{0}" />\r\n',
+        '<edge id="{0}" source="{0}" target="{1}">\n <data key="k">{1}</data>\n <data key="id">0.{0}</data>\n</edge>\n',
+    ],
+)
+def test_runs_of_edges_are_read_or_refused_just_as_by_elements(edge, chunk, tmp_path, monkeypatch):
+    monkeypatch.setattr(graphml_parser, "CHUNK", chunk)
+    edges = "".join(edge.format(n, n % 3) for n in range(12))
+    around = '<graphml><key id="k" attr.name="kind"/>\n<graph><node id="0"/>\n{}</graph>\n</graphml>'.format
+    hidden = [f"<!--{edges}-->", f"<![CDATA[{edges}]]>", f"<?note {edges}?>", f'<data key="k">{edges}</data>']
+    versions = [around(body) for body in (edges, edges + "<edge/>", *hidden, *(own + edges for own in hidden))]
+    rng, path, whole = random.Random(1), tmp_path / "debate.graphml", versions[0]
+    for _ in range(300):
+        at = rng.randrange(len(whole))
+        versions.append(whole[:at] + rng.choice(["", "&amp;", *' \n\r"<>/aé1']) + whole[at + rng.randint(0, 2) :])
+    run_after, sizes = graphml_parser.run_after, []
+    monkeypatch.setattr(graphml_parser, "run_after", lambda at: sizes.append(len(run_after(at).ends)) or run_after(at))
+    for version in versions:
+        path.write_bytes(version.encode())
+        in_bulk = parsed(path)
+        with monkeypatch.context() as patch:
+            patch.setattr(graphml_parser, "PLAIN_EDGE", re.compile("(?!)"))
+            assert in_bulk == parsed(path), version
+    assert sum(map(bool, sizes)) > 100

@@ -6,14 +6,16 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import count, islice
 from pathlib import Path
 from typing import Any, NoReturn
 from xml.parsers import expat
 
 from credalsim.errors import InputError, Problem
+from credalsim.io.frameworks.graphml_runs import PLAIN_EDGE, run_after
 from credalsim.io.limits import CELLS, FILE_SIZE
 
-CHUNK = 1 << 22
+CHUNK = 1 << 20
 # The attributes that stand for what is drawn.
 LABEL, COLOUR, FILL, STYLE = "label", "colour", "fill", "style"
 LINE, WIDTH, HEAD, TAIL = "line", "width", "arrow", "tail"
@@ -43,7 +45,7 @@ def parse_graphml(path: Path) -> Graph:
     try:
         with path.open("rb") as file:
             while chunk := file.read(CHUNK):
-                reader.parser.Parse(chunk)
+                reader.feed(chunk)
         reader.parser.Parse(b"", True)
     except OSError as error:
         raise InputError(Problem(str(path), f"cannot be read: {error.strerror}")) from None
@@ -76,6 +78,7 @@ class _Reader:
         """Of the markup inside that data."""
         self.is_drawn = self.has_graph = False
         self.text: list[str] = []
+        self.bytes_given = 0
         self.starts: dict[str, Callable[[Attributes], Any]] = {
             "key": self.start_key,
             "graph": self.start_graph,
@@ -91,6 +94,32 @@ class _Reader:
 
     def refuse(self, cause: str) -> NoReturn:
         raise InputError(Problem(f"{self.path}:{self.parser.CurrentLineNumber}", cause)) from None
+
+    def feed(self, chunk: bytes) -> None:
+        """Read the next part of the file, and in bulk the run of edges that its first plain one begins."""
+        if (edge := PLAIN_EDGE.search(chunk.decode("latin-1"))) is None:
+            self.parse(chunk)
+            return
+        graph, rest = self.graph, edge.end()
+        is_between_tags = self.parse(chunk[: edge.start()])
+        row = len(graph.lines)
+        if self.parse(chunk[edge.start() : rest]) and is_between_tags and len(graph.lines) == row + 1:
+            rest, ends, data = run_after(edge)
+            graph.ends += ends
+            for key, values in data:
+                column = graph.columns[self.names.get(key, key)]
+                column[row + 1 :] = map(self.shared.setdefault, values, values, strict=True)
+            size, height = len(ends) // 2, edge[0].count("\n")
+            graph.lines.extend(islice(count(graph.lines[row] + height, height), size))
+            # The parser gets their line breaks, so that it can still say where a mistake is.
+            self.parse(b"\n" * (size * height))
+        self.parse(chunk[rest:])
+
+    def parse(self, data: bytes) -> bool:
+        """Give expat some text, and say whether it has dealt with all of it."""
+        self.parser.Parse(data)
+        self.bytes_given += len(data)
+        return self.parser.CurrentByteIndex == self.bytes_given
 
     def start(self, tag: str, given: Attributes) -> None:
         if ":" in tag:

@@ -24,7 +24,7 @@ def outcome(path):
         return str(error)
     graph = framework.attack_graph
     views = graph.edges, graph.ends.tolist(), graph.sources, graph.targets, graph.in_degrees(), graph.edge_count
-    return framework.signature, dict(framework.texts), framework.index, views
+    return framework.signature, dict(framework.texts), framework.index, views, graph.components(graph.nodes)
 
 
 @pytest.mark.parametrize("long_text", [1, plain.LONG_TEXT])

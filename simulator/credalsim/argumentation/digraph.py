@@ -9,6 +9,8 @@ import numpy as np
 from credalsim._kernels.arrays import Ints
 from credalsim._kernels.memory import gc_paused
 
+FEW_STEPS = 4
+
 
 class Digraph:
     """A directed graph on the nodes 0 to size - 1."""
@@ -121,6 +123,21 @@ class ArrayDigraph(Digraph):
 
     def in_degrees(self) -> list[int]:
         return np.bincount(self.ends[1::2], minlength=len(self.nodes)).tolist()
+
+    def components(self, nodes: Iterable[int]) -> list[set[int]]:
+        nodes = list(nodes)
+        is_whole = len(nodes) == len(self.nodes)
+        return [set(nodes)] if is_whole and self._is_plainly_connected() else super().components(nodes)
+
+    def _is_plainly_connected(self) -> bool:
+        """Whether a few steps lead from one node to all. A dense graph then needs no lists."""
+        reached = np.zeros(len(self.nodes), np.bool_)
+        reached[self.ends[:1]] = True
+        for _ in range(FEW_STEPS):
+            reached[self.ends[1::2].compress(reached.take(self.ends[::2]))] = True
+            if reached.all():
+                return True
+        return False
 
     @gc_paused()
     def _grouped(self, nodes: Ints, by: Ints) -> list[list[int]]:

@@ -4,9 +4,9 @@ A frame holds the members so far, the candidates that may still join, and the *o
 attacked or joined. The search takes the open argument with the fewest candidates that would close it, and tries
 one of them in and then out. So of two sets, the later is never a superset of the earlier.
 
-A frame also keeps count of each argument's attackers among the candidates. On a large graph, the search for stable sets
-favours the open arguments at which it has often failed, and that for admissible ones drops the candidates that can no
-longer be defended.
+Where many arguments are open, a frame also keeps count of each argument's attackers among the candidates. On a large
+graph, the search for stable sets favours the open arguments at which it has often failed, and that for admissible ones
+drops the candidates that can no longer be defended.
 """
 
 from collections.abc import Iterator

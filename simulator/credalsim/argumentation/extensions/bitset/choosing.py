@@ -1,4 +1,8 @@
-"""Which argument to branch on. Most of these leave the candidates that would meet some need in `options`."""
+"""Which argument to branch on.
+
+An argument's *closers* are the candidates among itself and its attackers. The *options* are the candidates of which
+one must join, such as an open argument's closers. Each function that finds fewer leaves them in `options`.
+"""
 
 from credalsim._kernels.arrays import Ints, Words
 from credalsim._kernels.bits import NONE, ONE, WORD, at_most, count_ones, first_bits, lowest_one

@@ -34,10 +34,10 @@ OPINIONS = {
 }
 
 
-def with_links(job, arguments, links):
+def with_links(job, arguments, links, weight=1):
     """Two attacks to one support, as in the standard job."""
     rng, names = random.Random(job["seed"]), [f"a{number:03}" for number in range(arguments)]
-    pairs = [rng.sample(pair, 2) for pair in rng.sample(list(combinations(names, 2)), links)]
+    pairs = [[*rng.sample(pair, 2), weight] for pair in rng.sample(list(combinations(names, 2)), links)]
     return job | {"arguments": names, "attacks": pairs[links // 3 :], "supports": pairs[: links // 3], "semantics": []}
 
 
@@ -65,12 +65,14 @@ def strengths(seed):
         for kind in BIPOLAR:
             times = [seconds_per_step(change(job) | {"strength": kind}) for job in jobs]
             yield row(f"`{kind}` on {opinions}, against the papers' step", times, papers)
-    for small, large in (((50, 100), (50, 1000)), ((50, 150), (500, 1500))):
+    # More links at full weight also couple the arguments more strongly, which the last pair leaves out.
+    for small, large in (((50, 150), (500, 1500)), ((50, 100), (50, 1000)), ((50, 100), (50, 1000, 0.1))):
         few, many = (
             [seconds_per_step(with_links(job, *size) | {"strength": "quadratic-energy"}) for job in jobs]
             for size in (small, large)
         )
-        sizes = f"{large[1]:,} links on {large[0]} arguments, against {small[1]} on {small[0]}"
+        weight = f" of weight {large[2]}" if large[2:] else ""
+        sizes = f"{large[1]:,} links{weight} on {large[0]} arguments, against {small[1]} on {small[0]}"
         yield row(f"`quadratic-energy`, {sizes}", many, few)
 
 

@@ -52,8 +52,8 @@ def test_the_log_holds_the_nearest_changes_on_each_side(seed):
     before = {a: rng.randrange(levels) for a in range(size)}
     after = {a: rng.randrange(levels) if rng.random() < seed / 100 else score for a, score in before.items()}
     then, now = twins.ranks(before), twins.ranks(after)
-    ranked = RankedScores(np.array(list(now.values())), *np.zeros((3, size)), False, np.arange(size))
-    kinds, logged = logged_contrasts(ranked, np.array(list(then.values())))
+    ranked = RankedScores(np.array([list(now.values())]), *np.zeros((3, 1, size)), False, np.arange(size))
+    _, kinds, logged = logged_contrasts(ranked, np.array([list(then.values())]))
 
     order = sorted(now, key=lambda a: (now[a], then[a], a))
     expected = []

@@ -15,7 +15,7 @@ from credalsim._kernels.threads import parallel_for
 from credalsim.credal.bounding import Bounding
 from credalsim.credal.bounds import SetEvaluator
 from credalsim.credal.intervals import intervals, transposed
-from credalsim.credal.measures import measure_opinions
+from credalsim.credal.measures import OpinionMeasures, measure_opinions
 from credalsim.rules.network import SparseNetwork
 
 SIZES = [1, 2, 7, 8, 9, 63, 64, 65, 511, 513, 2049, 9001]
@@ -54,7 +54,8 @@ def test_intervals_of_any_stretch(agents, bounding):
 def test_shape(agents, gap):
     values, before = crowds(agents), crowds(agents)[::-1].copy()
     before[:, 1::2] = np.nan
-    found = measure_opinions(values, before, intervals(values), gap)
+    base = intervals(values)
+    found = OpinionMeasures(*measure_opinions(values, before, base.mean, base.holders, gap))
     for row, own in enumerate(map(twins.held, map(as_list, values))):
         mean, sides = twins.mean(own), ([max(sign * (p - 0.5), 0) for p in own] for sign in (1, -1))
         assert found.clusters[row] == 1 + sum(b - a > gap + 1e-12 for a, b in pairwise(sorted(own)))

@@ -31,6 +31,7 @@ OVERALL, GROUPS = slice(1), slice(1, None)
 class Layout(NamedTuple):
     """Which columns of a step's table are what, and how they are ranked."""
 
+    arguments: tuple[str, ...]
     base: slice
     strength: slice
     sets: SetColumns
@@ -85,7 +86,9 @@ class Assessor:
             for labels in (catalogue.labels, [position.label for position in catalogue.positions])
         )
         by_semantics = list(catalogue.rows.values())
-        self._layout = Layout(slice(size), slice(size, 2 * size), listed, positions, by_semantics, rank_by)
+        self._layout = Layout(
+            framework.arguments, slice(size), slice(size, 2 * size), listed, positions, by_semantics, rank_by
+        )
 
     def assess(self, credal: Floats, semantics: Strength, agent_ids: Ints, spans: Ints) -> Findings:
         """Assess credal sets, arguments x agents, with a strength that was prepared for the same framework."""
@@ -166,7 +169,7 @@ class Assessed:
         """The arguments' ranks by mean strength."""
         return ranks(self.scores.mean.reshape(self.rows, -1)).ravel()
 
-    @property
+    @cached_property
     def rank(self) -> Ints:
         """Their ranks by the scenario's criterion."""
         by = self._layout.rank_by

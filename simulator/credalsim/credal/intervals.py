@@ -91,6 +91,10 @@ class IntervalTable(NamedTuple):
         if bounding != EXTREMES:
             parallel_for(narrow, rows, 8 * values.size, *given, *bounding)
 
+    def means_and_holders(self, span: int, columns: slice) -> tuple[Floats, Ints]:
+        """Those two fields of a `part`."""
+        return self.numbers[2, span, columns], self.counts[2, span, columns]
+
     def part(self, spans: int | slice, columns: slice | Ints = EVERYONE) -> Intervals:
         """Some columns in one span, or in several, end to end."""
         numbers, counts = self.numbers[:, spans, columns], self.counts[:, spans, columns]

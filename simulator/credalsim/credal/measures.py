@@ -20,7 +20,6 @@ from credalsim._kernels.lanes import (
     magnitude,
 )
 from credalsim._kernels.threads import parallel_for
-from credalsim.credal.intervals import Intervals
 from credalsim.credal.ranking import UNRANKED
 
 FIRST_SAMPLE = 8 * WORD
@@ -50,35 +49,34 @@ class OpinionMeasures(NamedTuple):
     change: Floats
 
 
-def measure_opinions(credal: Floats, previous: Floats, opinions: Intervals, cluster_gap: float) -> OpinionMeasures:
+def measure_opinions(credal: Floats, previous: Floats, means: Floats, holders: Ints, cluster_gap: float) -> Floats:
     """Measure the opinions on each argument.
 
     Parameters
     ----------
     credal, previous
         Arguments x agents, now and a step ago. Only opinions that were held both times can have changed.
-    opinions
-        The intervals of `credal`, for their means and holders.
+    means, holders
+        From the intervals of `credal`.
     cluster_gap
         The gap that separates two clusters.
 
     Returns
     -------
-    OpinionMeasures
-        An array for each measure.
+    numpy.ndarray
+        A row for each field of `OpinionMeasures`.
 
     Examples
     --------
-    >>> from credalsim.credal.intervals import intervals
     >>> camps = np.array([[0.25, 0.25, 0.75, 0.75]])
-    >>> found = measure_opinions(camps, camps, intervals(camps), cluster_gap=0.01)
+    >>> found = OpinionMeasures(*measure_opinions(camps, camps, np.array([0.5]), np.array([4]), cluster_gap=0.01))
     >>> found.spread, found.polarisation, found.clusters
     (array([0.25]), array([0.5]), array([2.]))
     """
     found = np.empty((len(OpinionMeasures._fields), len(credal)))
-    given = credal, previous, opinions.mean, opinions.holders, cluster_gap
+    given = credal, previous, means, holders, cluster_gap
     parallel_for(_measure, range(len(credal)), 4 * credal.size, *given, found)
-    return OpinionMeasures(found[0], found[1], found[2], found[3])
+    return found
 
 
 @kernel

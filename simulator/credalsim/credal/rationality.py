@@ -5,7 +5,7 @@ bit operations per attack, with no sorting and no branching per agent.
 """
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from credalsim.credal.intervals import AGENTS_PER_TILE, transpose_rows
 
 Policy = Literal["strongest", "attacker", "report", "strict"]
 
-# Each word has a row of tallies: the first four fields of `RationalityReport`, and then the repairs of each argument.
+# Each word has a row of tallies: the four numbers of a `RationalityReport`, and then the repairs of each argument.
 TOTALS = 4
 WORDS_PER_TILE = AGENTS_PER_TILE // WORD
 
@@ -27,23 +27,38 @@ WORDS_PER_TILE = AGENTS_PER_TILE // WORD
 class RationalityReport(NamedTuple):
     """What the check found, before any repair, and what repair did about it.
 
-    Attributes
-    ----------
-    violations
-        Pairs of an agent and an attack whose two ends it believes.
-    irrational_agents
-        Agents with at least one.
-    repairs, repairs_by_argument
-        Beliefs that were lowered to 0.5: in all, and per argument.
-    belief_removed
-        The sum of those falls.
+    `totals` is the sum of the words' tallies. With a row of them for each of some steps, each number becomes a list.
     """
 
-    violations: int
-    irrational_agents: int
-    repairs: int
-    belief_removed: float
-    repairs_by_argument: Ints
+    totals: Floats
+
+    @property
+    def violations(self) -> Any:
+        """Pairs of an agent and an attack whose two ends it believes."""
+        return self._count(0)
+
+    @property
+    def irrational_agents(self) -> Any:
+        """Agents with at least one."""
+        return self._count(1)
+
+    @property
+    def repairs(self) -> Any:
+        """Beliefs that were lowered to 0.5."""
+        return self._count(2)
+
+    @property
+    def belief_removed(self) -> Any:
+        """The sum of those falls."""
+        return self.totals[..., 3].tolist()
+
+    @property
+    def repairs_by_argument(self) -> Ints:
+        """The repairs of each argument."""
+        return self.totals[..., TOTALS:].astype(np.int64)
+
+    def _count(self, column: int) -> Any:
+        return self.totals[..., column].astype(np.int64).tolist()
 
 
 def violations(framework: Framework, credal: Floats) -> Iterator[tuple[Link, Ints]]:
@@ -98,9 +113,7 @@ class Constraint:
         tallies = np.zeros((words, TOTALS + len(credal)))
         plan = self._attacks, self._by_id, self._repairs, self._by_level
         parallel_for(_enforce, range(words), 3 * credal.size, credal, opinions, *plan, tallies)
-        sums = np.add.reduce(tallies)
-        broken, irrational, lowered, removed = sums[:TOTALS].tolist()
-        return RationalityReport(int(broken), int(irrational), int(lowered), removed, sums[TOTALS:].astype(np.int64))
+        return RationalityReport(np.add.reduce(tallies))
 
 
 @kernel

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from operator import itemgetter
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -15,11 +15,9 @@ from credalsim.argumentation.framework import Framework
 from credalsim.argumentation.strength import Likelihoods
 from credalsim.credal.assessment import Assessment
 from credalsim.credal.assessor import Findings
-from credalsim.credal.intervals import Intervals
-from credalsim.credal.measures import OpinionMeasures
-from credalsim.credal.ranking import Scores, ranks, scores
 from credalsim.credal.rationality import Policy, RationalityReport
 from credalsim.engine.debate_state import DebateState
+from credalsim.engine.measurements import Measurements
 from credalsim.engine.segment import Segment
 from credalsim.engine.ties import Ties
 from credalsim.errors import CredalsimError
@@ -35,17 +33,6 @@ from credalsim.scenario.strength.elicitation import Conditional, hold_likelihood
 from credalsim.scenario.strength.keys import Bayes
 
 Aspect = Literal["agents", "framework", "policy", "rules", "segment", "ties"]
-
-
-class Measurements(NamedTuple):
-    """What one step found. Later steps make new arrays, so an observer may keep these."""
-
-    rationality: RationalityReport
-    findings: Findings
-    opinions: OpinionMeasures
-    rank_stability: float
-    components: int | None
-    tie_distance: float
 
 
 class State:
@@ -84,10 +71,8 @@ class State:
         For each argument with conditionals, by id.
     credal, previous_credal
         Columns x rows: the opinions as repaired in this step and in the one before. The arrays are reused.
-    findings, strengths, scores
-        What the latest assessment found; and from that, among everyone, the strengths' intervals and their scores.
-    rank, previous_rank
-        By column, in this step and the one before.
+    findings, previous_findings
+        What the latest assessment found, and the one before it, if there was one.
     set_labels, labels_used
         The labels of the extensions and positions met so far, and those that the log has, with the tracked sets'.
     unconverged, cycles_warned_of
@@ -100,12 +85,8 @@ class State:
     ties: Ties
     segment: Segment
     credal: Floats
-    rank: Ints
-    previous_rank: Ints
     rationality: RationalityReport
     findings: Findings
-    strengths: Intervals
-    scores: Scores
     measurements: Measurements
 
     def __init__(self, spec: Scenario) -> None:
@@ -130,6 +111,7 @@ class State:
         self.debate = DebateState(spec, self.seed)
 
         self.previous_credal: Floats = np.empty((0, 0))
+        self.previous_findings: Findings | None = None
         self.set_labels = Labels(taken=spec.tracked)
         self.labels_used: set[str] = set()
         self.unconverged: set[tuple[str, ...]] = set()
@@ -233,10 +215,8 @@ class State:
         self.changes["framework"] += 1
 
     def set_findings(self, findings: Findings) -> None:
-        """Take a step's assessment, and rank the arguments by it."""
-        self.findings, self.strengths = findings, findings.table.part(0, findings.layout.strength)
-        self.scores = scores(self.strengths, len(self.agent_ids))
-        self.previous_rank, self.rank = self.rank, ranks(self.scores.by(findings.layout.rank_by))
+        """Take a step's assessment."""
+        self.previous_findings, self.findings = getattr(self, "findings", None), findings
         vars(self).pop("assessment", None)
 
     def set_ties(self, ties: Ties) -> None:

@@ -89,12 +89,19 @@ def split_comb_change(prec: tuple[float, float], loca: tuple[float, float]) -> t
     return (prec[1] - prec[0]) * sum(loca) / 2, (loca[1] - loca[0]) * sum(prec) / 2
 
 
-def logged_contrasts(ranked: RankedScores, earlier_rank: Ints) -> tuple[Ints, Contrasts]:
-    """Neighbours' O-contrasts and the nearest T-contrasts, with each one's index into KINDS."""
-    found = np.empty((5, (1 + 2 * LOGGED_PER_SIDE) * len(earlier_rank)), np.int64)
-    # Kept as narrow as they can be: at full width they would be half of a logged step's memory.
-    found = found[:, : _log_contrasts(*ranked, earlier_rank, found)].astype(np.min_scalar_type(len(earlier_rank)))
-    return found[0], Contrasts(found[1], found[2], found[3], found[4])
+def logged_contrasts(ranked: RankedScores, earlier_rank: Ints) -> tuple[list[int], Ints, Contrasts]:
+    """Neighbours' O-contrasts and the nearest T-contrasts, for ranks and scores that have a row for each step.
+
+    With them come how many each step has, and each one's index into KINDS.
+    """
+    size, by_step = len(ranked.id_order), []
+    room = np.empty((1 + len(Contrasts._fields), (1 + 2 * LOGGED_PER_SIDE) * size), np.int64)
+    narrowest = np.min_scalar_type(size)
+    for rank, prec, loca, mean, earlier in zip(*ranked[:4], earlier_rank, strict=True):
+        count = _log_contrasts(rank, prec, loca, mean, ranked.by_mean, ranked.id_order, earlier, room)
+        by_step.append(room[:, :count].astype(narrowest))
+    kinds, *columns = np.concatenate(by_step, axis=1)
+    return [own.shape[1] for own in by_step], kinds, Contrasts(*columns)
 
 
 @kernel

@@ -8,36 +8,26 @@ import pyarrow as pa
 from credalsim._kernels.arrays import Ints
 from credalsim.credal.assessor import GROUPS, Assessed, Findings
 from credalsim.credal.verdicts import VERDICTS
-from credalsim.engine.observers.base import Columns, GraphObserver, Observer
-from credalsim.engine.observers.columns import (
-    count_column,
-    group_names,
-    joined,
-    rank_column,
-    repeated,
-    verdicts_by_step,
-    witness_column,
-)
+from credalsim.engine.measurements import Measurements
+from credalsim.engine.observers.base import Columns, MeasurementObserver, Observer
+from credalsim.engine.observers.columns import count_column, group_names, rank_column, repeated, witness_column
 from credalsim.engine.segment import Segment
-from credalsim.engine.state import Measurements, State
+from credalsim.engine.state import State
 from credalsim.results.tables import SCHEMAS
 
 
-class ArgumentObserver(GraphObserver):
+class ArgumentObserver(MeasurementObserver):
     """Each argument's intervals, scores, ranks, shape and verdict."""
 
     name = "arguments"
     schema = SCHEMAS[name]
 
-    def observe(self, state: State) -> Measurements:
-        return state.measurements
-
     def size(self, observation: Measurements) -> int:
-        return len(observation.opinions.spread)
+        return len(observation.findings.layout.arguments)
 
     def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[Measurements]) -> Columns:
-        assessed = Assessed([observation.findings for observation in observations])
-        verdicts, defended = verdicts_by_step(segment, assessed, self.spec.settings.vote.threshold)
+        measured = self.measured(segment, observations)
+        assessed, opinions = measured.assessed, measured.opinions
         return {
             **_interval_columns(segment, steps, assessed),
             **{name: getattr(assessed.scores, name) for name in ("prec", "loca", "comb")},
@@ -45,12 +35,12 @@ class ArgumentObserver(GraphObserver):
             "rank": rank_column(assessed.rank),
             "mean_rank": rank_column(assessed.mean_rank),
             "status": repeated(list(segment.framework.status.values()), len(steps)),
-            "verdict": pa.array(VERDICTS).take(verdicts.ravel()),
-            "defended": defended.ravel(),
-            "repairs": joined(observations, "rationality.repairs_by_argument"),
-            "spread": joined(observations, "opinions.spread"),
-            "polarisation": joined(observations, "opinions.polarisation"),
-            "clusters": count_column(joined(observations, "opinions.clusters")),
+            "verdict": pa.array(VERDICTS).take(measured.verdicts.ravel()),
+            "defended": measured.defended.ravel(),
+            "repairs": measured.rationality.repairs_by_argument.ravel(),
+            "spread": opinions.spread.ravel(),
+            "polarisation": opinions.polarisation.ravel(),
+            "clusters": count_column(opinions.clusters.ravel()),
         }
 
 

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import pyarrow as pa
 
+from credalsim.engine.measurements import MeasuredSteps, Measurements
 from credalsim.engine.options import RunOptions
 from credalsim.engine.segment import Segment
 from credalsim.engine.state import State
@@ -94,3 +95,14 @@ class GraphObserver(Observer):
 
     def alike(self, segment: Segment) -> Hashable:
         return segment.framework
+
+
+class MeasurementObserver(GraphObserver):
+    """For a table that follows from each step's measurements."""
+
+    def observe(self, state: State) -> Measurements | None:
+        return state.measurements
+
+    def measured(self, segment: Segment, observations: Sequence[Measurements]) -> MeasuredSteps:
+        """What follows from those that `columns` is given."""
+        return MeasuredSteps.shared(observations, segment.framework, self.spec.settings.vote.threshold)

@@ -1,31 +1,19 @@
 """Making table columns from many steps' arrays."""
 
 from collections.abc import Sequence
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from credalsim._kernels.arrays import Flags, Floats, Ints
+from credalsim._kernels.arrays import Floats, Ints
 from credalsim.credal.assessor import Assessed
 from credalsim.credal.bounding import NO_WITNESS
 from credalsim.credal.ranking import UNRANKED
 from credalsim.credal.set_keys import SetBounds
-from credalsim.credal.verdicts import ACCEPTED, defended, verdicts
 from credalsim.engine.segment import Segment
 
 SET_NUMBERS = ("lower", "upper", "mean", "log_lower", "log_upper", "log_mean", "holders")
-
-
-def joined(items: Sequence[Any], path: str) -> Any:
-    """Each item's array at a dotted path, end to end.
-
-    It lies in Arrow's memory, which is kept for reuse. NumPy's would be fresh pages, which cost more than the copying.
-    """
-    pieces = list(map(attrgetter(path), items))
-    room = pa.allocate_buffer(sum(map(len, pieces)) * pieces[0].itemsize)
-    return np.concatenate(pieces, out=np.frombuffer(room, pieces[0].dtype))
 
 
 def repeated(values: Sequence[Any] | pa.Array, times: int, kind: pa.DataType | None = None) -> pa.Array:
@@ -68,14 +56,6 @@ def group_names(segment: Segment, steps: int, rows_per_group: int) -> pa.Array:
     """The `group` column of a table that has so many rows for each group at each step."""
     each = np.tile(np.arange(len(segment.groups)).repeat(rows_per_group), steps)
     return pa.array(list(segment.groups), pa.string()).take(each)
-
-
-def verdicts_by_step(segment: Segment, assessed: Assessed, threshold: float) -> tuple[Ints, Flags]:
-    """Steps x arguments: the verdicts, and which arguments are accepted and defended."""
-    counts = assessed.base.above_half, assessed.base.below_half, assessed.base.holders
-    believers, doubters, holders = (count.reshape(-1, len(segment.framework.arguments)) for count in counts)
-    found = verdicts(believers, doubters, holders, assessed.agents[:, None], threshold)
-    return found, defended(segment.framework, found == ACCEPTED)
 
 
 def _missing_at(values: Ints, marker: int) -> pa.Array:

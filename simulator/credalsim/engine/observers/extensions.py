@@ -6,27 +6,25 @@ import numpy as np
 
 from credalsim._kernels.arrays import Ints
 from credalsim.credal.assessor import GROUPS, Assessed, Findings
-from credalsim.engine.observers.base import Columns, GraphObserver, Observer
+from credalsim.engine.measurements import Measurements
+from credalsim.engine.observers.base import Columns, MeasurementObserver, Observer
 from credalsim.engine.observers.columns import group_names, rank_column, repeated, set_columns
 from credalsim.engine.segment import Segment
 from credalsim.engine.state import State
 from credalsim.results.tables import FLAG, SCHEMAS
 
 
-class ExtensionObserver(GraphObserver):
+class ExtensionObserver(MeasurementObserver):
     """Each set's bounds and rank."""
 
     name = "extensions"
     schema = SCHEMAS[name]
 
-    def observe(self, state: State) -> Findings:
-        return state.findings
+    def size(self, observation: Measurements) -> int:
+        return len(observation.findings.layout.sets.lows)
 
-    def size(self, observation: Findings) -> int:
-        return len(observation.layout.sets.lows)
-
-    def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[Findings]) -> Columns:
-        assessed = Assessed(observations)
+    def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[Measurements]) -> Columns:
+        assessed = self.measured(segment, observations).assessed
         return _bound_columns(segment, steps, assessed) | {"rank": rank_column(assessed.set_rank)}
 
 

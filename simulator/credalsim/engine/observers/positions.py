@@ -6,55 +6,60 @@ import numpy as np
 import pyarrow as pa
 
 from credalsim._kernels.arrays import DECIMALS, Floats, Ints
-from credalsim.credal.assessor import GROUPS, OVERALL, Assessed, Findings
-from credalsim.engine.observers.base import Columns, GraphObserver
+from credalsim.credal.assessor import GROUPS, Assessed, Findings
+from credalsim.engine.measurements import Measurements
+from credalsim.engine.observers.base import Columns, MeasurementObserver, Observer
 from credalsim.engine.observers.columns import group_names, repeated, set_columns
 from credalsim.engine.segment import Segment
 from credalsim.engine.state import State
 from credalsim.results.tables import SCHEMAS
 
 
-class PositionObserver(GraphObserver):
+class PositionObserver(MeasurementObserver):
     """Each position's bounds, its share of the voters, and its rank in its dispute."""
 
     name = "positions"
     schema = SCHEMAS[name]
-    spans = OVERALL
 
-    def observe(self, state: State) -> Findings | None:
-        return state.findings if state.findings.shares[self.spans] else None
+    def observe(self, state: State) -> Measurements | None:
+        return state.measurements if state.findings.shares else None
 
-    def size(self, observation: Findings) -> int:
-        return len(observation.shares[self.spans]) * len(observation.layout.positions.lows)
+    def size(self, observation: Measurements) -> int:
+        return len(observation.findings.layout.positions.lows)
 
-    def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[Findings]) -> Columns:
-        catalogue, assessed = segment.catalogue, Assessed(observations, self.spans)
-        shares, voters = assessed.shares
-        sizes = np.tile([len(dispute.positions) for dispute in catalogue.disputes], assessed.rows)
-        labels = [position.label for position in catalogue.positions]
-        return {
-            **set_columns(segment, np.repeat(steps, assessed.rows // len(steps)), labels, assessed, assessed.positions),
-            "semantics": repeated([position.semantics for position in catalogue.positions], assessed.rows),
-            "dispute": repeated([position.dispute for position in catalogue.positions], assessed.rows),
-            "share": shares,
-            "voters": voters,
-            "rank": pa.array(_ranks_within(shares, sizes), mask=np.isnan(shares)),
-        }
+    def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[Measurements]) -> Columns:
+        return _position_columns(segment, steps, self.measured(segment, observations).assessed)
 
 
-class GroupPositionObserver(PositionObserver):
+class GroupPositionObserver(Observer):
     """The same within each group."""
 
     name = "group_positions"
     schema = SCHEMAS[name]
-    spans = GROUPS
 
-    def alike(self, segment: Segment) -> Segment:
-        return segment
+    def observe(self, state: State) -> Findings | None:
+        return state.findings if state.segment.groups and state.findings.shares else None
+
+    def size(self, observation: Findings) -> int:
+        return observation.groups * len(observation.layout.positions.lows)
 
     def columns(self, segment: Segment, steps: Sequence[int], observations: Sequence[Findings]) -> Columns:
-        groups = group_names(segment, len(steps), len(segment.catalogue.positions))
-        return super().columns(segment, steps, observations) | {"group": groups}
+        columns = _position_columns(segment, np.repeat(steps, len(segment.groups)), Assessed(observations, GROUPS))
+        return columns | {"group": group_names(segment, len(steps), len(segment.catalogue.positions))}
+
+
+def _position_columns(segment: Segment, steps: Sequence[int] | Ints, assessed: Assessed) -> Columns:
+    catalogue, (shares, voters) = segment.catalogue, assessed.shares
+    sizes = np.tile([len(dispute.positions) for dispute in catalogue.disputes], len(steps))
+    labels = [position.label for position in catalogue.positions]
+    return {
+        **set_columns(segment, steps, labels, assessed, assessed.positions),
+        "semantics": repeated([position.semantics for position in catalogue.positions], len(steps)),
+        "dispute": repeated([position.dispute for position in catalogue.positions], len(steps)),
+        "share": shares,
+        "voters": voters,
+        "rank": pa.array(_ranks_within(shares, sizes), mask=np.isnan(shares)),
+    }
 
 
 def _ranks_within(shares: Floats, sizes: Ints) -> Ints:

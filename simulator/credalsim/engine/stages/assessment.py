@@ -1,4 +1,4 @@
-"""From the credal sets to intervals, strengths, the bounds of sets, and rankings."""
+"""From the credal sets to intervals, strengths and the bounds of sets, from which the rankings follow."""
 
 import warnings
 from functools import partial
@@ -23,7 +23,7 @@ MOST_OPINIONS_CACHED = 200_000
 
 
 class AssessmentStage(Stage):
-    """Sets `state.findings` and the ranks, and notes each cycle on which a strength reaches no limit."""
+    """Sets `state.findings`, and notes each cycle on which a strength reaches no limit."""
 
     runs_at_step_zero = only_measures = True
 

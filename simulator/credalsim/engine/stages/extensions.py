@@ -5,7 +5,6 @@ import numpy as np
 from credalsim._kernels.arrays import Floats, Ints
 from credalsim._kernels.compiled import borrowing_kernel
 from credalsim.argumentation.catalogue import ExtensionSolver, catalogue_of
-from credalsim.credal.ranking import UNRANKED
 from credalsim.engine.options import RunOptions
 from credalsim.engine.segment import Segment
 from credalsim.engine.stages.base import Stage
@@ -15,7 +14,7 @@ from credalsim.scenario.scenario import Scenario
 
 
 class ExtensionStage(Stage):
-    """Sets `state.segment`, and lays the previous step's credal sets and ranks out to match it."""
+    """Sets `state.segment`, and lays the previous step's credal sets out to match it."""
 
     runs_at_step_zero = True
 
@@ -68,18 +67,18 @@ class ExtensionStage(Stage):
 
 
 def _lay_out_previous_step(state: State, new: Segment) -> None:
-    """With NaN and UNRANKED for what was not there."""
+    """With NaN for what was not there."""
     arguments = new.framework.arguments
-    credal, rank = np.empty((len(arguments), len(new.agent_ids))), np.full(len(arguments), UNRANKED)
+    credal = np.empty((len(arguments), len(new.agent_ids)))
     stayers = 0
     if state.step:
         old = state.segment
         places = np.array([old.framework.index.get(argument, -1) for argument in arguments])
         old_rows = np.flatnonzero(np.isin(old.agent_ids, new.agent_ids))
         _gather(state.credal, places, old_rows, credal)
-        rank, stayers = np.where(places >= 0, state.rank[places], UNRANKED), len(old_rows)
+        stayers = len(old_rows)
     credal[:, stayers:] = np.nan
-    state.credal, state.rank = credal, rank
+    state.credal = credal
 
 
 @borrowing_kernel

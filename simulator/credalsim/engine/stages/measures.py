@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from credalsim.credal.measures import measure_opinions, rank_stability
+from credalsim.credal.measures import measure_opinions
+from credalsim.engine.measurements import Measurements
 from credalsim.engine.stages.base import Stage
-from credalsim.engine.state import Measurements, State
+from credalsim.engine.state import State
 from credalsim.rules.distances import tie_distance
 
 
@@ -15,12 +16,12 @@ class MeasureStage(Stage):
 
     def apply(self, state: State) -> None:
         findings, is_simulation = state.findings, self.options.kind == "simulation"
-        intervals = findings.table.part(0, findings.layout.base)
+        means, holders = findings.table.means_and_holders(0, findings.layout.base)
         state.measurements = Measurements(
             state.rationality,
             findings,
-            measure_opinions(state.credal, state.previous_credal, intervals, self.settings.cluster_gap),
-            rank_stability(state.rank, state.previous_rank),
+            state.previous_findings,
+            measure_opinions(state.credal, state.previous_credal, means, holders, self.settings.cluster_gap),
             state.network.component_count if is_simulation else None,
             tie_distance(state.network, state.opinions) if is_simulation else np.nan,
         )

@@ -1,5 +1,6 @@
 """When a run ends."""
 
+from credalsim.credal.measures import OpinionMeasures
 from credalsim.engine.stages.assessment import UNCONVERGED
 from credalsim.engine.stages.base import Stage
 from credalsim.engine.stages.debate import has_more_to_hear
@@ -20,7 +21,7 @@ class StoppingStage(Stage):
         if tolerance is None or state.step == 0 or state.is_spreading:
             return False
         is_eventful = any(kind != UNCONVERGED for kind, _ in state.events)
-        return not is_eventful and bool(state.measurements.opinions.change.max() <= tolerance)
+        return not is_eventful and bool(OpinionMeasures(*state.measurements.opinions).change.max() <= tolerance)
 
 
 def is_over(state: State) -> bool:

@@ -27,7 +27,9 @@ def test_repair_matches_its_twin(seed, policy):
     broken = [len(twins.broken_attacks(opinion, case.attacks)) for opinion in case.opinions]
     drops = case.array - repaired
     totals = sum(broken), np.count_nonzero(broken), (drops > 1e-12).sum(), drops.sum()
-    assert audit[:4] == pytest.approx(totals, abs=1e-9)
+    assert (audit.violations, audit.irrational_agents, audit.repairs, audit.belief_removed) == pytest.approx(
+        totals, abs=1e-9
+    )
     assert audit.repairs_by_argument.tolist() == (drops > 1e-12).sum(axis=0).tolist()
 
 
@@ -48,7 +50,7 @@ def test_repair_is_idempotent_and_independent_of_order(seed, policy):
     once, _ = enforce(case, policy)
     twice, audit = enforce(case, policy, once)
     assert np.array_equal(once, twice)
-    assert audit[:4] == (0, 0, 0, 0)
+    assert not audit.totals.any()
 
     shuffled = case.shuffled()
     columns = [shuffled.arguments.index(a) for a in case.arguments]

@@ -20,7 +20,7 @@ from credalsim.credal.bounding import Bounding
 from credalsim.credal.bounds import SetColumns, SetEvaluator
 from credalsim.credal.dependence import Dependence
 from credalsim.credal.intervals import Intervals, IntervalTable
-from credalsim.credal.positions import ShareCounter, Shares
+from credalsim.credal.positions import ShareCounter, Shares, shares_of
 from credalsim.credal.ranking import LOG_DECIMALS, Criterion, Scores, log_scores, ranks, scores
 from credalsim.credal.set_keys import SetBounds
 
@@ -41,12 +41,12 @@ class Layout(NamedTuple):
 
 
 class Findings(NamedTuple):
-    """What one step's passes over the agents found. `shares` has an item for each span, if there are disputes."""
+    """What one step's passes over the agents found. `votes` has an item for each span, if there are disputes."""
 
     layout: Layout
     agent_ids: Ints
     table: IntervalTable
-    shares: list[Shares]
+    votes: list[Floats]
 
     @property
     def groups(self) -> int:
@@ -98,7 +98,7 @@ class Assessor:
         self._sets.fill(table, 2 * size, credal, self._bounding, spans)
         self._strengths = reused(self._strengths, credal.shape)
         table.fill(size, semantics.strengths(credal, self._strengths), self._bounding, spans)
-        return Findings(self._layout, agent_ids, table, self._shares.shares(credal, spans))
+        return Findings(self._layout, agent_ids, table, self._shares.count(credal, spans))
 
 
 class Assessed:
@@ -112,7 +112,7 @@ class Assessed:
         self._layout, self._agent_ids = steps[0].layout, [step.agent_ids for step in steps]
         self.agents = np.array([len(ids) for ids in self._agent_ids])
         """How many are present at each step."""
-        self._shares = [own for step in steps for own in step.shares[spans]]
+        self._votes = [own for step in steps for own in step.votes[spans]]
         self._table = IntervalTable(
             np.concatenate([step.table.numbers[:, spans] for step in steps], axis=1),
             np.concatenate([step.table.counts[:, spans] for step in steps], axis=1),
@@ -150,9 +150,7 @@ class Assessed:
     @property
     def shares(self) -> Shares:
         """How many take each side."""
-        if not self._shares:
-            return Shares(np.empty(0), np.empty(0, np.int64))
-        return Shares(*map(np.concatenate, zip(*self._shares, strict=True)))
+        return shares_of(self._votes)
 
     @property
     def bounds(self) -> Bounds:

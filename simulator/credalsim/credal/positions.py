@@ -8,6 +8,7 @@ import numpy as np
 
 from credalsim._kernels.arrays import TOLERANCE, Floats, Ints, pack
 from credalsim._kernels.compiled import kernel
+from credalsim._kernels.reductions import column_sums
 from credalsim._kernels.threads import parallel_for
 from credalsim.argumentation.catalogue import DisputedSets
 from credalsim.argumentation.framework import Framework
@@ -40,6 +41,14 @@ class Shares(NamedTuple):
     voters: Ints
 
 
+def shares_of(counts: Sequence[Floats]) -> Shares:
+    """From some of `ShareCounter`'s counts, end to end."""
+    if not counts:
+        return Shares(np.empty(0), np.empty(0, np.int64))
+    votes, voters = np.concatenate(counts).reshape(-1, 2).T
+    return Shares(votes / np.where(voters, voters, np.nan), voters.astype(np.int64))
+
+
 class ShareCounter:
     """Each voter goes to the position with the greatest sum of p - 0.5 over the members that it holds.
 
@@ -52,24 +61,22 @@ class ShareCounter:
         def columns(names: frozenset[str]) -> list[int]:
             return sorted(map(framework.index.__getitem__, names), key=place.__getitem__)
 
-        self._sizes = np.array([len(dispute.positions) for dispute in disputes], np.int64)
-        self._first_rows = np.concatenate([[0], self._sizes.cumsum()])
+        self._first_rows = np.cumsum([0, *(len(dispute.positions) for dispute in disputes)], dtype=np.int64)
+        self._positions = int(self._first_rows[-1])
         self._arguments = pack([columns(dispute.arguments) for dispute in disputes])
         self._members = pack([columns(members) for members in chain.from_iterable(d.positions for d in disputes)])
 
-    def shares(self, credal: Floats, spans: Ints) -> list[Shares]:
-        """In each span of agents, from credal sets of arguments x agents. With no disputes the list is empty."""
-        return [self._among(credal, first, end) for first, end in spans.tolist()] if len(self._sizes) else []
+    def count(self, credal: Floats, spans: Ints) -> list[Floats]:
+        """For each span of agents, each position's votes and then its voters. With no disputes the list is empty."""
+        return [self._among(credal, first, end) for first, end in spans.tolist()] if self._positions else []
 
-    def _among(self, credal: Floats, first: int, end: int) -> Shares:
+    def _among(self, credal: Floats, first: int, end: int) -> Floats:
         blocks = min(MOST_BLOCKS, -(-(end - first) // AGENTS_PER_TILE))
-        votes = np.zeros((blocks, self._first_rows[-1]))
-        voters = np.zeros(votes.shape, np.int64)
-        work = (end - first) * (len(self._members.items) + 4 * votes.shape[1])
+        counts = np.zeros((blocks, 2 * self._positions))
+        work = (end - first) * (len(self._members.items) + 4 * self._positions)
         layout = self._first_rows, *self._arguments, *self._members
-        parallel_for(_count_votes, range(blocks), work, credal, first, end, *layout, votes, voters)
-        total = np.add.reduce(voters)
-        return Shares(np.add.reduce(votes) / np.where(total, total, np.nan), total)
+        parallel_for(_count_votes, range(blocks), work, credal, first, end, *layout, counts)
+        return column_sums(counts)
 
 
 @kernel
@@ -84,8 +91,7 @@ def _count_votes(
     arguments: Ints,
     member_starts: Ints,
     members: Ints,
-    votes: Floats,
-    voters: Ints,
+    counts: Floats,
 ) -> None:
     most_positions = 0
     for dispute in range(len(first_rows) - 1):
@@ -94,8 +100,8 @@ def _count_votes(
     best, ties, has_vote = np.empty(AGENTS_PER_TILE), np.empty(AGENTS_PER_TILE), np.empty(AGENTS_PER_TILE)
 
     for block in range(start, stop):
-        block_end = first + (end - first) * (block + 1) // len(votes)
-        for tile in range(first + (end - first) * block // len(votes), block_end, AGENTS_PER_TILE):
+        block_end = first + (end - first) * (block + 1) // len(counts)
+        for tile in range(first + (end - first) * block // len(counts), block_end, AGENTS_PER_TILE):
             size = min(AGENTS_PER_TILE, block_end - tile)
             for dispute in range(len(first_rows) - 1):
                 first_row, positions = first_rows[dispute], first_rows[dispute + 1] - first_rows[dispute]
@@ -130,5 +136,5 @@ def _count_votes(
                     score, total = scores[position], 0.0
                     for agent in range(size):
                         total += score[agent] * has_vote[agent]
-                    votes[block, first_row + position] += total
-                    voters[block, first_row + position] += voting
+                    counts[block, 2 * (first_row + position)] += total
+                    counts[block, 2 * (first_row + position) + 1] += voting

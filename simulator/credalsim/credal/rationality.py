@@ -13,6 +13,7 @@ from credalsim._kernels.arrays import LEVELS, TOLERANCE, Floats, Ints, Words
 from credalsim._kernels.bits import NONE, ONE, WORD, count_ones, first_bits, lowest_one
 from credalsim._kernels.compiled import borrowing_kernel, inlined, kernel
 from credalsim._kernels.lanes import LANES, as_bits, load, magnitude, nearest_whole, where
+from credalsim._kernels.reductions import column_sums
 from credalsim._kernels.threads import parallel_for
 from credalsim.argumentation.framework import Framework, Link
 from credalsim.credal.intervals import AGENTS_PER_TILE, transpose_rows
@@ -113,7 +114,7 @@ class Constraint:
         tallies = np.zeros((words, TOTALS + len(credal)))
         plan = self._attacks, self._by_id, self._repairs, self._by_level
         parallel_for(_enforce, range(words), 3 * credal.size, credal, opinions, *plan, tallies)
-        return RationalityReport(np.add.reduce(tallies))
+        return RationalityReport(column_sums(tallies))
 
 
 @kernel

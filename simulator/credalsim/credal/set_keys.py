@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from credalsim._kernels.arrays import Floats, Ints
-from credalsim._kernels.compiled import kernel
+from credalsim._kernels.compiled import borrowing_kernel, kernel
 from credalsim.credal.bounding import NO_WITNESS, Bounding
 from credalsim.credal.intervals import EVERYONE, Intervals, IntervalTable, as_spans
 
@@ -109,10 +109,20 @@ def _decode_each(keys: Floats, values: Floats, logs: Floats) -> None:
 def fill_from_keys(table: IntervalTable, first_column: int, keys: Floats, bounding: Bounding, spans: Ints) -> None:
     """The bounds and the mean are keys too. A mean that is too small to trust is taken again, in logarithms."""
     table.fill(first_column, keys, bounding, spans)
-    columns = slice(first_column, first_column + len(keys))
-    is_small = table.numbers[0 if bounding.coalition else 2 :, :, columns] < SMALLEST_PLAIN_MEAN
-    for span in np.flatnonzero(is_small.any(axis=(0, 2))).tolist() if np.count_nonzero(is_small) else ():
-        _take_small_means_again(table.part(span, columns), keys[:, slice(*spans[span])], bounding.coalition)
+    end = first_column + len(keys)
+    for span in range(len(spans)):
+        if _has_small_mean(table.numbers, span, first_column, end, bounding.coalition > 0):
+            found = table.part(span, slice(first_column, end))
+            _take_small_means_again(found, keys[:, slice(*spans[span])], bounding.coalition)
+
+
+@borrowing_kernel
+def _has_small_mean(numbers: Floats, span: int, first_column: int, end: int, bounds_are_means: bool) -> bool:
+    for field in range(0 if bounds_are_means else 2, 3):
+        for column in range(first_column, end):
+            if numbers[field, span, column] < SMALLEST_PLAIN_MEAN:
+                return True
+    return False
 
 
 def _take_small_means_again(found: Intervals, keys: Floats, coalition: float) -> None:

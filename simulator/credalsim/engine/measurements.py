@@ -1,8 +1,9 @@
 """What each step measures, and what the tables derive from that, for many steps at once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,7 @@ from credalsim.credal.rationality import RationalityReport
 from credalsim.credal.verdicts import ACCEPTED, defended, verdicts
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Measurements:
     """What one step found. Later steps make new arrays, so an observer may keep these.
 
@@ -26,8 +27,6 @@ class Measurements:
         Those of the step before, if it was assessed.
     opinions
         A row for each field of `OpinionMeasures`.
-    derived
-        What has been derived for the steps that end with this one, by their number.
     """
 
     rationality: RationalityReport
@@ -36,7 +35,10 @@ class Measurements:
     opinions: Floats
     components: int | None
     tie_distance: float
-    derived: dict[int, MeasuredSteps] = field(default_factory=dict)
+
+
+# By the last of the steps, and then by their number.
+_shared: WeakKeyDictionary[Measurements, dict[int, MeasuredSteps]] = WeakKeyDictionary()
 
 
 class MeasuredSteps:
@@ -60,10 +62,10 @@ class MeasuredSteps:
     @classmethod
     def shared(cls, steps: Sequence[Measurements], framework: Framework, threshold: float) -> MeasuredSteps:
         """One for all the tables that ask for the same steps. It goes when the last of those steps does."""
-        derived = steps[-1].derived
-        if len(steps) not in derived:
-            derived[len(steps)] = cls(steps, framework, threshold)
-        return derived[len(steps)]
+        by_number = _shared.setdefault(steps[-1], {})
+        if len(steps) not in by_number:
+            by_number[len(steps)] = cls(steps, framework, threshold)
+        return by_number[len(steps)]
 
     def by_step[Item: np.generic](self, values: NDArray[Item]) -> NDArray[Item]:
         """One of the arguments' flat arrays, as steps x arguments."""

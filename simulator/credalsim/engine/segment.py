@@ -11,6 +11,12 @@ from credalsim._kernels.arrays import Ints
 from credalsim.argumentation.catalogue import Catalogue
 from credalsim.argumentation.framework import Framework
 from credalsim.argumentation.strength import Likelihoods
+from credalsim.scenario.scenario import Scenario
+
+
+def has_group_bounds(spec: Scenario) -> bool:
+    """Whether each group gets bounds of its own, besides everyone's."""
+    return spec.settings.by_group and len(spec.everyone.groups) > 1
 
 
 @dataclass(frozen=True, eq=False)

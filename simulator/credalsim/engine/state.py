@@ -1,11 +1,10 @@
 """All that a run needs in order to go on."""
 
 import copy
-from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from operator import itemgetter
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 
@@ -94,7 +93,7 @@ class State:
         self.spec, self.seed = spec, spec.seed
         self.step = 0
         self.events: list[tuple[str, str]] = []
-        self.changes: Counter[Aspect] = Counter()
+        self.changes: dict[Aspect, int] = dict.fromkeys(get_args(Aspect), 0)
 
         self.agent_ids = np.arange(len(spec.population))
         self.rules = spec.rules

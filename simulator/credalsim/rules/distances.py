@@ -29,8 +29,8 @@ def tie_distance(network: Network, opinions: Floats) -> float:
         return np.nan
     totals, work = np.empty((2, len(opinions))), opinions.size * network.mean_size // 2
     parallel_for(_sum_distances, range(len(opinions)), work, opinions, network.ties, network.directed, totals)
-    total, count = totals.sum(axis=1)
-    return float(total / count) if count else np.nan
+    total, count = np.add.reduce(totals, axis=1).tolist()
+    return total / count if count else np.nan
 
 
 def rewirings(

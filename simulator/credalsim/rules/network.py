@@ -49,7 +49,7 @@ class Network(ABC):
     mean_size: int
     directed = False
 
-    @property
+    @cached_property
     def ties(self) -> averaging.Ties:
         """The circles as kernels take them."""
         starts, speakers, weights, _ = self.lists
@@ -192,7 +192,7 @@ class TableNetwork(_PartialNetwork):
         self.own_weights, self.others_weights = np.ones(agents), (sizes[tables] - 1).astype(np.float64)
         self.mean_size, self.largest = agents // len(sizes), int(sizes.max())
 
-    @property
+    @cached_property
     def ties(self) -> averaging.Ties:
         return self._starts, self._stops, self._members, self.own_weights, True
 

@@ -9,10 +9,9 @@ from credalsim._kernels.arrays import Ints
 from credalsim.credal.assessor import GROUPS, Assessed, Findings
 from credalsim.credal.verdicts import VERDICTS
 from credalsim.engine.measurements import Measurements
-from credalsim.engine.observers.base import Columns, MeasurementObserver, Observer
+from credalsim.engine.observers.base import Columns, GroupObserver, MeasurementObserver
 from credalsim.engine.observers.columns import count_column, group_names, rank_column, repeated, witness_column
 from credalsim.engine.segment import Segment
-from credalsim.engine.state import State
 from credalsim.results.tables import SCHEMAS
 
 
@@ -44,14 +43,11 @@ class ArgumentObserver(MeasurementObserver):
         }
 
 
-class GroupArgumentObserver(Observer):
+class GroupArgumentObserver(GroupObserver):
     """Each argument's intervals within each group."""
 
     name = "group_arguments"
     schema = SCHEMAS[name]
-
-    def observe(self, state: State) -> Findings | None:
-        return state.findings if state.segment.groups else None
 
     def size(self, observation: Findings) -> int:
         return observation.groups * len(observation.table.counts[0, 0]) // 2

@@ -6,9 +6,10 @@ from typing import Any, ClassVar, NamedTuple
 
 import pyarrow as pa
 
+from credalsim.credal.assessor import Findings
 from credalsim.engine.measurements import MeasuredSteps, Measurements
 from credalsim.engine.options import RunOptions
-from credalsim.engine.segment import Segment
+from credalsim.engine.segment import Segment, has_group_bounds
 from credalsim.engine.state import State
 from credalsim.scenario.scenario import Scenario
 
@@ -95,6 +96,17 @@ class GraphObserver(Observer):
 
     def alike(self, segment: Segment) -> Hashable:
         return segment.framework
+
+
+class GroupObserver(Observer):
+    """For a table of the groups' own bounds."""
+
+    def __init__(self, spec: Scenario, options: RunOptions) -> None:
+        super().__init__(spec, options)
+        self.is_needed = has_group_bounds(spec)
+
+    def observe(self, state: State) -> Findings | None:
+        return state.findings
 
 
 class MeasurementObserver(GraphObserver):

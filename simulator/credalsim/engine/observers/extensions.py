@@ -7,10 +7,9 @@ import numpy as np
 from credalsim._kernels.arrays import Ints
 from credalsim.credal.assessor import GROUPS, Assessed, Findings
 from credalsim.engine.measurements import Measurements
-from credalsim.engine.observers.base import Columns, MeasurementObserver, Observer
+from credalsim.engine.observers.base import Columns, GroupObserver, MeasurementObserver
 from credalsim.engine.observers.columns import group_names, rank_column, repeated, set_columns
 from credalsim.engine.segment import Segment
-from credalsim.engine.state import State
 from credalsim.results.tables import FLAG, SCHEMAS
 
 
@@ -28,14 +27,11 @@ class ExtensionObserver(MeasurementObserver):
         return _bound_columns(segment, steps, assessed) | {"rank": rank_column(assessed.set_rank)}
 
 
-class GroupExtensionObserver(Observer):
+class GroupExtensionObserver(GroupObserver):
     """Each set's bounds within each group."""
 
     name = "group_extensions"
     schema = SCHEMAS[name]
-
-    def observe(self, state: State) -> Findings | None:
-        return state.findings if state.segment.groups else None
 
     def size(self, observation: Findings) -> int:
         return observation.groups * len(observation.layout.sets.lows)

@@ -34,9 +34,9 @@ class OpinionObserver(Observer):
         self._recent: dict[int, tuple[Segment, Floats] | None] = {}
 
     def observe(self, state: State) -> Floats | None:
-        is_kept = _keeps_opinions(state, self._thinning, lambda: transposed(state.credal))
+        is_kept = _keeps_opinions(state, self._thinning, state.opinions.copy)
         self._recent[state.step % 2] = None if is_kept else (state.segment, state.credal)
-        return transposed(state.credal) if is_kept else None
+        return state.opinions.copy() if is_kept else None
 
     def size(self, observation: Floats) -> int:
         return observation.size // 10

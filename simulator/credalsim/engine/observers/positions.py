@@ -8,7 +8,7 @@ import pyarrow as pa
 from credalsim._kernels.arrays import DECIMALS, Floats, Ints
 from credalsim.credal.assessor import GROUPS, Assessed, Findings
 from credalsim.engine.measurements import Measurements
-from credalsim.engine.observers.base import Columns, MeasurementObserver, Observer
+from credalsim.engine.observers.base import Columns, GroupObserver, MeasurementObserver
 from credalsim.engine.observers.columns import group_names, repeated, set_columns
 from credalsim.engine.segment import Segment
 from credalsim.engine.state import State
@@ -22,7 +22,7 @@ class PositionObserver(MeasurementObserver):
     schema = SCHEMAS[name]
 
     def observe(self, state: State) -> Measurements | None:
-        return state.measurements if state.findings.shares else None
+        return state.measurements if state.findings.votes else None
 
     def size(self, observation: Measurements) -> int:
         return len(observation.findings.layout.positions.lows)
@@ -31,14 +31,14 @@ class PositionObserver(MeasurementObserver):
         return _position_columns(segment, steps, self.measured(segment, observations).assessed)
 
 
-class GroupPositionObserver(Observer):
+class GroupPositionObserver(GroupObserver):
     """The same within each group."""
 
     name = "group_positions"
     schema = SCHEMAS[name]
 
     def observe(self, state: State) -> Findings | None:
-        return state.findings if state.segment.groups and state.findings.shares else None
+        return state.findings if state.findings.votes else None
 
     def size(self, observation: Findings) -> int:
         return observation.groups * len(observation.layout.positions.lows)

@@ -39,6 +39,8 @@ class DebateStage(Stage):
         self._places = _places_in_order(spec)
 
     def apply(self, state: State) -> None:
+        if not state.debate.opinions:
+            return
         debate = state.spec.debate
         is_turn = state.step >= debate.start and (state.step - debate.start) % debate.every == 0
         if not is_turn or (agenda := _agenda(state)) is None:

@@ -6,7 +6,7 @@ from credalsim._kernels.arrays import Floats, Ints
 from credalsim._kernels.compiled import borrowing_kernel
 from credalsim.argumentation.catalogue import ExtensionSolver, catalogue_of
 from credalsim.engine.options import RunOptions
-from credalsim.engine.segment import Segment
+from credalsim.engine.segment import Segment, has_group_bounds
 from credalsim.engine.stages.base import Stage
 from credalsim.engine.state import State
 from credalsim.scenario.dynamics.events import GraphChange, in_time_order
@@ -53,13 +53,12 @@ class ExtensionStage(Stage):
             catalogue = catalogue_of(state.framework, solutions, spec.tracked, state.set_labels)
         new_labels = [label for label in catalogue.members if label not in state.labels_used]
         state.labels_used.update(new_labels)
-        by_group = self.settings.by_group and len(spec.everyone.groups) > 1
         return Segment(
             first_step=state.step,
             framework=state.framework,
             agent_ids=state.agent_ids,
             names=spec.everyone.name_column,
-            groups={group.name: rows for group, rows in state.groups.items()} if by_group else {},
+            groups={group.name: rows for group, rows in state.groups.items()} if has_group_bounds(spec) else {},
             elicited=state.elicited(),
             catalogue=catalogue,
             new_labels=new_labels,

@@ -104,7 +104,7 @@ class BayesStrength:
             start = base.copy()
             parallel_for(integrate_roughly, agents, work, self._links, self._path_dependent, start, unsettled)
         parallel_for(iterate_to_fixed_point, agents, work, self._schedule, base, start, result, unsettled)
-        for argument in self._path_dependent:
+        for argument in self._path_dependent.tolist():
             unsettled |= np.abs(result[argument] - start[argument]) > NEARBY
         self.unconverged = {}
         if np.count_nonzero(unsettled):

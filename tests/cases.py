@@ -178,6 +178,21 @@ def awkward_runs(folder):
 AWKWARD = list(awkward_runs(None))
 
 
+def slow(*values):
+    """A case that runs only with the slow tests."""
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+def quick_first(values, quick=1):
+    """The values of one parameter, of which the first few run by default and the rest with the slow tests."""
+    return [value if place < quick else slow(value) for place, value in enumerate(values)]
+
+
 def seeds(count, quick):
-    """So many seeds, of which the first few run by default and the rest with the slow tests."""
-    return [pytest.param(seed, marks=() if seed < quick else pytest.mark.slow) for seed in range(count)]
+    """So many seeds, a test for each."""
+    return quick_first(range(count), quick)
+
+
+def seed_batches(count, quick):
+    """As `seeds`, for a test that loops over them."""
+    return [pytest.param(range(quick), id="few"), pytest.param(range(quick, count), id="many", marks=pytest.mark.slow)]

@@ -12,7 +12,7 @@ from pytest import approx
 from scipy import stats
 
 import credalsim
-from cases import hostile_scenario, one_group
+from cases import hostile_scenario, one_group, seeds
 from credalsim.cli import main
 from credalsim.experiments.counterfactuals import influence
 
@@ -187,7 +187,7 @@ class TestInfluence:
 
 
 class TestFlip:
-    @pytest.mark.parametrize("seed", range(5))
+    @pytest.mark.parametrize("seed", seeds(5, quick=2))
     def test_what_is_proved_smallest_is_so_by_brute_force(self, seed):
         rule = {"kind": "bounded-confidence", "epsilon": 0.35, "rate": 0.7}
         agents = {"crowd": {"count": 5, "distribution": {"kind": "uniform", "low": 0.45, "high": 1}}}

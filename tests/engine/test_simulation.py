@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 import credalsim
-from cases import assert_same_run, one_group
+from cases import assert_same_run, one_group, slow
 from credalsim.engine import simulation as engine
 from credalsim.engine import thinning
 from credalsim.engine.observers import OBSERVERS
@@ -45,7 +45,7 @@ EVENTFUL = {
 }
 
 
-@pytest.mark.parametrize("keep", ["auto", 5])
+@pytest.mark.parametrize("keep", ["auto", slow(5)])
 def test_a_copy_at_any_step_goes_on_as_the_original_does(keep, monkeypatch):
     monkeypatch.setattr(thinning, "VALUES_KEPT", 350)
     scenario = credalsim.load_scenario(EVENTFUL, {"keep_opinions": keep})

@@ -12,7 +12,7 @@ from matplotlib.font_manager import fontManager
 from matplotlib.text import Text
 
 import credalsim
-from cases import one_group
+from cases import one_group, slow
 from credalsim.plots.bounds import overview
 from credalsim.plots.parts.wrapping import fitted
 
@@ -128,7 +128,7 @@ def test_a_sweeps_figures_name_their_measure_and_round_their_points(tmp_path):
         assert "0.3333" not in said(drawn)
 
 
-@pytest.mark.parametrize(("font", "text"), [("Noto Sans CJK JP", "主张は正しい"), ("Noto Sans Tamil", "தமிழ்")])
+@pytest.mark.parametrize(("font", "text"), [("Noto Sans CJK JP", "主张は正しい"), slow("Noto Sans Tamil", "தமிழ்")])
 def test_an_installed_font_fills_in_other_scripts(font, text):
     if font not in fontManager.get_font_names():
         pytest.skip(f"{font} is not installed")

@@ -6,7 +6,7 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 import credalsim
-from cases import one_group
+from cases import one_group, slow
 
 
 def panels(figure):
@@ -53,7 +53,7 @@ def test_no_extension_and_bounds_of_zero():
     assert "0 runs off the axis" in headings(figure)
 
 
-@pytest.mark.parametrize("count", [3, 20, 50])
+@pytest.mark.parametrize("count", [slow(3), 20, slow(50)])
 def test_long_labels_do_not_collide(count):
     arguments = {f"WWW-{'M' * (n % 25)}-{n}": "A MUCH LONGER TEXT $x_{ " * (n % 3) for n in range(count)}
     run = credalsim.run({"name": "W" * 200, "arguments": arguments, "agents": {"all": {"count": 2}}, "steps": 2})

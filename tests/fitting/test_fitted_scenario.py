@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 from pytest import approx
 
 import credalsim
+from cases import quick_first
 from credalsim.cli import main
 
 # Each goes half the way to their table's mean, twice. The last comes late, and p3 has no view on buses.
@@ -60,7 +61,9 @@ def test_the_rule_alone_goes_into_any_scenario(fit_command, tmp_path):
     assert {path.name for path in tmp_path.iterdir()} == {"poll.csv", "rule.yaml", "scenario.yaml"}
 
 
-@pytest.mark.parametrize("item", ["person", "=1+1", "- cost", "1.10", "no", "Total", "Status: 50%, or #1"])
+@pytest.mark.parametrize(
+    "item", quick_first(["1.10", "=1+1", "person", "- cost", "no", "Total", "Status: 50%, or #1"], 2)
+)
 def test_any_name_of_an_item_or_a_panel_survives(tmp_path, item):
     rows = [(item, "Mean", item, 0.25, 0.375), (item, "=q", item, 0.75, 0.625), ("null 2", "Total", item, 0.5, 0.5)]
     found = credalsim.fit(pd.DataFrame(rows, columns=["panel", "id", "item", "before", "after"]), rules=["degroot"])

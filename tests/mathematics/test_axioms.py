@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import credalsim
-from cases import one_group
+from cases import one_group, quick_first
 from credalsim.argumentation.strength.formulas import BIPOLAR
 from credalsim.credal.axioms.verdicts import Verdict, classes
 
@@ -55,7 +55,7 @@ def test_cases_worked_by_hand(axiom, form, opinions, supports, cases, violations
     assert str(verdict).startswith(wording)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", quick_first(KINDS))
 def test_each_saved_counterexample_is_small_and_violates_its_axiom(kind, tmp_path):
     report = searched(kind)
     violated = [key for key, verdict in verdicts(report).items() if verdict.violations]
@@ -70,7 +70,7 @@ def test_each_saved_counterexample_is_small_and_violates_its_axiom(kind, tmp_pat
         report.save(tmp_path)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", quick_first(KINDS, 2))
 def test_the_table_in_the_docs(kind):
     rows = [
         line.strip("| \n").split(" | ")

@@ -9,12 +9,25 @@ from pytest import approx
 
 import credalsim
 import twins
-from cases import DATA, assert_same_run, needs_data, one_group, problems_of, random_case, swinging_ring
+from cases import (
+    DATA,
+    assert_same_run,
+    needs_data,
+    one_group,
+    problems_of,
+    random_case,
+    seed_batches,
+    slow,
+    swinging_ring,
+)
 from credalsim._kernels import threads
 from credalsim.argumentation.strength.bipolar.equations import Equations
 from credalsim.argumentation.strength.formulas import BIPOLAR
 from credalsim.argumentation.strength.sweep_order import update_order
 from credalsim.scenario.strength.keys import read_strength
+
+# Each kind compiles its own copy of every integrator, so the default run integrates only one.
+KINDS = [kind if kind == "df-quad" else slow(kind) for kind in BIPOLAR]
 
 
 def per_agent(kind, framework, credal):
@@ -26,8 +39,13 @@ def strengths_of(kind, opinion, **links):
     return per_agent(kind, framework, [[p] for p in opinion.values()])[:, 0]
 
 
-@pytest.mark.parametrize("method", ["as chosen", "integrated roughly", "integrated finely"])
-@pytest.mark.parametrize("kind", BIPOLAR)
+@pytest.mark.parametrize(
+    ("kind", "method"),
+    [
+        (kind, method) if kind == "df-quad" or method == "as chosen" else slow(kind, method)
+        for kind, method in product(BIPOLAR, ["as chosen", "integrated roughly", "integrated finely"])
+    ],
+)
 def test_strengths_match_their_twin(kind, method, monkeypatch):
     if method != "as chosen":
         monkeypatch.setattr(Equations, "iterate_intervals", lambda *arguments: arguments[-1].fill(True))
@@ -67,22 +85,22 @@ def twin_limit(kind, framework, beliefs):
     return limit and [limit.get(a, np.nan) for a in framework.arguments]
 
 
-@pytest.mark.parametrize("seeds", [range(4), pytest.param(range(4, 60), marks=pytest.mark.slow)], ids=["few", "many"])
+@pytest.mark.parametrize("batch", seed_batches(60, quick=4))
 @pytest.mark.parametrize("points", [None, 5, 2])
-@pytest.mark.parametrize("kind", BIPOLAR)
-def test_graphs_full_of_cycles_match_their_twin(kind, points, seeds):
+@pytest.mark.parametrize("kind", KINDS)
+def test_graphs_full_of_cycles_match_their_twin(kind, points, batch):
     compared = 0
-    for seed in seeds:
+    for seed in batch:
         framework, credal = tangle(seed, size=10, links=30, agents=2, points=points)
         for beliefs, own in zip(credal.T, per_agent(kind, framework, credal).T, strict=True):
             if expected := twin_limit(kind, framework, beliefs):
                 # On a scale, a limit may be approached as slowly as 1/t, where the manual promises less.
                 assert own == approx(expected, abs=5e-6 if points else 1e-8, nan_ok=True), seed
                 compared += 1
-    assert compared > 1.5 * len(seeds)
+    assert compared > 1.5 * len(batch)
 
 
-@pytest.mark.parametrize("kind", ["df-quad", "quadratic-energy"])
+@pytest.mark.parametrize("kind", ["df-quad", slow("quadratic-energy")])
 def test_beside_a_watershed_the_right_side_is_taken(kind):
     camps = [[f"{side}{number}" for number in range(3)] for side in "xy"]
     supports = [pair for camp in camps for pair in permutations(camp, 2)]
@@ -101,7 +119,7 @@ def test_beside_a_watershed_the_right_side_is_taken(kind):
 
 
 @pytest.mark.parametrize("points", [None, 2])
-@pytest.mark.parametrize("kind", BIPOLAR)
+@pytest.mark.parametrize("kind", KINDS)
 def test_no_bit_depends_on_the_file_s_order_the_other_agents_or_the_threads(kind, points, monkeypatch):
     for seed in range(6):
         framework, credal = tangle(seed, size=14, links=45, agents=150, points=points)
@@ -115,7 +133,7 @@ def test_no_bit_depends_on_the_file_s_order_the_other_agents_or_the_threads(kind
 
 
 @pytest.mark.parametrize("points", [None, 5, 2])
-@pytest.mark.parametrize("kind", BIPOLAR)
+@pytest.mark.parametrize("kind", KINDS)
 def test_symmetric_arguments_get_the_same_bits(kind, points):
     # Two copies of a graph, joined by a ring of attacks.
     half, credal = tangle(2, size=10, links=25, agents=200, points=points)

@@ -6,7 +6,7 @@ from pytest import approx
 
 import credalsim
 import twins
-from cases import one_group, random_case
+from cases import one_group, random_case, seeds
 from credalsim.credal import bounds as bounds_module
 from credalsim.credal.bounding import Bounding
 from credalsim.credal.bounds import SetEvaluator
@@ -22,7 +22,7 @@ def all_bounds(case, dependence, **bounding):
 
 
 @pytest.mark.parametrize("dependence", RULES)
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(40, quick=12))
 def test_bounds_match_their_twin(seed, dependence):
     case = random_case(seed, most_arguments=6, blanks=seed % 2 / 4)
     shares = {"trim": [0.0, 0.0, 0.2, 0.34, 0.49], "coalition": [0.1, 0.3, 0.5, 0.75, 1.0]}
@@ -40,7 +40,7 @@ def test_bounds_match_their_twin(seed, dependence):
             assert (lows[found.lower_witness[row]], highs[found.upper_witness[row]]) == approx(expected[:2], abs=2e-12)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", seeds(60, quick=12))
 def test_by_default_no_set_is_bounded_above_one_inside_it(seed):
     run = credalsim.evaluate(random_case(seed, coarse=False).scenario(semantics=["conflict-free"]))
     table = run.extensions.query("size > 0")

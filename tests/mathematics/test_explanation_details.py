@@ -9,7 +9,7 @@ from pytest import approx
 
 import credalsim
 import twins
-from cases import one_group, problems_of, random_case
+from cases import one_group, problems_of, random_case, seed_batches, seeds
 from credalsim.argumentation.strength.bayes import BayesStrength
 from credalsim.credal.explanation import counterfactuals
 
@@ -24,7 +24,7 @@ def twin_strengths(case, without=None):
     return {a: [strengths.get(a) for strengths in own] for a in case.arguments}
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(40, quick=12))
 def test_the_two_partial_orders(seed):
     case, bounding = random_case(seed, blanks=seed % 2 / 3), BOUNDINGS[seed % 3]
     run, values = credalsim.evaluate(case.scenario(**bounding)), twin_strengths(case)
@@ -43,7 +43,7 @@ def test_the_two_partial_orders(seed):
     assert ranking["rank"].is_monotonic_increasing
 
 
-@pytest.mark.parametrize("seed", range(126))
+@pytest.mark.parametrize("seed", seeds(126, quick=42))
 def test_witnesses_removals_and_the_fewest_absent(seed):
     case, bounding = random_case(seed, coarse=False, blanks=seed % 2 / 4), BOUNDINGS[seed % 3]
     rank_by, values = ("comb", "prec", "loca", "lower", "mean", "mean", "mean")[seed % 7], twin_strengths(case)
@@ -176,8 +176,9 @@ def test_without_the_opinions_an_explanation_says_what_it_left_out():
 
 
 @pytest.mark.parametrize("dependence", ["causal", "algorithm-1", "independent", "comonotone", "frechet"])
-def test_what_holds_a_bound_down(dependence):
-    for seed in range(12):
+@pytest.mark.parametrize("batch", seed_batches(12, quick=4))
+def test_what_holds_a_bound_down(dependence, batch):
+    for seed in batch:
         case = random_case(seed, coarse=False)
         run = credalsim.evaluate(case.scenario(dependence=dependence, semantics=["conflict-free"]))
         members = run.members["E1"]
@@ -200,7 +201,7 @@ def test_what_holds_a_coalition_s_bound_down_is_judged_on_its_holders():
     assert "Without b it would be 0.55." in str(why)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", seeds(30, quick=10))
 def test_the_fewest_absent_between_two_sets(seed):
     case = random_case(seed, agents=6, coarse=False, blanks=seed % 2 / 6)
     rank_by, bounding = ("mean", "comb")[seed % 5 % 2], BOUNDINGS[seed % 3]

@@ -9,7 +9,7 @@ import pytest
 
 import credalsim
 import twins
-from cases import DATA, needs_data, random_case
+from cases import DATA, needs_data, random_case, seed_batches, seeds
 from credalsim import deadline
 from credalsim.argumentation.extensions import SEMANTICS, bitset, component, local_count, portfolio
 from credalsim.argumentation.extensions.bitset import state
@@ -52,8 +52,9 @@ def mutual_pairs(count):
 
 
 @pytest.mark.parametrize("semantics", SEMANTICS)
-def test_every_task_matches_brute_force(semantics, each_search):
-    for seed in range(200):
+@pytest.mark.parametrize("batch", seed_batches(200, quick=30))
+def test_every_task_matches_brute_force(semantics, each_search, batch):
+    for seed in batch:
         arguments, attacks, every = brute_force(seed)
         framework, expected = credalsim.Framework(arguments, attacks), every[semantics]
         fresh = partial(framework.extensions, semantics)
@@ -138,7 +139,7 @@ def test_independent_components_are_counted_without_listing_them():
     assert credalsim.Framework(*mutual_pairs(80)).extensions("complete").count == 3**80
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", seeds(60, quick=20))
 def test_counting_in_regions_never_refuses_wrongly(seed, monkeypatch):
     monkeypatch.setattr(component, "SAMPLE", 2)
     monkeypatch.setattr(component, "SLOW_SECONDS", -1)

@@ -3,7 +3,7 @@ import pytest
 
 import credalsim
 import twins
-from cases import one_group, random_case
+from cases import one_group, random_case, seeds
 from credalsim.credal.rationality import Constraint
 
 POLICIES = ["strongest", "attacker"]
@@ -18,7 +18,7 @@ def enforce(case, policy, opinions=None):
 
 
 @pytest.mark.parametrize("policy", [*POLICIES, "report"])
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", seeds(60, quick=30))
 def test_repair_matches_its_twin(seed, policy):
     case = random_case(seed, most_arguments=12, agents=70)
     repaired, audit = enforce(case, policy)

@@ -6,6 +6,7 @@ import pytest
 
 import credalsim
 import twins
+from cases import seed_batches
 from credalsim.argumentation.extensions import sceptical
 
 
@@ -38,8 +39,9 @@ def framework_of(attacks):
     return credalsim.Framework([end for attack in attacks for end in attack], attacks)
 
 
-def test_the_clauses_alone_match_brute_force(no_listing):
-    for seed in range(100):
+@pytest.mark.parametrize("batch", seed_batches(100, quick=30))
+def test_the_clauses_alone_match_brute_force(no_listing, batch):
+    for seed in batch:
         arguments, attacks = cycles_and_chords(seed)
         expected = twins.extensions(arguments, attacks)["preferred"]
         found = credalsim.Framework(arguments, attacks).extensions("preferred")

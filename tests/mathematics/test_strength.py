@@ -8,7 +8,7 @@ from pytest import approx
 
 import credalsim
 import twins
-from cases import one_group, problems_of, random_case, swinging_ring
+from cases import one_group, problems_of, random_case, seeds, slow, swinging_ring
 from credalsim.argumentation.strength import Likelihoods
 from credalsim.argumentation.strength.bayes import BayesStrength
 
@@ -17,7 +17,7 @@ def strengths_of(scenario):
     return credalsim.evaluate(scenario).arguments.set_index("argument").strength_lower
 
 
-@pytest.mark.parametrize("seed", range(100))
+@pytest.mark.parametrize("seed", seeds(100, quick=40))
 def test_strengths_match_their_twin(seed):
     case = random_case(seed, most_arguments=8, agents=70 if seed < 4 else None, blanks=seed % 2 / 4)
     evidence, counter_evidence = case.rng.choice([(1, 2), (2, 2), (2, 2), (3, 1.5), (2, 1), (5, 1), (50, 1)])
@@ -46,7 +46,7 @@ def two_camps(size):
     return credalsim.Framework([*camps[0], *camps[1]], [*product(*camps), *product(*camps[::-1])], supports)
 
 
-@pytest.mark.parametrize(("framework", "evidence"), [(two_camps(3), 6), (two_camps(2), 100), (two_camps(6), 2.5)])
+@pytest.mark.parametrize(("framework", "evidence"), [(two_camps(3), 6), (two_camps(2), 100), slow(two_camps(6), 2.5)])
 def test_with_several_resting_points_the_way_there_decides(framework, evidence):
     rng, size = np.random.default_rng(1), len(framework.arguments)
     credal = rng.uniform(0.2, 0.8, (size, 24))
@@ -63,7 +63,7 @@ def test_with_several_resting_points_the_way_there_decides(framework, evidence):
     assert np.abs(found[1, :12] - found[-1, :12]).min() > 0.3
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", seeds(12, quick=6))
 def test_strong_evidence_on_any_graph(seed):
     case = random_case(seed + 200, most_arguments=9, agents=3, coarse=False)
     found = BayesStrength(case.framework, 30, 30, {}).strengths(case.array.T.copy())

@@ -49,7 +49,7 @@ def random_network(case):
 
 
 @pytest.mark.filterwarnings("ignore:.*(no opinion at all|nobody holds)")
-@pytest.mark.parametrize("seed", seeds(120, quick=30))
+@pytest.mark.parametrize("seed", seeds(120, quick=18))
 def test_every_step_matches_the_twins(seed):
     case = random_case(seed, agents=6, blanks=(0, 0.3, 0.6)[seed % 3])
     rng = case.rng
@@ -79,7 +79,7 @@ def test_every_step_matches_the_twins(seed):
 
 
 @pytest.mark.filterwarnings("ignore:.*(no opinion at all|nobody holds)")
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", seeds(15, quick=4))
 def test_the_order_of_arguments_and_links_changes_no_bit(seed):
     case = random_case(seed, most_arguments=10, blanks=seed % 2 / 3)
     one, other = (
@@ -110,7 +110,7 @@ def test_threads_change_no_bit(monkeypatch, network, keys):
     assert_same_run(*runs)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", seeds(20, quick=8))
 def test_rules_in_a_list_run_in_order_with_parameters_by_agent(seed):
     case = random_case(seed, agents=9)
     network, circles = random_network(case)

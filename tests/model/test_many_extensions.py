@@ -6,7 +6,7 @@ import pytest
 
 import credalsim
 import twins
-from cases import assert_same_run, random_case
+from cases import assert_same_run, random_case, seeds
 from credalsim.argumentation.extensions import SEMANTICS
 from credalsim.cli import main
 from graphs import generate
@@ -21,7 +21,7 @@ CROWDED = {
 }
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", seeds(20, quick=8))
 def test_acceptance_matches_brute_force(seed):
     case = random_case(seed)
     table = credalsim.run(case.scenario(semantics=list(SEMANTICS), steps=1)).acceptance

@@ -5,10 +5,10 @@ from scipy import stats
 
 import credalsim
 import twins
-from cases import one_group, random_case
+from cases import one_group, random_case, seeds
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", seeds(25, quick=8))
 def test_measures_match_their_definitions(seed):
     case = random_case(seed, agents=15)
     gap, truth = case.rng.choice([0.01, 0.07, 0.2]), {a: case.rng.choice([0, 0.5, 1]) for a in case.arguments[:3]}
@@ -36,7 +36,7 @@ def test_with_no_truth_there_is_no_score():
     assert credalsim.run("pagerank").summary[["brier", "coverage"]].isna().all(axis=None)
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", seeds(10, quick=4))
 def test_bounds_per_group(seed):
     case = random_case(seed, agents=9)
     spans = {"few": slice(0, 3), "none": slice(3, 3), "rest": slice(3, 9)}

@@ -7,7 +7,7 @@ from pytest import approx
 
 import credalsim
 import twins
-from cases import DATA, needs_data, one_group, opinions_at, random_case
+from cases import DATA, needs_data, one_group, opinions_at, random_case, seeds
 from credalsim.cli import main
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*no opinion at all")
@@ -58,7 +58,7 @@ def check_positions(table, members, case, opinions):
                 assert (row.lower, row.upper, row["mean"]) == approx(bounds, nan_ok=True)
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", seeds(24, quick=9))
 def test_positions_equal_brute_force(seed):
     case = random_case(seed, most_arguments=8, agents=6, blanks=seed % 3 * 0.2)
     kept = [attack for attack in case.attacks if case.rng.random() < 0.5]

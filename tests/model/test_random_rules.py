@@ -9,7 +9,7 @@ from pytest import approx
 from scipy import stats
 
 import credalsim
-from cases import one_group
+from cases import one_group, slow
 
 CROWD = 20_000
 
@@ -146,7 +146,7 @@ class TestArgumentExchange:
         assert list(odds(end.middle)) == approx([1.5] + [1.5 * 2**0.9] * 19)
         assert set(end.claim) == {0.5}
 
-    @pytest.mark.parametrize("bias", [0, 3])
+    @pytest.mark.parametrize("bias", [slow(0), 3])
     def test_openness_is_logistic_in_the_fit(self, bias):
         fit = (0.5 * (2 * 0.2 - 1) - (2 * 0.9 - 1)) / 2
         end = self.exchange([0, 0.2, 0.9], [[1, 0, 0]], listeners=CROWD, bias=bias)

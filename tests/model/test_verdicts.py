@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import credalsim
-from cases import one_group, opinions_at, problems_of, random_case
+from cases import one_group, opinions_at, problems_of, random_case, seeds
 from credalsim.cli import main
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*no opinion at all")
@@ -32,7 +32,7 @@ def largest_admissible(accepted, attacks):
     return next(filter(is_defended, subsets))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(40, quick=16))
 def test_verdicts_equal_their_definition(seed):
     case = random_case(seed, most_arguments=9, agents=seed % 12 + 1, blanks=seed % 3 * 0.15)
     case.opinions = [{a: p**0.4 for a, p in opinion.items()} if seed % 2 else opinion for opinion in case.opinions]

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import credalsim
-from cases import SMALL_SCENARIO, TABLES, assert_same_run
+from cases import SMALL_SCENARIO, TABLES, assert_same_run, quick_first
 from credalsim.engine import recorder, thinning
 from credalsim.io.manifest import FORMAT_VERSION
 from credalsim.results import folder
@@ -164,7 +164,7 @@ def test_ctrl_c_keeps_every_step_done(tmp_path):
 
 
 @pytest.mark.usefixtures("small_parts")
-@pytest.mark.parametrize("files_that_fit", range(18, 26))
+@pytest.mark.parametrize("files_that_fit", quick_first(range(18, 26), 2))
 def test_a_full_disk_keeps_the_steps_written(tmp_path, monkeypatch, files_that_fit):
     write_table, room = pq.write_table, iter(range(files_that_fit))
 

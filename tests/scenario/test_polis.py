@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 import credalsim
-from cases import DATA, needs_data
+from cases import DATA, needs_data, slow
 
 pytestmark = pytest.mark.filterwarnings("ignore::credalsim.CredalsimWarning")
 USUAL, REVERSED = "agree=+1;disagree=-1;pass=0;format=polis-export/1", "disagree=+1;agree=-1;pass=0"
@@ -115,7 +115,7 @@ def test_one_vote_does_not_win_and_a_split_is_wide(tmp_path):
 
 @needs_data
 @pytest.mark.parametrize(
-    "name", ["15-per-hour-seattle", "brexit-consensus", "brexit-consensus/votes.csv", "vtaiwan.uberx"]
+    "name", [slow("15-per-hour-seattle"), "brexit-consensus", "brexit-consensus/votes.csv", slow("vtaiwan.uberx")]
 )
 def test_the_voters_would_recognise_the_result(name, tmp_path):
     folder = DATA / "polis" / name.partition("/")[0]

@@ -117,8 +117,8 @@ def test_only_names_puts_people_in_a_sweeps_report():
     vary = {"events.2.agents": ["Qx4", "Qx3"], "rule.rate.Qx0": [0.1, 0.2], "rationality": ["strict", "report"]}
     sweep = credalsim.sweep({"scenario": PEOPLE, "vary": vary, "keep": "trajectories"}, "sweep", workers=1)
     assert sweep.failed
-    plain, named = (str(data_of(sweep, Path(), names=names)) for names in (False, True))
+    plain, named = (data_of(sweep, Path(), names=names) for names in (False, True))
     for private in ("Qx", "0.123457"):
-        assert private in named
-        assert private not in plain
-    assert len({tuple(point[1:]) for point in data_of(sweep, Path())["points"]}) == 8
+        assert private in str(named)
+        assert private not in str(plain)
+    assert len({tuple(point[1:]) for point in plain["points"]}) == 8

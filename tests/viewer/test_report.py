@@ -5,7 +5,7 @@ import random
 import pytest
 
 import credalsim
-from cases import AWKWARD, SMALL_SCENARIO, assert_same_run, awkward_runs, hostile_scenario, one_group
+from cases import AWKWARD, SMALL_SCENARIO, assert_same_run, awkward_runs, hostile_scenario, one_group, slow
 from credalsim.credal.explanation.movements import Standings, greatest_moves, places_gained
 from credalsim.credal.explanation.wording import in_words
 from credalsim.rules import RULES
@@ -154,7 +154,7 @@ def test_tied_extensions_are_called_tied_and_told_apart(tmp_path):
 @pytest.mark.parametrize(
     "scenario",
     [
-        "jury",
+        slow("jury"),
         "hidden-profile",
         hostile_scenario(),
         {**SMALL_SCENARIO, "arguments": ["a", "b", "c", "007", "null", "1.10"]},

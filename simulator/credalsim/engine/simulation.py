@@ -36,7 +36,7 @@ STAGES: list[type[Stage]] = [
     RevisionStage,  # Every agent revises its opinions by its rules.
     ExtensionStage,  # If the graph has changed, its extensions are found again.
     RepairStage,  # The opinions are made rational, and assembled into credal sets.
-    AssessmentStage,  # Those give the intervals, the strengths, the bounds of extensions, and the rankings.
+    AssessmentStage,  # Those give the intervals, the strengths and the bounds of extensions, and so the rankings.
     MeasureStage,  # Spread, clusters and change are measured.
     StoppingStage,  # The run ends if this is its last step, or the opinions have settled.
 ]

@@ -68,7 +68,8 @@ class Simulation:
         self.stages = [stage(spec, options) for stage in STAGES]
         # An experiment, which has a cache, takes its code's fingerprints once for all its runs.
         code = fingerprints(spec.code) if options.cache is None else {}
-        self._first_logged = _first_step_needed(spec) if options.only_last_step else 0
+        # Any step may be the last of a run that stops once it has settled.
+        self._first_logged = spec.last_step if options.only_last_step and spec.settings.stop.tolerance is None else 0
         observers = [observer(spec, options) for observer in OBSERVERS]
         self.recorder = Recorder(spec, Manifest(kind=options.kind, seed=state.seed, code=code), observers)
 
@@ -135,15 +136,10 @@ class Simulation:
 
     def _run(self, stages: list[Stage]) -> None:
         state = self.state
-        is_logged = state.step >= self._first_logged
+        steps_to_log = self._first_logged - state.step
         for stage in stages:
-            if is_logged or not stage.only_measures:
+            if steps_to_log <= stage.steps_before_log:
                 stage.apply(state)
-        if is_logged:
+        if steps_to_log <= 0:
             self.recorder.observe(state)
         self.last_step: int = state.step
-
-
-def _first_step_needed(spec: Scenario) -> int:
-    """The last step's measures compare it with the one before. Stopping early needs every step's."""
-    return 0 if spec.settings.stop.tolerance is not None else max(spec.last_step - 1, 0)

@@ -25,7 +25,8 @@ MOST_OPINIONS_CACHED = 200_000
 class AssessmentStage(Stage):
     """Sets `state.findings`, and notes each cycle on which a strength reaches no limit."""
 
-    runs_at_step_zero = only_measures = True
+    runs_at_step_zero = True
+    steps_before_log = 1  # ranks are compared with those of the step before
 
     def __init__(self, spec: Scenario, options: RunOptions) -> None:
         super().__init__(spec, options)

@@ -1,6 +1,7 @@
 """What a stage must do."""
 
 from abc import ABC, abstractmethod
+from math import inf
 from typing import ClassVar
 
 from credalsim.engine.options import RunOptions
@@ -17,12 +18,12 @@ class Stage(ABC):
     ----------
     runs_at_step_zero
         Whether it applies to the opinions as given, too.
-    only_measures
-        Whether it may be skipped in a step that is not logged.
+    steps_before_log
+        For how many steps before the first that is logged it must run. One that only measures needs few.
     """
 
     runs_at_step_zero: ClassVar[bool] = False
-    only_measures: ClassVar[bool] = False
+    steps_before_log: ClassVar[float] = inf
 
     def __init__(self, spec: Scenario, options: RunOptions) -> None:
         self.settings = spec.settings

@@ -12,7 +12,8 @@ from credalsim.rules.distances import tie_distance
 class MeasureStage(Stage):
     """Sets `state.measurements`."""
 
-    runs_at_step_zero = only_measures = True
+    runs_at_step_zero = True
+    steps_before_log = 0
 
     def apply(self, state: State) -> None:
         findings, is_simulation = state.findings, self.options.kind == "simulation"

@@ -61,3 +61,8 @@ def _sifted(order: list[int], to_parents: Any) -> list[int]:
 def blocks_of(cycle: list[int], turn: Mapping[int, int]) -> list[list[int]]:
     """A cycle's members in their turns. Those of one block are updated together."""
     return [list(block) for _, block in groupby(sorted(cycle, key=turn.__getitem__), turn.get)]
+
+
+def component_blocks(parents: Parents, components: Sequence[list[int]]) -> list[list[list[int]]]:
+    """Each strong component's blocks. Its order comes from its own links alone, so alike ones get the same bits."""
+    return [[own] if len(own) == 1 else blocks_of(own, update_order(inner_links(parents, [own]))) for own in components]

@@ -11,7 +11,7 @@ from credalsim.argumentation.strength.bipolar.equations import Equations
 from credalsim.argumentation.strength.bipolar.interval_iteration import plan_sweeps
 from credalsim.argumentation.strength.bipolar.trajectories import Trajectories
 from credalsim.argumentation.strength.formulas import Aggregation, Influence, reciprocal
-from credalsim.argumentation.strength.links import Parents, is_cycle, restricted, strong_components, weighted_parents
+from credalsim.argumentation.strength.links import Parents, is_cycle, restricted, weighted_parents
 
 
 class BipolarStrength:
@@ -66,8 +66,7 @@ class BipolarStrength:
         self._ids, place = framework.arguments, framework.id_order.tolist()
         parents = parents or weighted_parents(framework, support_gain=0.0 if influence is reciprocal else 1.0)
         self._whole = Equations(parents, aggregation, influence)
-        graph = self._whole.graph
-        components = strong_components(graph.edges, graph.nodes)
+        graph, components = self._whole.graph, self._whole.components
         on_cycles = {member for component in components if is_cycle(component, graph) for member in component}
         following, feeding = graph.descendants(on_cycles), graph.ancestors(on_cycles)
         acyclic = [component[0] for component in components if component[0] not in on_cycles]

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numba.core.errors import NumbaError
 from numba.extending import register_jitable
 
-from credalsim._kernels.arrays import Flags, Floats, Ints
+from credalsim._kernels.arrays import Flags, Floats, Ints, Ragged, pack
 from credalsim._kernels.compiled import JIT_IS_DISABLED, borrowing_kernel, kernel, uncached_kernel
 from credalsim._kernels.lanes import TILE
 from credalsim._kernels.threads import parallel_for
 from credalsim.argumentation.strength import formulas
 from credalsim.argumentation.strength.bipolar import interval_iteration, relaxation, rosenbrock, runge_kutta
+from credalsim.argumentation.strength.bipolar.runge_kutta import Ends, Method
 from credalsim.argumentation.strength.bipolar.update import (
     OUT_OF_RANGE,
     SCRATCH_ROWS,
@@ -25,7 +27,8 @@ from credalsim.argumentation.strength.bipolar.update import (
     update_argument,
 )
 from credalsim.argumentation.strength.formulas import Aggregation, Influence, are_built_in
-from credalsim.argumentation.strength.links import Links, Parents, as_graph, as_links
+from credalsim.argumentation.strength.links import Links, Parents, as_graph, as_links, strong_components
+from credalsim.argumentation.strength.sweep_order import component_blocks
 from credalsim.argumentation.strength.tiles import empty_tiles
 from credalsim.errors import RuleError
 
@@ -44,6 +47,7 @@ class Equations:
 
     def __init__(self, parents: Parents, aggregation: Aggregation, influence: Influence) -> None:
         self.graph, self._links = as_graph(parents), as_links(parents)
+        self._parents, self.components = parents, strong_components(self.graph.edges, self.graph.nodes)
         self.is_built_in = are_built_in(aggregation, influence)
         self._pieces = _pieces(aggregation, influence)
 
@@ -61,21 +65,30 @@ class Equations:
         tiles, agents = interval_iteration.TILES, base.shape[1]
         self._run(interval_iteration.interval_iteration, tiles, agents, sweeps, base, out, stuck)
 
-    def integrate(self, method: runge_kutta.Method, base: Floats, states: Floats) -> tuple[Floats, Flags]:
-        """Move `states` along their trajectories. Return their rates, and who is at rest."""
-        rates, at_rest = np.empty(base.shape), np.empty(len(base), bool)
-        self._run(runge_kutta.runge_kutta, runge_kutta.TILES, len(base), method, base, states, rates, at_rest)
-        return rates, at_rest
+    def integrate(self, method: Method, base: Floats, states: Floats, until: Floats | None = None) -> Ends:
+        """Move `states` along their trajectories, to the method's horizon at most, or `until` each agent's own time."""
+        agents = len(base)
+        ends = Ends(np.empty(base.shape), *np.empty((2, agents), bool), *np.empty((2, agents)))
+        until = np.full(agents, method.horizon) if until is None else until
+        self._run(runge_kutta.runge_kutta, runge_kutta.TILES, agents, method, base, states, until, ends)
+        return ends
 
     def relax(self, base: Floats, states: Floats, is_sure: Flags) -> None:
         """Move `states` from near their limits to them, for the marked agents. Only those who pass stay marked."""
-        self._run(relaxation.relaxation, relaxation.TILES, len(base), base, states, is_sure)
+        # Straight pieces make continua of resting points, along which a sweep moves an agent by about its rate.
+        sweeps = self._blocks, relaxation.HARMLESS_RATE if self._pieces[2] is formulas.linear else np.inf
+        self._run(relaxation.relaxation, relaxation.TILES, len(base), *sweeps, base, states, is_sure)
 
-    def integrate_stiffly(self, base: Floats, states: Floats, active: Flags) -> Flags:
-        """Move the `active` ones of the `states` much further. Return which of them reach a limit."""
-        settled = np.zeros(base.shape, bool)
-        self._run(rosenbrock.rosenbrock, rosenbrock.TILES, len(base), base, states, active, settled)
-        return settled
+    def integrate_stiffly(self, base: Floats, states: Floats, active: Flags) -> tuple[Flags, Flags]:
+        """Move the `active` ones of the `states` much further. Return which of them reach a limit, and who sped up."""
+        settled, sped_up = np.zeros(base.shape, bool), np.zeros(len(base), bool)
+        if active.any():  # which spares most runs the compiling
+            self._run(rosenbrock.rosenbrock, rosenbrock.TILES, len(base), base, states, active, settled, sped_up)
+        return settled, sped_up
+
+    @cached_property
+    def _blocks(self) -> Ragged:
+        return pack(list(chain.from_iterable(component_blocks(self._parents, self.components))))
 
     def _run(self, make: Factory, tiles: int, agents: int, *arguments: Any) -> None:
         size, method = len(self.graph.nodes), _kernel(make, self._pieces)

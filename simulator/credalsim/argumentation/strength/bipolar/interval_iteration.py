@@ -19,7 +19,7 @@ from credalsim.argumentation.strength.bipolar.lane_queue import ALL_LANES, lanes
 from credalsim.argumentation.strength.bipolar.update import Pieces, Update, subroutine
 from credalsim.argumentation.strength.formulas import Aggregation, Influence
 from credalsim.argumentation.strength.links import Links, Parents
-from credalsim.argumentation.strength.sweep_order import blocks_of, inner_links, update_order
+from credalsim.argumentation.strength.sweep_order import component_blocks
 
 NARROW_GAP, SETTLED = 1e-7, 4e-15
 # Bounds that close by less than this factor per sweep are left to the integrators.
@@ -42,13 +42,9 @@ class Sweeps(NamedTuple):
 
 
 def plan_sweeps(parents: Parents, components: Sequence[list[int]], systems: Sequence[int]) -> Sweeps:
-    """Each component's order comes from its own links alone, so that alike ones get the same bits."""
-    blocks, inputs = [], []
+    """Lay out the sweeps over some strong components, each of which belongs to one of the `systems`."""
+    blocks, inputs = component_blocks(parents, components), []
     for component in components:
-        is_single = len(component) == 1
-        blocks.append(
-            [component] if is_single else blocks_of(component, update_order(inner_links(parents, [component])))
-        )
         sources = {source for member in component for side in (0, 1) for source, _ in parents[2 * member + side]}
         inputs.append(sorted(sources.difference(component)))
     starts = np.cumsum([0, *map(len, blocks)], dtype=np.int64)

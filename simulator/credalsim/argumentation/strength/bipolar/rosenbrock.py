@@ -27,6 +27,8 @@ LARGEST_DRIFT, LARGEST_RATE = 5e-7, 1e-11
 MARGIN = 1 / 16
 # A strength between these sizes may be only the rounding error of a difference, and so rise and fall by chance.
 LEAST_NOISE, MOST_NOISE = 1e-20, 1e-13
+# Speeding up is a rate this many times the slowest so far, and too great to be only rounding.
+SPEEDING_UP, LEAST_SPEED = 100.0, 1e-5
 TILES = 0
 
 GAMMA = 0.5
@@ -40,7 +42,7 @@ STAGES = len(CARRIED)
 def rosenbrock(update: Update, aggregation: Aggregation, influence: Influence) -> Callable[..., None]:
     """Make the kernel that moves the `active` ones of the `states` on, and marks those that reach a limit as `settled`.
 
-    All are agents x arguments.
+    All are agents x arguments. It also marks each agent who `sped_up` on the way.
     """
 
     def integrate(
@@ -54,6 +56,7 @@ def rosenbrock(update: Update, aggregation: Aggregation, influence: Influence) -
         states: Floats,
         active: Flags,
         settled: Flags,
+        sped_up: Flags,
     ) -> None:
         pieces = update, aggregation, influence
         count = base.shape[1]
@@ -74,7 +77,7 @@ def rosenbrock(update: Update, aggregation: Aggregation, influence: Influence) -
                     break
                 room = np.empty((size, size)), np.empty((STAGES + 5, size)), np.empty(size, np.int64), places, slopes
                 own = moving[:size], held, states[agent], settled[agent]
-                is_through = _follow(pieces, links, base[agent], point, scratch, *own, *room)
+                is_through, sped_up[agent] = _follow(pieces, links, base[agent], point, scratch, *own, *room)
 
     return integrate
 
@@ -95,10 +98,11 @@ def _follow(
     pivots: Ints,
     places: Ints,
     slopes: Floats,
-) -> bool:
-    """Return False, with the `result` untouched, as soon as one of the `held` strengths has to be released.
+) -> tuple[bool, bool]:
+    """Return whether the agent got through, and whether it sped up.
 
-    `point` has all the strengths, where the other vectors have only those that are `moving`.
+    It stops, with the `result` untouched, as soon as one of the `held` strengths has to be released. `point` has all
+    the strengths, where the other vectors have only those that are `moving`.
     """
     state, rate, ahead, checked, rising, stages = (
         vectors[0],
@@ -109,12 +113,17 @@ def _follow(
         vectors[5:],
     )
     size, time, step, check = len(moving), 0.0, 1.0, FIRST_CHECK
+    slowest, sped_up = np.inf, False
     for own in range(size):
         state[own], checked[own], rising[own] = result[moving[own]], np.nan, 0.0
     for _ in range(MOST_STEPS):
         _store_rate(pieces, links, base, point, scratch, moving, state, rate)
         if _release(pieces, links, base, point, scratch, held):
-            return False
+            return False, False
+        speed = 0.0
+        for own in range(size):
+            speed = max(abs(rate[own]), speed)
+        slowest, sped_up = min(speed, slowest), sped_up or speed > max(SPEEDING_UP * slowest, LEAST_SPEED)
         if time >= check:
             if _check_limits(state, rate, checked, time, moving, settled) or time > LAST_CHECK:
                 break
@@ -151,7 +160,7 @@ def _follow(
                 state[own] = min(max(ahead[own], MARGIN * state[own]), 1.0)
         step *= min(max(0.85 / np.cbrt(share), 0.2), 5.0)
     _store_tied(state, moving, result)
-    return True
+    return True, sped_up
 
 
 @subroutine  # type: ignore[untyped-decorator]

@@ -25,7 +25,7 @@ from credalsim.argumentation.strength.links import Links
 AT_REST, STILL_GROWING = 1e-14, 1e-6
 STEP_ERROR_SHARE = 0.1
 STEPS_PER_TIME = 12
-AGENT, STEP, STEPS, TIME, RATE, SLOWEST = range(6)
+AGENT, STEP, STEPS, TIME, UNTIL, RATE, SLOWEST, SLOWEST_TIME = range(8)
 
 
 class Method(NamedTuple):
@@ -40,8 +40,19 @@ class Method(NamedTuple):
     growing_share: float
     """A strength that rises by more than this share of itself is not at rest, however small it is."""
     speeding_up: float
-    """An agent is given up when its rate is this many times its slowest so far."""
+    """An agent is stopped when its rate is this many times its slowest so far."""
     horizon: float
+
+
+class Ends(NamedTuple):
+    """Where each agent's path stopped, why and when, and when it had been slowest."""
+
+    rates: Floats
+    """Agents x arguments."""
+    at_rest: Flags
+    sped_up: Flags
+    time: Floats
+    slowest_time: Floats
 
 
 BOGACKI_SHAMPINE = np.array(
@@ -60,14 +71,17 @@ DORMAND_PRINCE = np.array(
 )
 # A rough path can end at the wrong resting point only from near a watershed. There it slows, and then speeds up again.
 ROUGH = Method(BOGACKI_SHAMPINE, 0.3, 1.5, 1e-3, 2e-3, np.inf, 1.5, 60.0)
-FINE = Method(DORMAND_PRINCE, 0.1, np.inf, 1e-7, AT_REST, STILL_GROWING, np.inf, 400.0)
+# A spiral speeds up too, and often. A closer path can bear that, since its error is so much smaller to begin with.
+CLOSER = Method(DORMAND_PRINCE, 0.1, np.inf, 1e-5, 2e-4, np.inf, 15.0, 60.0)
+FINE = Method(DORMAND_PRINCE, 0.1, np.inf, 1e-7, AT_REST, STILL_GROWING, 100.0, 400.0)
+LENGTHY = FINE._replace(horizon=10 * FINE.horizon)
 TILES = 3 + len(DORMAND_PRINCE)
 
 
 def runge_kutta(update: Update, aggregation: Aggregation, influence: Influence) -> Callable[..., None]:
-    """Make the kernel that moves each agent's `states` until rest or the horizon, and says who came to rest.
+    """Make the kernel that moves each agent's `states` on, `until` a time of its own at the latest, and fills `ends`.
 
-    It also fills `rates`. These and `base` are agents x arguments.
+    `states` and `base` are agents x arguments.
     """
 
     def integrate(
@@ -80,8 +94,8 @@ def runge_kutta(update: Update, aggregation: Aggregation, influence: Influence) 
         method: Method,
         base: Floats,
         states: Floats,
-        rates: Floats,
-        at_rest: Flags,
+        until: Floats,
+        ends: Ends,
     ) -> None:
         pieces = update, aggregation, influence
         scores, state, ahead, slopes = tiles[0], tiles[1], tiles[2], tiles[3:]
@@ -94,6 +108,7 @@ def runge_kutta(update: Update, aggregation: Aggregation, influence: Influence) 
                 # A first step of size 0 finds the slope.
                 notes[AGENT, lane], notes[STEP, lane], notes[STEPS, lane], notes[TIME, lane] = waiting, 0.0, 0.0, 0.0
                 notes[RATE, lane] = notes[SLOWEST, lane] = 1.0
+                notes[SLOWEST_TIME, lane], notes[UNTIL, lane] = 0.0, until[min(waiting, stop - 1)]
                 busy, waiting = busy | int(waiting < stop) << lane, waiting + 1
             if not busy:
                 break
@@ -123,22 +138,27 @@ def runge_kutta(update: Update, aggregation: Aggregation, influence: Influence) 
             steps, time = load_tile(notes, STEPS) + 1, load_tile(notes, TIME) + where(is_taken, step, 0)
             slowest = least(rate, load_tile(notes, SLOWEST))
             step = least(step * _step_factor(error / allowed), method.longest_step)
-            store_tile(notes, STEP, where(steps > 1, step, method.first_step))
+            time_left = load_tile(notes, UNTIL) - time
+            store_tile(notes, STEP, least(where(steps > 1, step, method.first_step), greatest(time_left, 0)))
+            store_tile(notes, SLOWEST_TIME, where(rate <= slowest, time, load_tile(notes, SLOWEST_TIME)))
             store_tile(notes, STEPS, steps)
             store_tile(notes, TIME, time)
             store_tile(notes, RATE, rate)
             store_tile(notes, SLOWEST, slowest)
 
             resting = lanes_where(rate <= method.resting_rate) & ~lanes_where(growth > 0)
-            late = lanes_where(greatest(time, steps / STEPS_PER_TIME) > method.horizon)
-            free = done = busy & (resting | late | lanes_where(rate > method.speeding_up * slowest))
+            late = lanes_where(time_left <= 0) | lanes_where(steps > STEPS_PER_TIME * method.horizon)
+            sped_up = ~resting & lanes_where(rate > method.speeding_up * slowest)
+            free = done = busy & (resting | late | sped_up)
             busy &= ~done
             while done:
                 lane, done = pop_lane(done)
                 agent = int(notes[AGENT, lane])
-                at_rest[agent] = resting >> lane & 1
+                ends.at_rest[agent], ends.sped_up[agent] = resting >> lane & 1, sped_up >> lane & 1
+                ends.time[agent], ends.slowest_time[agent] = notes[TIME, lane], notes[SLOWEST_TIME, lane]
                 for argument in range(size):
-                    states[agent, argument], rates[agent, argument] = state[argument, lane], slopes[0, argument, lane]
+                    states[agent, argument] = state[argument, lane]
+                    ends.rates[agent, argument] = slopes[0, argument, lane]
 
     return integrate
 

@@ -12,6 +12,7 @@ import numpy as np
 from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
+from numba.extending import register_jitable
 
 from credalsim.deadline import PROGRESS
 
@@ -72,6 +73,14 @@ def borrowing_kernel[Function: Callable[..., Any]](function: Function) -> Functi
 def uncached_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """For a kernel that calls a user's code, whose changes the cache would miss."""
     return _compile(function, nogil=True)
+
+
+def subroutine[Function: Callable[..., Any]](function: Function) -> Function:
+    """As `borrowing_kernel`, for one that only kernels call.
+
+    It is quicker to compile: it needs no entry from Python, and no second copy where an argument is a constant.
+    """
+    return cast(Function, register_jitable(error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(function))
 
 
 def inlined[Function: Callable[..., Any]](function: Function) -> Function:

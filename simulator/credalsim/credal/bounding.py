@@ -6,7 +6,7 @@ import numpy as np
 
 from credalsim._kernels.arrays import Floats, Ints
 from credalsim._kernels.bits import count_ones, lowest_one
-from credalsim._kernels.compiled import borrowing_kernel, inlined
+from credalsim._kernels.compiled import borrowing_kernel, inlined, subroutine
 from credalsim._kernels.lanes import (
     LANES,
     as_bits,
@@ -112,7 +112,7 @@ def first_with(values: Floats, begin: int, wanted: float) -> int:
     return index - begin + lowest_one(as_bits(load(values, index) == wanted))
 
 
-@borrowing_kernel
+@subroutine
 def _nth_smallest(values: Floats, begin: int, finish: int, place: int, count: int, low: float, high: float) -> float:
     """Close in from the least and the greatest value, by counting those up to a pivot. Places start at 1.
 

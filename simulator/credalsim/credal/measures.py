@@ -6,7 +6,7 @@ import numpy as np
 
 from credalsim._kernels.arrays import TOLERANCE, Floats, Ints
 from credalsim._kernels.bits import NONE, ONE, WORD, count_ones, first_bits, lowest_one
-from credalsim._kernels.compiled import borrowing_kernel, kernel
+from credalsim._kernels.compiled import kernel, subroutine
 from credalsim._kernels.lanes import (
     LANES,
     as_bits,
@@ -100,7 +100,7 @@ def _measure(
         found[3, row] = lane_max(changes)
 
 
-@borrowing_kernel
+@subroutine
 def _clusters(credal: Floats, row: int, gap: float, buckets: Floats) -> int:
     """Buckets as wide as the gap hold no gap inside, so their ends give the clusters exactly, with no sort.
 
@@ -137,7 +137,7 @@ def _clusters(credal: Floats, row: int, gap: float, buckets: Floats) -> int:
     return clusters
 
 
-@borrowing_kernel
+@subroutine
 def _cluster_of(value: float, own: int, lows: Floats, highs: Floats, gap: float) -> tuple[float, float]:
     """How far it is known to reach, down and up from a value in the bucket `own`."""
     low = high = value

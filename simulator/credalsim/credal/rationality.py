@@ -11,7 +11,7 @@ import numpy as np
 
 from credalsim._kernels.arrays import LEVELS, TOLERANCE, Floats, Ints, Words
 from credalsim._kernels.bits import NONE, ONE, WORD, count_ones, first_bits, lowest_one
-from credalsim._kernels.compiled import borrowing_kernel, inlined, kernel
+from credalsim._kernels.compiled import inlined, kernel, subroutine
 from credalsim._kernels.lanes import LANES, as_bits, load, magnitude, nearest_whole, where
 from credalsim._kernels.reductions import column_sums
 from credalsim._kernels.threads import parallel_for
@@ -202,7 +202,7 @@ def _compare_levels(credal: Floats, first: int, one: int, other: int) -> tuple[n
     return more, less
 
 
-@borrowing_kernel
+@subroutine
 def _resolve(
     conflicts: Ints,
     outranks: Words,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from credalsim._kernels.arrays import Floats, Ints
-from credalsim._kernels.compiled import borrowing_kernel, inlined
+from credalsim._kernels.compiled import borrowing_kernel, inlined, subroutine
 from credalsim.rules.rng import uniform
 
 UNSEATED = -1
@@ -132,7 +132,7 @@ def _reduce_repeat_meetings(dealt: Ints, count: int, groups: Ints, earlier: Ints
             is_done &= repeats == 0
 
 
-@borrowing_kernel
+@subroutine
 def _meetings(dealt: Ints, count: int, earlier: Ints, agent: int, seat: int) -> int:
     """How often an agent has met the others at a seat's table."""
     total = 0

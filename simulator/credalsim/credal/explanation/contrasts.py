@@ -122,7 +122,8 @@ def _log_contrasts(
     count = _nearest_changes(by_both[:ranked_twice], rank, earlier, found[1:], neighbours)
     for pair in range(count):
         found[0, pair] = pair >= neighbours
-    _reasons(rank, prec, loca, mean, by_mean, found[1:], count)
+    # numba would first take the count for the constant 0, and compile a copy for that.
+    _reasons(rank, prec, loca, mean, by_mean, found[1:], int(np.int64(count)))
     return count
 
 

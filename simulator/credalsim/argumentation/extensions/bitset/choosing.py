@@ -6,7 +6,7 @@ one must join, such as an open argument's closers. Each function that finds fewe
 
 from credalsim._kernels.arrays import Ints, Words
 from credalsim._kernels.bits import NONE, ONE, WORD, at_most, count_ones, first_bits, lowest_one
-from credalsim._kernels.compiled import borrowing_kernel, inlined
+from credalsim._kernels.compiled import inlined, subroutine
 from credalsim.argumentation.extensions.bitset.state import (
     ADMISSIBLE,
     ATTACKERS,
@@ -112,7 +112,7 @@ def _offer_closers(tables: Words, frames: Words, depth: int, argument: int, opti
         options[word] = (tables[ATTACKERS, argument, word] | own) & frames[depth, CANDIDATES, word]
 
 
-@borrowing_kernel
+@subroutine
 def most_troublesome(tables: Words, frames: Words, counts: Counts, depth: int, options: Words, failures: Ints) -> int:
     """Find the open argument with the fewest options for its failures. Return how many options."""
     best, best_count, best_failures = NOTHING, 1, 0
@@ -128,7 +128,7 @@ def most_troublesome(tables: Words, frames: Words, counts: Counts, depth: int, o
     return best_count
 
 
-@borrowing_kernel
+@subroutine
 def most_constrained_excluded(tables: Words, base: int, frames: Words, depth: int, options: Words, fewest: int) -> int:
     """A maximal set must conflict with each excluded argument that could simply join it."""
     words = frames.shape[2]

@@ -4,7 +4,7 @@ import numpy as np
 
 from credalsim._kernels.arrays import Words
 from credalsim._kernels.bits import NONE, ONE, WORD, at_most, lowest_one
-from credalsim._kernels.compiled import borrowing_kernel, inlined
+from credalsim._kernels.compiled import inlined, subroutine
 from credalsim.argumentation.extensions.bitset.state import (
     ADMISSIBLE,
     ATTACKERS,
@@ -52,7 +52,7 @@ def _drop_targets(tables: Words, frames: Words, depth: int, attacker: int) -> bo
     return bool(dropped)
 
 
-@borrowing_kernel
+@subroutine
 def first_defended(tables: Words, frames: Words, depth: int, field: int) -> int:
     """The first argument of a field whose attackers are all attacked."""
     words, first = frames.shape[2], NOTHING
@@ -66,7 +66,7 @@ def first_defended(tables: Words, frames: Words, depth: int, field: int) -> int:
     return first
 
 
-@borrowing_kernel
+@subroutine
 def check_base(tables: Words, base: int, frames: Words, depth: int) -> int:
     """Nothing is open. Find an argument that completeness forces in, or else drop the hopeless candidates."""
     defended = first_defended(tables, frames, depth, OUT_OF_RANGE) if base == COMPLETE else NOTHING
@@ -82,7 +82,7 @@ def check_base(tables: Words, base: int, frames: Words, depth: int) -> int:
     return NOTHING
 
 
-@borrowing_kernel
+@subroutine
 def is_subsumed(tables: Words, frames: Words, depth: int, found_with: Words, found: int) -> tuple[bool, int]:
     """Whether a set found earlier holds all the members and candidates. It would hold an excluded one too."""
     blocks_read = 0

@@ -4,7 +4,7 @@ import numpy as np
 
 from credalsim._kernels.arrays import Flags, Floats, Ints
 from credalsim._kernels.bits import NONE
-from credalsim._kernels.compiled import borrowing_kernel, inlined, kernel
+from credalsim._kernels.compiled import inlined, kernel, subroutine
 from credalsim._kernels.lanes import TILE, as_bits, greatest, load_tile, magnitude, store_tile, where
 from credalsim.argumentation.strength.bayes.schedule import ONCE, RISING, UpdateSchedule
 from credalsim.argumentation.strength.bayes.update import updated_tile
@@ -34,7 +34,7 @@ def iterate_to_fixed_point(
         write_tile(strengths, first, width, base, result)
 
 
-@borrowing_kernel
+@subroutine
 def _iterate_tile(schedule: UpdateSchedule, priors: Floats, strengths: Floats, scratch: Floats) -> int:
     """Return a bit for each agent who did not settle."""
     unsettled = NONE

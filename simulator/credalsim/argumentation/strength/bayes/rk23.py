@@ -8,7 +8,7 @@ integrator.
 import numpy as np
 
 from credalsim._kernels.arrays import Flags, Floats, Ints
-from credalsim._kernels.compiled import borrowing_kernel, inlined, kernel
+from credalsim._kernels.compiled import inlined, kernel, subroutine
 from credalsim._kernels.lanes import (
     TILE,
     Vector,
@@ -50,7 +50,7 @@ def integrate_roughly(start: int, stop: int, links: OddsLinks, members: Ints, va
                 values[argument, first + agent] = state[argument, agent]
 
 
-@borrowing_kernel
+@subroutine
 def _integrate_tile(
     links: OddsLinks, members: Ints, priors: Floats, state: Floats, ahead: Floats, slopes: Floats, scratch: Floats
 ) -> int:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from credalsim._kernels.arrays import Flags, Floats, Ints
-from credalsim._kernels.compiled import inlined, kernel
+from credalsim._kernels.compiled import inlined, subroutine
 from credalsim._kernels.lanes import TILE, Vector, least, load_tile
 from credalsim.argumentation.strength import formulas
 
@@ -51,7 +51,7 @@ def _times_factors(product: Vector, links: OddsLinks, side: int, strengths: Floa
     return product
 
 
-@kernel
+@subroutine
 def _update_in_logarithms(links: OddsLinks, argument: int, priors: Floats, strengths: Floats, out: Floats) -> None:
     for agent in range(TILE):
         support = attack = 0.0

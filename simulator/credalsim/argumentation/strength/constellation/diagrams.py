@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from credalsim._kernels.arrays import Floats, Ints
-from credalsim._kernels.compiled import borrowing_kernel, kernel
+from credalsim._kernels.compiled import kernel, subroutine
 from credalsim._kernels.lanes import LANES, filled, load, load_before, store, where
 
 FALSE, TRUE = 0, 1
@@ -59,7 +59,7 @@ def derivatives(start: int, stop: int, nodes: Ints, rows: Ints, weights: Floats,
             store(out[row], first, load(slopes, argument * LANES), min(LANES, stop - first))
 
 
-@borrowing_kernel
+@subroutine
 def _forward_pass(
     first: int, stop: int, nodes: Ints, rows: Ints, weights: Floats, credal: Floats, chances: Floats, values: Floats
 ) -> None:

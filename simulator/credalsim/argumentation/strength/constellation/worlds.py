@@ -6,7 +6,7 @@ import numpy as np
 
 from credalsim._kernels.arrays import Floats, Ints, Words
 from credalsim._kernels.bits import NONE, WORD, count_ones, first_bits
-from credalsim._kernels.compiled import borrowing_kernel, kernel
+from credalsim._kernels.compiled import kernel, subroutine
 from credalsim.argumentation.strength.constellation.attacks import CERTAIN
 
 WORDS = 16
@@ -61,7 +61,7 @@ def count_worlds(
                 failing[agent, argument] += count_ones(stands & ~accepted[argument, word])
 
 
-@borrowing_kernel
+@subroutine
 def _below(draws: Words, chance: float, out: Words) -> None:
     """Mark the worlds whose draw is below a chance, comparing all at once from the last digit. NaN marks none."""
     threshold = int(chance * 2.0**DIGITS) if chance > 0 else 0
@@ -74,7 +74,7 @@ def _below(draws: Words, chance: float, out: Words) -> None:
             out[word] = (out[word] & is_clear) | (is_set & (out[word] | is_clear))
 
 
-@borrowing_kernel
+@subroutine
 def _label(schedule: Schedule, holds: Words, accepted: Words, harmless: Words, safe: Words, beaten: Words) -> None:
     """The least fixed point. An argument is harmless where it does not stand, or an accepted one attacks it."""
     for argument in range(len(accepted)):

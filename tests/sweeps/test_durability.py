@@ -151,7 +151,7 @@ def test_the_same_command_resumes(file, tmp_path, expected, start, stop, status)
 
 
 def test_a_dask_cluster_that_loses_a_worker(file, tmp_path, expected, start):
-    pytest.importorskip("distributed")
+    pytest.importorskip("distributed", reason="needs the `dask` extra")
     local = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
     start("scheduler", "-m", "dask", "scheduler", "--port", "0", "--scheduler-file", "address.json", *local)
     address_file = tmp_path / "scheduler/address.json"

@@ -1,11 +1,12 @@
 import pytest
 
+from cases import slow
 from standard_job import standard_job
 from step import BASELINES, check_agreement, starting_point, time_product
 
 
 @pytest.mark.parametrize("name", BASELINES)
-@pytest.mark.parametrize("preset", [None, "papers"])
+@pytest.mark.parametrize("preset", [None, slow("papers")])
 def test_each_baseline_does_the_same_job(name, preset):
     job = standard_job(agents=70, steps=3, seed=55) | {"preset": preset}  # its graph has a dispute
     baseline = BASELINES[name](job, *starting_point(job))

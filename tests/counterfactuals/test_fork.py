@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import credalsim
-from cases import assert_same_run, one_group, problems_of
+from cases import assert_same_run, one_group, problems_of, quick_first, slow
 
 SCENARIO = {
     "arguments": ["a", "b", "c"],
@@ -33,15 +33,18 @@ def finished(model):
 
 @pytest.mark.parametrize(
     "event",
-    [
-        PERSUADE,
-        JOIN,
-        {**PERSUADE, "step": 5, "argument": "b", "opinion": {"kind": "uniform"}},
-        {"step": 4, "kind": "leave", "agents": "crowd-1"},
-        {"step": 4, "kind": "withdraw-argument", "argument": "c"},
-        {"step": 4, "kind": "add-argument", "argument": "d", "attacks": [["d", "a"], ["a", "d"]]},
-        {"step": 4, "kind": "set", "values": {"rule": {"kind": "friedkin-johnsen", "stubbornness": 0.5}}},
-    ],
+    quick_first(
+        [
+            PERSUADE,
+            JOIN,
+            {**PERSUADE, "step": 5, "argument": "b", "opinion": {"kind": "uniform"}},
+            {"step": 4, "kind": "leave", "agents": "crowd-1"},
+            {"step": 4, "kind": "withdraw-argument", "argument": "c"},
+            {"step": 4, "kind": "add-argument", "argument": "d", "attacks": [["d", "a"], ["a", "d"]]},
+            {"step": 4, "kind": "set", "values": {"rule": {"kind": "friedkin-johnsen", "stubbornness": 0.5}}},
+        ],
+        2,
+    ),
     ids=lambda event: event["kind"],
 )
 def test_a_fork_equals_a_run_that_had_the_event_from_the_start(event):
@@ -61,7 +64,9 @@ def test_a_fork_equals_a_run_that_had_the_event_from_the_start(event):
     "network",
     [{"kind": "tables", "size": 3, "every": 2, "seating": "balanced"}, {"kind": "ring", "rewire": {"rate": 0.5}}],
 )
-@pytest.mark.parametrize("event", [PERSUADE, JOIN, {"step": 5, "kind": "set", "values": {"network": "star"}}])
+@pytest.mark.parametrize(
+    "event", [slow(PERSUADE), slow(JOIN), {"step": 5, "kind": "set", "values": {"network": "star"}}]
+)
 def test_so_it_does_where_the_network_changes_and_the_debate_is_local(network, event):
     keys = {"network": network, "rule": ["degroot", "reflection"], "agents": {"crowd": {"count": 9}}}
     scenario = {

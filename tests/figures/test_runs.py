@@ -10,7 +10,7 @@ from matplotlib.text import Text
 from pytest import approx
 
 import credalsim
-from cases import AWKWARD, HOSTILE, awkward_runs, hostile_scenario, one_group, random_case
+from cases import AWKWARD, HOSTILE, awkward_runs, hostile_scenario, one_group, quick_first, random_case
 from credalsim.plots.comparison import KINDS
 from credalsim.plots.parts.diagram import BOX, lay_out
 from credalsim.plots.parts.run_view import RunView
@@ -138,7 +138,7 @@ def test_an_argument_keeps_its_colour(diagnosis):
     assert len(set(RunView(diagnosis).colours.values())) == 8
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", quick_first(KINDS, 3))
 def test_many_arguments_are_cut_down_and_stay_legible(large, kind):
     axes = KINDS[kind][0](large)
     assert_legible(axes)

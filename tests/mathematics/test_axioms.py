@@ -114,7 +114,7 @@ def test_theorem_2_holds_for_minimality_and_fails_for_soundness():
     assert found["strengthening-soundness", "comb"].violations
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", quick_first(KINDS, 2))
 def test_theorem_3(kind):
     verdict = verdicts(searched(kind))["equivalence", "credal-sets"]
     assert verdict.stands

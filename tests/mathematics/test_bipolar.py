@@ -319,6 +319,7 @@ def ratio(base, support, attack):
 """
 
 
+@pytest.mark.slow
 def test_a_user_s_own_pieces(tmp_path):
     (tmp_path / "mine.py").write_text(OWN_CODE + f"\nopen({str(tmp_path / 'ran')!r}, 'w').close()")
     strength = {"aggregation": f"{tmp_path}/mine.py:half", "influence": f"{tmp_path}/mine.py:ratio"}

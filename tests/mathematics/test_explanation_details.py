@@ -9,7 +9,7 @@ from pytest import approx
 
 import credalsim
 import twins
-from cases import one_group, problems_of, random_case, seed_batches, seeds
+from cases import one_group, problems_of, random_case, seed_batches, seeds, slow
 from credalsim.argumentation.strength.bayes import BayesStrength
 from credalsim.credal.explanation import counterfactuals
 
@@ -84,7 +84,7 @@ def test_witnesses_removals_and_the_fewest_absent(seed):
         assert swaps([case.names.index(name) for name in why.counterfactual.absent])
 
 
-@pytest.mark.parametrize("blanks", [0, 0.4])
+@pytest.mark.parametrize("blanks", [0, slow(0.4)])
 @pytest.mark.parametrize("keys", [{}, {"trim": 0.05}, {"coalition": 0.5}, {"rank_by": "mean"}])
 def test_a_counterfactual_in_a_crowd_holds_when_the_scenario_is_run_without_them(keys, blanks):
     rng = np.random.default_rng(1)

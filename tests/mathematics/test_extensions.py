@@ -215,6 +215,7 @@ def test_the_searches_agree_on_the_stable_sets_of_a_large_graph(monkeypatch):
     assert len(answers[0]) > 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kept", [0, 300, 400, 699], ids="{} kept".format)
 def test_counts_of_attackers_pass_the_range_of_a_byte(kept):
     size, words, rng = 700, 11, np.random.default_rng(1)

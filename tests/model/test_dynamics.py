@@ -49,7 +49,7 @@ def random_network(case):
 
 
 @pytest.mark.filterwarnings("ignore:.*(no opinion at all|nobody holds)")
-@pytest.mark.parametrize("seed", seeds(120, quick=18))
+@pytest.mark.parametrize("seed", seeds(120, quick=12))
 def test_every_step_matches_the_twins(seed):
     case = random_case(seed, agents=6, blanks=(0, 0.3, 0.6)[seed % 3])
     rng = case.rng

@@ -39,7 +39,7 @@ def random_timeline(case, steps):
     return events, graphs
 
 
-@pytest.mark.parametrize("seed", seeds(30, quick=3))
+@pytest.mark.parametrize("seed", seeds(30, quick=2))
 def test_tables_labels_and_explanations_stay_right_across_events(seed, tmp_path):
     case = random_case(seed, most_arguments=5, agents=7)
     events, graphs = random_timeline(case, steps=5)

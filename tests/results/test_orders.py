@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import credalsim
+from cases import quick_first
 from credalsim.results import folder, rebuild
 from credalsim.results import run as run_module
 
@@ -41,7 +42,7 @@ def crowd(kind):
     return pd.DataFrame({"a": a, "b": b}, [f"p{row}" for row in range(AGENTS)])
 
 
-@pytest.mark.parametrize("bounding", [{}, {"trim": 0.1}, {"coalition": 0.5}])
+@pytest.mark.parametrize("bounding", quick_first([{}, {"trim": 0.1}, {"coalition": 0.5}]))
 @pytest.mark.parametrize(
     "kind", ["apart", "early dissent", "late dissent", "late tie", "overlapping", "late holders", "no holder of both"]
 )

@@ -8,6 +8,7 @@ import re
 import pytest
 
 import credalsim
+from cases import slow
 from credalsim.io.frameworks import graphml_parser, lookup, plain, text
 
 FILES = {
@@ -74,7 +75,7 @@ def parsed(path):
         return str(error)
 
 
-@pytest.mark.parametrize("chunk", [300, graphml_parser.CHUNK])
+@pytest.mark.parametrize("chunk", [300, slow(graphml_parser.CHUNK)])
 @pytest.mark.parametrize(
     "edge",
     [

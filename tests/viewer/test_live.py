@@ -11,7 +11,7 @@ import pytest
 from starlette.testclient import TestClient
 
 import credalsim
-from cases import SMALL_SCENARIO, one_group
+from cases import SMALL_SCENARIO, one_group, quick_first
 from credalsim.viewer.live import branch, tabs
 from credalsim.viewer.live.app import application
 from pages import assert_frames_match, data_of
@@ -52,11 +52,13 @@ def test_live_frames_are_those_of_a_report(tmp_path):
 
 @pytest.mark.parametrize(
     "scenario",
-    [
-        SMALL_SCENARIO,
-        {**SMALL_SCENARIO, "network": nx.path_graph(8)},
-        {**SMALL_SCENARIO, **one_group({"a": [0.1, None, 1 / 3], "b": [0.9, 1e-7, 0.2], "c": [0.5, 0.6, 0.7]})},
-    ],
+    quick_first(
+        [
+            SMALL_SCENARIO,
+            {**SMALL_SCENARIO, "network": nx.path_graph(8)},
+            {**SMALL_SCENARIO, **one_group({"a": [0.1, None, 1 / 3], "b": [0.9, 1e-7, 0.2], "c": [0.5, 0.6, 0.7]})},
+        ]
+    ),
     ids=["drawn with no seed", "with a table of ties", "with a table of opinions"],
 )
 def test_the_saved_scenario_repeats_what_was_shown(scenario, tmp_path):

@@ -155,7 +155,7 @@ def test_tied_extensions_are_called_tied_and_told_apart(tmp_path):
     "scenario",
     [
         slow("jury"),
-        "hidden-profile",
+        slow("hidden-profile"),
         hostile_scenario(),
         {**SMALL_SCENARIO, "arguments": ["a", "b", "c", "007", "null", "1.10"]},
     ],

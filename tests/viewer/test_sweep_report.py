@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 import credalsim
-from cases import SMALL_SCENARIO, one_group
+from cases import SMALL_SCENARIO, one_group, slow
 from pages import data_of
 
 # Two agents at 0 and 1 who each move `rate` of the way to their mean are (1 - rate) ** steps apart.
@@ -59,7 +59,7 @@ def test_the_indices_have_a_table_and_a_csv_file(tmp_path):
     assert table.loc["mean_width", "mu_star"].to_dict() == approx({"rule.rate": 1, "cluster_gap": 0})
 
 
-@pytest.mark.parametrize("design", [{}, {"design": {"kind": "morris", "trajectories": 2}}])
+@pytest.mark.parametrize("design", [{}, slow({"design": {"kind": "morris", "trajectories": 2}})])
 def test_the_reports_sweep_gives_the_results_again(design, tmp_path):
     vary = {"rule.rate": {"low": 0.1, "high": 0.5, **({} if design else {"count": 3})}, "steps": range(1, 3)}
     sweep = swept(tmp_path, scenario=SMALL_SCENARIO, vary=vary, set={"trim": 0.2}, **design)

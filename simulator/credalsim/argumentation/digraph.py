@@ -102,8 +102,12 @@ class ArrayDigraph(Digraph):
     def __init__(self, size: int, ends: Ints) -> None:
         codes = ends[::2] * size + ends[1::2]
         in_order = np.sort(codes)
-        if (in_order[1:] == in_order[:-1]).any():
-            ends = ends.reshape(-1, 2)[np.sort(np.unique(codes, return_index=True)[1])].ravel()
+        if len(repeated := in_order[1:][in_order[1:] == in_order[:-1]]):
+            # Finding first mentions takes a much slower sort, so it is kept to the edges that need it.
+            is_kept = repeated.take(repeated.searchsorted(codes), mode="clip") != codes
+            mentions = np.flatnonzero(~is_kept)
+            is_kept[mentions[np.unique(codes[mentions], return_index=True)[1]]] = True
+            ends = ends[is_kept.repeat(2)]
         self.nodes, self.ends, self.edge_count = range(size), ends, len(ends) // 2
 
     @cached_property

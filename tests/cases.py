@@ -196,3 +196,8 @@ def seeds(count, quick):
 def seed_batches(count, quick):
     """As `seeds`, for a test that loops over them."""
     return [pytest.param(range(quick), id="few"), pytest.param(range(quick, count), id="many", marks=pytest.mark.slow)]
+
+
+def awkward_names(*quick):
+    """The names of all the awkward runs, of which those given run by default."""
+    return quick_first([*quick, *(name for name in AWKWARD if name not in quick)], len(quick))

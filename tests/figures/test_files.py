@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 
 import credalsim
-from cases import AWKWARD, HOSTILE, SMALL_SCENARIO, awkward_runs, hostile_scenario, slow
+from cases import HOSTILE, SMALL_SCENARIO, awkward_names, awkward_runs, hostile_scenario
 
 
-@pytest.mark.parametrize("name", [name if name in ("blanks", "bounds of zero") else slow(name) for name in AWKWARD])
+@pytest.mark.parametrize("name", awkward_names("blanks", "bounds of zero"))
 def test_exported_numbers_are_exact(name, tmp_path):
     run = awkward_runs(tmp_path)[name]()
     counts = credalsim.export(run, tmp_path / "csv")

@@ -52,7 +52,7 @@ def mutual_pairs(count):
 
 
 @pytest.mark.parametrize("semantics", SEMANTICS)
-@pytest.mark.parametrize("batch", seed_batches(200, quick=30))
+@pytest.mark.parametrize("batch", seed_batches(200, quick=20))
 def test_every_task_matches_brute_force(semantics, each_search, batch):
     for seed in batch:
         arguments, attacks, every = brute_force(seed)

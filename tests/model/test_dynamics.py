@@ -10,7 +10,7 @@ from pytest import approx
 
 import credalsim
 import twins
-from cases import assert_same_run, one_group, opinions_at, random_case, seeds
+from cases import assert_same_run, one_group, opinions_at, random_case, seeds, slow
 from checks import check_arguments, check_extensions
 from credalsim._kernels import threads
 
@@ -93,7 +93,7 @@ def test_the_order_of_arguments_and_links_changes_no_bit(seed):
 
 
 @pytest.mark.parametrize("network", ["complete", "watts-strogatz"])
-@pytest.mark.parametrize("keys", [{}, {"trim": 0.1, "dependence": "frechet"}, {"coalition": 0.4, "adopt": 0.2}])
+@pytest.mark.parametrize("keys", [slow({}), {"trim": 0.1, "dependence": "frechet"}, {"coalition": 0.4, "adopt": 0.2}])
 def test_threads_change_no_bit(monkeypatch, network, keys):
     case = random_case(6, most_arguments=10)
     group = {"count": 111, "holds": 0.6 if "adopt" in keys else 1}

@@ -28,7 +28,7 @@ def outcome(path):
     return framework.signature, dict(framework.texts), framework.index, views, graph.components(graph.nodes)
 
 
-@pytest.mark.parametrize("long_text", [1, plain.LONG_TEXT])
+@pytest.mark.parametrize("long_text", [1, slow(plain.LONG_TEXT)])
 @pytest.mark.parametrize("ending", FILES)
 def test_a_damaged_file_is_read_or_refused_just_as_by_lines(ending, long_text, tmp_path, monkeypatch):
     monkeypatch.setattr(plain, "LONG_TEXT", long_text)

@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 import credalsim
+from cases import slow
 from credalsim.cli import main
+from credalsim.viewer.sweeps import content
 from pages import data_of
 
 # Every agent's name, and that of the group of one, starts with Qx.
@@ -113,7 +115,9 @@ def test_a_groups_few_holders_are_counted_with_another_groups():
     assert named == {"north": [8, 0, 0], "south": [0, 6, 0], "late": [1, 0, 0]}
 
 
-def test_only_names_puts_people_in_a_sweeps_report():
+@pytest.mark.parametrize("measures", [4, slow(content.MOST_MEASURES)])
+def test_only_names_puts_people_in_a_sweeps_report(measures, monkeypatch):
+    monkeypatch.setattr(content, "MOST_MEASURES", measures)
     vary = {"events.2.agents": ["Qx4", "Qx3"], "rule.rate.Qx0": [0.1, 0.2], "rationality": ["strict", "report"]}
     sweep = credalsim.sweep({"scenario": PEOPLE, "vary": vary, "keep": "trajectories"}, "sweep", workers=1)
     assert sweep.failed

@@ -5,7 +5,15 @@ import random
 import pytest
 
 import credalsim
-from cases import AWKWARD, SMALL_SCENARIO, assert_same_run, awkward_runs, hostile_scenario, one_group, slow
+from cases import (
+    SMALL_SCENARIO,
+    assert_same_run,
+    awkward_names,
+    awkward_runs,
+    hostile_scenario,
+    one_group,
+    slow,
+)
 from credalsim.credal.explanation.movements import Standings, greatest_moves, places_gained
 from credalsim.credal.explanation.wording import in_words
 from credalsim.rules import RULES
@@ -90,7 +98,7 @@ def test_the_map_shows_where_long_texts_differ(tmp_path):
     assert len(labels["a"]) < len(stem)
 
 
-@pytest.mark.parametrize("name", AWKWARD)
+@pytest.mark.parametrize("name", awkward_names("evaluation of a crowd", "blanks", "format 1", "hostile"))
 def test_the_frames_hold_the_tables_numbers(name, tmp_path):
     run = awkward_runs(tmp_path)[name]()
     assert_frames_match(data_of(run, tmp_path)["frames"], run)

@@ -9,8 +9,8 @@ gc.set_threshold(50_000)
 # Browsers are slow to drive, so their tests run only when asked for: `pytest tests/browser`.
 collect_ignore = ["browser"]
 
-# These start on a worker each. They need different kernels, so the workers do not both compile the same ones.
-FIRST_FILES = ["test_extensions.py", "test_dynamics.py", "test_bipolar.py"]
+# The files that compile most go first. Neighbours need different kernels, so the workers seldom compile the same one.
+FIRST_FILES = ["test_bipolar.py", "test_dynamics.py", "test_networks.py", "test_extensions.py", "test_fit.py"]
 
 
 def pytest_collection_modifyitems(items):

@@ -17,7 +17,7 @@ def ranks_and_scores_at(run, step, case, rank_by):
 
 
 @pytest.mark.filterwarnings("ignore:.*(no opinion at all|nobody holds)")
-@pytest.mark.parametrize("seed", seeds(36, quick=6))
+@pytest.mark.parametrize("seed", seeds(36, quick=8))
 def test_questions_and_the_log_match_their_twins(seed):
     case = random_case(seed, most_arguments=6, agents=3, coarse=seed % 3 > 0, blanks=0.4 * (seed % 4 > 1))
     rank_by = case.rng.choice(["mean", "mean", "mean", "comb", "prec", "loca", "lower"])

@@ -117,6 +117,7 @@ def test_run_leaves_no_model_behind():
         gc.collect()
         return sum(type(item) is credalsim.DeliberationModel for item in gc.get_objects())
 
+    gc.freeze()  # or going through what the earlier tests left would take seconds
     before = models()
     credalsim.run("pagerank")
     assert models() == before

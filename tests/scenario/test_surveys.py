@@ -15,7 +15,7 @@ import pyreadstat
 import pytest
 
 import credalsim
-from cases import DATA, needs_data, problems_of, quick_first, slow
+from cases import DATA, needs_data, problems_of, slow
 from credalsim.io import sheets
 
 pytestmark = pytest.mark.filterwarnings("ignore::credalsim.CredalsimWarning")
@@ -532,7 +532,7 @@ def test_ties_conditionals_and_parameters_follow_a_survey_s_people(file):
     assert run.opinions().A.to_dict() == {"person-1": 0.5, "person-2": 1, "person-3": 0.2}
 
 
-@pytest.mark.parametrize("ending", quick_first([".csv", ".xlsx", ".sav", ".parquet"]))
+@pytest.mark.parametrize("ending", [".csv", ".xlsx", ".sav", ".parquet"])
 def test_a_sweep_keeps_no_copy_of_a_table_with_addresses(tmp_path, ending):
     writers = {".csv": pd.DataFrame.to_csv, ".xlsx": pd.DataFrame.to_excel, ".parquet": pd.DataFrame.to_parquet}
     agents = {}

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import credalsim
-from cases import SMALL_SCENARIO, quick_first
+from cases import SMALL_SCENARIO
 
 # Each is a notebook's cell that defines `rule`, in which {} is a number to edit.
 CELLS = {
@@ -64,7 +64,7 @@ def means(rule, folder, replicates=1):
     return sweep(plan, folder).results["mean[a]"].tolist()
 
 
-@pytest.mark.parametrize("cell", quick_first(CELLS.values(), 5), ids=CELLS)
+@pytest.mark.parametrize("cell", CELLS.values(), ids=CELLS)
 def test_an_edited_rule_is_refused_and_one_defined_again_is_not(cell, tmp_path):
     assert means(from_cell(cell.format(0.9)), tmp_path) == [0.45]
     with pytest.raises(credalsim.StoreError, match="cannot be mixed"):

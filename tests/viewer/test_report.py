@@ -98,7 +98,7 @@ def test_the_map_shows_where_long_texts_differ(tmp_path):
     assert len(labels["a"]) < len(stem)
 
 
-@pytest.mark.parametrize("name", awkward_names("evaluation of a crowd", "blanks", "format 1", "hostile"))
+@pytest.mark.parametrize("name", awkward_names("unconverged", "no extension", "no opinion at all", "hostile"))
 def test_the_frames_hold_the_tables_numbers(name, tmp_path):
     run = awkward_runs(tmp_path)[name]()
     assert_frames_match(data_of(run, tmp_path)["frames"], run)

@@ -10,7 +10,7 @@ gc.set_threshold(50_000)
 collect_ignore = ["browser"]
 
 # The files that compile most go first. Neighbours need different kernels, so the workers seldom compile the same one.
-FIRST_FILES = ["test_bipolar.py", "test_dynamics.py", "test_networks.py", "test_extensions.py", "test_fit.py"]
+FIRST_FILES = ["test_solve.py", "test_dynamics.py", "test_bipolar.py", "test_networks.py", "test_fit.py"]
 
 
 def pytest_collection_modifyitems(items):

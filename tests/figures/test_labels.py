@@ -12,7 +12,7 @@ from matplotlib.font_manager import fontManager
 from matplotlib.text import Text
 
 import credalsim
-from cases import one_group, slow
+from cases import one_group, quick_first, slow
 from credalsim.plots.bounds import overview
 from credalsim.plots.parts.wrapping import fitted
 
@@ -28,7 +28,7 @@ def crowd(arguments, **keys):
     return credalsim.run({"arguments": arguments, "agents": {"all": {"count": 3}}, "steps": 2, "seed": 1, **keys})
 
 
-@pytest.mark.parametrize("kind", ["bounds", "opinions", "ranks", "intervals", "plane", "graph"])
+@pytest.mark.parametrize("kind", quick_first(["bounds", "opinions", "ranks", "intervals", "plane", "graph"], 2))
 def test_long_texts_show_where_they_differ(kind):
     run = crowd({f"q{n}": f"{STEM} {topic} is a danger to all?" for n, topic in enumerate(TOPICS)})
     words = said(getattr(credalsim, f"plot_{kind}")(run))

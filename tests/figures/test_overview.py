@@ -26,6 +26,7 @@ def test_the_lines_are_the_logged_bounds():
     assert [list(line.get_ydata()) for line in drawn["measles"].lines] == [list(measles.lower), list(measles.upper)]
 
 
+@pytest.mark.slow
 def test_a_large_run_says_what_is_left_out_and_draws_bounds_that_underflow():
     run = credalsim.run(one_group({f"a{n}": [0.5] for n in range(1100)}, steps=1))
     figure = credalsim.plot_bounds(run)

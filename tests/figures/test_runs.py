@@ -156,6 +156,7 @@ def test_every_figure_of_an_awkward_run_is_legible(name, tmp_path):
     credalsim.plot_bounds(run, by_group=True).draw_without_rendering()
 
 
+@pytest.mark.slow
 def test_text_stays_text_on_the_users_own_axes():
     run, before = credalsim.run(hostile_scenario()), dict(mpl.rcParams)
     figure, grid = pyplot.subplots(2, 4, figsize=(24, 10), dpi=30)

@@ -247,6 +247,7 @@ def test_a_huge_in_degree_stays_in_range(kind, relation):
     assert found == approx(expected[kind][relation == "supports"], abs=1e-12)
 
 
+@pytest.mark.slow
 def test_a_long_chain_needs_no_recursion():
     size = 20_000
     found = strengths_of("h-categoriser", dict.fromkeys(range(size), 1), attacks=[(n, n + 1) for n in range(size - 1)])

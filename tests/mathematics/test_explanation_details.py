@@ -43,7 +43,7 @@ def test_the_two_partial_orders(seed):
     assert ranking["rank"].is_monotonic_increasing
 
 
-@pytest.mark.parametrize("seed", seeds(126, quick=42))
+@pytest.mark.parametrize("seed", seeds(126, quick=21))
 def test_witnesses_removals_and_the_fewest_absent(seed):
     case, bounding = random_case(seed, coarse=False, blanks=seed % 2 / 4), BOUNDINGS[seed % 3]
     rank_by, values = ("comb", "prec", "loca", "lower", "mean", "mean", "mean")[seed % 7], twin_strengths(case)

@@ -178,6 +178,7 @@ def test_one_component_with_no_stable_extension_outweighs_the_limit():
     assert list(framework.extensions("stable", limit=10)) == []
 
 
+@pytest.mark.slow
 def test_a_long_chain_needs_no_recursion():
     size = 100_000
     framework = credalsim.Framework(map(str, range(size)), [(n, n + 1) for n in range(size - 1)])

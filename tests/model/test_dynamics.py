@@ -171,6 +171,7 @@ def test_friedkin_and_johnsen():
     assert list(run.opinions().a) == approx([0.6, 0.6, 0.75, 0.75], abs=0.005)
 
 
+@pytest.mark.slow
 def test_a_crowd_s_rounding_error_does_not_move_a_small_camp():
     camp = [0.9, 0.9 + 2e-10]
     opinions = np.concatenate([np.random.default_rng(0).uniform(0.5, 0.6, 200_000), camp])

@@ -62,6 +62,7 @@ class TestPartial:
         status = credalsim.evaluate({**CROWDED, "partial": 1}).acceptance.query("semantics == 'preferred'")
         assert status.status.value_counts().to_dict() == {"credulous": 60, "sceptical": 1, "rejected": 1}
 
+    @pytest.mark.slow
     def test_every_output_says_so(self, tmp_path, capsys):
         with pytest.warns(credalsim.CredalsimWarning, match="more than 10,000 preferred.*partial list of 7"):
             run = credalsim.run({**CROWDED, "partial": 7}, tmp_path / "run")

@@ -75,12 +75,17 @@ def uncached_kernel[Function: Callable[..., Any]](function: Function) -> Functio
     return _compile(function, nogil=True)
 
 
-def subroutine[Function: Callable[..., Any]](function: Function) -> Function:
+def subroutine[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     """As `borrowing_kernel`, for one that only kernels call.
 
     It is quicker to compile: it needs no entry from Python, and no second copy where an argument is a constant.
     """
-    return cast(Function, register_jitable(error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(function))
+    return cast(Function, register_jitable(error_model="numpy", no_cfunc_wrapper=True, _nrt=False, **options)(function))
+
+
+def inlined_subroutine[Function: Callable[..., Any]](function: Function) -> Function:
+    """Unlike an `inlined` helper, this is typed once however often it is called, and can be passed to another."""
+    return subroutine(function, forceinline=True)
 
 
 def inlined[Function: Callable[..., Any]](function: Function) -> Function:

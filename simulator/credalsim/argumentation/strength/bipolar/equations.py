@@ -91,6 +91,8 @@ class Equations:
         return pack(list(chain.from_iterable(component_blocks(self._parents, self.components))))
 
     def _run(self, make: Factory, tiles: int, agents: int, *arguments: Any) -> None:
+        if not agents:
+            return
         size, method = len(self.graph.nodes), _kernel(make, self._pieces)
 
         def task(start: int, stop: int) -> None:

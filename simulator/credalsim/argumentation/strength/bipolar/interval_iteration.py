@@ -14,9 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 from credalsim._kernels.arrays import Flags, Floats, Ints, Ragged, pack
+from credalsim._kernels.compiled import subroutine
 from credalsim._kernels.lanes import Vector, filled_tile, greatest, load_tile, magnitude, store_tile
 from credalsim.argumentation.strength.bipolar.lane_queue import ALL_LANES, lanes_where, pop_lane
-from credalsim.argumentation.strength.bipolar.update import Pieces, Update, subroutine
+from credalsim.argumentation.strength.bipolar.update import Pieces, Update
 from credalsim.argumentation.strength.formulas import Aggregation, Influence
 from credalsim.argumentation.strength.links import Links, Parents
 from credalsim.argumentation.strength.sweep_order import component_blocks
@@ -113,7 +114,7 @@ def interval_iteration(update: Update, aggregation: Aggregation, influence: Infl
     return iterate
 
 
-@subroutine  # type: ignore[untyped-decorator]
+@subroutine
 def _sweep(pieces: Pieces, links: Links, block_starts: Ints, members: Ints, tiles: Floats, scratch: Floats) -> Vector:
     """Update both bounds of some blocks in place, and return the widest gap or the greatest move of a lower one."""
     scores, lower, upper, next_lower, next_upper = tiles[0], tiles[1], tiles[2], tiles[3], tiles[4]

@@ -10,25 +10,25 @@ import numpy as np
 
 from credalsim._kernels.arrays import Floats
 from credalsim._kernels.bits import lowest_one
+from credalsim._kernels.compiled import inlined_subroutine
 from credalsim._kernels.lanes import TILE, Vector, as_bits
-from credalsim.argumentation.strength.bipolar.update import piece
 
 ALL_LANES = (1 << TILE) - 1
 
 
-@piece  # type: ignore[untyped-decorator]
+@inlined_subroutine
 def lanes_where(flags: Vector) -> int:
     """The lanes whose flag is set."""
     return int(np.int64(as_bits(flags)))
 
 
-@piece  # type: ignore[untyped-decorator]
+@inlined_subroutine
 def pop_lane(lanes: int) -> tuple[int, int]:
     """The first of some lanes, and the rest."""
     return lowest_one(np.uint64(lanes)), lanes & (lanes - 1)
 
 
-@piece  # type: ignore[untyped-decorator]
+@inlined_subroutine
 def fill_lane(lane: int, agent: int, stop: int, base: Floats, initial: Floats, scores: Floats, state: Floats) -> None:
     """Copy in an agent's row of `base` and of `initial`. From `stop` on there is nobody, and so no opinion."""
     for argument in range(len(scores)):

@@ -9,10 +9,11 @@ trajectory. One who is on a continuum of resting points, or beside a watershed, 
 from collections.abc import Callable
 
 from credalsim._kernels.arrays import Flags, Floats, Ragged
+from credalsim._kernels.compiled import inlined_subroutine, subroutine
 from credalsim._kernels.lanes import Vector, filled_tile, greatest, least, load_tile, magnitude, store_tile, where
 from credalsim.argumentation.strength.bipolar.lane_queue import ALL_LANES, fill_lane, lanes_where, pop_lane
 from credalsim.argumentation.strength.bipolar.runge_kutta import AT_REST, STILL_GROWING
-from credalsim.argumentation.strength.bipolar.update import Pieces, Update, piece, subroutine
+from credalsim.argumentation.strength.bipolar.update import Pieces, Update
 from credalsim.argumentation.strength.formulas import Aggregation, Influence
 from credalsim.argumentation.strength.links import Links
 
@@ -110,7 +111,7 @@ def relaxation(update: Update, aggregation: Aggregation, influence: Influence) -
     return relax
 
 
-@subroutine  # type: ignore[untyped-decorator]
+@subroutine
 def _step(
     pieces: Pieces,
     links: Links,
@@ -135,7 +136,7 @@ def _step(
         store_tile(state, argument, load_tile(state, argument) + at_the_end * load_tile(rates, argument))
 
 
-@piece  # type: ignore[untyped-decorator]
+@inlined_subroutine
 def _best_share(rates: Floats, earlier: Floats) -> Vector:
     """The share of the last step that would have left the least rate (Barzilai and Borwein)."""
     along, squared = filled_tile(0), filled_tile(0)
@@ -146,7 +147,7 @@ def _best_share(rates: Floats, earlier: Floats) -> Vector:
     return along / squared
 
 
-@piece  # type: ignore[untyped-decorator]
+@inlined_subroutine
 def _pushed(limit: float, rough: float, argument: int) -> float:
     """Back past the end of the rough path, and inward by an amount that differs for each argument."""
     turns = GOLDEN_RATIO * argument * argument

@@ -10,11 +10,11 @@ from math import isnan
 import numpy as np
 
 from credalsim._kernels.arrays import Flags, Floats, Ints
-from credalsim._kernels.compiled import borrowing_kernel
+from credalsim._kernels.compiled import borrowing_kernel, subroutine
 from credalsim._kernels.linear import factorise, solve_factorised
 from credalsim.argumentation.strength.bipolar.runge_kutta import AT_REST, STILL_GROWING
 from credalsim.argumentation.strength.bipolar.slopes import store_slopes
-from credalsim.argumentation.strength.bipolar.update import Pieces, Update, rate_of_one, subroutine
+from credalsim.argumentation.strength.bipolar.update import Pieces, Update, rate_of_one
 from credalsim.argumentation.strength.formulas import Aggregation, Influence
 from credalsim.argumentation.strength.links import Links
 
@@ -76,13 +76,23 @@ def rosenbrock(update: Update, aggregation: Aggregation, influence: Influence) -
                 if size > MOST_ARGUMENTS:
                     break
                 room = np.empty((size, size)), np.empty((STAGES + 5, size)), np.empty(size, np.int64), places, slopes
-                own = moving[:size], held, states[agent], settled[agent]
-                is_through, sped_up[agent] = _follow(pieces, links, base[agent], point, scratch, *own, *room)
+                is_through, sped_up[agent] = _follow(
+                    pieces,
+                    links,
+                    base[agent],
+                    point,
+                    scratch,
+                    moving[:size],
+                    held,
+                    states[agent],
+                    settled[agent],
+                    *room,
+                )
 
     return integrate
 
 
-@subroutine  # type: ignore[untyped-decorator]
+@subroutine
 def _follow(
     pieces: Pieces,
     links: Links,
@@ -163,7 +173,7 @@ def _follow(
     return True, sped_up
 
 
-@subroutine  # type: ignore[untyped-decorator]
+@subroutine
 def _release(pieces: Pieces, links: Links, base: Floats, point: Floats, scratch: Floats, held: Flags) -> bool:
     """Release the strengths that are not at rest at this point, and say whether there were any."""
     any_released = False
@@ -175,7 +185,7 @@ def _release(pieces: Pieces, links: Links, base: Floats, point: Floats, scratch:
     return any_released
 
 
-@subroutine  # type: ignore[untyped-decorator]
+@subroutine
 def _store_rate(
     pieces: Pieces,
     links: Links,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from credalsim._kernels.arrays import Flags, Floats
+from credalsim._kernels.compiled import inlined_subroutine
 from credalsim._kernels.lanes import (
     Vector,
     clamped,
@@ -18,7 +19,7 @@ from credalsim._kernels.lanes import (
     where,
 )
 from credalsim.argumentation.strength.bipolar.lane_queue import ALL_LANES, fill_lane, lanes_where, pop_lane
-from credalsim.argumentation.strength.bipolar.update import Update, piece, store_rates
+from credalsim.argumentation.strength.bipolar.update import Update, store_rates
 from credalsim.argumentation.strength.formulas import Aggregation, Influence
 from credalsim.argumentation.strength.links import Links
 
@@ -163,7 +164,7 @@ def runge_kutta(update: Update, aggregation: Aggregation, influence: Influence) 
     return integrate
 
 
-@piece  # type: ignore[untyped-decorator]
+@inlined_subroutine
 def _weighted(weights: Floats, slopes: Floats, stage: int, argument: int) -> Vector:
     total = weights[stage, 0] * load_tile(slopes, argument)
     for earlier in range(1, stage + 1):
@@ -171,7 +172,7 @@ def _weighted(weights: Floats, slopes: Floats, stage: int, argument: int) -> Vec
     return total
 
 
-@piece  # type: ignore[untyped-decorator]
+@inlined_subroutine
 def _step_factor(error_share: Vector) -> Vector:
     """From about 2 for no error, through 0.87 at the allowed error, to 0.2. It is like the usual root, but cheaper."""
     return greatest(0.2 + 0.75 / (1 + 0.15 * error_share), 0) * (1 + 1.1 / (1 + 25 * error_share)) * 0.98

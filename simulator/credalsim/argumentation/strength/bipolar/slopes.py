@@ -8,13 +8,14 @@ the other.
 from math import isnan
 
 from credalsim._kernels.arrays import Floats
-from credalsim.argumentation.strength.bipolar.update import Pieces, subroutine
+from credalsim._kernels.compiled import subroutine
+from credalsim.argumentation.strength.bipolar.update import Pieces
 from credalsim.argumentation.strength.links import Links
 
 DIFFERENCE = 2.0**-24
 
 
-@subroutine  # type: ignore[untyped-decorator]
+@subroutine
 def store_slopes(pieces: Pieces, links: Links, argument: int, base: Floats, state: Floats, slopes: Floats) -> None:
     """For one agent, fill the argument's links in the first row of `slopes`. The second is for working."""
     _, aggregation, influence = pieces

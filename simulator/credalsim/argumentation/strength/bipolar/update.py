@@ -7,11 +7,10 @@ from collections.abc import Callable
 from math import isnan, nan
 
 import numpy as np
-from numba.extending import register_jitable
 
 from credalsim._kernels import tile_math  # noqa: F401
 from credalsim._kernels.arrays import Floats
-from credalsim._kernels.compiled import inlined
+from credalsim._kernels.compiled import inlined, inlined_subroutine, subroutine
 from credalsim._kernels.lanes import TILE, Vector, filled_tile, load_tile, store_tile, where
 from credalsim.argumentation.strength.formulas import Aggregation, Influence
 from credalsim.argumentation.strength.links import Links
@@ -22,10 +21,6 @@ Pieces = tuple[Update, Aggregation, Influence]
 
 # The rows of the tile that an update may write on: two totals, the result, and any result outside [0, 1].
 UPDATED, OUT_OF_RANGE, SCRATCH_ROWS = 2, 3, 4
-
-# Unlike `inlined`, these are typed once however often they are called, and can be passed to one another.
-piece = register_jitable(error_model="numpy", forceinline=True, _nrt=False)
-subroutine = register_jitable(error_model="numpy", _nrt=False)
 
 
 @inlined
@@ -56,7 +51,7 @@ def update_argument(
         out[agent] = nan if isnan(scores[agent]) else influence(scores[agent], totals[0, agent], totals[1, agent])
 
 
-@piece  # type: ignore[untyped-decorator]
+@inlined_subroutine
 def in_vectors(
     pieces: Pieces, links: Links, argument: int, base: Floats, supporting: Floats, attacking: Floats, scratch: Floats
 ) -> Vector:
@@ -72,7 +67,7 @@ def in_vectors(
     return where(score == score, influence(score, support, attack), 0)
 
 
-@piece  # type: ignore[untyped-decorator]
+@inlined_subroutine
 def lane_by_lane(
     pieces: Pieces, links: Links, argument: int, base: Floats, supporting: Floats, attacking: Floats, scratch: Floats
 ) -> Vector:
@@ -86,7 +81,7 @@ def lane_by_lane(
     return load_tile(scratch, UPDATED)
 
 
-@subroutine  # type: ignore[untyped-decorator]
+@subroutine
 def store_rates(pieces: Pieces, links: Links, base: Floats, state: Floats, scratch: Floats, rates: Floats) -> None:
     """Fill a tile with f(s) - s."""
     for argument in range(len(base)):
@@ -94,7 +89,7 @@ def store_rates(pieces: Pieces, links: Links, base: Floats, state: Floats, scrat
         store_tile(rates, argument, updated - load_tile(state, argument))
 
 
-@piece  # type: ignore[untyped-decorator]
+@inlined_subroutine
 def rate_of_one(pieces: Pieces, links: Links, argument: int, base: Floats, state: Floats, scratch: Floats) -> float:
     """f(s) - s for one argument, where `base` and `state` are those of a single agent."""
     _, aggregation, influence = pieces

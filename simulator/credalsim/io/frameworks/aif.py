@@ -16,7 +16,7 @@ CLAIM = "I"
 SCHEMES: dict[str, Relation] = {"RA": "support", "CA": "attack"}
 
 
-class Node(BaseModel):
+class Node(BaseModel, defer_build=True):
     """A claim, an inference, a conflict, or something else that is left out."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
@@ -25,7 +25,7 @@ class Node(BaseModel):
     text: str | None = None
 
 
-class Edge(BaseModel):
+class Edge(BaseModel, defer_build=True):
     """From a premise to a link, or from a link to its target. OVA2 repeats the whole node at each end."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
@@ -33,7 +33,7 @@ class Edge(BaseModel):
     target: str = Field(validation_alias=AliasChoices("toID", AliasPath("to", "id")))
 
 
-class Graph(BaseModel):
+class Graph(BaseModel, defer_build=True):
     """A whole AIF file."""
 
     nodes: list[Node]

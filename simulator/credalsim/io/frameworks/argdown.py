@@ -26,7 +26,7 @@ class End(NamedTuple):
     is_statement: bool
 
 
-class Member(BaseModel):
+class Member(BaseModel, defer_build=True):
     """One place where a statement or an argument is written."""
 
     title: str = ""
@@ -34,7 +34,7 @@ class Member(BaseModel):
     role: str = ""
 
 
-class Element(BaseModel):
+class Element(BaseModel, defer_build=True):
     """A statement or an argument. Only an argument has a `pcs`, its premises and conclusions."""
 
     members: list[Member] = []
@@ -52,7 +52,7 @@ class Element(BaseModel):
         return next((member.text for member in reversed(self.members) if member.text and member.text.strip()), "")
 
 
-class ArgdownRelation(BaseModel):
+class ArgdownRelation(BaseModel, defer_build=True):
     """A relation between two statements or arguments, by their titles."""
 
     kind: Literal["attack", "support", "entails", "contrary", "contradictory", "undercut"] = Field(alias="relationType")
@@ -71,7 +71,7 @@ class ArgdownRelation(BaseModel):
         return [(source, target), (target, source)] if self.kind in MUTUAL else [(source, target)]
 
 
-class ArgdownMap(BaseModel):
+class ArgdownMap(BaseModel, defer_build=True):
     """A whole export."""
 
     statements: dict[str, Element]

@@ -14,6 +14,7 @@ from credalsim.engine.state import State
 from credalsim.io.manifest import Manifest
 from credalsim.results.archive import Archive, MemoryArchive, Part
 from credalsim.results.run import Run
+from credalsim.results.tables import SCHEMAS
 from credalsim.scenario.scenario import Scenario
 
 ROWS_PER_PART = 50_000
@@ -57,7 +58,7 @@ class Recorder:
         """The latest step's part of a table that has rows at every step, or none in a segment."""
         step, segment, observations = self.latest
         if name not in observations:
-            return {column: [] for column in self._observers[name].schema.names}
+            return {column: [] for column in SCHEMAS[name].names}
         return self._observers[name].columns(segment, [step], [observations[name]])
 
     def flush_if_due(self) -> None:

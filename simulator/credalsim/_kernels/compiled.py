@@ -10,7 +10,7 @@ from typing import Any, cast
 import numba
 import numpy as np
 from numba.core import event
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
@@ -34,11 +34,31 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
 event.register("numba:compile", _CompileNotice())
 
 
+class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
+    """Keeps each piece of code with its key, and uses it only if that is the key asked for.
+
+    numba numbers these files without a lock. Two workers that compile one kernel for different strengths can take the
+    same number, and the one strength would then run the other's code from there on.
+    """
+
+    def save(self, key: Any, data: Any) -> None:
+        super().save(key, ((key, self._source_stamp), data))
+
+    def load(self, key: Any) -> Any:
+        found = super().load(key)
+        return found[1] if found and found[0] == (key, self._source_stamp) else None
+
+
 class _Cache(FunctionCache):  # type: ignore[misc]
     """numba's own imports the whole compiler before it loads anything, and with that SciPy: half a second in all.
 
     Compiled code needs only the runtime. The compiler sets itself up when there is something to compile.
     """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        stamp = self._impl.locator.get_source_stamp()
+        self._cache_file = _CheckedFiles(self._cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         rtsys.initialize(target_context)

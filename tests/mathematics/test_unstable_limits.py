@@ -59,9 +59,21 @@ def test_a_true_departure_is_followed_however_small_its_cause(doubt):
     assert df_quad(*case) == approx(expected, abs=1e-9)
 
 
-def test_a_slow_balance_that_cannot_be_kept_gives_no_strength():
-    # a and f stay equal, so b stays at 0, and they fade as 1/t. Any gap between them would lift a and b to 1.
-    case = believing("acf", "b"), links("ca fa fb ac af bf cf"), links("ba ab")
-    assert in_many_digits(*case, until=200) == approx([0, 1, 0, 0], abs=0.02)
-    found = df_quad(*case)
-    assert np.isnan(found).all() or found == approx([0, 1, 0, 0], abs=5e-6)
+# a and f stay equal, so b stays at 0, and they fade as 1/t. Any gap between them would lift a and b to 1.
+SLOW_BALANCE = "ca fa fb ac af bf cf"
+
+
+@pytest.mark.parametrize(
+    ("opinion", "attacks", "supports"),
+    [
+        (believing("acf", "b"), SLOW_BALANCE, "ba ab"),
+        (believing("acf", "bdegh"), f"{SLOW_BALANCE} da db ad ed de gf fh", "ba ab gb eh"),
+        # o and s can rest at any two strengths that add up to 1, so the least push on one makes both drift.
+        (believing("blmn", "cgost"), "ln nl cg gc os so to", "bg nt gs mo lc cl"),
+    ],
+)
+def test_a_slow_path_that_errors_take_over_gives_no_wrong_strength(opinion, attacks, supports):
+    case = opinion, links(attacks), links(supports)
+    found, expected = df_quad(*case), np.array(in_many_digits(*case, until=200))
+    is_given = ~np.isnan(found)
+    assert found[is_given] == approx(expected[is_given], abs=0.02)

@@ -14,7 +14,7 @@ from credalsim.argumentation.strength.bipolar.equations import Equations
 from credalsim.argumentation.strength.bipolar.runge_kutta import Method
 
 STEP_ERROR, FIRST_STEPS, LONGEST_STEPS = 1e-10, (0.1, 0.07), (0.5, 0.35)
-AGREEMENT, AS_GOOD_AS_RESTING = 0.03, 1e-6
+AGREEMENT, ROUGH_AGREEMENT, AS_GOOD_AS_RESTING = 0.03, 0.5, 1e-6
 
 
 class Followed(NamedTuple):
@@ -36,6 +36,17 @@ def follow_finely(equations: Equations, fine: Method, base: Floats) -> Followed:
     return Followed(states, ends.rates, is_lost)
 
 
+def drifts_truly(equations: Equations, fine: Method, base: Floats, rates: Floats) -> Flags:
+    """Whether a finer path ends with much the same `rates`. Between two continua, an error alone can cause a drift."""
+    finer = fine._replace(longest_step=LONGEST_STEPS[0], step_error=STEP_ERROR, speeding_up=np.inf)
+    return _are_alike(rates, equations.integrate(finer, base, base.copy()).rates, ROUGH_AGREEMENT)
+
+
+def _are_alike(rates: Floats, others: Floats, share: float) -> Flags:
+    are_alike: Flags = np.abs(others - rates).max(axis=1) <= share * np.abs(rates).max(axis=1)
+    return are_alike
+
+
 def _follow_twice(equations: Equations, fine: Method, base: Floats) -> Followed:
     """Where two paths with different steps depart alike, go on. Elsewhere, stop where the first was slowest."""
     one, other = (
@@ -45,7 +56,7 @@ def _follow_twice(equations: Equations, fine: Method, base: Floats) -> Followed:
     states = base.copy()
     ends = equations.integrate(one, base, states)
     rates = equations.integrate(other._replace(speeding_up=np.inf), base, base.copy(), until=ends.time).rates
-    are_alike = np.abs(rates - ends.rates).max(axis=1) <= AGREEMENT * np.abs(ends.rates).max(axis=1)
+    are_alike = _are_alike(ends.rates, rates, AGREEMENT)
     leaves, stays = ends.sped_up & are_alike, ends.sped_up & ~are_alike
 
     onward, slowest = states[leaves], base[stays]

@@ -8,10 +8,10 @@ from credalsim._kernels.arrays import Flags, Floats, Ints
 from credalsim._kernels.compiled import kernel
 from credalsim.argumentation.strength.bipolar.equations import Equations
 from credalsim.argumentation.strength.bipolar.runge_kutta import AT_REST, CLOSER, FINE, LENGTHY, ROUGH, STILL_GROWING
-from credalsim.argumentation.strength.bipolar.saddles import follow_finely
+from credalsim.argumentation.strength.bipolar.saddles import drifts_truly, follow_finely
 from credalsim.argumentation.strength.links import is_cycle
 
-OSCILLATING = 1e-2
+OSCILLATING, FAR = 1e-2, 0.05
 
 Failures = list[tuple[list[int], int]]
 """Each cycle and agent for which there is no limit."""
@@ -73,10 +73,15 @@ class Trajectories:
         active = self._first_moving(np.abs(rates) > OSCILLATING)[1] & ~np.isnan(base)
         resting = self._first_moving(_is_moving(states, rates))[1]
         active[(resting | ~active).all(axis=1)] = False
+        earlier = states.copy()
         settled, sped_up = self._equations.integrate_stiffly(base, states, active)
         unsettled = ~(settled | resting | np.isnan(base))
         # Stiff steps upset the exact balances that opinions of 0 or 1 make, so explicit ones must confirm a departure.
-        if len(doubted := np.flatnonzero(sped_up & np.isin(base, (0, 1)).any(axis=1))):
+        may_balance = np.isin(base, (0, 1)).any(axis=1)
+        is_doubted = may_balance & sped_up
+        if len(far := np.flatnonzero(may_balance & ~sped_up & (np.abs(states - earlier) > FAR).any(axis=1))):
+            is_doubted[far] = ~drifts_truly(self._equations, self._fine, base[far], rates[far])
+        if len(doubted := np.flatnonzero(is_doubted)):
             states[doubted], rates, _ = follow_finely(self._equations, self._lengthy, base[doubted])
             unsettled[doubted] = _is_moving(states[doubted], rates)
         return states, unsettled

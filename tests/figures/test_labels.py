@@ -12,9 +12,11 @@ from matplotlib.font_manager import fontManager
 from matplotlib.text import Text
 
 import credalsim
-from cases import one_group, quick_first, slow
+from cases import one_group
 from credalsim.plots.bounds import overview
 from credalsim.plots.parts.wrapping import fitted
+
+pytestmark = pytest.mark.slow
 
 STEM = "Thinking of the last twelve months, and of all that you have read, heard or seen, " * 4 + "do you agree that"
 TOPICS = ["measles", "chickenpox", "mumps"]
@@ -28,7 +30,7 @@ def crowd(arguments, **keys):
     return credalsim.run({"arguments": arguments, "agents": {"all": {"count": 3}}, "steps": 2, "seed": 1, **keys})
 
 
-@pytest.mark.parametrize("kind", quick_first(["bounds", "opinions", "ranks", "intervals", "plane", "graph"], 2))
+@pytest.mark.parametrize("kind", ["bounds", "opinions", "ranks", "intervals", "plane", "graph"])
 def test_long_texts_show_where_they_differ(kind):
     run = crowd({f"q{n}": f"{STEM} {topic} is a danger to all?" for n, topic in enumerate(TOPICS)})
     words = said(getattr(credalsim, f"plot_{kind}")(run))
@@ -42,7 +44,6 @@ def test_the_sides_of_a_dispute_show_where_they_differ():
     assert "mumps" in title
 
 
-@pytest.mark.slow
 def test_different_texts_never_get_one_label_and_each_fits():
     draw, figure = random.Random(1), Figure(dpi=150)
     for _ in range(25):
@@ -128,7 +129,7 @@ def test_a_sweeps_figures_name_their_measure_and_round_their_points(tmp_path):
         assert "0.3333" not in said(drawn)
 
 
-@pytest.mark.parametrize(("font", "text"), [("Noto Sans CJK JP", "主张は正しい"), slow("Noto Sans Tamil", "தமிழ்")])
+@pytest.mark.parametrize(("font", "text"), [("Noto Sans CJK JP", "主张は正しい"), ("Noto Sans Tamil", "தமிழ்")])
 def test_an_installed_font_fills_in_other_scripts(font, text):
     if font not in fontManager.get_font_names():
         pytest.skip(f"{font} is not installed")

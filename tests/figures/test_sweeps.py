@@ -59,6 +59,7 @@ def test_the_band_is_students_interval(tmp_path):
         credalsim.plot_response(sweep, at={"rule.rate": 0.2})
 
 
+@pytest.mark.slow
 def test_a_sampled_design(tmp_path):
     vary = {"cluster_gap": {"low": 0.01, "high": 0.1}, "rule.rate": {"low": 0, "high": 1}}
     sweep = swept(tmp_path, set={"steps": 1}, vary=vary, design={"kind": "sobol", "samples": 64})

@@ -53,6 +53,7 @@ def test_known_parameters_are_recovered(rule, tolerance):
     assert found.table.loses_to[found.best] == ""
 
 
+@pytest.mark.slow
 def test_a_large_panel_is_forecast_as_a_small_one_is():
     table = simulated({"kind": "degroot", "rate": 0.3}, panels=2, size=120, items=2)
     assert credalsim.fit(table, rules="degroot").rule == approx({"kind": "degroot", "rate": 0.3}, abs=0.002)

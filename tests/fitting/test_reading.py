@@ -10,6 +10,8 @@ from credalsim.cli import main
 from credalsim.experiments.fitting.rounds import in_order, split_titles
 from panels import OPPOSED
 
+pytestmark = pytest.mark.slow
+
 # Each goes half the way to their pair's mean on tram, and a quarter on buses.
 WIDE = """id,group,tram,buses,T2tram,T2buses
 p1,1,1,9,2,8

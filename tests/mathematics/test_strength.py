@@ -46,7 +46,8 @@ def two_camps(size):
     return credalsim.Framework([*camps[0], *camps[1]], [*product(*camps), *product(*camps[::-1])], supports)
 
 
-@pytest.mark.parametrize(("framework", "evidence"), [(two_camps(3), 6), (two_camps(2), 100), slow(two_camps(6), 2.5)])
+@pytest.mark.slow
+@pytest.mark.parametrize(("framework", "evidence"), [(two_camps(3), 6), (two_camps(2), 100), (two_camps(6), 2.5)])
 def test_with_several_resting_points_the_way_there_decides(framework, evidence):
     rng, size = np.random.default_rng(1), len(framework.arguments)
     credal = rng.uniform(0.2, 0.8, (size, 24))
@@ -63,7 +64,8 @@ def test_with_several_resting_points_the_way_there_decides(framework, evidence):
     assert np.abs(found[1, :12] - found[-1, :12]).min() > 0.3
 
 
-@pytest.mark.parametrize("seed", seeds(12, quick=6))
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(12))
 def test_strong_evidence_on_any_graph(seed):
     case = random_case(seed + 200, most_arguments=9, agents=3, coarse=False)
     found = BayesStrength(case.framework, 30, 30, {}).strengths(case.array.T.copy())
@@ -72,7 +74,7 @@ def test_strong_evidence_on_any_graph(seed):
         assert own == approx(list(twins.limit(update, opinion, case.attacks, case.supports).values()), abs=1e-8)
 
 
-@pytest.mark.parametrize("evidence", [2, 20])
+@pytest.mark.parametrize("evidence", [2, slow(20)])
 @pytest.mark.parametrize("size", [2, 3, 8])
 def test_symmetric_arguments_get_the_same_bits(size, evidence):
     names = [f"a{number}" for number in range(size)]
@@ -114,6 +116,7 @@ def test_many_links_of_both_kinds_do_not_overflow(on_a_cycle):
     assert list(found[list(targets)]) == approx([2 / 3, 0, 1], abs=1e-10)
 
 
+@pytest.mark.slow
 def test_an_agent_who_reaches_no_limit_is_left_out_and_counted():
     swinging, attacks = swinging_ring()
     opinions = {name: [0.5, 0, 0] for name in swinging} | {"apart": [0.1, 0.2, 0.6]}
@@ -141,7 +144,7 @@ def test_a_cycle_that_starts_tiny_is_not_taken_for_settled():
     assert strengths_of(scenario)["a"] == approx(0.9)
 
 
-@pytest.mark.parametrize("factors", [(20, 1), (2, 2), (20, 20)])
+@pytest.mark.parametrize("factors", [(20, 1), (2, 2), slow((20, 20))])
 def test_no_bit_depends_on_the_file_s_order_or_on_the_other_agents(factors):
     def strengths(case, agents=slice(None)):
         return BayesStrength(case.framework, *factors, {}).strengths(case.array.T[:, agents].copy())

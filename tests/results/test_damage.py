@@ -10,6 +10,8 @@ import pytest
 import credalsim
 from cases import SMALL_SCENARIO, TABLES
 
+pytestmark = pytest.mark.slow
+
 TESTS = Path(__file__).parents[1]
 
 

@@ -14,6 +14,8 @@ from credalsim.cli.saving import save_plot
 from credalsim.io.disk import claimed
 from credalsim.io.staging import DRAFT, OBSOLETE, READY
 
+pytestmark = pytest.mark.slow
+
 SEEDED = {**SMALL_SCENARIO, "seed": 1}
 WITH_EVENTS = {**SEEDED, "events": [{"step": 2, "kind": "withdraw-argument", "argument": "b"}]}
 
@@ -51,7 +53,6 @@ def test_a_second_writer_is_refused(tmp_path, overwrite):
     assert_same_run(credalsim.open_run(tmp_path), credalsim.run(SEEDED))
 
 
-@pytest.mark.slow
 def test_so_is_one_in_another_process_and_a_second_export(tmp_path):
     with claimed(tmp_path, "run"):
         command = [sys.executable, "-m", "credalsim", "run", "pagerank", "--out", tmp_path, "--overwrite"]

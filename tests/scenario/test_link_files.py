@@ -12,7 +12,7 @@ from cases import problems_of
 from credalsim.cli.importing import convert
 from credalsim.io.frameworks import edge_lists, graphml_parser
 
-pytestmark = pytest.mark.filterwarnings("ignore::credalsim.CredalsimWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::credalsim.CredalsimWarning")]
 
 
 def summary(framework):

@@ -15,10 +15,10 @@ import pyreadstat
 import pytest
 
 import credalsim
-from cases import DATA, needs_data, problems_of, slow
+from cases import DATA, needs_data, problems_of
 from credalsim.io import sheets
 
-pytestmark = pytest.mark.filterwarnings("ignore::credalsim.CredalsimWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::credalsim.CredalsimWarning")]
 
 FIVE = ["Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree"]
 SEVEN = [*FIVE[:2], "Somewhat disagree", FIVE[2], "Somewhat agree", *FIVE[3:]]
@@ -344,7 +344,7 @@ def test_renamed_columns_meet_a_framework(file):
         "Mean (all),3,#DIV/0!\n\nExported on 5 January 2026",
     ],
 )
-@pytest.mark.parametrize("title", ["id", slow("who"), slow("Timestamp")])
+@pytest.mark.parametrize("title", ["id", "who", "Timestamp"])
 def test_a_footer_is_no_agent(path, title, footer):
     first, second = ("1/5/2026 10:00", "1/5/2026 10:07") if title == "Timestamp" else ("p1", "p2")
     run, _ = imported(save(path, f"{title},A,B\n{first},1,5\n{second},5,\n{footer}\n"), scale=[1, 5])

@@ -10,6 +10,8 @@ import pytest
 import credalsim
 from cases import SMALL_SCENARIO
 
+pytestmark = pytest.mark.slow
+
 # Each is a notebook's cell that defines `rule`, in which {} is a number to edit.
 CELLS = {
     "class": """
@@ -101,7 +103,6 @@ if __name__ == "__main__":
 """
 
 
-@pytest.mark.slow
 def test_a_script_resumes_in_a_new_process_unless_what_it_calls_has_changed(tmp_path):
     (tmp_path / "script.py").write_text(SCRIPT)
     (tmp_path / "helper.py").write_text("def shrunk(p): return p * FACTOR")

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 import credalsim
-from cases import slow
 from credalsim.cli import main
 from credalsim.viewer.sweeps import content
 from pages import data_of
@@ -115,7 +114,8 @@ def test_a_groups_few_holders_are_counted_with_another_groups():
     assert named == {"north": [8, 0, 0], "south": [0, 6, 0], "late": [1, 0, 0]}
 
 
-@pytest.mark.parametrize("measures", [4, slow(content.MOST_MEASURES)])
+@pytest.mark.slow
+@pytest.mark.parametrize("measures", [4, content.MOST_MEASURES])
 def test_only_names_puts_people_in_a_sweeps_report(measures, monkeypatch):
     monkeypatch.setattr(content, "MOST_MEASURES", measures)
     vary = {"events.2.agents": ["Qx4", "Qx3"], "rule.rate.Qx0": [0.1, 0.2], "rationality": ["strict", "report"]}

@@ -34,6 +34,7 @@ def test_findings_and_points_by_hand(tmp_path):
     assert width["heatMaps"][0]["cells"] == [approx([2 / 3, 1 / 2, 1 / 3], 1e-4), approx([4 / 9, 1 / 4, 1 / 9], 1e-4)]
 
 
+@pytest.mark.slow
 def test_a_rules_parameter_is_explained_unless_the_rule_varies_too(tmp_path):
     sweep = swept(tmp_path / "one", vary={"rule.rate": [0, 1], "steps": [1, 2]})
     ((path, meaning),) = data_of(sweep, tmp_path)["settings"]

@@ -10,6 +10,7 @@ from itertools import combinations
 from time import process_time
 
 import numpy as np
+from scipy.integrate import solve_ivp
 
 import credalsim
 from credalsim.argumentation.strength.formulas import BIPOLAR
@@ -52,6 +53,30 @@ def seconds_per_step(job):
     return np.median(timings)
 
 
+def links_read(job, agents=100):
+    """The job's own size: how many links SciPy reads to bring an agent to rest under `quadratic-energy`."""
+    given = credalsim.evaluate(job | {"agents": {"crowd": {"count": agents}}, "preset": "papers"})
+    framework = given.framework
+    signs = np.zeros((len(framework.arguments),) * 2)
+    for links, sign in ((framework.supports, 1), (framework.attacks, -1)):
+        for source, target, weight in links:
+            signs[framework.index[target], framework.index[source]] = sign * weight
+
+    def rates(_, s, p):
+        energy = signs @ s
+        impact = energy * abs(energy) / (1 + energy**2)
+        return p + np.where(impact > 0, 1 - p, p) * impact - s
+
+    def rest(_, s, p):
+        return abs(rates(_, s, p)).max() - 1e-8
+
+    rest.terminal = True
+    paths = (
+        solve_ivp(rates, (0, 400), p, args=(p,), events=rest, rtol=1e-10, atol=1e-10) for p in given.opinions().values
+    )
+    return np.count_nonzero(signs) * np.mean([path.nfev for path in paths])
+
+
 def row(work, times, baselines):
     ratios = ", ".join(f"{ratio:.1f}{TIMES}" for ratio in np.divide(times, baselines))
     return work, f"{ratios} as long", f"{1000 * np.median(times):.1f} ms against {1000 * np.median(baselines):.1f}"
@@ -74,6 +99,9 @@ def strengths(seed):
         weight = f" of weight {large[2]}" if large[2:] else ""
         sizes = f"{large[1]:,} links{weight} on {large[0]} arguments, against {small[1]} on {small[0]}"
         yield row(f"`quadratic-energy`, {sizes}", many, few)
+    growth = [links_read(with_links(job, 50, 1000)) / links_read(with_links(job, 50, 100)) for job in jobs]
+    ratios = ", ".join(f"{ratio:.1f}{TIMES}" for ratio in growth)
+    yield "The links that SciPy's RK45 reads for 1,000 of full weight, against 100", f"{ratios} as many", "100 agents"
 
 
 if __name__ == "__main__":
